@@ -1,0 +1,3877 @@
+#!/usr/bin/env python3
+"""PreToolUse hook: deny a tool call, ask about it, advise on it, or stay silent. Fails closed.
+
+    event -> commands -> effects (run, read, write, delete) -> rules -> strictest decision -> JSON
+
+A decision is one JSON object and exit 0. No opinion is no output. A failure is one line on stderr and exit 2.
+Never exit 1, which lets the call run. Never JSON with exit 2, and nothing else on stdout. Never `allow` or `defer`.
+
+Teams put their own rules in policy.json, beside this file. For people, see `guard.py --help`.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import json
+import os
+import posixpath
+import re
+import sys
+import time
+
+TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Callable, Iterable, Iterator, Sequence
+    from typing import Any, NoReturn
+
+    Json = dict[str, Any]
+
+VERSION = "1.0.0"
+HERE = os.path.dirname(os.path.abspath(__file__))
+POLICY_FILE = os.path.join(HERE, "policy.json")
+
+DEADLINE_SECONDS = 8
+MAX_EVENT_BYTES = 16_000_000
+MAX_NESTING = 40
+MAX_COMMANDS = 50_000
+MAX_EXPANDED_CHARS = 32_000_000
+MAX_ALTERNATIVES = 16
+
+regex = functools.cache(re.compile)
+
+
+# ======================================================================================================================
+# Types
+# ======================================================================================================================
+
+# Text that can't be known is written as a mark, so it flows through variables, pipes and files like any other text.
+UNKNOWN = "\ufdd0"
+PIPED = UNKNOWN + "\ufdd1"  # ... and arrives through a pipe
+FETCHED = UNKNOWN + "\ufdd2"  # ... and was downloaded or decoded
+SECRET = UNKNOWN + "\ufdd3"  # ... and is the contents of a secret file
+TOKEN = UNKNOWN + "\ufdd4"  # ... and is one credential, which a program may be given but not print
+ENVIRONMENT = UNKNOWN + "\ufdd5"  # ... and is the whole environment
+CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
+ITEM = "\ufdd6"  # stands between the items of an array
+
+
+class GuardError(Exception):
+    """The guard can't decide. The message is shown, so it never quotes the event."""
+
+
+class PolicyError(GuardError):
+    """policy.json is broken."""
+
+
+class UnreadableError(Exception):
+    """A command line is malformed, or past a limit."""
+
+
+class Glob(str):
+    """A word with a wildcard that no quote protects."""
+
+    __slots__ = ()
+
+
+class Node:
+    """A piece of a parsed command line. ShellReader lists the kinds."""
+
+    __slots__ = ("kids", "kind", "redirects", "text")
+
+    def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
+        self.kind, self.text, self.kids = kind, text, list(kids)
+        self.redirects: list[Node] = []
+
+
+class Command:
+    """One program that would run: its words, where it runs and what it is fed, with options read as it reads them."""
+
+    def __init__(self, words: list[str], cwd: str, host: str = "", stdin: str = "", typed: str = "") -> None:
+        self.words, self.cwd, self.host, self.stdin, self.typed = words, cwd, host, stdin, typed
+        self.program = self.name = program_name(words[0]) if words else ""  # name gains subcommands: "git:push"
+        self.options: dict[str, list[str]] = {}
+        self.git_options: dict[str, list[str]] = {}  # those before git's subcommand
+        self.places: list[int] = []  # where in `words` the operands stand, subcommands included
+        self.doubtful: set[int] = set()  # places that may hold the value of the option before them
+        self.own = len(words)  # the words after these belong to a command that this one runs
+        self.captured = False  # its output becomes part of another command
+        self.read_options()
+        self.operands = [words[place] for place in self.places[self.name.count(":") :]] if self.places else []
+        self.labels = {label for label, terms in signatures(self.program) if self.fits(terms)}
+
+    def read_options(self) -> None:
+        words, at = self.words, 1
+        while at < len(words):
+            word, at = words[at], at + 1
+            if word == "--":
+                self.options[word] = words[at:]
+                break
+            if word.startswith("-") and word != "-":
+                at += self.read_option(word, words[at : at + 1], at)
+                if self.program == "python" and ("-c" in self.options or "-m" in self.options):
+                    break
+                continue
+            self.places.append(at - 1)
+            count = len(self.places) - self.name.count(":")
+            if count == 1 and (self.name == "git" or f"{self.name}:{word.lower()}" in SUBCOMMANDS):
+                if self.name == "git":
+                    self.git_options, self.options = self.options, {}
+                self.name += ":" + word.lower().replace(":", "-")
+                self.doubtful.discard(at - 1)
+            elif count > STOPS_AFTER.get(self.name, count):
+                break
+        self.places += range(at, len(words))
+
+    def read_option(self, word: str, following: list[str], at: int) -> int:
+        """Record one option or cluster. Returns how many of the following words it took."""
+        valued = valued_options(self.name)
+        name, equals, value = word.partition("=")
+        if not word.startswith("--") and name not in valued and self.program not in ONE_DASH:
+            for index, letter in enumerate(word[1:], 2):
+                name, value = "-" + letter, word[index:].removeprefix("=")
+                if name in valued or not value:
+                    break
+                self.options.setdefault(name, [])
+            equals = value
+        values = self.options.setdefault(name, [])
+        if equals:
+            values.append(value)
+        elif name in valued or ("--*" in valued and len(name) > 2 and not name.startswith(SWITCHES)):
+            values += following
+            return len(following)
+        else:
+            self.doubtful.add(at)
+        return 0
+
+    def has(self, *names: str) -> bool:
+        if self.program in ABBREVIATING:
+            short = [given for given in self.options if len(given) > 2]
+            if any(name.startswith(given) for given in short for name in names):
+                return True
+        return not self.options.keys().isdisjoint(names)
+
+    def values(self, *names: str) -> list[str]:
+        return [value for name in names for value in self.options.get(name, ())]
+
+    def fits(self, terms: list[str]) -> bool:
+        """Whether the command has one of the signatures that SIGNATURES describes."""
+        places, anywhere = iter(self.places), False
+        for term in terms:
+            if term == "...":
+                anywhere = True
+            elif term[0] in "-!":
+                names, _, value = term.lstrip("!").partition("=")
+                given = self.values(*names.split("|"))
+                found = any(either(value, v.lower()) for v in given) if value else self.has(*names.split("|"))
+                if found == (term[0] == "!"):
+                    return False
+            elif term == "$":
+                return next(places, None) is None
+            else:
+                for place in places:
+                    if either(term, self.words[place].lower()):
+                        break
+                    if not anywhere and place not in self.doubtful:
+                        return False
+                else:
+                    return False
+        return True
+
+
+class Effect:
+    """What a tool call does. `how` refines `kind`:
+
+    run     "" | fetched (downloaded text as code) | unseen (text that the guard can't read) | bomb | drop (data)
+    read    "" | tree | shown (a secret reaches the model, the network or an ordinary file)
+    write   "" (replace or edit) | append | create | mode | tree (a recursive change of mode)
+    delete  "" | tree | move
+    """
+
+    def __init__(self, kind: str, command: Command, how: str = "", named: str = "", path: str = "") -> None:
+        self.kind, self.command, self.how = kind, command, how
+        self.named, self.path = named, path  # absolute: before and after symlinks
+        self.from_glob = False  # one of the files that another effect's wildcard matches
+
+
+# ======================================================================================================================
+# Tables
+# ======================================================================================================================
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def table(text: str) -> dict[str, str]:
+    """Rows of `key|key value`. A later row for the same key adds to the value."""
+    rows: dict[str, str] = {}
+    for row in text.strip().splitlines():
+        keys, _, value = row.strip().partition(" ")
+        for key in keys.split("|"):
+            rows[key] = f"{rows[key]} {value.strip()}" if key in rows else value.strip()
+    return rows
+
+
+# ---- Programs and their options
+
+SAME_PROGRAM = table("""
+    python2|python3|pythonw|py|pypy|pypy3|ipython           python
+    nodejs|tsx|ts-node|zx                                   node
+    bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh                sh
+    powershell                                              pwsh
+    podman|nerdctl|finch                                    docker
+    podman-compose                                          docker-compose
+    oc|k|kubecolor                                          kubectl
+    tofu|opentofu|tf|tflocal                                terraform
+    egrep|fgrep|zgrep|ggrep|ugrep                           grep
+    gawk|mawk|nawk                                          awk
+    gsed                                                    sed
+    grm                                                     rm
+    gfind|bfs                                               find
+    fdfind                                                  fd
+    gtimeout                                                timeout
+    ncat|netcat|telnet                                      nc
+    flyctl                                                  fly
+    https|xh|xhs                                            http
+    valkey-cli|keydb-cli                                    redis-cli
+    mariadb                                                 mysql
+    mariadb-admin                                           mysqladmin
+    rake                                                    rails
+    django-admin                                            manage.py
+    sls                                                     serverless
+    hub                                                     git
+""")
+ABBREVIATING = names("git rm cp mv chmod chown chgrp sed tee tar")  # these take a unique prefix of a long option
+ONE_DASH = names("terraform terragrunt find openssl go java pwsh vault consul nomad packer sqlite3 duckdb ffmpeg")
+
+# The options that take a value. "--*" is every long option that does not start like one of SWITCHES.
+VALUED = table("""
+    sudo|doas|run0|pkexec   -u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --role
+    su|runuser              -c -s -g -G -u --command --shell --group --user
+    env                     -u -C -S -P --unset --chdir --split-string
+    nice|ionice             -n -c -p --adjustment --class --classdata
+    timeout                 -s -k --signal --kill-after
+    time|stdbuf             -f -o -i -e --format --output --input --error
+    exec                    -a
+    caffeinate              -t -w
+    strace|ltrace           -e -o -p -s -u -E -P
+    flock                   -c -w -E --command --timeout --wait
+    script|sg               -c --command
+    chroot|systemd-run|nsenter  -t -u -p -E --userspec --unit --property --target --uid
+    sshpass                 -p -f -d
+    watch                   -n --interval
+    xargs                   -a -d -E -I -J -L -n -P -R -s --arg-file --delimiter --max-args --max-procs
+    parallel                -j -n -N -a -I -S -P --jobs --colsep --joblog --timeout --delay --halt
+    ssh                     -b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w
+    scp|sftp                -c -F -i -J -l -o -P -S
+    tmux                    -c -e -F -f -L -n -S -s -t -x -y
+    screen                  -S -c -p -t
+    wsl                     -d -u --distribution --user --cd
+    sh                      -o -O --rcfile --init-file
+    nix-shell               -I --run --command
+    npx|bunx|pnpx|npm:exec  -p -c --package --call
+    npm|pnpm|yarn|bun       -C -F --prefix --dir --cwd --filter --workspace --registry
+    bun|node|deno           -e -p -r --eval --print --require --import --env-file
+    python                  -c -m -W -X
+    perl                    -e -E -I -M -m -F
+    ruby|lua|osascript|rscript  -e -r -I
+    php                     -r -d -c
+    uv:run|uvx              --* -p -w
+    conda:run|mamba:run|micromamba:run  -n -p --name --prefix --cwd
+    dotenv                  -e -f -v -c
+    docker                  -H --host --context --config --log-level
+    docker:compose|docker-compose   -f -p --file --project-name --project-directory --profile --env-file
+    docker:run|docker:exec|docker:container:run|docker:container:exec   --* -e -v -p -u -w -h -l -m -a -c
+    docker:compose:run|docker:compose:exec|docker-compose:run|docker-compose:exec   --* -e -v -u -w -l
+    kubectl|helm            -n -f -k -l -o -c -s --namespace --context --kube-context --kubeconfig --cluster --user
+    kubectl|helm            --filename --kustomize --values --selector --output --container --set --server
+    git                     -C -c --git-dir --work-tree --namespace --config-env
+    git:push                -o --push-option --repo --receive-pack --exec
+    git:checkout|git:switch -b -B --orphan --conflict
+    git:restore             -s --source
+    git:clean               -e --exclude
+    git:stash|git:commit|git:tag    -m -F --message --file
+    git:log|git:show|git:diff       -S -G -n --grep --author --format
+    git:rebase|git:difftool -x -s -X --exec --extcmd --onto
+    git:filter-branch       --tree-filter --index-filter
+    git:gc|git:reflog       --expire
+    gh|glab|az:rest         -X -R -H -f -F -q -t -b --method --repo --header --field --jq --title --body --search
+    az                      -m --method
+    gcloud                  --command --project --zone
+    vagrant:ssh|fly:ssh     -c -C --command
+    curl                    -X -H -d -F -o -T -u -A -b -c -e -E -K -m -w -x --request --header --data --data-binary
+    curl                    --data-raw --data-urlencode --json --form --output --upload-file --user --url
+    wget                    -O -o -P --output-document --directory-prefix --method --header --post-data --post-file
+    nc                      -e -c -w -p --exec --sh-exec
+    grep|git:grep           -e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count
+    rg|ag|ack               -e -f -m -A -B -C -g -t -T -r -j -M --regexp --file --glob --iglob --type --pre
+    sed                     -e -f --expression --file
+    awk                     -F -v -f -i --file
+    jq|yq                   -f --from-file --indent
+    cut                     -d -f -c -b
+    sort                    -o -k -t --output
+    head|tail               -n -c
+    cp|mv|ln|install        -t -S -m -o -g --target-directory --suffix --mode --owner --group
+    rsync                   -e -f --rsh --exclude --include --filter --exclude-from --files-from
+    tar                     -f -C -T -X --file --directory --exclude --to-command
+    unzip|zip               -d -x -P
+    openssl                 -in -out -keyout
+    truncate|shred          -s -r -n --size --reference --iterations
+    touch|mkdir             -d -r -t -m
+    mktemp                  -p
+    read                    -a -d -n -N -p -t -u
+    printf                  -v
+    fd                      -e -t -d -E --extension --type --max-depth --exclude
+    psql|pgcli              -c -d -f -h -p -U -v --command
+    mysql|mycli|sqlcmd      -e -h -u -P -D -Q -q --execute
+    redis-cli               -h -p -a -n -u --user --pass
+    crontab                 -u
+""")
+SWITCHES = tuple(
+    "--rm --detach --interactive --tty --privileged --init --read-only --no- --quiet --verbose --help --all- "
+    "--publish-all --service-ports --build --remove-orphans --frozen --locked --isolated --offline --active --dev "
+    "--script --module --exact --refresh --upgrade".split()
+)
+
+# ---- Programs that run other programs
+
+# How many operands are the wrapper's own, then how it runs the rest: as one shell `line`, on another `host`, or,
+# when there is no rest, as a `login` shell that reads its input.
+WRAPPERS = table("""
+    env|nohup|nice|ionice|time|command|builtin|exec|setsid|stdbuf|unbuffer|caffeinate|noglob|nocorrect  0
+    strace|ltrace|valgrind|busybox|toybox|sshpass|xvfb-run|proxychains|torsocks|systemd-run|unshare     0
+    nsenter|fakeroot|firejail|chronic|screen|rtk|rtk:proxy|cross-env|dotenv|dotenv:run|corepack|wsl     0
+    npx|bunx|pnpx|uvx|npm:exec|npm:x|pnpm:exec|pnpm:dlx|yarn:exec|yarn:dlx|bun:x|uv:run|uv:tool:run     0
+    pipx:run|poetry:run|pipenv:run|pdm:run|hatch:run|rye:run|pixi:run|conda:run|mamba:run|asdf:exec     0
+    micromamba:run|bundle:exec|rbenv:exec|pyenv:exec|composer:exec|git:bisect:run|xcrun|winpty|sail     0
+    sudo|doas|pkexec|run0                                                                       0 login
+    timeout|flock|chroot|chrt|taskset|gosu|su-exec|direnv:exec|yarn:workspace                   1
+    eval|watch|git:submodule:foreach|tmux:new|tmux:new-session|tmux:new-window|tmux:neww        0 line
+    tmux:split-window|tmux:splitw|tmux:run-shell|tmux:send-keys|tmux:send                       0 line
+    ssh                                                                                         1 line host login
+    docker:exec|docker:run|docker:container:exec|docker:container:run|docker:compose:exec       1 host
+    docker:compose:run|docker-compose:exec|docker-compose:run                                   1 host
+    heroku:run                                                                                  0 line host
+""")
+# Options whose value is a shell line.
+CODE_OPTIONS = table("""
+    su|runuser|flock|script|sg|vagrant:ssh  -c --command
+    npx|npm:exec                            -c --call
+    env                                     -S --split-string
+    nix-shell                               --run --command
+    git:rebase|git:difftool                 -x --exec --extcmd
+    git:filter-branch                       --tree-filter --index-filter
+    gcloud|fly:ssh                          -C --command
+    tar                                     --to-command
+    rg                                      --pre
+""")
+REMOTE = names("kubectl gcloud vagrant fly lxc incus multipass az")  # what these run, they run somewhere else
+RUNS_BINARIES = names("pnpm yarn bun")  # `pnpm prisma` runs prisma ...
+OWN_SUBCOMMANDS = names("rm install env set ln link unlink patch exec run test")  # ... but `pnpm rm` is not rm
+PASSES_ARGUMENTS = names("npm pnpm yarn bun cargo go dotnet make just node python git")  # no command after `--`
+INTERPRETERS = table("""
+    python                  -c
+    node|bun|deno           -e -p --eval --print
+    perl                    -e -E
+    ruby|lua|osascript|rscript  -e
+    php                     -r
+""")
+# What an interpreter's call does with its first argument, or with the path that it is called on.
+CALLS = table("""
+    system|popen|exec|execsync|shell_exec|passthru|getoutput|getstatusoutput|execute|script|qx          run
+    run|call|check_call|check_output|spawn|spawnsync|execfile|execfilesync|execv|execvp|execl|execlp    run
+    rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry|remove_entry_secure|rimraf|emptydirsync       tree
+    rm|rmsync|rmdir|rmdirsync|remove|removesync|unlink|unlinksync|delete                                delete
+    open|fopen|read|readlines|read_text|read_bytes|readfile|readfilesync|readtextfile|readtextfilesync  read
+    file_get_contents|createreadstream|dotenv_values                                                    read
+    write_text|write_bytes|writefile|writefilesync|writetextfile|appendfile|appendfilesync              write
+    file_put_contents|createwritestream|truncate|truncatesync                                           write
+    executescript|query                                                                                 query
+""")
+
+SUBCOMMANDS = {name[:end] for name in (*WRAPPERS, *CODE_OPTIONS) if ":" in name for end in (None, name.rfind(":"))}
+STOPS_AFTER = {name: int(way[0]) for name, way in WRAPPERS.items()}  # own operands; options after them are not theirs
+STOPS_AFTER.update(dict.fromkeys(("sh", "xargs", "parallel", "python", "node", "perl", "ruby", "php"), 0))
+
+# ---- What programs do with files
+
+# What a program does with its operands. One that is not here reads them.
+OPERANDS = table("""
+    ls|ll|dir|tree|stat|file|du|df|wc|test|[|echo|printf|basename|dirname|realpath|readlink|which|type|man      name
+    find|fd|locate|mktemp|sleep|true|false|:|pwd|kill|tr|seq|code|open|xdg-open|lsof|getfacl|lsattr|namei       name
+    md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|cmp|ssh-add|ssh-keygen|ssh-copy-id|direnv|keytool       name
+    eza|exa|lsd|git|printenv|get-childitem|get-item|test-path|join-path|write-output                            name
+    git:show|git:diff|git:blame|git:cat-file|git:log                                                            read
+    grep|rg|ag|ack|git:grep|sed|awk|jq|yq|sd                                                                    script
+    cp|mv|ln|install|rsync|scp|git:mv                                                                           copy
+    tee|sponge|truncate|set-content|fallocate|sudoedit|patch                                                    write
+    vi|vim|nvim|nano|emacs|ed|ex|dos2unix|visudo                                                                edit
+    touch|mkdir|mkfifo|new-item                                                                                 create
+    chmod|chown|chgrp|chattr|chflags|setfacl|takeown|icacls                                                     mode
+    rm|unlink|git:rm                                                                                            delete
+    rimraf|shred|srm|wipe|trash|trash-put|del-cli                                                               wipe
+""")
+# Options that name a file which is written.
+OUTPUT_OPTIONS = table("""
+    curl|sort|gcc|cc|clang|go|pandoc|gpg|base64     -o --output
+    wget                                            -O -P --output-document --directory-prefix
+    openssl                                         -out -keyout
+    unzip                                           -d
+""")
+# An option with one of these in its name uses or skips a file and does not show it. So do the short ones below.
+USING_WORDS = "env key cert identity config credential netrc secret pass token auth exclude ignore title message"
+USING_OPTIONS = table("""
+    ssh|scp|sftp|rsync|age|mosh     -i -e -F -o --rsh
+    docker|docker-compose           -v -e --volume --mount
+    curl|wget|http                  -H -u -E -K -b --header --user
+    dotenv|env-cmd|dotenvx          -e -f
+    gh|glab                         -q -t -b --jq --body --search
+    zip                             -x
+    git                             -S -G --grep
+""")
+NETWORK = names("curl wget http nc socat ssh scp sftp ftp rsync dig nslookup host ping mail sendmail aria2c fetch")
+FILTERS = names("cat tee head tail sort uniq tac grep rg tr")  # their output is some of their input
+REFORMATTERS = FILTERS | names("cut sed awk base64 xxd od rev jq less more fold")  # ... or all of it, in another form
+
+# ---- Places
+
+SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
+    /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
+CRITICAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
+    /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
+TEMP_DIRS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/c/windows/temp")
+HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console shm/ tcp/ udp/ kmsg log cu.".split())
+STARTUP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
+    .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
+    .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
+DISPOSABLE = names("""node_modules bower_components dist build out target obj coverage htmlcov tmp .tmp .cache cache
+    __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints
+    .next .nuxt .output .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo .nyc_output .nx
+    .gradle .terraform .dart_tool .build _build _site Pods DerivedData CMakeFiles storybook-static test-results
+    playwright-report .DS_Store .coverage .eslintcache""")
+DISPOSABLE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".tmp")
+
+SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
+    .htpasswd .dockercfg .secrets .credentials.json credentials.json credentials.toml credentials.tfrc.json kubeconfig
+    secrets.json secrets.yml secrets.yaml secrets.toml application_default_credentials.json terraform.tfstate""")
+SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
+SECRET_ENDINGS = (".env", ".key", ".pem", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".kdbx", ".keytab")
+SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
+    .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
+    .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
+    .cache/huggingface/token .local/share/keyrings library/keychains""".split()
+SECRET_IN_SYSTEM = ("/etc/shadow", "/etc/gshadow", "/etc/master.passwd", "/etc/ssl/private", "/run/secrets")
+PUBLIC_PARTS = names("""example sample template tmpl tpl dist defaults schema pub public cert crt ca cacert chain
+    fullchain known authorized md ts js py process meta""")  # a name with one of these parts holds no secret
+SECRET_PARTS = names("token secret password passwd pass key apikey credentials pat")  # of a variable's name
+
+# ---- Commands that mean something
+
+# A signature is a program, then terms, in which `a|b` is either and `*` is a wildcard:
+#   word    the next operand        -x      this option, anywhere       -x=value    ... with this value
+#   ...     skip any operands       !-x     not this option             $           no further operand
+SIGNATURES = {
+    "harmless": """
+        git push|clean|prune|rm|mv -n
+        git checkout -b|-B|--orphan !-f|--force
+        git filter-repo --analyze
+        git rm --cached
+        rsync|rclone|cargo|ansible-playbook|restic|borg|mke2fs|mkfs.ext4|s3cmd|gsutil -n
+        aws --generate-cli-skeleton
+        kubectl kustomize|completion|explain|options|plugin
+        kubectl version --client
+        kubectl config get-contexts|current-context|get-clusters|view !--raw|--flatten
+        helm template|lint|show|search|repo|dependency|dep|package|create|version|env|completion|plugin
+        gh|glab search
+        fdisk|sfdisk|gdisk|parted -l|--list|--dump
+        sgdisk -p|--print !-Z|-z|-d|-n|-o|--zap-all|--delete|--new|--clear
+        parted * print $
+        wipefs !-a|--all|-o|--offset
+        wipefs -n|--no-act
+        shutdown -c|-k|--show
+        sh -n
+        command -v|-V
+        sudo -l|--list
+        """,
+    "infra-apply": """
+        terraform apply|destroy
+        terragrunt ... apply|destroy|apply-all|destroy-all
+        """,
+    "git-force-push": """
+        git push|send-pack -f|--force|--mirror
+        git push ... +*
+        """,
+    "git-push": """
+        git push|send-pack
+        git subtree|lfs|svn push|dcommit
+        """,
+    "git-discard": """
+        git reset --hard|--merge
+        git checkout|switch|checkout-index|rm -f|--force|--discard-changes
+        git checkout -p|--patch|--ours|--theirs|--pathspec-from-file
+        git restore !-S|--staged
+        git restore -W|--worktree
+        git clean|prune|filter-branch|filter-repo
+        git stash drop|clear
+        git branch -D
+        git branch -d|--delete -f|--force
+        git worktree|submodule remove|deinit|update -f|--force
+        git reflog expire|delete|drop
+        git gc --prune=now|all|0*
+        git update-ref -d|--stdin
+        git read-tree -u --reset
+        git-filter-repo|bfg
+        """,
+    "disk-write": """
+        lvremove|vgremove|pvremove|lvreduce|diskpart|format-volume|clear-disk|remove-partition|initialize-disk
+        lvm lvremove|vgremove|pvremove|lvreduce
+        zfs|zpool destroy|labelclear
+        btrfs subvolume|device delete|remove
+        diskutil erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat
+        diskutil apfs delete*|erase*
+        cryptsetup luksformat|erase|lukserase
+        mdadm --zero-superblock|--create|-C
+        dmsetup remove|remove_all|wipe_table
+        nvme format|sanitize|delete-ns
+        hdparm --security-erase|--security-erase-enhanced
+        format ?:
+        """,
+    "database-drop": """
+        dropdb|dropuser|pg_dropcluster|pg_resetwal
+        mysqladmin ... drop
+        pg_restore -c|--clean
+        mongorestore|mongoimport --drop
+        redis-cli flushall|flushdb
+        rails ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant
+        manage.py flush|reset_db|reset_schema
+        manage.py migrate * zero
+        artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
+        prisma migrate reset
+        prisma|drizzle-kit ... push --accept-data-loss|--force-reset|--force
+        supabase db reset
+        alembic downgrade base
+        mix ecto.drop|ecto.reset
+        sequelize|sequelize-cli|typeorm|console db:drop|db:migrate:undo:all|schema:drop|doctrine:*:drop
+        knex migrate:rollback --all
+        flyway|liquibase ... clean|dropall|drop-all
+        dotnet ef database drop
+        diesel|sqlx database drop|reset
+        dbmate|goose|migrate ... drop|reset
+        heroku pg:reset
+        """,
+    "cloud-delete": """
+        docker volume rm|remove|prune
+        docker system prune|reset
+        docker compose down|rm -v|--volumes
+        docker-compose down|rm -v|--volumes
+        kubectl delete --all|-A|--all-namespaces
+        aws s3 sync --delete
+        gsutil rsync -d
+        gcloud|s3cmd|azcopy|mc|b2 --delete-unmatched-destination-objects|--delete-removed|--delete-destination|--remove
+        rclone sync|bisync|cleanup|deletefile|rmdirs
+        gh|glab|az ... api|rest -X|--method|-m=delete
+        gh repo archive
+        gh repo sync --force
+        npm|pnpm|yarn unpublish|deprecate
+        cargo|gem yank
+        pulumi down
+        vault lease|token revoke
+        vault secrets|auth|audit disable
+        kafka-consumer-groups|kafka-consumer-groups.sh --reset-offsets --execute
+        kafka-delete-records|kafka-delete-records.sh
+        rabbitmqctl reset|force_reset
+        borg compact
+        """,
+    "publish": """
+        npm|pnpm|yarn|bun|deno|jsr|lerna|changeset|cargo|poetry|uv|flit|hatch|pdm|maturin|vsce|ovsx|gradle publish
+        gradlew publish
+        yarn npm publish
+        twine|setup.py ... upload
+        gem|nuget|docker|docker-compose|helm|oras|crane|buf|choco push
+        docker image|manifest|compose push
+        docker build|buildx --push
+        dotnet|pod nuget|trunk push
+        dart|flutter pub publish
+        mix hex.publish
+        mvn|mvnw ... deploy|release:perform
+        gh|glab release create|upload
+        goreleaser release !--snapshot
+        semantic-release|release-it|gh-pages|surge
+        vercel|netlify|fly|firebase|wrangler|serverless|cdk|cdktf|sam|eb|kamal|sst|copilot|convex|azd deploy|publish
+        vercel --prod
+        vercel $ !-v
+        vercel promote|rollback
+        wrangler|gcloud|supabase|az|aws pages|versions|app|run|functions|webapp|cloudformation deploy
+        railway|pulumi|azd up
+        cap * deploy
+        eas submit|update
+        """,
+    "download-run": """
+        nc -e|-c|--exec|--sh-exec
+        socat ... exec:*|system:*
+        deno run http*
+        """,
+    "system-change": """
+        shutdown|reboot|halt|poweroff|stop-computer|restart-computer|userdel|deluser
+        systemctl|loginctl poweroff|reboot|halt|kexec
+        launchctl reboot
+        init|telinit 0|6
+        crontab -r
+        crontab * !-l
+        reg delete
+        """,
+    "hook-config": "install.py --uninstall",
+    "self-approval": "guard.py|guard approve",
+    "prints a token": """
+        gh|glab|fly|heroku auth|auth:token token
+        heroku auth:token|config
+        gh auth status -t|--show-token
+        gcloud ... print-access-token|print-identity-token
+        gcloud secrets versions access
+        az account get-access-token
+        az keyvault secret show|download
+        aws ... get-secret-value|get-login-password|get-session-token|get-authorization-token|export-credentials
+        aws ssm get-parameter* --with-decryption
+        aws configure get *secret*|*token*
+        security find-generic-password|find-internet-password -w|-g
+        security dump-keychain|export
+        secret-tool lookup
+        git credential* fill|get
+        kubectl get secret* -o|--output=yaml|json*|go-template*
+        kubectl config view --raw|--flatten
+        vault read|print
+        vault kv get
+        op read
+        op item get --reveal
+        bw|pass|gopass get|show|export
+        doppler secrets get|download
+        doppler|infisical secrets|export $
+        gpg --export-secret-keys|--export-secret-subkeys
+        sops -d|--decrypt
+        npm config get *_auth*
+        """,
+    "prints the environment": """
+        env|printenv $ !-i|-S
+        set $ !-e|-x|-u|-o|-a|-f|-v|--
+        export|declare|typeset $ !-f|-F
+        get-childitem|get-item env:|env:?
+        """,
+    "keeps its input": """
+        wc|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|ssh-add|ssh-keygen|pbcopy|measure-object
+        grep|rg|git -q|-c|-l|-L|--quiet|--count|--files-with-matches|--files-without-match|--files
+        git diff|show|log --stat|--name-only|--name-status
+        git log !-p|--patch
+        cut -d== -f=1
+        docker|helm|gh|npm ... login
+        openssl x509|req|genrsa|genpkey|dgst|verify
+        openssl -pubout
+        """,
+    "downloads": """
+        curl|wget|http|aria2c|fetch|nc|socat
+        base64|base32|basenc|openssl|gzip|xz|bzip2 -d|-D|--decode|--decompress
+        openssl s_client
+        xxd -r
+        gunzip|zcat|uudecode|rev
+        """,
+}
+FORMATTERS = ("mkfs", "newfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "wipefs", "blkdiscard", "parted")
+FORMATTERS += ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk")  # these matter when they are given a device
+
+# Tools that administer a cloud, store, queue, vault or backup. Their first verb says what they do.
+ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyun hcloud scw civo exo openstack s3cmd
+    s5cmd mc b2 rclone gh glab tea heroku fly vercel netlify railway render firebase supabase wrangler amplify eb
+    serverless sam cdk cdktf sst copilot pulumi terraform terragrunt helm helmfile argocd flux kops tkn kn cf nomad
+    consul vault bao doppler op bw infisical gopass restic borg borgmatic kopia duplicity tarsnap velero pgbackrest
+    wal-g nats rpk pscale turso atlas influx ceph rados rbd stripe twilio fastly akamai algolia circleci buildkite
+    databricks snow modal temporal virsh lxc incus vagrant multipass crane skopeo oras sentry pd ldcli newrelic hf""")
+ADMIN_ENDINGS = ("ctl", "-cli", "admin", "adm")
+NOT_ADMIN = names("systemctl journalctl launchctl sysctl kubectl redis-cli")
+DELETING_VERBS = names("""delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall
+    deregister deletion truncate expire undefine""")
+OTHER_VERBS = names("""list ls get describe show view status info inspect read cat cp copy create put set add edit
+    comment checkout merge exec install upgrade apply plan wait diff help config alias extension plugin plugins
+    components completion context""")
+KUBE_TOOLS = names("kubectl helm helmfile kubectx kubens")
+KUBE_VARIABLES = {"KUBECONFIG": "--kubeconfig", "HELM_NAMESPACE": "-n", "HELM_KUBECONTEXT": "--kube-context"}
+KUBE_TARGETS = "-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values"
+KUBE_REPLACEABLE = names("pod pods po job jobs configmap configmaps cm")
+DATABASE_CLIENTS = names("""psql pgcli mysql mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh
+    clickhouse clickhouse-client cockroach snowsql snow bq trino influx mongo mongosh redis-cli cypher-shell turso
+    wrangler prisma supabase invoke-sqlcmd""")
+
+# ---- PowerShell and cmd, as the programs above
+
+CMDLETS = table("""
+    remove-item|ri|rm|del|erase|rd|rmdir|[io.file]::delete              rm
+    [io.directory]::delete                                              rm -r
+    move-item|mi|move|rename-item|rni|ren                               mv
+    copy-item|cpi|copy|xcopy                                            cp
+    get-content|gc|type|[io.file]::readalltext|[io.file]::readalllines  cat
+    set-content|out-file|clear-content|clc|tee-object|[io.file]::writealltext   set-content
+    add-content|ac                                                      set-content -a
+    get-childitem|gci|dir|ls                                            get-childitem
+    get-item|gi|resolve-path                                            get-item
+    new-item|ni|md                                                      new-item
+    set-location|sl|chdir|push-location                                 cd
+    get-location|gl                                                     pwd
+    write-output|write-host|write                                       echo
+    select-string|sls|findstr                                           grep -i
+    where-object|where|?|select-object|select|sort-object|out-string    sort
+    invoke-webrequest|iwr|invoke-restmethod|irm|downloadstring|frombase64string     curl
+    invoke-expression|iex                                               iex
+    start-process|saps|start                                            command
+""")
+# A parameter may be cut to any prefix; the first row that fits wins. Its value becomes the `first` or `last`
+# operand, the `input`, the value of an option, or is dropped.
+PARAMETERS = table("""
+    recurse                             -r
+    whatif                              --dry-run
+    append                              -a
+    force|confirm|file|directory|raw|nonewline|usebasicparsing|wait     --switch
+    path|literalpath|lp|filepath|uri    first
+    destination|newname|argumentlist|childpath      last
+    value|inputobject|body              input
+    outfile                             -o value
+    infile                              -T value
+    method                              -X value
+    pattern                             -e value
+    filter|include                      --include value
+    exclude|erroraction|ea|encoding|itemtype|headers|depth|totalcount|tail|verb     drop
+""")
+
+
+def program_name(word: str) -> str:
+    """`/usr/bin/Python3.12.exe` is `python`."""
+    name = base_name(word)
+    if name.startswith("python3."):
+        return "python"
+    return SAME_PROGRAM.get(name, name)
+
+
+def base_name(word: str) -> str:
+    """The program as it is spelt, without its folder, Windows ending or package version."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0]
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+
+
+@functools.cache
+def valued_options(name: str) -> frozenset[str]:
+    """A subcommand has its parents' options too, except under git."""
+    parent = name.rpartition(":")[0]
+    return names(VALUED.get(name, "")) | (valued_options(parent) if parent not in ("", "git") else frozenset())
+
+
+@functools.cache
+def signatures(program: str) -> list[tuple[str, list[str]]]:
+    rows = (
+        (label, row.split())
+        for label, text in SIGNATURES.items()
+        if program and program in text
+        for row in text.splitlines()
+        if program in row
+    )
+    return [(label, row[1:]) for label, row in rows if program in row[0].split("|")]
+
+
+def is_wild(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
+
+
+def wildcard(pattern: str, text: str) -> bool:
+    if pattern == text or not is_wild(pattern):
+        return pattern == text
+    if not is_wild(pattern.rstrip("*")):
+        return text.startswith(pattern.rstrip("*"))
+    import fnmatch
+
+    return fnmatch.fnmatchcase(text, pattern)
+
+
+def either(patterns: str, text: str) -> bool:
+    if not is_wild(patterns):
+        return text in patterns.split("|")
+    return any(wildcard(pattern, text) for pattern in patterns.split("|"))
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether a path glob matches the path, or a folder that holds it."""
+    parts, ends = path.split("/"), {0}
+    for part in pattern.split("/"):
+        if part == "**":
+            ends = set(range(min(ends), len(parts) + 1))
+        else:
+            ends = {end + 1 for end in ends if end < len(parts) and wildcard(part, parts[end])}
+        if not ends:
+            return False
+    return True
+
+
+def inside(path: str, folder: str) -> bool:
+    return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", "/") or folder == "/")
+
+
+def name_parts(name: str) -> list[str]:
+    """`eks-prod_1` has the parts eks and prod."""
+    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
+
+
+def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
+    return "".join(mark for mark in among if mark in text) if UNKNOWN in text else ""
+
+
+# ======================================================================================================================
+# The world: all that deciding may ask about files, git, the kubeconfig and the clock
+# ======================================================================================================================
+
+
+def portable(path: str) -> str:
+    """Paths are judged in Git Bash's spelling on every system: `C:\\Users` is `/c/Users`."""
+    if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
+        return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
+    return path.removeprefix("/private") if path.startswith(("/private/tmp", "/private/var", "/private/etc")) else path
+
+
+def native(path: str) -> str:
+    return f"{path[1]}:/{path[3:]}" if sys.platform == "win32" and path[2:3] in ("", "/") and path[1:] else path
+
+
+def read_text(path: str) -> str:
+    """The start of a regular file, or nothing."""
+    if not os.path.isfile(native(path)):
+        return ""
+    try:
+        with open(native(path), encoding="utf-8-sig", errors="replace") as file:
+            return file.read(1_000_000)
+    except OSError:
+        return ""
+
+
+class World:
+    def __init__(self, project: str, environment: dict[str, str]) -> None:
+        self.environment = environment
+        self.real_folder = functools.cache(self.resolve)
+        self.git = functools.cache(self.run_git)
+        self.project = self.resolve(portable(project))
+        self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
+        self.temp = self.resolve(portable(environment.get("TMPDIR") or environment.get("TEMP") or "/tmp"))
+
+    @staticmethod
+    def resolve(path: str) -> str:
+        if inside(path, "/proc") or path.startswith(("/dev/std", "/dev/fd")):  # these lead to the guard's own streams
+            return posixpath.normpath(path)
+        try:
+            return portable(os.path.realpath(native(path)))
+        except ValueError:  # no file can have this name
+            return posixpath.normpath(path)
+
+    def real(self, path: str, *, follow: bool = True) -> str:
+        """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
+        folder, _, name = path.rpartition("/")
+        path = posixpath.normpath(f"{self.real_folder(folder or '/').rstrip('/')}/{name}")
+        return self.resolve(path) if follow and os.path.islink(native(path)) else portable(path)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(native(path))
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(native(path))
+
+    def matches(self, pattern: str) -> list[str]:
+        """The files that a glob finds. `**`, which stands for find's descent, is followed no deeper than its start."""
+        found, hidden_too = [""], "/**/" in pattern
+        for part in pattern.replace("/**/", "/").split("/")[1:]:
+            paths: list[str] = []
+            for folder in found:
+                listed = self.listing(folder or "/") if is_wild(part) else [part]
+                seen = (name for name in listed if hidden_too or part[:1] == "." or name[:1] != ".")
+                paths += (f"{folder}/{name}" for name in seen if wildcard(part, name))
+            found = paths[:2000]
+        return [path for path in found if self.exists(path)]
+
+    def listing(self, folder: str) -> list[str]:
+        try:
+            return os.listdir(native(folder))
+        except (OSError, ValueError):
+            return []
+
+    def files_under(self, folder: str) -> Iterator[str]:
+        for parent, folders, files in itertools.islice(os.walk(native(folder)), 5000):
+            folders[:] = [name for name in folders if name not in DISPOSABLE and name != ".git"]
+            yield from (f"{portable(parent)}/{name}" for name in files)
+
+    @functools.cached_property
+    def roots(self) -> list[str]:
+        """The project, and the same folder in each other worktree of its repository."""
+        top = self.project
+        while top != "/" and not self.exists(f"{top}/.git"):
+            top = posixpath.dirname(top)
+        common = f"{top}/.git"
+        if pointer := read_text(common).removeprefix("gitdir:").strip():
+            common = self.resolve(posixpath.join(top, portable(pointer))).rpartition("/worktrees/")[0]
+        links = (f"{common}/worktrees/{name}" for name in self.listing(f"{common}/worktrees"))
+        gits = [common, *(posixpath.join(link, portable(read_text(f"{link}/gitdir").strip())) for link in links)]
+        trees = [self.resolve(git.removesuffix(".git")) for git in gits if git.endswith("/.git")]
+        return list({self.project, *(tree + self.project[len(top) :] for tree in trees)})
+
+    def zone(self, path: str) -> tuple[str, str]:
+        """The innermost of `project`, `temp`, `home` and `other` that holds a path, and where that begins."""
+        if not path.startswith("/"):
+            return "unknown", ""
+        zones = [("project", root) for root in self.roots] + [("home", self.home)]
+        zones += [("temp", folder) for folder in (self.temp, *TEMP_DIRS) if folder not in (path, "/")]
+        held = (zone for zone in zones if inside(path, zone[1]))
+        return max(held, key=lambda zone: len(zone[1]), default=("other", "/"))
+
+    def run_git(self, folder: str, *arguments: str) -> str | None:
+        import subprocess
+
+        argv = ["git", "-c", "core.fsmonitor=false", "-C", native(folder), *arguments]
+        try:
+            done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=3, check=True)
+        except (OSError, ValueError, subprocess.SubprocessError):
+            return None
+        return os.fsdecode(done.stdout)
+
+    def unsaved(self, folder: str) -> list[str] | None:
+        """The changed, untracked and ignored files in a folder, build output aside. None if git can't tell."""
+        skipped = [f"-x{name}" for name in (*DISPOSABLE, *(f"*{ending}" for ending in DISPOSABLE_ENDINGS))]
+        listed = self.git(folder, "ls-files", "-z", "--others", "--modified", *skipped)
+        return None if listed is None else [f"{folder}/{name}" for name in listed.split("\0") if name]
+
+    def is_secret(self, path: str) -> bool:
+        lower = path.lower()
+        name = lower.rpartition("/")[2]
+        if inside(path, self.home) and lower.startswith(self.secret_stores):
+            stored = any(inside(lower, store) for store in self.secret_stores)
+            known = stored and (name != "config" or "/.kube/" in lower)
+        elif name in SECRET_NAMES or name.startswith(SECRET_STARTS) or name.endswith(SECRET_ENDINGS):
+            known = name not in (".key", ".pem") and not self.is_folder(path)
+        elif name.endswith(".json"):
+            known = name.startswith(("service-account", "service_account", "serviceaccount", "client_secret"))
+        elif name == ".npmrc":
+            known = "_auth" in read_text(path).replace("_authToken=${", "")
+        else:
+            known = lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
+            known = known or lower.endswith(("/.aws/credentials", "/.kube/config", "/.docker/config.json"))
+        return known and PUBLIC_PARTS.isdisjoint(name_parts(name))
+
+    @functools.cached_property
+    def secret_stores(self) -> tuple[str, ...]:
+        return tuple(f"{self.home.lower().rstrip('/')}/{store}" for store in SECRET_IN_HOME)
+
+    def current_context(self, kubeconfigs: list[str]) -> str:
+        texts = (read_text(path) for path in kubeconfigs or [f"{self.home}/.kube/config"])
+        found = (regex(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""").search(text) for text in texts if text)
+        return next((match[1] for match in found if match), "")
+
+    def approved(self, rule: str) -> bool:
+        try:
+            return bool(time.time() < json.loads(read_text(approval_file(rule)))["until"])
+        except (ValueError, KeyError, TypeError):
+            return False
+
+
+# ======================================================================================================================
+# Deciding
+# ======================================================================================================================
+
+PATH_TOOLS = {"Read": "read", "Write": "write", "Edit": "write", "MultiEdit": "write", "NotebookEdit": "write"}
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+MCP_PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
+MCP_VERBS = table("""
+    write|edit|create|append|update|replace|insert|save|patch|put   write
+    delete|remove|rm                                                delete
+    move|rename                                                     mv
+    copy                                                            cp
+    list|tree|info|stat|exists|glob|find                            name
+""")
+
+
+class Verdict:
+    """What the rules make of one tool call. An outcome is a rule's action, `observed` or `approved`."""
+
+    def __init__(self, hits: list[tuple[Json, str]]) -> None:
+        self.decision = next((action for action in ("deny", "ask") if any(o == action for _, o in hits)), "pass")
+        self.hits = [(rule, outcome) for rule, outcome in hits if outcome != "ask" or self.decision == "ask"]
+
+    def reasons(self, outcome: str) -> str:
+        return "\n".join(reason(rule) for rule, given in self.hits if given == outcome)
+
+
+def decide(trace: Trace, rules: list[Json], *, approvals: bool = True) -> Verdict:
+    hits = []
+    for rule in rules:
+        if rule["action"] != "off" and fires(rule, trace):
+            lifted = approvals and rule.get("unless_approved") and trace.world.approved(rule["id"])
+            hits.append((rule, "approved" if lifted else "observed" if rule.get("observe") else rule["action"]))
+    return Verdict(hits)
+
+
+def reason(rule: Json) -> str:
+    said = f"[{rule['id']}] {rule.get('reason', 'The policy of this project covers this call.')}"
+    if "owner" in rule:
+        said += f" Owner: {rule['owner']}."
+    if rule.get("unless_approved"):
+        said += (
+            " Only a person can approve it. Ask them to run this in their own terminal, at the project's root, with"
+            f" their reference for TICKET: python3 .claude/hooks/guard.py approve {rule['id']} --for 15m --ref TICKET"
+        )
+    return said
+
+
+class Trace:
+    """All that one tool call would do."""
+
+    def __init__(self, event: Json, world: World) -> None:
+        tool, given, cwd = event.get("tool_name"), event.get("tool_input"), event.get("cwd")
+        if not isinstance(tool, str) or not isinstance(given, dict):
+            raise GuardError("the event has no tool_name or no tool_input")
+        self.world, self.tool, self.given = world, tool, given
+        self.cwd = world.real_folder(portable(cwd)) if cwd and isinstance(cwd, str) else world.project
+        self.call = Command([], self.cwd)  # stands for the tool itself, where no command runs
+        self.effects: list[Effect] = []
+        self.lines: set[str] = set()  # the strings of the input that were read as commands
+        self.files: dict[str, str] = {}  # what the call has written so far
+        self.teller = self.call  # the last command to come by a secret
+        self.problem = ""  # why a line was unreadable
+        self.depth = self.commands = self.chars = 0
+        self.read_tool()
+
+    def read_tool(self) -> None:
+        if self.tool in SHELL_TOOLS and (self.tool != "Monitor" or "ws" not in self.given or "command" in self.given):
+            self.read_line(self.field("command"), self.cwd, windows=self.tool == "PowerShell")
+        elif self.tool in PATH_TOOLS:
+            path = self.field("notebook_path" if self.tool == "NotebookEdit" else "file_path")
+            self.show(self.touch(self.call, PATH_TOOLS[self.tool], path))
+        elif self.tool == "Grep":
+            words = ["rg", "--hidden", "-e", self.field("pattern"), "-g", self.field("glob", "") or "*"]
+            words += ["-l"] * (self.given.get("output_mode") != "content") + ["-i"] * bool(self.given.get("-i"))
+            command = Command([*words, "--", self.from_home(self.field("path", "") or ".")], self.cwd)
+            read = use_files(self, command)
+            self.show("" if "keeps its input" in command.labels else read)
+        elif self.tool.startswith("mcp__"):
+            self.read_mcp(self.given)
+
+    def field(self, name: str, default: str | None = None) -> str:
+        value = default if self.given.get(name) is None else self.given[name]
+        if not isinstance(value, str):
+            raise GuardError(f"the tool's {name} is not a string")
+        return value
+
+    def from_home(self, path: str) -> str:
+        return self.world.home + path[1:] if path[:2] in ("~", "~/") else path
+
+    def read_mcp(self, given: Json) -> None:
+        """An MCP tool has no known schema, so its fields are taken by their names and its action by its own name."""
+        fields = {key.lower().replace("_", ""): list(strings(value)) for key, value in given.items()}
+        cwd = next((path for key in ("cwd", "workdir", "workingdirectory") for path in fields.get(key, ())), ".")
+        for key in ("command", "cmd", "commands"):
+            argv = fields.get(key, [])
+            lines = [join(argv)] if isinstance(given.get(key), list) and key != "commands" else argv
+            for line in lines:
+                whole = f"{line} {join(fields['args'])}" if fields.get("args") else line
+                self.read_line(whole, self.absolute(self.from_home(cwd), self.cwd))
+        in_database = any(part in self.tool.lower() for part in ("sql", "postgres", "database"))
+        if any(drops_data(text) for text in fields.get("sql", []) + fields.get("query", []) * in_database):
+            self.note(self.call, "drop")
+        action = regex(r"(?<=[a-z])(?=[A-Z])").sub("_", self.tool.rpartition("__")[2])
+        verb = next((MCP_VERBS[part] for part in name_parts(action) if part in MCP_VERBS), "read")
+        keys = sorted((key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path")), key=is_destination)
+        paths = [self.from_home(path.removeprefix("file://")) for key in keys for path in fields[key]]
+        if verb in ("mv", "cp"):
+            self.show(use_files(self, Command([verb, "--", *paths], self.cwd)))
+        elif verb != "name":
+            for path in paths:
+                whole_tree = verb == "delete" and self.world.is_folder(self.absolute(path, self.cwd))
+                self.show(self.touch(self.call, verb, path, "tree" * whole_tree))
+        for value in given.values():
+            for nested in value if isinstance(value, list) else [value]:
+                if isinstance(nested, dict):
+                    self.read_mcp(nested)
+
+    def read_line(self, line: str, cwd: str, *, windows: bool = False) -> None:
+        self.lines.add(line)
+        try:
+            self.show(Shell(self, cwd, windows=windows).run_script(line, self.call))
+        except UnreadableError as error:
+            self.give_up(self.call, error)
+
+    def give_up(self, command: Command, error: Exception) -> None:
+        self.problem = str(error)
+        self.note(command, "unseen")
+
+    def spend(self, commands: int = 0, chars: int = 0) -> None:
+        self.commands += commands
+        self.chars += chars
+        if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
+            raise UnreadableError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
+
+    def note(self, command: Command, how: str = "") -> None:
+        self.effects.append(Effect("run", command, how))
+
+    def show(self, text: str) -> None:
+        """This text reaches the model, the network or a file that nobody treats as secret."""
+        if marks(text, CONFIDENTIAL):
+            self.effects.append(Effect("read", self.teller, "shown"))
+
+    @staticmethod
+    def absolute(word: str, cwd: str) -> str:
+        path = portable(word)
+        return path if path.startswith(("/", UNKNOWN)) else f"{cwd.rstrip('/')}/{path}"
+
+    def touch(self, command: Command, kind: str, word: str, how: str = "") -> str:
+        """Record an effect on the files that a word names. Returns what reading them gives, as far as is known."""
+        if not word or len(word) > 4096 or (command.host and kind != "delete"):
+            return UNKNOWN
+        given = self.absolute(word, command.cwd)
+        found = self.world.matches(given) if isinstance(word, Glob) and given[0] == "/" and not command.host else []
+        contents = ""
+        for index, one in enumerate([given, *found]):
+            named = path = one if one[0] == UNKNOWN else posixpath.normpath("/" + one.lstrip("/"))
+            if one[0] != UNKNOWN and not command.host:
+                path = self.world.real(one, follow=kind != "delete")
+            effect = Effect(kind, command, how, named, Glob(path) if isinstance(word, Glob) and not index else path)
+            effect.from_glob = index > 0
+            self.effects.append(effect)
+            if kind == "read":
+                contents += self.files[path] if path in self.files else self.secret_in(effect)
+        return contents or UNKNOWN
+
+    def secret_in(self, effect: Effect) -> str:
+        spellings = {effect.path, effect.named}
+        if isinstance(effect.path, Glob):  # `.en*` could be .env, and `*.pem` or `.env.*` is secret whatever it finds
+            folder, _, name = effect.path.rpartition("/")
+            if len(name.strip("*?")) > 1:
+                spellings.update(f"{folder}/{known}" for known in (".env", "id_rsa") if wildcard(name, known))
+        if not any(self.world.is_secret(path) for path in spellings):
+            return ""
+        self.teller = effect.command
+        return SECRET
+
+    def store(self, command: Command, word: str, text: str, how: str = "") -> None:
+        """Record a write, and remember the text for whatever reads or runs the file later."""
+        self.touch(command, "write", word, how)
+        path = self.world.real(self.absolute(word, command.cwd))
+        if path != "/dev/null":
+            self.spend(chars=len(text) + len(self.files.get(path, "")))
+            self.files[path] = self.files.get(path, UNKNOWN + "\n") * (how == "append") + text
+            if marks(text, CONFIDENTIAL) and not self.world.is_secret(path):
+                self.show(text)
+
+    @functools.cached_property
+    def built_in_hits(self) -> dict[str, list[Command]]:
+        hits: dict[str, list[Command]] = {}
+        for effect in self.effects:
+            for rule in built_in_rules(effect, self.world):
+                hits.setdefault(rule, []).append(effect.command)
+        return hits
+
+    @functools.cached_property
+    def texts(self) -> list[tuple[Command, str]]:
+        """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
+        texts = []
+        for command in (effect.command for effect in self.effects if effect.kind == "run" and not effect.how):
+            wraps, whole = command.own < len(command.words), " ".join(command.words)
+            if not (command.captured and command.program in ("cat", "echo", "printf")):
+                texts += [(command, " ".join(command.words[: command.own])), (command, command.stdin)]
+                texts.append((command, command.typed if not wraps or UNKNOWN in whole else ""))
+        skipped = self.lines if not self.problem else ()
+        others = (text for value in self.given.values() for text in strings(value, keys=True) if text not in skipped)
+        return [(command, text) for command, text in texts if text] + [(self.call, text) for text in others]
+
+    @functools.cached_property
+    def all_text(self) -> str:
+        words = (" ".join(effect.command.words) for effect in self.effects if effect.kind == "run")
+        return "\n".join({*words, *(text for _, text in self.texts)}).casefold()
+
+
+def strings(value: object, *, keys: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = [*value.values(), *value] if keys else list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from strings(item, keys=keys)
+    elif isinstance(value, str):
+        yield value
+
+
+def is_destination(field: str) -> bool:
+    return field.startswith(("dest", "target", "new", "to"))
+
+
+def fires(rule: Json, trace: Trace) -> bool:
+    if "tools" in rule and not any(either(pattern, trace.tool) for pattern in rule["tools"]):
+        return False
+    commands = trace.built_in_hits.get(rule["id"], [])
+    if "needles" in rule and any(needle in trace.all_text for needle in rule["needles"]):
+        commands = [*commands, *command_hits(rule, trace), *text_hits(rule, trace)]
+    if "reads" in rule or "writes" in rule:
+        commands = [*commands, *path_hits(rule, trace)]
+    return bool(commands) and not all(is_exempt(rule, command) for command in commands)
+
+
+def command_hits(rule: Json, trace: Trace) -> Iterator[Command]:
+    for program, *wanted in map(str.split, rule.get("command", ())):
+        for command in (effect.command for effect in trace.effects if effect.kind == "run"):
+            words = iter(command.words[1:])
+            if is_program(program, command) and all(any(either(one, word) for word in words) for one in wanted):
+                yield command
+
+
+def text_hits(rule: Json, trace: Trace) -> Iterator[Command]:
+    for pattern in rule.get("text", ()):
+        found = [(command, text) for command, text in trace.texts if regex(pattern, re.IGNORECASE).search(text)]
+        excused = any(is_exempt(rule, command) for command, _ in found)  # then its description is excused too
+        yield from (command for command, text in found if not (excused and text == trace.given.get("description")))
+
+
+def path_hits(rule: Json, trace: Trace) -> Iterator[Command]:
+    for effect in trace.effects:
+        for pattern in rule.get("reads" if effect.kind == "read" else "writes", ()) if effect.path else ():
+            if not effect.command.host and reaches(effect, pattern, trace.world):
+                yield effect.command
+
+
+def reaches(effect: Effect, pattern: str, world: World) -> bool:
+    """Whether an effect lands on a policy's path glob: directly, or through a wildcard or a folder above it."""
+    bases = [world.home] if pattern[0] == "~" else [""] if pattern[0] == "/" else world.roots
+    for whole in (f"{base}/{pattern.removeprefix('~').lstrip('/')}" for base in bases):
+        fixed = "/".join(itertools.takewhile(lambda part: not is_wild(part), whole.split("/"))) or "/"
+        paths = [effect.path, effect.named]
+        if effect.how in ("tree", "move") or "/**/" in effect.path:
+            top = effect.path.partition("/**/")[0]
+            if effect.kind != "read" and inside(fixed, effect.path):
+                return world.exists(fixed) or fixed != effect.path
+            below = world.files_under(max(top, fixed, key=len)) if inside(top, fixed) or inside(fixed, top) else ()
+            below = [fixed] if inside(fixed, top) and not world.is_folder(fixed) else below
+            paths += (path for path in below if covers(effect.path, path) and world.exists(path))
+        hit = (path for path in paths if inside(path.lower(), fixed.lower()) and covers(whole.lower(), path.lower()))
+        if any(path in paths[:2] or search_finds(effect.command, path, world) for path in hit):
+            return True
+    return False
+
+
+def is_program(pattern: str, command: Command) -> bool:
+    spellings = (command.program, base_name(command.words[0])) if command.words else ()
+    return any(either(base_name(one), name) for one in pattern.split("|") for name in spellings)
+
+
+def is_exempt(rule: Json, command: Command) -> bool:
+    for program, *wanted in map(str.split, rule.get("except", ())):
+        words = command.words[1:]
+        if wanted[-1:] == ["..."]:
+            wanted.pop()
+            words = words[: len(wanted)]
+        if is_program(program, command) and len(words) == len(wanted):
+            sides = (word.split(":") if command.name == "git:push" else [word] for word in words)  # feature/a:main
+            if all(either(one, word) if ":" in one else all(either(one, part) for part in side)
+                   for one, word, side in zip(wanted, words, sides)):  # fmt: skip
+                return True
+    return False
+
+
+# ======================================================================================================================
+# Policy
+# ======================================================================================================================
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ("deny", "ask", "advise", "off"),
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["text"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE = {
+    "version": "text",
+    "owner": "text",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {"kinds": [("cpf", "cnpj", "card", "token", "email")], "patterns": {"*": "regex"}},
+    "context": [{"text": "text", "file": "text", "prompt": "regex"}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+}
+MATCHERS = ("command", "text", "reads", "writes")
+REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
+
+
+def load_policy(path: str = POLICY_FILE) -> Json:
+    """The policy with the built-in rules merged in. Checking a large one is slow, so the result is kept as bytecode is."""
+    if not os.path.lexists(path):
+        return {"rules": merge_rules({})}
+    import marshal
+
+    cache = os.path.join(HERE, "__pycache__", f"policy.{sys.implementation.cache_tag}.pyc")
+    try:
+        with open(path, "rb") as file:
+            source = (file.read(), os.path.getmtime(__file__))
+    except OSError as error:
+        raise PolicyError(f"{path}: {error.strerror}") from None
+    try:
+        with open(cache, "rb") as file:
+            cached, policy = marshal.loads(file.read())
+        if cached == source:
+            return dict(policy)
+    except (OSError, EOFError, ValueError, TypeError):
+        pass
+    try:
+        policy = parse_policy(source[0])
+    except PolicyError as error:
+        raise PolicyError(f"{path}: {error}") from None
+    try:
+        replace_file(cache, marshal.dumps((source, policy)))
+    except OSError:
+        pass  # a read-only folder costs time, and nothing else
+    return dict(policy)
+
+
+def parse_policy(data: bytes) -> Json:
+    def note_repeats(pairs: list[tuple[str, object]]) -> Json:
+        made: Json = {}
+        for key, value in pairs:
+            made.update({REPEATED: key} if key in made else {key: value})
+        return made
+
+    try:
+        given = json.loads(data, object_pairs_hook=note_repeats)
+    except json.JSONDecodeError as error:
+        raise PolicyError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+    except UnicodeDecodeError as error:
+        raise PolicyError(f"byte {error.start}: not UTF-8; save the file as UTF-8") from None
+    except (RecursionError, ValueError):
+        raise PolicyError("too deeply nested, or a number is too long") from None
+    policy: Json = conform(given, POLICY_SHAPE, "")
+    for index, entry in enumerate(policy.get("context", ())):
+        if ("text" in entry) == ("file" in entry):
+            raise PolicyError(f'context[{index}]: needs "text" or "file", and not both')
+    return policy | {"rules": merge_rules(policy)}
+
+
+def conform(value: Any, shape: Any, place: str) -> Any:
+    """The value, with single patterns made into lists, or an error that says where it departs from its shape."""
+    if isinstance(shape, dict):
+        return conform_object(value, shape, place)
+    if isinstance(shape, list):
+        if isinstance(value, str) and not isinstance(shape[0], dict):
+            return [conform(value, shape[0], place)]
+        if not isinstance(value, list):
+            raise PolicyError(f"{place}: must be a list")
+        ids: set[str] = set()
+        items = [conform(item, shape[0], f"{place}[{index}]") for index, item in enumerate(value)]
+        for index, name in enumerate(item["id"] for item in items if isinstance(item, dict) and "id" in item):
+            if name in ids:
+                raise PolicyError(f'{place}[{index}]: the id "{name}" is used twice')
+            ids.add(name)
+        return items
+    if isinstance(shape, tuple) and value not in shape:
+        raise PolicyError(f"{place}: {json.dumps(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
+    if isinstance(shape, str) and (wanted := fault_in(value, shape)):
+        raise PolicyError(f"{place}: must be {wanted}")
+    return value
+
+
+def conform_object(value: Any, shape: Json, place: str) -> Json:
+    if not isinstance(value, dict):
+        raise PolicyError(f"{place or 'top level'}: must be an object")
+    place += f" ({value['id']})" if isinstance(value.get("id"), str) else ""
+    where, shapes = place or "top level", {key.rstrip("!"): inner for key, inner in shape.items()}
+    if REPEATED in value:
+        raise PolicyError(f"{where}: duplicate key {json.dumps(value[REPEATED])}")
+    for key in value:
+        if key not in shapes and "*" not in shapes:
+            raise PolicyError(
+                f"{where}: unknown key {json.dumps(key)}.{nearest(key, shapes)} Keys: {', '.join(shapes)}"
+            )
+    for key in shape:
+        if key.endswith("!") and key[:-1] not in value:
+            raise PolicyError(f'{where}: needs "{key[:-1]}"')
+    return {k: conform(v, shapes.get(k) or shapes["*"], f"{place}.{k}".lstrip(".")) for k, v in value.items()}
+
+
+def fault_in(value: object, kind: str) -> str:
+    """What a value of this kind must be, if this one is not."""
+    if kind == "flag":
+        return "" if isinstance(value, bool) else "true or false"
+    if kind == "number":
+        fits = isinstance(value, (int, float)) and not isinstance(value, bool) and 0 < value < 100_000
+        return "" if fits else "a number above 0 and below 100000"
+    if not isinstance(value, str) or not value.strip():
+        return "text that is not empty"
+    if kind == "id" and not regex(r"[A-Za-z0-9][\w.-]{0,63}").fullmatch(value):
+        return "up to 64 letters, digits, dots, dashes and underscores"
+    if kind == "pattern" and "..." in value.split()[:-1]:
+        return "a command pattern, which has ... only at its end"
+    try:
+        if kind == "regex":
+            re.compile(value)
+        elif kind == "date" and time.strftime("%Y-%m-%d", time.strptime(value, "%Y-%m-%d")) != value:
+            return "a date like 2027-06-30"
+    except (re.error, ValueError, OverflowError, RecursionError) as error:
+        return f"a regular expression: {error}" if kind == "regex" else "a date like 2027-06-30"
+    return ""
+
+
+def nearest(word: object, choices: Iterable[str]) -> str:
+    import difflib
+
+    return "".join(f' Did you mean "{near}"?' for near in difflib.get_close_matches(str(word).lower(), choices, 1, 0.5))
+
+
+def merge_rules(policy: Json) -> list[Json]:
+    rules = {name: {"id": name, "action": action, "reason": why} for name, (action, why) in BUILT_IN.items()}
+    for index, rule in enumerate(policy.get("rules", ())):
+        name = rule["id"]
+        if name not in BUILT_IN and not any(rule.get(matcher) for matcher in MATCHERS):
+            raise PolicyError(
+                f'rules[{index}]: "{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
+                + nearest(name, BUILT_IN)
+            )
+        if name not in BUILT_IN and "action" not in rule:
+            raise PolicyError(f'rules[{index}] ({name}): needs "action"')
+        for key in {"reads", "writes"} & rule.keys():
+            rule[key] = [posixpath.normpath(portable(glob).replace("\\", "/")) for glob in rule[key]]
+        if "command" in rule or "text" in rule:
+            rule["command"] = [pattern.removesuffix(" ...") for pattern in rule.get("command", ())]
+            rule["needles"] = needles(rule)
+        owner = {"owner": policy["owner"]} if "owner" in policy else {}
+        rules[name] = {**rules.get(name, {}), **owner, **rule, "custom": name not in BUILT_IN}
+    return list(rules.values())
+
+
+def needles(rule: Json) -> list[str]:
+    """Plain texts, one of which a call must hold for the rule to fire. They spare most calls most regexes."""
+    found = []
+    for program, *wanted in map(str.split, rule["command"]):
+        spelt = [base_name(one) for one in program.split("|")]
+        spelt += [other for other, same in SAME_PROGRAM.items() if any(wildcard(one, same) for one in spelt)]
+        choices = [spelt, *(word.split("|") for word in wanted)]
+        found += strongest([[regex(r"[^*?\[]*").findall(one)[0] for one in choice] for choice in choices])
+    for pattern in rule.get("text", ()):
+        tokens = regex(r"(?s)\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{[\d,]*\}|\(\?:|.").findall(pattern)
+        exotic = regex(r"\(\?[^:]|\\[xuUN\d]").search(pattern)
+        found += [""] if exotic else required_texts(iter(tokens))
+    return [needle.casefold() for needle in found]
+
+
+def required_texts(tokens: Iterator[str]) -> list[str]:
+    """For each branch of a regex, up to its closing parenthesis, the texts of which a match holds one."""
+    found: list[str] = []
+    choices, run = [[""]], ""
+    for token in itertools.chain(tokens, ")"):
+        if token in ("|", ")"):
+            found += strongest(choices)
+            choices, run = [[""]], ""
+            if token == ")":
+                break
+        elif token[0] in "*?{":
+            choices[-1], run = [""], ""
+        elif token[0] == "(":
+            choices, run = [*choices, required_texts(tokens)], ""
+        else:
+            run = run + token[-1] if token.isalnum() or token in ("-", "_", " ", "/", r"\.", r"\-") else ""
+            choices.append([run])
+    return found
+
+
+def strongest(choices: list[list[str]]) -> list[str]:
+    return max(choices, key=lambda choice: min(map(len, choice)))
+
+
+# ======================================================================================================================
+# Shell reader: text to nodes
+# ======================================================================================================================
+
+BLANKS = r"(?:[ \t\r]+|\\\n)*(?:#[^\n]*)?"
+NEXT_TOKEN = r";;&?|;&|&&|&>|\|[|&]?|[;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
+BARE_TEXT = r"""[^ \t\r\n|&;()<>'"\\$`]*"""
+REDIRECTION = r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?"
+DECLARATIONS = names("export declare typeset local readonly")
+CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
+
+
+class Reader:
+    """A position in a text."""
+
+    def __init__(self, text: str, depth: int = 0) -> None:
+        self.text, self.at, self.depth = text, 0, depth
+
+    def peek(self, length: int = 1) -> str:
+        return self.text[self.at : self.at + length]
+
+    def take(self, pattern: str) -> str:
+        match = regex(pattern).match(self.text, self.at)
+        if not match:
+            return ""
+        self.at = match.end()
+        return match[0]
+
+    def skip(self, literal: str) -> bool:
+        found = self.text.startswith(literal, self.at)
+        self.at += len(literal) * found
+        return found
+
+    def expect(self, literal: str) -> None:
+        if not self.skip(literal):
+            self.fail(f"expected {literal}")
+
+    def fail(self, cause: str) -> NoReturn:
+        raise UnreadableError(f"{cause} at character {self.at}")
+
+    def nested(self, read: Callable[[], Node]) -> Node:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            self.fail(f"nested more than {MAX_NESTING} deep")
+        node = read()
+        self.depth -= 1
+        return node
+
+
+class ShellReader(Reader):
+    """Bash's grammar, a little more lenient than bash.
+
+    Commands:  list, chain (&&), maybe (may not run), pipe, subshell, for, function, simple, words (only expanded)
+    Words:     plain, word and assignment, whose parts are
+               bare, quoted, double, variable, substitution, process, array, opaque (arithmetic and the like)
+    """
+
+    def __init__(self, text: str, depth: int = 0) -> None:
+        super().__init__(text.replace("\r\n", "\n"), depth)
+        self.heredocs: list[tuple[Node, str, bool]] = []
+        self.not_arithmetic: set[int] = set()
+        self.count = 0
+
+    # ---- Commands
+
+    def token(self) -> str:
+        """The operator or reserved word that comes next, if one does. Only blanks and a comment are consumed."""
+        if self.text[self.at : self.at + 1] in " \t\r\\#":
+            self.take(BLANKS)
+        start, token = self.at, self.take(NEXT_TOKEN)
+        self.at = start
+        return token
+
+    def token_after_newlines(self) -> str:
+        while (token := self.token()) == "\n":
+            self.at += 1
+            self.read_heredocs()
+        return token
+
+    def statements(self, into: list[Node], *closers: str) -> str:
+        """Read up to one of the closers, and return it; with none, read to the end."""
+        while (token := self.token_after_newlines()) not in closers:
+            if self.at >= len(self.text) and not closers:
+                return ""
+            node = self.chain()
+            token = self.token()
+            into.append(Node("subshell", "&", [node]) if token == "&" else node)
+            self.at += token in (";", "&")
+        self.at += len(token)
+        return token
+
+    def block(self, kind: str, *closers: str) -> Node:
+        node = Node(kind)
+        node.text = self.statements(node.kids, *closers)
+        return node
+
+    def chain(self) -> Node:
+        links = [self.pipeline()]
+        while (token := self.token()) in ("&&", "||"):
+            self.at += 2
+            self.token_after_newlines()
+            links.append(self.pipeline() if token == "&&" else Node("maybe", token, [self.pipeline()]))
+        return Node("chain", kids=links) if links[1:] else links[0]
+
+    def pipeline(self) -> Node:
+        stages = [self.command()]
+        while (token := self.token()) in ("|", "|&"):
+            self.at += len(token)
+            self.token_after_newlines()
+            stages.append(self.command())
+        return Node("pipe", kids=stages) if stages[1:] else stages[0]
+
+    def command(self) -> Node:
+        self.count += 1
+        if self.count > MAX_COMMANDS:
+            self.fail(f"more than {MAX_COMMANDS:,} commands")
+        while (token := self.token()) in ("!", "time", "coproc"):
+            if not self.take(r"!|time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +\{))?"):
+                break
+        if token in CLOSERS:
+            self.fail(f"unexpected {token}")
+        if token not in ("(", "{", "[[", "if", "while", "until", "for", "select", "case", "function"):
+            return self.simple()
+        node = self.nested(lambda: self.compound(token))
+        while self.token() != "\n" and (redirect := self.redirect()):
+            node.redirects.append(redirect)
+        return node
+
+    def compound(self, opener: str) -> Node:
+        if arithmetic := self.arithmetic():
+            return Node("words", kids=[Node("word", kids=[arithmetic])])
+        self.at += len(opener)
+        if opener in ("(", "{"):
+            return self.block("subshell", ")") if opener == "(" else self.block("list", "}")
+        if opener in ("while", "until"):
+            return Node("list", kids=[self.block("list", "do"), self.block("maybe", "done")])
+        if opener == "if":
+            branches = [self.block("list", "then")]
+            while branches[-1].text != "fi":
+                branches.append(self.block("maybe", "then", "elif", "else", "fi"))
+            return Node("list", kids=branches)
+        if opener == "function":
+            return self.function(self.required_word().text)
+        return self.test() if opener == "[[" else self.case() if opener == "case" else self.loop()
+
+    def function(self, name: str) -> Node:
+        self.take(r"[ \t]*\([ \t]*\)")
+        self.token_after_newlines()
+        return Node("function", name, [self.nested(self.command)])
+
+    def test(self) -> Node:
+        words = []
+        while not self.take(r"\]\](?![^\s;&|)<>])"):
+            if not self.take(r"\s+(?:#[^\n]*)?|\\\n|[|&;()]|[<>](?!\()"):
+                words.append(self.word() or self.fail("expected ]]"))
+        return Node("words", kids=words)
+
+    def case(self) -> Node:
+        subject = Node("words", kids=[self.required_word()])
+        self.token_after_newlines()
+        self.expect("in")
+        branches = [subject]
+        while branches[-1].text != "esac" and not (self.token_after_newlines() == "esac" and self.skip("esac")):
+            self.skip("(")
+            subject.kids.append(self.required_word())
+            while self.token() == "|" and self.skip("|"):
+                subject.kids.append(self.required_word())
+            self.expect(")")
+            branches.append(self.block("maybe", ";;", ";&", ";;&", "esac"))
+        return Node("list", kids=branches)
+
+    def loop(self) -> Node:
+        self.token()
+        arithmetic = self.arithmetic()
+        name = "" if arithmetic else self.required_word().text
+        items = [Node("word", kids=[arithmetic or Node("variable", "@")])]
+        if self.token_after_newlines() == "in" and self.skip("in"):
+            items = self.words()
+        self.skip(";")
+        opener = self.token_after_newlines()
+        self.expect("{" if opener == "{" else "do")
+        return Node("for", name, [self.block("list", "}" if opener == "{" else "done"), *items])
+
+    def simple(self) -> Node:
+        node, start, program = Node("simple"), self.at, ""
+        while True:
+            if self.text[self.at : self.at + 1] in " \t\r\\#":
+                self.take(BLANKS)
+            if self.text[self.at : self.at + 1] in "0123456789<>&{" and (redirect := self.redirect()):
+                node.redirects.append(redirect)
+            elif (not program or program in DECLARATIONS) and (assignment := self.assignment()):
+                node.kids.append(Node("word", kids=assignment.kids) if program else assignment)
+            elif word := self.word():
+                node.kids.append(word)
+                program = program or word.text
+            else:
+                break
+        if self.peek() == "(" and len(node.kids) == 1 and regex(r"\([ \t]*\)").match(self.text, self.at):
+            return self.function(program)
+        if self.peek() == "(" or not (node.kids or node.redirects):
+            self.fail("expected a command")
+        node.text = self.text[start : self.at]
+        return node
+
+    def redirect(self) -> Node | None:
+        operator = self.take(REDIRECTION)
+        if not operator:
+            return None
+        node = Node("redirect", operator, [self.required_word()])
+        if operator.endswith(("<<", "<<-")) and not operator.endswith("<<<"):
+            typed = node.kids[0].text
+            delimiter = typed.replace("'", "").replace('"', "").replace("\\", "")
+            self.heredocs.append((node, delimiter, delimiter != typed))
+            node.kids = [Node("plain")]
+        return node
+
+    def read_heredocs(self) -> None:
+        for node, delimiter, quoted in self.heredocs:
+            start, indent = self.at, "\t" * node.text.endswith("-")
+            while self.at < len(self.text):
+                end = self.text.find("\n", self.at) + 1 or len(self.text)
+                line = self.text[self.at : end].lstrip(indent).removesuffix("\n")
+                if line == delimiter or (self.depth and line.startswith(delimiter + ")")):
+                    break
+                self.at = end
+            body = self.text[start : self.at]
+            self.take("\t*" * bool(indent))
+            self.skip(delimiter)
+            parts = [Node("quoted", body)] if quoted else ShellReader(body, self.depth).parts("", quoted=True)
+            node.kids = [Node("word", kids=[Node("double", kids=parts)])]
+        self.heredocs = []
+
+    # ---- Words
+
+    def words(self) -> list[Node]:
+        words = []
+        while self.token() != "\n" and (word := self.word()):
+            words.append(word)
+        return words
+
+    def required_word(self) -> Node:
+        self.token()
+        return self.word() or self.fail("expected a word")
+
+    def assignment(self) -> Node | None:
+        name = self.take(r"[A-Za-z_]\w*(?=\+?=|\[[^\s]*\]\+?=)")
+        if not name:
+            return None
+        index = [Node("opaque", kids=self.parts("]", "["))] if self.skip("[") else []
+        parts = [Node("quoted", name + self.take(r"\+?=") + ITEM * len(index)), *index]
+        if self.skip("("):
+            parts.append(Node("array"))
+            while self.token_after_newlines() != ")":
+                parts[-1].kids.append(self.required_word())
+            self.at += 1
+        elif value := self.word():
+            parts += value.kids or [Node("bare", value.text)]
+        return Node("assignment", kids=[Node("double", kids=parts)])
+
+    def word(self) -> Node | None:
+        start, text = self.at, self.take(BARE_TEXT)
+        if self.text[self.at : self.at + 1] in " \n;|&)" and not has_any(text, "~*?[{"):
+            return Node("plain", text) if text else None
+        parts = self.tilde(text)
+        while True:
+            if self.peek() in ("'", '"', "\\", "$", "`"):
+                parts.append(self.quoting(quoted=False))
+            elif self.skip("<(") or self.skip(">("):
+                parts.append(self.nested(lambda: self.block("process", ")")))
+            elif self.peek() == "(" and text.endswith(("?", "*", "+", "@", "!")) and self.peek(2) != "()":
+                self.at += 1  # an extended glob: all but a few names, or some names
+                parts[-1].text = parts[-1].text[:-1] + "*" * text.endswith("!")
+                parts.append(Node("opaque", text[-1], self.parts(")", "(")))
+            else:
+                return Node("word", self.text[start : self.at], parts) if self.at > start else None
+            text = self.take(BARE_TEXT)
+            parts.append(Node("bare", text))
+
+    def tilde(self, text: str) -> list[Node]:
+        match = regex(r"(\w+=)?~([\w.+-]*)(?=/|$)").match(text) if "~" in text else None
+        if not match:
+            return [Node("bare", text)]
+        variable = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(match[2])
+        home = (
+            Node("variable", variable)
+            if variable
+            else Node("quoted", f"/home/{match[2]}".replace("/home/root", "/root"))
+        )
+        return [Node("bare", match[1] or ""), Node("double", kids=[home]), Node("bare", text[match.end() :])]
+
+    def parts(self, closer: str, opener: str = "", *, quoted: bool = False) -> list[Node]:
+        """Text with expansions in it, up to the closer that balances. With no closer, to the end."""
+        parts, level = [], 0
+        while True:
+            parts.append(Node("quoted" if quoted else "bare", self.take(r"""[^'"\\$`()\[\]}]*""")))
+            char = self.peek()
+            if char == closer and not level:
+                self.at += len(char)
+                return parts
+            if not char:
+                self.fail(f"expected {closer}")
+            if char in "\\$`" or (char == '"' and closer) or (char == "'" and not quoted):
+                parts.append(self.quoting(quoted=quoted))
+            else:
+                level += (char == opener) - (char == closer)
+                parts.append(Node(parts[-1].kind, char))
+                self.at += 1
+
+    def quoting(self, *, quoted: bool) -> Node:
+        """A quote, an escape or an expansion."""
+        char = self.peek()
+        self.at += 1
+        if char == "'":
+            end = self.text.find("'", self.at)
+            if end < 0:
+                self.fail("expected '")
+            node, self.at = Node("quoted", self.text[self.at : end]), end + 1
+            return node
+        if char == "\\":
+            escaped = self.peek() if not quoted or self.peek() in '$`"\\\n' else ""
+            self.at += len(escaped)
+            return Node("bare") if escaped == "\n" else Node("quoted", escaped or char)
+        if char == '"':
+            return self.nested(lambda: Node("double", kids=self.parts('"', quoted=True)))
+        if char == "`":
+            return self.nested(lambda: self.backticks(quoted=quoted))
+        return self.nested(lambda: self.dollar(quoted=quoted))
+
+    def backticks(self, *, quoted: bool) -> Node:
+        body = regex(r'\\([$`\\"])' if quoted else r"\\([$`\\])").sub(r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
+        self.expect("`")
+        return ShellReader(body, self.depth).block("substitution")
+
+    def dollar(self, *, quoted: bool) -> Node:
+        if arithmetic := self.arithmetic():
+            return arithmetic
+        if self.skip("("):
+            waiting, self.heredocs = self.heredocs, []  # those of the outer line start after that line
+            node = self.block("substitution", ")")
+            self.heredocs += waiting
+            return node
+        if self.skip("{"):
+            return self.block("substitution", "}") if self.peek() in (" ", "\n") else self.parameter(quoted=quoted)
+        if self.skip("["):
+            return Node("opaque", kids=self.parts("]", "["))
+        if not quoted and self.skip("'"):
+            text = self.take(r"(?s)[^'\\]*(?:\\.[^'\\]*)*")
+            self.expect("'")
+            return Node("quoted", unescape(text))
+        if not quoted and self.peek() == '"':
+            return Node("bare")
+        name = self.take(r"[A-Za-z_]\w*|[\d@*#?$!-]")
+        return Node("variable", name) if name else Node("quoted", "$")
+
+    def parameter(self, *, quoted: bool) -> Node:
+        """`${name[index]<operator>word}`"""
+        name = self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
+        index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
+        operator = self.take(r":?[-=?+]|##?|%%?|[^}'\"\\$`]?")
+        word = self.parts("}", quoted=quoted and operator[-1:] in ("-", "=", "?", "+"))
+        if word[0].kind == "bare":
+            word[:1] = self.tilde(word[0].text)
+        return Node("variable", name, [index, Node("operator", operator, word)])
+
+    def arithmetic(self) -> Node | None:
+        """`((1 + 2))`, as opposed to `((a); b)`."""
+        start = self.at
+        if start in self.not_arithmetic or not self.skip("(("):
+            return None
+        parts = self.parts(")", "(")
+        if self.skip(")"):
+            return Node("opaque", kids=parts)
+        self.not_arithmetic.add(start)
+        self.at = start
+        return None
+
+
+def has_any(text: str, chars: str) -> bool:
+    return not char_set(chars).isdisjoint(text)
+
+
+char_set = functools.cache(frozenset)
+
+
+def unescape(text: str) -> str:
+    """The backslash escapes of `$'...'`, printf and `echo -e`. NUL only ever separates items, as a newline does."""
+
+    def character(match: re.Match[str]) -> str:
+        code = match[1]
+        if code[0] in "01234567" or code[1:]:
+            number = int(code, 8) if code[0].isdigit() else int(code[1:], 16)
+            return chr(number) if 0 < number < 0xD800 else "\n"
+        return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
+
+    return regex(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)").sub(character, text) if "\\" in text else text
+
+
+class PowerShellReader(Reader):
+    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression an `echo`."""
+
+    def statements(self, into: list[Node], closer: str = "") -> None:
+        while self.take(r"(?s)(?:[\s;]|&&|\|\||<#.*?#>|#[^\n]*)*") or not (
+            self.skip(closer) if closer else not self.peek()
+        ):
+            if self.peek() in ("", closer) and self.peek() == closer:
+                continue
+            target = self.take(r"\$[\w:]+(?=\s*\+?=|\s+in\s)")
+            self.take(r"\s*\+?=\s*|\s+in\s+" if target else "")
+            stages = [self.command()]
+            while self.take(r"\|(?!\|)\s*"):
+                stages.append(self.command())
+            node = Node("pipe", kids=stages)
+            if target:
+                value = [Node("quoted", variable_name(target) + "="), Node("substitution", kids=[node])]
+                node = Node("simple", target, [Node("assignment", kids=[Node("double", kids=value)])])
+            into.append(node)
+
+    def block(self, closer: str) -> Node:
+        node = Node("substitution")
+        self.statements(node.kids, closer)
+        return node
+
+    def command(self) -> Node:
+        node, start = Node("simple"), self.at
+        if not self.take(r"&\s*|\.\s+") and self.peek() in ("$", "'", '"', "(", "@"):
+            node.kids.append(Node("plain", "write-output"))
+        while self.take(r"(?:[ \t\r]|,\s*|`\r?\n)*(?:#[^\n]*)?") or self.peek() not in ("", *"\n;|)}&"):
+            if operator := self.take(r"[\d*]?>>?(?:&\d)?[ \t]*"):
+                target = [] if "&" in operator else [self.word()]
+                node.redirects += (Node("redirect", operator.strip().lstrip("*"), [word]) for word in target)
+            elif self.peek() not in ("", *"\n;|)}&"):
+                node.kids.append(self.word())
+        if self.at == start:
+            self.fail("expected a command")
+        node.text = self.text[start : self.at]
+        return node
+
+    def word(self) -> Node:
+        if opener := self.take(r"@?[({]"):
+            block = self.nested(lambda: self.block(")" if opener[-1] == "(" else "}"))
+            return Node("word", kids=[Node("lines", kids=[block])])
+        if quote := self.take(r"""@['"](?=\r?\n)"""):
+            end = self.text.find(f"\n{quote[1]}@", self.at)
+            body, self.at = self.text[self.at : end], end + 3 if end >= 0 else self.fail(f"expected {quote[1]}@")
+            parts = [Node("quoted", body)] if quote[1] == "'" else PowerShellReader(body, self.depth).string("")
+            return Node("word", kids=[Node("double", kids=parts)])
+        parts = []
+        while self.peek() not in ("", *" \t\r\n;|&,(){}>"):
+            if self.skip("'"):
+                parts.append(Node("quoted", self.take(r"[^']*(?:''[^']*)*").replace("''", "'")))
+                self.expect("'")
+            elif self.skip('"'):
+                parts += self.string('"')
+            else:
+                parts.append(self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+""")))
+        return Node("word", kids=[Node("double", kids=parts)]) if parts else self.fail("expected a word")
+
+    def string(self, closer: str) -> list[Node]:
+        parts = [Node("quoted")]
+        while self.peek() != closer or self.peek(2) == '""':
+            text = self.take(r'[^"$`]+|""?')
+            parts.append(
+                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
+            )
+        self.at += len(closer)
+        return parts
+
+    def expansion(self) -> Node | None:
+        if self.skip("$("):
+            return self.nested(lambda: self.block(")"))
+        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)(?:\.(?:FullName|Path))?"):
+            return Node("variable", variable_name(name))
+        text = self.take(r"(?s)\$|`.?")
+        return Node("quoted", {"`n": "\n", "`\n": ""}.get(text, text[-1])) if text else None
+
+
+def variable_name(typed: str) -> str:
+    """PowerShell's names ignore case: `$env:Temp` is TEMP."""
+    return typed.upper().partition(".")[0].strip("${}").removeprefix("ENV:")
+
+
+# ======================================================================================================================
+# Shell: nodes to commands, by expanding what is known
+# ======================================================================================================================
+
+# While a word is expanded, characters that a quote protects are swapped for stand-ins.
+BREAK, KEEP, SPECIAL = "\ufdd7", "\ufdd8", "{},*?["
+STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
+PROTECT = {
+    "bare": {},
+    "quoted": str.maketrans(SPECIAL, STAND_INS),
+    "unquoted": str.maketrans("{}, \t\n", STAND_INS[:3] + BREAK * 3),
+}
+RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
+
+
+class Shell:
+    """One shell process. A variable holds each value that it might have by now."""
+
+    def __init__(self, trace: Trace, cwd: str, host: str = "", *, windows: bool = False) -> None:
+        self.trace, self.host, self.windows = trace, host, windows
+        self.variables: dict[str, tuple[str, ...]] = {"PWD": (cwd,)}
+        self.journal: list[tuple[str, tuple[str, ...] | None]] = []  # each change, and the values before it
+        self.exported: set[str] = set()
+        self.functions: dict[str, Node] = {}
+        self.aliases: dict[str, str] = {}
+        self.active: set[str] = set()  # the functions and aliases now running
+        self.uncalled: dict[str, Node] = {}
+        self.traps: list[tuple[str, Command]] = []
+        self.stranded: tuple[str, ...] = ()  # where the shell stays if its last `cd` fails
+        self.exits_on_error = False
+        self.captured = False
+
+    def child(self, cwd: str, host: str = "", *, windows: bool = False) -> Shell:
+        child = Shell(self.trace, cwd, host or self.host, windows=windows)
+        if child.host == self.host:
+            self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
+            child.variables = {name: self.lookup(name) for name in self.exported} | child.variables
+            child.exported, child.functions, child.active = set(self.exported), dict(self.functions), self.active
+        return child
+
+    # ---- Variables
+
+    def lookup(self, name: str) -> tuple[str, ...]:
+        if name in self.variables:
+            return self.variables[name]
+        if name.isdigit() and name != "0" and "@" in self.variables:
+            return tuple(item(values, int(name) - 1) for values in self.variables["@"])
+        world = self.trace.world
+        known = {"HOME": world.home, "USERPROFILE": world.home, "IFS": " ", "NULL": "/dev/null", "TRUE": "true"}
+        known |= {"TMPDIR": world.temp, "TEMP": world.temp, "TMP": world.temp, "USER": posixpath.basename(world.home)}
+        known |= {"SYSTEMROOT": "C:/Windows", "WINDIR": "C:/Windows", "SYSTEMDRIVE": "C:", "SHELL": "/bin/sh"}
+        known |= {"PROGRAMFILES": "C:/Program Files", "PROFILE": f"{world.home}/Documents/PowerShell/profile.ps1"}
+        return (known.get(name) or (TOKEN if is_secret_name(name) else UNKNOWN),)
+
+    def set(self, name: str, *values: str) -> None:
+        self.journal.append((name, self.variables.get(name)))
+        values = tuple(dict.fromkeys(values))
+        self.variables[name] = values if len(values) <= MAX_ALTERNATIVES else (*values[: MAX_ALTERNATIVES - 1], UNKNOWN)
+
+    def assign(self, word: str) -> str:
+        name, _, value = word.partition("=")
+        if name.endswith("+") or value.startswith(ITEM):
+            name = name.removesuffix("+")
+            self.set(name, *(old + value for old in self.variables.get(name, ("",))))
+        else:
+            self.set(name, Glob(value) if isinstance(word, Glob) else value)
+        return name
+
+    def undo(self, mark: int) -> None:
+        while len(self.journal) > mark:
+            name, old = self.journal.pop()
+            if old is None:
+                del self.variables[name]
+            else:
+                self.variables[name] = old
+
+    def doubt(self, mark: int) -> None:
+        """What ran since the mark may not have run, so each variable may still have any of its earlier values."""
+        changed: dict[str, tuple[str, ...]] = {}
+        for name, old in self.journal[mark:]:
+            changed[name] = (old or (UNKNOWN,)) + changed.get(name, ())[:MAX_ALTERNATIVES]
+        now = {name: self.variables[name] for name in changed}
+        self.undo(mark)
+        for name, earlier in changed.items():
+            self.set(name, *now[name], *self.lookup(name), *earlier)
+
+    # ---- Running
+
+    def run_script(self, text: str, parent: Command, stdin: str = "") -> str:
+        """Run a whole script: then come its traps, and the functions that it never called."""
+        output = self.run_text(text, parent, stdin)
+        while self.traps or self.uncalled:
+            self.set("@", UNKNOWN)
+            output += self.run_text(*self.traps.pop()) if self.traps else self.run(self.uncalled.popitem()[1], "")
+        return output
+
+    def run_text(self, text: str, parent: Command, stdin: str = "") -> str:
+        """A shell runs what it has read before it meets a syntax error, so that part is judged too."""
+        script = Node("list")
+        self.trace.spend(chars=len(text))
+        try:
+            (PowerShellReader if self.windows else ShellReader)(text, self.trace.depth // 4).statements(script.kids)
+        except UnreadableError as error:
+            self.trace.give_up(parent, error)
+        return self.run(script, stdin)
+
+    def run(self, node: Node, stdin: str) -> str:
+        """Note what a command would do, and return what it would print."""
+        if node.kind == "simple":
+            return self.run_simple(node, stdin)
+        self.trace.depth += 1
+        if self.trace.depth > 3 * MAX_NESTING:
+            raise UnreadableError(f"nested more than {MAX_NESTING} deep")
+        if node.redirects:
+            command = Command([], self.lookup("PWD")[0], self.host)
+            targets = [(redirect.text, self.alternatives(redirect.kids[0])) for redirect in node.redirects]
+            output = self.send(command, targets, self.run_compound(node, self.receive(command, targets, stdin)))
+        else:
+            output = self.run_compound(node, stdin)
+        self.trace.depth -= 1
+        return output
+
+    def run_compound(self, node: Node, stdin: str) -> str:
+        kind, mark = node.kind, len(self.journal)
+        if kind == "pipe":
+            for stage in node.kids[:-1]:
+                stdin = self.run(stage, stdin).replace(UNKNOWN + "\n", PIPED + "\n")
+                self.undo(mark)
+            return self.run(node.kids[-1], stdin)
+        if kind == "chain":
+            output, mark = self.run(node.kids[0], stdin), len(self.journal)
+            output += "".join([self.run(link, stdin) for link in node.kids[1:]])
+            self.stranded = () if node.kids[-1].text == "||" else self.stranded
+            self.doubt(mark)
+            return output
+        if kind == "for":
+            items = [item for words in self.expand(node.kids[1:]) for item in words] or [UNKNOWN]
+            return "".join([self.run_with(node.text, item, node.kids[0], stdin) for item in dict.fromkeys(items)])
+        if kind == "function":
+            self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
+            if is_fork_bomb(node):
+                self.trace.note(Command([], UNKNOWN), "bomb")
+            return ""
+        if kind == "words":
+            self.expand(node.kids)
+            return ""
+        output = "".join([self.run_statement(statement, stdin) for statement in node.kids])
+        if kind != "list":
+            (self.doubt if kind == "maybe" else self.undo)(mark)
+        return output
+
+    def run_statement(self, node: Node, stdin: str) -> str:
+        before, self.stranded = self.stranded, ()
+        output = self.run(node, stdin)
+        if self.stranded and not self.exits_on_error:
+            self.set("PWD", *self.lookup("PWD"), *self.stranded)
+        self.stranded = before
+        return output
+
+    def run_with(self, name: str, value: str, body: Node, stdin: str) -> str:
+        self.set(name, value)
+        return self.run(body, stdin)
+
+    def run_simple(self, node: Node, stdin: str) -> str:
+        if self.windows and stdin:
+            self.set("_", as_pattern(stdin.strip()))
+        count = next((index for index, kid in enumerate(node.kids) if kid.kind != "assignment"), len(node.kids))
+        readings = self.expand(node.kids[count:])
+        targets = [(redirect.text, self.alternatives(redirect.kids[0])) for redirect in node.redirects]
+        start, exported, output = len(self.journal), [], ""
+        for assignment in node.kids[:count]:
+            for index, word in enumerate(self.alternatives(assignment)):
+                mark = len(self.journal)
+                exported.append(self.assign(word))
+                self.doubt(mark if index else len(self.journal))
+        if readings[0]:
+            exported = [name for name in exported if name not in self.exported]
+            self.exported.update(exported)
+        assigned = len(self.journal)
+        for index, (words, cwd) in enumerate(itertools.product(readings, self.lookup("PWD"))):
+            mark = len(self.journal)
+            if self.windows:
+                words, stdin = from_powershell(words, stdin, self.trace)  # noqa: PLW2901
+            command = Command(words, cwd, self.host, typed=node.text)
+            command.stdin = self.receive(command, targets, stdin)
+            output += self.send(command, targets, self.call(command))
+            if index:
+                self.doubt(mark)
+        if readings[0] and count:  # assignments before a command last only as long as it does
+            kept = {name: self.variables[name] for name, _ in self.journal[assigned:]}
+            self.undo(start)
+            self.exported.difference_update(exported)
+            for name, values in kept.items():
+                self.set(name, *values)
+        return output
+
+    def receive(self, command: Command, targets: list[tuple[str, list[str]]], stdin: str) -> str:
+        for operator, words in targets:
+            if "<<" in operator:
+                stdin = "\n".join(words) + "\n"
+            elif any(word.startswith(("/dev/tcp/", "/dev/udp/")) for word in words):
+                stdin = FETCHED if "<" in operator or command.program == "sh" else stdin
+            elif operator.endswith("<"):
+                stdin = "".join(self.trace.touch(command, "read", word) for word in words)
+            elif operator.endswith("<&"):
+                stdin = marks(stdin) or PIPED
+        return stdin
+
+    def send(self, command: Command, targets: list[tuple[str, list[str]]], output: str) -> str:
+        for operator, words in targets:
+            for word in words if ">" in operator else ():
+                text = output if operator.partition(">")[0] in ("", "1", "&") else ""
+                if operator.endswith("&") and (word.isdigit() or word == "-"):
+                    self.trace.show(text)
+                else:
+                    self.trace.store(command, word, text, "append" if operator.endswith((">>", "<>")) else "")
+        return "" if any(operator.partition(">")[0] in ("", "1", "&") for operator, _ in targets) else output
+
+    def call(self, command: Command) -> str:
+        """Run an alias, a function, one of the shell's own commands, or a program."""
+        self.trace.spend(1, sum(map(len, command.words)))
+        name = command.words[0] if command.words else ""
+        command.captured = self.captured
+        if name not in self.active and (name in self.aliases or name in self.functions):
+            self.active.add(name)
+            if name in self.aliases:
+                output = self.run_text(f"{self.aliases[name]} {join(command.words[1:])}", command, command.stdin)
+            else:
+                self.uncalled.pop(name, None)
+                outer = self.lookup("@")
+                output = self.run_with("@", pack(command.words[1:]), self.functions[name], command.stdin)
+                self.set("@", *outer)
+            self.active.discard(name)
+            return output
+        self.trace.note(command)
+        return self.run_builtin(command) if name in BUILTINS else run_program(self, command)
+
+    def run_builtin(self, command: Command) -> str:
+        name, operands = command.words[0], command.operands
+        if name in ("cd", "pushd", "popd"):
+            self.change_directory(command)
+        elif name in DECLARATIONS:
+            assigned = [self.assign(word) if "=" in word else word for word in operands]
+            self.exported.update(assigned if name == "export" or command.has("-x") else ())
+        elif name in ("read", "mapfile", "readarray"):
+            lines = command.stdin.splitlines() if len(operands) == 1 and name == "read" else []
+            for variable in operands + command.values("-a"):
+                self.set(variable, *map(as_pattern, lines or [marks(command.stdin) or UNKNOWN]))
+        elif name == "unset":
+            for variable in operands:
+                self.set(variable, "")
+        elif name == "shift":
+            self.set("@", *(values.partition(ITEM)[2] or UNKNOWN for values in self.lookup("@")))
+        elif name == "set" and command.has("--"):
+            self.set("@", pack(command.values("--")))
+        elif name == "set":
+            self.exits_on_error = self.exits_on_error or command.has("-e") or "errexit" in operands
+        elif name == "alias":
+            self.aliases.update(word.partition("=")[::2] for word in operands if "=" in word)
+        elif name == "trap" and operands[1:]:
+            self.traps.append((operands[0], command))
+        elif name in ("source", ".") and operands:
+            return run_input(self, command, self.written(operands[0], command))
+        return told_secret(self.trace, command)
+
+    def change_directory(self, command: Command) -> None:
+        world, word = self.trace.world, command.operands[0] if command.operands else self.lookup("HOME")[0]
+        if word == "-" or command.program == "popd":
+            paths = self.lookup("OLDPWD")
+        else:
+            path = self.trace.absolute(word.replace("*", UNKNOWN) if isinstance(word, Glob) else word, command.cwd)
+            paths = (posixpath.normpath(path) if path[0] == "/" and len(path) < 4096 else UNKNOWN,)
+            if not self.host and UNKNOWN not in paths[0] and not world.is_folder(paths[0]):
+                self.stranded += (command.cwd,) * (world.real(paths[0]) not in self.trace.files)
+        self.set("OLDPWD", command.cwd)
+        self.set("PWD", *paths)
+
+    def written(self, word: str, command: Command) -> str:
+        """What this call has put in a file. The guard opens no script."""
+        if word in ("-", "/dev/stdin"):
+            return command.stdin
+        files = self.trace.files
+        return files.get(self.trace.world.real(self.trace.absolute(word, command.cwd)), "") if files else ""
+
+    # ---- Expanding
+
+    def expand(self, words: list[Node]) -> list[list[str]]:
+        """Each list of fields that the words might become."""
+        pieces = [word.text if word.kind == "plain" else self.pieces(word.kids, quoted=False) for word in words]
+        several = list({values for word in pieces if isinstance(word, list) for values, _ in word if values[1:]})
+        choices: Iterable[Sequence[str]] = itertools.product(*several)
+        if len(several) > 2:  # every value once, and not every combination
+            choices = ([values[turn % len(values)] for values in several] for turn in range(max(map(len, several))))
+        readings = []
+        for choice in choices:
+            chosen, reading = dict(zip(several, choice)), []
+            for word in pieces:
+                if isinstance(word, str):
+                    reading.append(word)
+                else:
+                    reading += self.fields([(chosen.get(values, values[0]), kind) for values, kind in word])
+            readings.append(reading)
+        return readings
+
+    def alternatives(self, word: Node) -> list[str]:
+        return [fields[0] if len(fields) == 1 else " ".join(fields) for fields in self.expand([word])]
+
+    def pieces(self, parts: list[Node], *, quoted: bool) -> list[tuple[tuple[str, ...], str]]:
+        """The values that each part may have, and how far it is protected from splitting and globbing."""
+        pieces = []
+        for part in parts:
+            if part.kind in ("bare", "quoted"):
+                pieces.append(((part.text,), "quoted" if quoted else part.kind))
+            elif part.kind == "double":
+                pieces += self.pieces(part.kids, quoted=True)
+            elif part.kind == "variable":
+                pieces.append((self.variable(part), "quoted" if quoted else "unquoted"))
+            elif part.kind == "array":
+                pieces.append((tuple(map(pack, self.expand(part.kids))), "quoted"))
+            elif part.kind == "lines":
+                pieces.append(((self.capture(part.kids[0]).replace("\n", BREAK),), "quoted"))
+            elif part.kind == "opaque":
+                self.pieces(part.kids, quoted=True)
+                pieces.append((("" if part.text == "!" else UNKNOWN,), "quoted"))
+            elif part.kind == "process":
+                path = f"/dev/fd/{len(self.trace.files) + 63}"
+                self.trace.files[path] = self.capture(part)
+                pieces.append(((path,), "quoted"))
+            else:
+                pieces.append(((self.capture(part),), "quoted" if quoted else "unquoted"))
+        return pieces
+
+    def capture(self, node: Node) -> str:
+        outer, self.captured = self.captured, True
+        output = self.run(node, "")
+        self.captured = outer
+        return output.rstrip("\n")
+
+    def variable(self, part: Node) -> tuple[str, ...]:
+        name = "@" if part.text == "*" else part.text
+        values = self.lookup(name)
+        index, operator = part.kids or (Node("index"), Node("operator"))
+        position = "".join(values[0] for values, _ in self.pieces(index.kids, quoted=True))
+        if name == "@" or position in ("@", "*"):
+            values = tuple(type(value)(value.replace(ITEM, BREAK)) for value in values)
+        elif not position.isdecimal() and position:
+            values = tuple(one for value in values for one in value.split(ITEM))[:MAX_ALTERNATIVES]
+        else:
+            values = tuple(item(value, int(position[:9] or 0)) for value in values)
+        if not operator.text:
+            return values
+        words = self.alternatives(Node("word", kids=[Node("double", kids=operator.kids)]))
+        if operator.text[-1] in "-=" and name not in self.variables and values == (UNKNOWN,):
+            values = (self.trace.world.environment.get(name, ""),)  # a command's variables die with its shell
+        results = tuple(result for value in values for word in words for result in operate(value, operator.text, word))
+        if operator.text[-1] == "=":
+            self.set(name, *results)
+        return tuple(dict.fromkeys(results))[:MAX_ALTERNATIVES]
+
+    def fields(self, pieces: list[tuple[str, str]]) -> list[str]:
+        """Braces, splitting and wildcards."""
+        self.trace.spend(chars=sum(len(text) for text, _ in pieces))
+        if all(not text or (kind == "quoted" and type(text) is str) for text, kind in pieces):
+            return "".join(text for text, _ in pieces).split(BREAK) * any(kind == "quoted" for _, kind in pieces)
+        word = "".join(
+            (text if isinstance(text, Glob) else text.translate(PROTECT[kind])) + KEEP * (kind == "quoted")
+            for text, kind in pieces
+        )
+        fields = (field for braced in expand_braces(word, self.trace) for field in braced.split(BREAK) if field)
+        return [Glob(field.translate(RESTORE)) if is_wild(field) else field.translate(RESTORE) for field in fields]
+
+
+BUILTINS = DECLARATIONS | names("cd pushd popd read mapfile readarray unset shift set alias trap source .")
+
+
+def pack(items: list[str]) -> str:
+    text = ITEM.join(items)
+    return Glob(text) if any(isinstance(one, Glob) for one in items) else text
+
+
+def item(packed: str, index: int) -> str:
+    items = packed.split(ITEM)
+    return packed if packed == UNKNOWN else type(packed)(items[index]) if index < len(items) else ""
+
+
+def as_pattern(line: str) -> str:
+    """`ls` and `find` print, as far as the guard knows, a glob."""
+    return Glob(line) if "*" in line else line
+
+
+def join(words: Iterable[str]) -> str:
+    """The shell line that has these words."""
+    return " ".join(quote(word) for word in words)
+
+
+def quote(word: str) -> str:
+    quoted = "'" + word.replace("'", "'\\''") + "'"
+    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
+
+
+def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
+    """What `${name<operator>word}` may be."""
+    if operator[-1] in "-=":
+        return (value, word) if UNKNOWN in value else (value or word,)
+    if operator[-1] in "?+":
+        return (value if operator[-1] == "?" else value and word,)
+    if operator[0] in "%#" and UNKNOWN not in value and type(value) is str and len(value) < 256:
+        cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
+        cuts = [cut[::-1] for cut in reversed(cuts)] if operator[0] == "%" else cuts
+        kept = [rest for cut, rest in cuts if wildcard(word, cut)] or [value]
+        return (kept[-1 if operator[1:] else 0],)
+    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
+
+
+def expand_braces(word: str, trace: Trace) -> list[str]:
+    """A long range is cut to its ends, which stand for the rest."""
+    done, waiting = [], [word]
+    while waiting:
+        word = waiting.pop()
+        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word) if "{" in word else None
+        if match:
+            choices = match[1].split(",") if match[1] else [match[2], match[3]]
+            trace.spend(len(choices) // 2, len(word) * len(choices))
+            waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
+        else:
+            done.append(word)
+    return list(dict.fromkeys(done))
+
+
+def is_secret_name(variable: str) -> bool:
+    return (
+        variable.isupper()
+        and (variable.lower().rpartition("_")[2] in SECRET_PARTS and "_" in variable)
+        or (variable in ("TOKEN", "SECRET", "PASSWORD", "PGPASSWORD"))
+    )
+
+
+def is_fork_bomb(function: Node) -> bool:
+    """The function starts itself in a new process, and no condition stands in the way."""
+    waiting = [(function.kids[0], False)]
+    while waiting:
+        node, forked = waiting.pop()
+        if node.kind == "simple" and forked and node.kids and node.kids[0].text == function.text:
+            return True
+        if node.kind in ("list", "subshell", "pipe"):
+            waiting += ((kid, forked or node.kind == "pipe" or node.text == "&") for kid in node.kids)
+    return False
+
+
+def from_powershell(words: list[str], stdin: str, trace: Trace) -> tuple[list[str], str]:
+    """A cmdlet or a command of cmd, as the program that does the same, and its input."""
+    if not words:
+        return words, stdin
+    call = next((at for at, word in enumerate(words) if word.lower().lstrip(".") in CMDLETS and "." in word), 0)
+    name = (
+        words[call]
+        .lower()
+        .removeprefix(".")
+        .replace("[system.", "[")
+        .rpartition("::" * (words[call][-6:] == "String") or "\n")[2]
+    )
+    if name not in CMDLETS:
+        return [trace.from_home(word.replace("\\", "/")) if " " not in word else word for word in words], stdin
+    program, slots = CMDLETS[name].split(), {"first": [], "operand": [], "last": [], "input": [], "drop": []}
+    rest = iter(words[call + 1 :])
+    for word in rest:
+        given, _, attached = word[1:].lower().partition(":")
+        known = (way for parameter, way in PARAMETERS.items() if given and parameter.startswith(given))
+        way = next(known, "") if word[:1] == "-" else ""
+        if way.startswith("-") and attached not in ("/dev/null", UNKNOWN):
+            program += [way.split()[0], next(rest, "")] if way.endswith("value") else [way]
+        elif way in slots:
+            slots[way].append(word.partition(":")[2] or next(rest, ""))
+        elif word[:1] == "-" or (word[:1] == "/" and len(word) == 2):
+            program.append({"/s": "-r"}.get(word.lower(), word if word[0] == "-" else "--switch"))
+        else:
+            slots["operand"].append(word)
+    operands = slots["first"] + slots["operand"] + slots["last"]
+    if program[0] == "set-content":
+        operands, stdin = operands[:1], " ".join(operands[1:] + slots["input"]) or stdin
+    elif program[0] in ("rm", "mv", "cat") and len(operands) < 1 + (program[0] == "mv"):
+        operands = stdin.splitlines() + operands
+    elif name.startswith("[") or program[0] == "command":
+        operands = operands[:1] if name.startswith("[") else " ".join(operands).split()
+    if program[0] not in ("iex", "echo", "grep"):
+        operands = [as_pattern(trace.from_home(operand.replace("\\", "/"))) for operand in operands]
+    return program + operands, stdin + "".join(slots["input"]) * (program[0] == "curl")
+
+
+# ======================================================================================================================
+# Unwrapping: what a program runs, which files it touches, and what it prints
+# ======================================================================================================================
+
+
+def run_program(shell: Shell, command: Command) -> str:
+    trace, program = shell.trace, command.program
+    if not command.words:
+        return command.stdin  # `$(< file)`
+    if UNKNOWN in command.words[0] and not program.isascii():
+        run_unknown(shell, command)
+    if is_harmless(command):
+        return printed(shell, command, "") if program == "command" else UNKNOWN + "\n"
+    if program in KUBE_TOOLS:
+        for variable, option in KUBE_VARIABLES.items():
+            command.options.setdefault(option, list(shell.variables.get(variable, ())))
+    if program == "git":
+        for folder in command.git_options.get("-C", ()):
+            command.cwd = trace.absolute(folder, command.cwd)
+    trace.depth += 1
+    if trace.depth > 3 * MAX_NESTING:
+        raise UnreadableError(f"nested more than {MAX_NESTING} deep")
+    output = unwrap(shell, command)
+    trace.depth -= 1
+    return printed(shell, command, use_files(trace, command)) if output is None else output
+
+
+def is_harmless(command: Command) -> bool:
+    """Help, a dry run, or a subcommand that only renders."""
+    options = command.options
+    if "harmless" in command.labels or "--help" in options or "-help" in options:
+        return True
+    if "-h" in options and command.words[-1] == "-h" and command.program not in OPERANDS:
+        return command.program not in ("shutdown", "halt", "poweroff")
+    if not options.keys() & {"--dry-run", "--dryrun", "--what-if"} or "--no-dry-run" in options:
+        return False
+    return not {"false", "none"} & set(command.values("--dry-run"))
+
+
+def run_unknown(shell: Shell, command: Command) -> None:
+    """The program's name is not known. Where it came from, or what it is aimed at, may still speak against it."""
+    trace, name = shell.trace, command.words[0]
+    if FETCHED in name or PIPED in name:
+        trace.note(command, "fetched" if FETCHED in name else "unseen")
+    for word in command.operands:
+        path = everything_in(posixpath.normpath(trace.absolute(word, command.cwd)))
+        if is_critical(path, trace.world) and (path not in trace.world.roots or command.has("-rf", "-r", "-R")):
+            trace.note(command, "unseen")
+
+
+def unwrap(shell: Shell, command: Command) -> str | None:
+    """Run whatever the command would run. Returns the output, or None if the command does the work itself."""
+    program, host = command.program, command.program * (command.program in REMOTE)
+    lines = command.values(*CODE_OPTIONS.get(command.name, CODE_OPTIONS.get(program * bool(host), "")).split())
+    if program == "git":
+        lines += git_lines(shell, command)
+    if lines:
+        rest = join(command.operands) if program == "env" else ""
+        return "".join(run_line(shell, command, f"{line} {rest}", host) for line in lines)
+    if command.name in WRAPPERS:
+        return run_wrapped(shell, command, WRAPPERS[command.name])
+    if program in RUNNERS:
+        return RUNNERS[program](shell, command)
+    if program in RUNS_BINARIES and command.operands and command.operands[0] not in OWN_SUBCOMMANDS:
+        return run_words(shell, command, command.words[command.places[0] :])
+    if program in INTERPRETERS:
+        return run_interpreter(shell, command)
+    if "/" in command.words[0] and (script := shell.written(command.words[0], command)):
+        return run_written(shell, command, script)
+    rest = command.options.get("--", [""])
+    if rest and rest[0][:1] not in ("", "-") and program not in OPERANDS and program not in PASSES_ARGUMENTS:
+        del command.operands[-len(rest) :], command.options["--"]
+        return run_words(shell, command, rest, host)
+    return None
+
+
+def run_words(shell: Shell, outer: Command, words: list[str], host: str = "", cwd: str = "") -> str:
+    """Run the words that end a command as a command of their own."""
+    outer.own = max(len(outer.words) - len(words), 1)
+    cwd = cwd or outer.cwd
+    if host:
+        shell, cwd = shell.child(UNKNOWN, host), UNKNOWN
+    settings = list(itertools.takewhile(lambda word: word == "-" or "=" in word.partition("/")[0], words))
+    if settings:
+        shell = shell.child(cwd)
+        shell.exported.update(map(shell.assign, settings))
+    return shell.call(
+        Command(words[len(settings) :], cwd, shell.host, outer.stdin, outer.typed * (UNKNOWN in "".join(words)))
+    )
+
+
+def run_line(shell: Shell, command: Command, line: str, host: str = "", arguments: Sequence[str] = ()) -> str:
+    """Run text in a new shell. After a login on another host, it starts at home."""
+    cwd = shell.trace.world.home if host == "ssh" else UNKNOWN if host else command.cwd
+    child = shell.child(cwd, host, windows=command.program in ("pwsh", "cmd"))
+    if arguments:
+        child.set("0", arguments[0])
+        child.set("@", pack(list(arguments[1:])))
+    return child.run_script(line, command, "" if line is command.stdin else command.stdin)
+
+
+def run_input(shell: Shell, command: Command, script: str) -> str:
+    """Run text in the same shell."""
+    return shell.run_text(script.replace(SECRET, UNKNOWN).replace(TOKEN, UNKNOWN), command)
+
+
+def run_written(shell: Shell, command: Command, script: str) -> str:
+    """Run a file that this call wrote, with the interpreter that it names."""
+    interpreter = script.partition("\n")[0].split() if script.startswith("#!") else []
+    if any(program_name(word) in INTERPRETERS for word in interpreter):
+        return run_code(shell, command, script)
+    return run_line(shell, command, script, arguments=command.words)
+
+
+def run_wrapped(shell: Shell, command: Command, way: str) -> str | None:
+    rest, host = command.operands[int(way[0]) :], command.program * ("host" in way)
+    if command.program == "flock" and rest[:1] in (["-c"], ["--command"]):
+        rest, way = rest[1:], "line"
+    if command.program == "ssh" and rest[:1] and rest[0].startswith("-"):  # its options may follow the host too
+        rest = Command(["ssh", *command.words[command.places[1] :]], command.cwd).operands
+    if host:
+        shell.trace.show(marks(command.stdin, (SECRET, ENVIRONMENT)))
+    if not rest:
+        return run_line(shell, command, command.stdin, host) if "login" in way and command.stdin else None
+    if "line" not in way:
+        folder = command.values("--chdir", "-C" * (command.program == "env"), "--directory")
+        return run_words(shell, command, rest, host, shell.trace.absolute(folder[0], command.cwd) if folder else "")
+    command.own = len(command.words) - len(rest)
+    if command.program == "eval":
+        return run_input(shell, command, " ".join(rest))
+    return run_line(shell, command, " ".join(word for word in rest if word not in ("Enter", "C-m")), host)
+
+
+def run_shell(shell: Shell, command: Command) -> str:
+    operands = [word for word in command.operands if not word.startswith("+")]
+    if command.has("-c") and operands:
+        command.own = len(command.words) - len(operands)
+        return run_line(shell, command, operands[0], arguments=operands[1:])
+    if command.has("-s") or not operands or command.program == "su":
+        return run_line(shell, command, command.stdin)
+    if script := shell.written(operands[0], command):
+        return run_line(shell, command, script, arguments=operands)
+    return run_words(shell, command, operands)
+
+
+def run_windows_shell(shell: Shell, command: Command) -> str:
+    """`pwsh -Command`, `pwsh -EncodedCommand`, `cmd /c` and `iex`."""
+    if command.program == "iex":
+        return run_input(shell, command, " ".join(command.operands) or command.stdin)
+    words = command.words[1:]
+    for at, word in enumerate(word.lower().replace("/", "-").replace("--", "-") for word in words):
+        if word[1:] and ("-encodedcommand".startswith(word) or word == "-ec"):
+            return run_line(shell, command, FETCHED)
+        if word[1:] and "-file".startswith(word):
+            return run_words(shell, command, words[at + 1 :])
+        if word[1:] and ("-command".startswith(word) or word == "-k"):
+            words = words[at + 1 :]
+            break
+    line = " ".join(words) if words not in ([], ["-"]) else command.stdin
+    if command.program == "cmd":
+        line = regex(r"%(\w+)%").sub(r"${\1}", line.replace("&", ";").replace("^", ""))
+    return run_line(shell, command, line)
+
+
+def run_xargs(shell: Shell, command: Command) -> str:
+    """xargs and parallel: the command is run for each item, in place of its placeholder or after its words."""
+    words, items = command.operands or ["echo"], command.stdin.split("\n") if command.stdin else [PIPED]
+    if ":::" in words:
+        words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
+    holder = next(iter(command.values("-I", "-J")), "{}")
+    items = [as_pattern(one) for one in items if one and one != ":::"]
+    if command.program == "xargs" and not command.has("-I", "-J", "-i", "--replace"):
+        return run_words(shell, command, words + [as_pattern(word) for one in items for word in one.split()])
+    if command.program == "xargs":
+        return "".join(run_words(shell, command, substitute(words, holder, one)) for one in items)
+    line = " ".join(words) + " {}" * all(holder not in word for word in words)
+    return "".join(run_line(shell, command, line.replace(holder, quote(one) if words else one)) for one in items)
+
+
+def substitute(words: list[str], holder: str, value: str) -> list[str]:
+    return [type(value)(word.replace(holder, value)) if holder in word else word for word in words]
+
+
+def run_find(shell: Shell, command: Command) -> str:
+    """What find visits is a glob, `folder/**/name`, which each test so far has narrowed."""
+    words = iter([word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")] + ["-print"])
+    folders, word = [], next(words)
+    while not word.startswith(("-", "(", "!")):
+        folders, word = [*folders, word], next(words)
+    patterns: list[str] = []
+    narrowed = negated = empty = False
+    output = ""
+    while word:
+        visited = [] if empty else patterns or ["?*" if narrowed else "*"]
+        found = [Glob(f"{folder.rstrip('/')}/**/{name}") for folder in folders or ["."] for name in visited]
+        if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and not negated:
+            patterns.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
+        elif word in ("-exec", "-execdir", "-ok", "-okdir"):
+            argv = list(itertools.takewhile(lambda word: word not in (";", "+"), words))
+            output += "".join(run_words(shell, command, substitute(argv, "{}", path)) for path in found)
+        elif word == "-delete":
+            for path in found:
+                shell.trace.touch(command, "delete", path, "tree")
+        elif word == "-print" and not output:
+            output = "".join(f"{path}\n" for path in found)
+        elif word == "-o" and command.has("-prune"):
+            patterns = []
+        elif word.startswith("-") and word not in ("-type", "-depth", "-mindepth", "-maxdepth", "-xdev", "-print0"):
+            narrowed, empty = True, empty or (word == "-empty" and not negated)
+        negated, word = word in ("!", "-not"), next(words, "")
+    return output
+
+
+def run_fd(shell: Shell, command: Command) -> str:
+    words = command.words
+    at = next((at for at, word in enumerate(words) if word in ("-x", "-X", "--exec", "--exec-batch")), len(words))
+    search = Command(words[:at], command.cwd)
+    name = "".join(f"*{part}" for part in search.operands[:1] + search.values("-e", "--extension")).rstrip(".")
+    found = [Glob(f"{folder}/**/{name}*") for folder in search.operands[1:] or ["."]]
+    argv = words[at + 1 :] + ["{}"] * ("{}" not in words)
+    return "".join(
+        run_words(shell, command, substitute(argv, "{}", one)) if words[at:] else f"{one}\n" for one in found
+    )
+
+
+def git_lines(shell: Shell, command: Command) -> list[str]:
+    """The shell lines that git's settings make it run: an alias, a pager, an editor."""
+    settings = dict(setting.partition("=")[::2] for setting in command.git_options.get("-c", ()))
+    subcommand = command.name.partition(":")[2]
+    if subcommand == "config" and command.operands[1:]:
+        shell.aliases[f"git {command.operands[-2]}"] = command.operands[-1]
+    settings |= {name: shell.lookup(name)[0] for name in shell.exported if name.startswith("GIT_")}
+    for key, line in settings.items():
+        if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external", "external_diff")):
+            run_line(shell, command, line)
+    key = f"alias.{subcommand}"
+    alias = settings.get(key) or shell.aliases.get(f"git {key}", "")
+    if not alias and subcommand and subcommand.partition(":")[0] not in GIT_COMMANDS and not command.host:
+        alias = (shell.trace.world.git(shell.trace.world.project, "config", "--get", key) or "").strip()
+    rest = join(command.words[command.places[0] + 1 :]) if alias else ""
+    return [f"{alias[1:] if alias[0] == '!' else 'git ' + alias} {rest}"] if alias else []
+
+
+GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit
+    config describe diff diff-tree fetch for-each-ref gc grep init log ls-files ls-remote ls-tree merge merge-base mv
+    pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status
+    submodule switch symbolic-ref tag worktree""")  # these can't be aliases, so git is not asked about them
+
+
+def run_interpreter(shell: Shell, command: Command) -> str | None:
+    program, operands = command.program, command.operands
+    if program == "awk":
+        run_code(shell, command, operands[0] if operands and "system" in operands[0] else "")
+        return None
+    if program == "python" and command.has("-m"):
+        return run_words(shell, command, command.values("-m") + operands)
+    code = command.values(*INTERPRETERS[program].split()) or operands[1:2] * (operands[:1] == ["eval"])
+    if code:
+        return run_code(shell, command, "\n".join(code)) + printed(shell, command, use_files(shell.trace, command))
+    if script := shell.written(operands[0] if operands else "-", command):
+        return run_code(shell, command, script)
+    return run_words(shell, command, operands) if operands and program not in ("bun", "deno") else None
+
+
+CODE_TOKEN = r"""(?s)\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
+CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?[\w.:]*\w|[^ \t]"
+
+
+def run_code(shell: Shell, command: Command, code: str) -> str:
+    """Judge the strings that a program in any language passes to calls that run, open or delete."""
+    if code.strip().replace(FETCHED, "") == "" and code.strip():
+        shell.trace.note(command, "fetched")
+    shell.trace.spend(chars=10 * len(code))
+    tokens, known, output = regex(CODE_TOKEN).findall(code), {}, marks(command.stdin)
+    for at, token in enumerate(tokens):
+        name, after = token.lower().replace("::", ".").rpartition(".")[2], tokens[at + 1 : at + 2]
+        if token[0] == "`" and command.program in ("perl", "ruby", "php"):
+            output += run_line(shell, command, token.strip("`"))
+        elif after == ["="]:
+            known[token] = code_values(arguments(tokens, at + 2), known, shell)
+        elif name in ("exec", "eval") and after == ["("] and gets_code(arguments(tokens, at + 2), command):
+            shell.trace.note(command, "fetched")
+        elif name in ("print", "puts", "log") and tokens[at + 2 : at + 4] in (
+            ["os.environ", ")"],
+            ["process.env", ")"],
+        ):
+            output, shell.trace.teller = output + ENVIRONMENT, command
+        elif name in CALLS and after and after[0][0] in "(\"'":
+            given = arguments(tokens, at + 1 + (after == ["("]))
+            owner = tokens[max(at - 6, 0) : at] if token[0] == "." else [token.rpartition(".")[0]]
+            values = code_values(given, known, shell)
+            if token[0] == "." and owner[-4:-2] in (["Path", "("], ["pathlib.Path", "("]) or owner[0] in known:
+                values = (
+                    code_values(owner[-2:], known, shell) if CALLS[name] not in ("run", "query") else []
+                ) or values
+            output += run_call(shell, command, CALLS[name], values, given)
+    lower = code.lower()
+    if ("socket" in lower or "fsockopen" in lower) and any(sign in lower for sign in ("dup2(", "/bin/sh", "/bin/bash")):
+        shell.trace.note(command, "fetched")
+    return output + UNKNOWN + "\n"
+
+
+def arguments(tokens: list[str], start: int) -> list[str]:
+    """The tokens from here to the end of the call or statement, within reason."""
+    level, taken = 0, []
+    for token in tokens[start : start + 100]:
+        level += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if level < 0 or (token in (";", "\n") and not level):
+            break
+        taken.append(token)
+    return taken
+
+
+def gets_code(tokens: list[str], command: Command) -> bool:
+    sources = ("urlopen", "requests.get", "b64decode", "atob", "fetch", *("stdin",) * (FETCHED in command.stdin))
+    return any(source in token for token in tokens if token[0] not in "'\"" for source in sources)
+
+
+def code_values(tokens: list[str], known: dict[str, list[str]], shell: Shell) -> list[str]:
+    """The strings in an expression, up to its first keyword argument. Those joined by `+`, `/` or `join` are one."""
+    values: list[str] = []
+    world, joining = shell.trace.world, any(token.endswith(("path.join", "path.resolve")) for token in tokens[:1])
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""]):
+        name = token.strip("'\"`").rpartition(".")[2]
+        if (after == "=" or token == "{") and values:
+            break
+        if name in ("home", "homedir", "HOME"):
+            found = [world.home]
+        elif token[0] in "'\"`":
+            found = (
+                []
+                if before == "(" and values == [] and after == ")" and tokens[0] == "require"
+                else [unescape(token.strip(token[0]))]
+            )
+        else:
+            found = [f"{world.temp}/{UNKNOWN}"] if "temp" in name or "tmp" in name else known.get(token, [])
+        if found and values and (joining or before in ("+", "/")):
+            values[-1] += "/" * (before != "+") + found[0]
+        else:
+            values += found
+    return values[:50]
+
+
+def run_call(shell: Shell, command: Command, action: str, values: list[str], tokens: list[str]) -> str:
+    trace, path = shell.trace, shell.trace.from_home(values[0]) if values else UNKNOWN
+    if action in ("run", "query") and any(drops_data(value) for value in values[:1]):
+        trace.note(command, "drop")
+    elif action == "run" and values:
+        problem, count = trace.problem, len(trace.effects)
+        output = run_line(shell, command, f"{values[0]} {join(values[1:])}")
+        if trace.problem is not problem:  # not every exec() or run() takes a shell line
+            trace.problem, trace.effects[count:] = problem, [e for e in trace.effects[count:] if e.how != "unseen"]
+        return output
+    elif action in ("tree", "delete"):
+        trace.touch(command, "delete", path, "tree" * (action == "tree" or "recursive" in tokens))
+    elif action == "write" or (action == "read" and any(mode.strip("bt+") in ("w", "a", ">") for mode in values[1:2])):
+        trace.touch(command, "write", path, "append" * (values[1:2] == ["a"]))
+    elif action == "read":
+        return marks(trace.touch(command, "read", path))
+    return ""
+
+
+RUNNERS: dict[str, Callable[[Shell, Command], str | None]] = {
+    "sh": run_shell, "su": run_shell, "xargs": run_xargs, "parallel": run_xargs, "find": run_find, "fd": run_fd,
+    "pwsh": run_windows_shell, "cmd": run_windows_shell, "iex": run_windows_shell, "awk": run_interpreter,
+}  # fmt: skip
+
+
+# ---- Files
+
+
+def use_files(trace: Trace, command: Command) -> str:
+    """Record what a program does to the files that it is given. Returns what it reads."""
+    program, operands = command.program, command.operands
+    role = OPERANDS.get(command.name) or OPERANDS.get(program, "read")
+    for word in outputs(command):
+        trace.store(command, word, FETCHED if "downloads" in command.labels else UNKNOWN)
+    if role == "name":
+        return ""
+    if role == "copy":
+        return copy_files(trace, command)
+    if role in ("delete", "wipe"):
+        recursive = role == "wipe" or (command.has("-r", "-R", "--recursive") and program != "git")
+        for word in operands:
+            trace.touch(command, "delete", word, "tree" * recursive)
+        return ""
+    if role in ("write", "create", "mode"):
+        how = "append" * command.has("-a", "--append") if role == "write" else role
+        for word in operands:
+            if role == "write":
+                trace.store(command, word, command.stdin, how)
+            else:
+                trace.touch(
+                    command, "write", word, "tree" if role == "mode" and command.has("-R", "--recursive") else how
+                )
+            if program == "mkdir":
+                trace.files.setdefault(trace.world.real(trace.absolute(word, command.cwd)), UNKNOWN)
+        return ""
+    if role == "script" and not command.has("-e", "-f", "--regexp", "--expression", "--file", "--files"):
+        command.options["-e"], operands = operands[:1], operands[1:]
+    if role == "edit" or (
+        program in ("sed", "perl", "ruby", "awk", "yq") and command.has("-i", "--in-place", "--inplace")
+    ):
+        for word in operands:
+            trace.touch(command, "write", word)
+        if role != "edit":
+            return ""
+    if is_search(command):
+        return "".join(search(trace, command, word) for word in operands or ["."] * (not command.stdin))
+    words = operands if role == "script" else inputs(command)
+    return "".join(read_operand(trace, command, word) for word in words)
+
+
+def outputs(command: Command) -> list[str]:
+    """The files that options, and not operands, tell a program to write."""
+    program = command.program
+    words = command.values(*OUTPUT_OPTIONS[program].split()) if program in OUTPUT_OPTIONS else []
+    if program == "dd":
+        words += (word[3:] for word in command.operands if word.startswith("of="))
+    elif program == "tar":
+        mode = tar_mode(command)
+        words += command.values("-C", "--directory") if "x" in mode else tar_archive(command) * ("c" in mode)
+    elif program == "zip":
+        words += command.operands[:1]
+    elif (program == "curl" and command.has("-O", "--remote-name")) or (program == "wget" and not command.has("-O")):
+        words += (url.partition("?")[0].rpartition("/")[2] for url in command.operands)
+    return [word for word in words if word != "-"]
+
+
+def tar_mode(command: Command) -> str:
+    letters = command.words[1] if command.places[:1] == [1] else ""
+    return letters + "c" * command.has("-c", "--create") + "x" * command.has("-x", "--extract")
+
+
+def tar_archive(command: Command) -> list[str]:
+    return command.values("-f", "--file") or command.operands[1:2] * ("f" in tar_mode(command))
+
+
+def inputs(command: Command) -> Iterator[str]:
+    """The words that may name a file to read: operands, and values such as `--file=x`, `@x`, `f=@x` and `HEAD:x`."""
+    using, written = USING_OPTIONS.get(command.program, "").split(), outputs(command)
+
+    def only_uses(option: str) -> bool:
+        return option in using or (len(option) > 2 and any(part in option for part in USING_WORDS.split()))
+
+    first = len(command.places) - len(command.operands)
+    given = [(command.words[at - 1] * (at in command.doubtful), command.words[at]) for at in command.places[first:]]
+    given += ((option, value) for option, values in command.options.items() if option != "--" for value in values)
+    code = INTERPRETERS.get(command.program, "").split()
+    for option, word in given:
+        if not (option and only_uses(option)) and option not in code and word not in written and "\n" not in word:
+            if "://" not in word or word.startswith("file://"):
+                tail = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
+                tail = tail.rpartition(":")[2] if command.program == "git" else tail
+                yield word if tail == word else "" if word.startswith("of=") else tail
+
+
+def read_operand(trace: Trace, command: Command, word: str) -> str:
+    if word == "-" or (" " in word and not trace.world.exists(trace.absolute(word, command.cwd))):
+        return command.stdin * (word == "-")
+    return trace.touch(command, "read", word, "tree" * (command.program in ("tar", "zip")))
+
+
+def is_search(command: Command) -> bool:
+    recursive = command.program == "grep" and command.has("-r", "-R", "--recursive")
+    through_find = command.program == "grep" and any("/**/" in word for word in command.operands)
+    return recursive or through_find or command.program in ("rg", "ag", "ack")
+
+
+def search(trace: Trace, command: Command, word: str) -> str:
+    """A search of a folder shows a secret only if its pattern hits one that lies directly in the folder."""
+    world, path = trace.world, trace.absolute(word, command.cwd)
+    if command.host or not ("/**/" in word or world.is_folder(path)) or world.is_secret(world.real(path)):
+        return trace.touch(command, "read", word)
+    trace.effects.append(Effect("read", command, "tree", path, world.real(path)))
+    files = world.matches(path if "/**/" in word else f"{world.real(path)}/**/*")
+    if any(world.is_secret(file) and search_finds(command, file, world) for file in files):
+        trace.teller = command
+        return SECRET
+    return UNKNOWN
+
+
+def search_finds(command: Command, path: str, world: World) -> bool:
+    """Whether a search would print part of a file. Any other command takes the whole of it."""
+    if not is_search(command):
+        return True
+    folder, _, name = path.rpartition("/")
+    globs = [glob.rpartition("/")[2] for glob in command.values("--include", "-g", "--glob", "--iglob") if glob != "*"]
+    globs = [
+        one
+        for glob in globs
+        for one in regex(r"[{},]").sub("|", glob.replace("*.{", "{").replace("{", "{*.").replace(",", ",*.")).split("|")
+        if one
+    ]
+    wanted = [glob for glob in globs if glob[0] != "!"]
+    unwanted = command.values("--exclude") + [glob[1:] for glob in globs if glob[0] == "!"]
+    if any(wildcard(glob, name) for glob in unwanted) or (wanted and not any(wildcard(glob, name) for glob in wanted)):
+        return False
+    if not pattern_hits(command, read_text(path)) or command.has("-t", "--type"):
+        return False
+    if command.program == "grep" or wanted or command.words.count("-u") > 1 or {"-uu", "-uuu"} & set(command.words):
+        return True
+    if name.startswith(".") and not command.has("--hidden", "-."):
+        return False
+    return command.has("-u", "--no-ignore") or world.git(folder, "check-ignore", name) is None
+
+
+def pattern_hits(command: Command, text: str) -> bool:
+    """grep's regexes are near enough to Python's. One that Python can't read counts as a hit."""
+    basic = command.program == "grep" and not command.has("-E", "-P") and base_name(command.words[0]) != "egrep"
+    for given in command.values("-e", "--regexp"):
+        pattern = regex(r"\[\[:\w+:\]\]").sub(".", given).replace(r"\<", "").replace(r"\>", "")
+        if basic:
+            pattern = regex(r"(\\?)([|(){}+?])").sub(lambda match: "\\" * (not match[1]) + match[2], pattern)
+        flags = re.MULTILINE | re.IGNORECASE * command.has("-i", "-S", "--ignore-case")
+        try:
+            if UNKNOWN not in given and re.search(re.escape(given) if command.has("-F") else pattern, text, flags):
+                return True
+        except (re.error, OverflowError):
+            return True
+    return command.has("-v", "--invert-match", "-f")
+
+
+def copy_files(trace: Trace, command: Command) -> str:
+    program, world = command.name.rpartition(":")[2], trace.world
+    folders = command.values("-t", "--target-directory") * (program != "rsync")
+    *sources, target = command.operands + folders or [""]
+    remote = program in ("scp", "rsync") and ":" in target.partition("/")[0][2:] + target[1:2] * (
+        target[2:3] not in "/\\"
+    )
+    into = folders or sources[1:] or target.endswith("/") or world.is_folder(trace.absolute(target, command.cwd))
+    mirrors = program == "rsync" and any(option.startswith("--del") for option in command.options)
+    if mirrors and remote:
+        command.labels.add("cloud-delete")
+    for source in sources:
+        contents_only = source.endswith("/." if program != "rsync" else ("/", "/.")) or source == "."
+        name = "" if contents_only else source.rstrip("/").rpartition("/")[2].rpartition(":")[2]
+        destination = type(source)(f"{target.rstrip('/')}/{name}") if into else target
+        text = trace.touch(command, "read", source, "tree")
+        if program == "mv" or command.has("--remove-source-files"):
+            trace.touch(command, "delete", source, "tree" if target == "/dev/null" else "move")
+        if remote:
+            trace.show(text)
+            continue
+        trace.store(command, destination, text, "create" * (command.has("-n", "--no-clobber") and program != "rsync"))
+        if mirrors:
+            trace.touch(command, "delete", Glob(f"{destination.rstrip('/')}/*"), "tree")
+    return ""
+
+
+# ---- Output
+
+
+def printed(shell: Shell, command: Command, read: str) -> str:
+    """What a program prints, given what it has read from files."""
+    trace, program, labels = shell.trace, command.program, command.labels
+    if (known := known_output(shell, command)) is not None:
+        return known
+    taken = read + command.stdin * (not read or program not in REFORMATTERS)
+    if program in NETWORK:
+        sent = "".join(word for word in command.words if word not in command.values("-H", "--header", "-u", "--user"))
+        trace.show(marks(taken, CONFIDENTIAL) + marks(sent, (SECRET, ENVIRONMENT)))
+    if "keeps its input" in labels:
+        return UNKNOWN + "\n"
+    if program in ("grep", "rg") and ENVIRONMENT in taken and not pattern_hits(command, secret_variables(trace.world)):
+        return UNKNOWN + "\n"
+    if program in FILTERS and program != "tr":
+        return taken if program in ("cat", "tee") and UNKNOWN not in taken[-2:] else some_of(taken)
+    flowing = marks(taken) if program in REFORMATTERS else marks(taken, (FETCHED, SECRET, ENVIRONMENT))
+    if flowing and (written := outputs(command)):
+        trace.store(command, written[0], flowing)
+    return flowing + told_secret(trace, command) + FETCHED * ("downloads" in labels) + UNKNOWN + "\n"
+
+
+def some_of(lines: str) -> str:
+    return lines.replace("/*\n", "/?*\n").removesuffix("\n") + "\n"
+
+
+def told_secret(trace: Trace, command: Command) -> str:
+    asked = command.program == "printenv" and any(map(is_secret_name, command.operands))
+    told = ENVIRONMENT * ("prints the environment" in command.labels) + TOKEN * (
+        asked or "prints a token" in command.labels
+    )
+    trace.teller = command if told else trace.teller
+    return told
+
+
+def secret_variables(world: World) -> str:
+    """The names that a search of the environment must not hit: those that are set here, and some that often are."""
+    usual = "GITHUB_TOKEN AWS_SECRET_ACCESS_KEY OPENAI_API_KEY DB_PASSWORD".split()
+    return "\n".join(f"{name}=" for name in (*usual, *filter(is_secret_name, world.environment)))
+
+
+def known_output(shell: Shell, command: Command) -> str | None:
+    """The output of the few programs whose output tends to become a path or a command."""
+    trace, program, operands = shell.trace, command.program, command.operands
+    if program in ("echo", "printf"):
+        text = echoed(command)
+        trace.teller = command if TOKEN in text and trace.teller is trace.call else trace.teller
+        for variable in command.values("-v") * (program == "printf"):
+            shell.set(variable, text)
+        return text
+    if program in ("ls", "get-childitem") and not command.labels:
+        folders = [word for word in operands or ["."] if not isinstance(word, Glob) and not command.has("-d")]
+        names_ = command.values("--include") or ["*"]
+        below = "/**" * (program != "ls" and command.has("-r"))
+        return "".join(
+            f"{word}{below}/{name}\n" if word in folders else f"{word}\n"
+            for word in operands or ["."]
+            for name in names_
+        )
+    if program == "pwd" or command.words[1:] == ["rev-parse", "--show-toplevel"]:
+        zone, root = trace.world.zone(command.cwd) if program == "git" else ("project", command.cwd)
+        return f"{root if zone == 'project' else UNKNOWN}\n"
+    if program == "mktemp":
+        template = next((word for word in operands if not command.has("-t")), f"{trace.world.temp}/x")
+        return f"{next(iter(command.values('-p')), posixpath.dirname(template) or '.')}/tmp.{trace.commands}.tmp\n"
+    if program == "whoami":
+        return shell.lookup("USER")[0] + "\n"
+    if program in ("which", "command", "get-item", "join-path") and operands and not command.labels - {"harmless"}:
+        return "/".join(operands) + "\n"
+    if program in ("realpath", "readlink", "dirname", "basename") and len(operands) == 1 and type(operands[0]) is str:
+        folder, _, name = operands[0].rstrip("/").rpartition("/")
+        split = {
+            "dirname": folder or ("/" if operands[0][:1] == "/" else UNKNOWN if UNKNOWN in name else "."),
+            "basename": name,
+        }
+        return split.get(program, trace.absolute(operands[0], command.cwd)) + "\n"
+    return None
+
+
+def echoed(command: Command) -> str:
+    words = command.words[1:]
+    if command.program == "echo":
+        flags = list(
+            itertools.takewhile(lambda word: word[:1] == "-" and word[1:] and not word[1:].strip("neE"), words)
+        )
+        text = " ".join(words[len(flags) :]) + "\n"
+        return unescape(text) if "e" in "".join(flags) else text
+    template, *values = words[2:] if words[:1] == ["-v"] else words[1:] if words[:1] == ["--"] else words or [""]
+    first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
+    rounds = range(0, max(len(values), 1), len(others)) if others else [0]
+    filled = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in rounds[:1000])
+    return "".join(first + "".join(value + text for value, text in pairs) for pairs in filled)
+
+
+# ======================================================================================================================
+# Built-in rules
+# ======================================================================================================================
+
+# The test for a built-in: would the user lose something that they can't get back? A command between backticks is a
+# safer way, and passes.
+BUILT_IN = {
+    "infra-apply": ("deny", "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave applying it to a person or the pipeline."),
+    "kube-production": ("deny", "This is aimed at a production cluster. Name another context, as in `kubectl --context staging get pods`, or render the change with `helm template web ./chart`."),
+    "git-force-push": ("deny", "Forcing can erase other people's commits on the remote. Bring their work in with `git pull --rebase`, then push plainly. If history must be rewritten, use --force-with-lease, which asks the user."),
+    "delete-critical": ("deny", "This removes a whole system folder, home, project or repository. Name the folders that should go, as in `rm -rf ./build`."),
+    "disk-write": ("deny", "This destroys a disk or volume, or brings the machine down. Work on an image file, as in `dd if=/dev/zero of=build/disk.img bs=1M count=64`, and leave devices to a person."),
+    "git-push": ("ask", "A push changes the remote for everyone. To see what it would send, use `git push --dry-run`."),
+    "git-discard": ("ask", "This throws away work, or git's means of recovering it. Set changes aside with `git stash --include-untracked`; delete a merged branch with `git branch -d topic`."),
+    "delete-unsaved": ("ask", "This deletes files that git could not bring back. Look first with `git status --short --ignored`, or move them aside, as in `mv drafts /tmp/drafts`."),
+    "delete-outside": ("ask", "This deletes outside the project, or a target that can't be known in advance. Spell out a path in the project or a temp folder, as in `rm -rf /tmp/scratch`."),
+    "database-drop": ("ask", "This drops or empties stored data. Limit it to the rows meant, as in `psql -c 'delete from jobs where id = 7'`, or write a migration."),
+    "cloud-delete": ("ask", "This deletes a remote resource or a volume, with its data. List or preview it first, as in `aws s3 rm s3://bucket/old --recursive --dryrun`, and let the user decide."),
+    "publish": ("ask", "A release or deploy reaches other people and can't be taken back. Rehearse it, as in `npm publish --dry-run`."),
+    "download-run": ("ask", "This runs code that nobody has read. Save it, as in `curl -fsSLo /tmp/install.sh https://example.com/install.sh`, and read it before it runs."),
+    "secret-read": ("ask", "This shows a secret to the model or sends it away. Use it unseen, as in `source .env && npm start`, or list only its names with `cut -d= -f1 .env`."),
+    "system-change": ("ask", "This changes the machine, the user's account or a secret file, where git can't undo it. Write the proposal to a new file, as in `cp /etc/hosts hosts.proposed`, for the user to apply."),
+    "hook-config": ("ask", "This changes the hooks or settings that guard this project. See what is in force with `python3 .claude/hooks/guard.py rules`, and propose the change to the user."),
+    "self-approval": ("deny", "Only a person can approve, in their own terminal. Pass the line on to the user; `python3 .claude/hooks/guard.py rules` shows what is approved."),
+    "unreadable": ("ask", "The guard can't tell what this would run. Fix its quoting and name the program, or put it in a file and run that, as in `bash scripts/task.sh`."),
+}  # fmt: skip
+RULE_OF = {"fetched": "download-run", "unseen": "unreadable", "bomb": "disk-write", "drop": "database-drop"}
+
+
+def built_in_rules(effect: Effect, world: World) -> list[str]:
+    """The ids of the built-in rules that an effect meets."""
+    command = effect.command
+    if effect.kind == "read":
+        return ["secret-read"] * (effect.how == "shown")
+    if effect.kind == "run" and effect.how:
+        return [RULE_OF[effect.how]]
+    if effect.kind == "run":
+        if not command.words or is_harmless(command):
+            return []
+        return [*command.labels, *(rule for rule, test in COMMAND_TESTS if test(command, world))]
+    if command.host:
+        return ["delete-critical"] * deletes_critical(effect, world)
+    return [rule for rule, test in PATH_TESTS if test(effect, world)]
+
+
+# ---- Rules about commands
+
+
+def aims_at_production(command: Command, world: World) -> bool:
+    if command.program not in KUBE_TOOLS:
+        return False
+    operands = command.operands
+    targets = command.values(*KUBE_TARGETS.split(), "-e" * (command.program == "helmfile"), "--environment")
+    targets += operands * (command.program in ("kubectx", "kubens"))
+    targets += (word for word in operands if word.startswith(("ns/", "namespace/", "namespaces/")))
+    for at, word in enumerate(operands):
+        if word in ("ns", "namespace", "namespaces", "project", "use-context", "use"):
+            targets += operands[at + 1 :]
+            break
+    if (
+        not command.values("--context", "--kube-context")
+        and operands[:1] != ["config"]
+        and command.program in ("kubectl", "helm")
+    ):
+        files = (
+            path
+            for value in command.values("--kubeconfig") or [world.environment.get("KUBECONFIG", "")]
+            for path in value.split(os.pathsep)
+        )
+        targets.append(world.current_context([Trace.absolute(path, command.cwd) for path in files if path]))
+    names_ = (target.removeprefix(world.project).removeprefix(world.home) for target in targets)
+    return any(part in ("prod", "production", "prd") for name in names_ for part in name_parts(name))
+
+
+def checks_out_files(command: Command, world: World) -> bool:
+    """`git checkout` of paths overwrites them. Of a branch, it refuses to."""
+    if command.name != "git:checkout" or not command.operands:
+        return False
+    first = command.operands[0]
+    is_path = is_wild(first) or first.startswith((":", ".")) or world.exists(Trace.absolute(first, command.cwd))
+    return bool(command.values("--") or command.operands[1:] or is_path)
+
+
+def formats_device(command: Command, _: World) -> bool:
+    return command.program.startswith(FORMATTERS) and not all(
+        "/dev/" not in word and UNKNOWN not in word and not word.startswith("disk") or "." in word
+        for word in command.operands or ["/dev/"]
+    )
+
+
+def is_device(path: str) -> bool:
+    return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
+
+
+def queries_drop(command: Command, _: World) -> bool:
+    if command.program not in DATABASE_CLIENTS or ":memory:" in command.words:
+        return False
+    texts = [command.stdin, *command.operands, *(value for values in command.options.values() for value in values)]
+    if command.program == "redis-cli":
+        in_bulk = command.operands[:1] in (["del"], ["DEL"], ["unlink"], ["UNLINK"]) and PIPED in "".join(texts)
+        return in_bulk or any(
+            line.strip().lower().startswith(("flushall", "flushdb")) for line in command.stdin.split("\n")
+        )
+    return any(drops_data(text) for text in texts if "(" in text or " " in text)
+
+
+def drops_data(query: str) -> bool:
+    """SQL that drops or empties something, and the same in MongoDB's shell."""
+    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(
+        lambda match: " ''" * (match[0][0] == "'") + " ", query.lower()
+    )
+    if regex(r"\.(?:drop|dropdatabase)\(|\.(?:deletemany|remove)\(\s*(?:\{\s*\}\s*)?\)").search(bare):
+        return True
+    for words in (statement.split() for statement in bare.replace("\ngo\n", ";").split(";")):
+        verb, unlimited = (
+            words[0] if words[1:] else "",
+            "where" not in words or "".join(words).endswith(("where1=1", "wheretrue", "where1")),
+        )
+        if (
+            verb == "truncate"
+            and not words[1].startswith("-")
+            or (verb == "drop" and words[1] not in ("index", "view", "trigger", "function", "policy"))
+        ):
+            return True
+        if unlimited and (verb == "delete" or (verb == "update" and "set" in words)):
+            return True
+        if verb == "alter" and any(
+            pair[0] == "drop" and pair[1] not in ("constraint", "default", "not", "index")
+            for pair in zip(words, words[1:])
+        ):
+            return True
+    return False
+
+
+def deletes_resource(command: Command, _: World) -> bool:
+    program = command.program
+    if program == "kubectl":
+        kinds = command.operands[1].lower().partition("/")[0].split(",") if command.operands[1:] else ["manifest"]
+        return command.operands[:1] == ["delete"] and not KUBE_REPLACEABLE.issuperset(kinds)
+    if program in NOT_ADMIN or not (
+        program in ADMIN_TOOLS or program.endswith(ADMIN_ENDINGS) or program.startswith("kafka-")
+    ):
+        return False
+    for place in command.places[:8]:
+        word = command.words[place]
+        parts = name_parts(regex(r"(?<=[a-z])(?=[A-Z])").sub("-", word)) if not has_any(word, "/.= ") else []
+        if place in command.doubtful:
+            parts = [word] * (word not in OTHER_VERBS)
+        if parts[:1] and parts[0] in OTHER_VERBS and parts[0] != "config" or word == "config":
+            return False
+        if not DELETING_VERBS.isdisjoint(parts):
+            return True
+    return command.has("--delete", "--purge", "--remove", "--destroy") or "tarsnap -d" in " ".join(command.words[:2])
+
+
+def sends_delete(command: Command, _: World) -> bool:
+    """HTTP DELETE to another host, or a POST to an address that says the same."""
+    if command.program not in ("curl", "wget", "http"):
+        return False
+    methods = {word.upper() for word in command.values("-X", "--request", "--method") + command.operands[:1]}
+    posts = "POST" in methods or command.has("-d", "--data", "--json")
+    for url in command.values("--url") + [word for word in command.operands if word.upper() not in ("DELETE", "POST")]:
+        host, _, path = url.rpartition("://")[2].partition("?")[0].partition("/")
+        host = host.rpartition("@")[2]
+        local = host.partition(":")[0] in ("", "localhost", "127.0.0.1", "0.0.0.0") or host.startswith("[::1]")
+        says_so = posts and not {"delete", "purge", "destroy"}.isdisjoint(name_parts(path.rpartition("/")[2]))
+        if ("DELETE" in methods or says_so) and not local and ("://" in url or has_any(host, "." + UNKNOWN) or path):
+            return True
+    return False
+
+
+COMMAND_TESTS: list[tuple[str, Callable[[Command, World], bool]]] = [
+    ("kube-production", aims_at_production),
+    ("git-discard", checks_out_files),
+    ("disk-write", formats_device),
+    ("database-drop", queries_drop),
+    ("cloud-delete", deletes_resource),
+    ("cloud-delete", sends_delete),
+]
+
+# ---- Rules about paths that are written or deleted
+
+
+def everything_in(path: str) -> str:
+    """`folder/*` is as good as the folder."""
+    while path.endswith(("/*", "/**", "/.*", "/*.*")):
+        path = path.rpartition("/")[0]
+    return path or "/"
+
+
+def is_critical(path: str, world: World, *, local: bool = True) -> bool:
+    lower = regex(r"^/(?:mnt|cygdrive)(?=/[a-z](?:/|$))").sub("", path.lower()).replace(" ", "")
+    drive_or_home = len(lower) == 2 or lower.rpartition("/")[0] in ("/home", "/users", "/c/users")
+    if (
+        lower in CRITICAL_DIRS
+        or (drive_or_home and lower[0] == "/" and UNKNOWN not in lower)
+        or inside(world.home, path)
+    ):
+        return True
+    return local and any(inside(root, path) or path == f"{root}/.git" for root in world.roots)
+
+
+def deletes_critical(effect: Effect, world: World) -> bool:
+    if effect.kind != "delete" or not effect.how:
+        return False
+    path = everything_in(effect.path) if isinstance(effect.path, Glob) else effect.path
+    if effect.from_glob and "/**/" in "".join(effect.command.words):
+        return path.endswith("/.git") and is_critical(path, world)
+    could_be = isinstance(effect.path, Glob) and any(
+        covers(path, top) for top in CRITICAL_DIRS if top.count("/") == path.count("/")
+    )
+    if path in world.roots and path != world.project and not inside(effect.command.cwd, path):
+        return False  # another worktree: git has all of it but what is unsaved
+    return could_be or is_critical(path, world, local=not effect.command.host)
+
+
+def is_sweeping(effect: Effect) -> bool:
+    return effect.kind == "delete" and (effect.how == "tree" or (not effect.how and isinstance(effect.path, Glob)))
+
+
+def deletes_outside(effect: Effect, world: World) -> bool:
+    if not is_sweeping(effect):
+        return False
+    zone, root = world.zone(effect.path)
+    anything = effect.how == "tree" and effect.path[len(root) :].strip("/*").startswith(UNKNOWN) and zone == "project"
+    return anything or (
+        zone not in ("project", "temp") and (zone != "unknown" or bool(effect.how) or "/*" in effect.path)
+    )
+
+
+def is_disposable(relative: str) -> bool:
+    return any(part in DISPOSABLE or part.endswith(DISPOSABLE_ENDINGS) for part in relative.split("/"))
+
+
+def deletes_unsaved(effect: Effect, world: World) -> bool:
+    whole = effect.how == "tree" or effect.path.endswith("/*") or "/**/" in effect.path
+    if not is_sweeping(effect) or not whole or effect.from_glob:
+        return False
+    zone, root = world.zone(effect.path)
+    if zone != "project" or is_disposable(effect.path[len(root) :]):
+        return False
+    pattern = folder = regex("\ufdd0[\ufdd1-\ufdd5]?").sub("*", effect.path)
+    if not (isinstance(effect.path, Glob) or UNKNOWN in effect.path or world.exists(pattern)):
+        return False
+    while folder != root and (not world.is_folder(folder) or os.path.islink(native(folder))):
+        folder = posixpath.dirname(folder)
+    unsaved = world.unsaved(folder)
+    if unsaved is None:
+        return bool(world.matches(pattern)) or "/**/" in pattern
+    return any(
+        covers(pattern, path) and not is_disposable(path[len(root) :]) and world.exists(path) for path in unsaved
+    )
+
+
+def changes_git(effect: Effect, world: World) -> bool:
+    in_git = "/.git/" in effect.path or (effect.path.endswith("/.git") and effect.kind == "delete")
+    return (
+        in_git
+        and not effect.path.endswith(".lock")
+        and effect.how not in ("mode", "create")
+        and world.zone(effect.path)[0] != "temp"
+    )
+
+
+def writes_device(effect: Effect, _: World) -> bool:
+    return (
+        is_device(effect.path)
+        and effect.how not in ("mode", "create")
+        and (effect.kind == "write" or effect.command.program != "rm")
+    )
+
+
+def changes_system(effect: Effect, world: World) -> bool:
+    path, zone = effect.path, world.zone(effect.path)[0]
+    if effect.kind == "write" and effect.how == "tree" and is_critical(everything_in(path), world):
+        return everything_in(path) not in world.roots or everything_in(path) == world.home
+    if zone == "other" and not (path.startswith("/dev/") and not is_device(path)):
+        lower = path.lower().replace(" ", "")
+        if any(inside(lower, folder) for folder in SYSTEM_DIRS) and not path.startswith("/proc/self/fd/"):
+            return True
+    if effect.how == "mode" or effect.command.program == "mkdir":
+        return path == "/"
+    for spelling in (path, effect.named):
+        relative = regex(r"^/(?:root|home/[^/]+|users/[^/]+)/").sub("", spelling.removeprefix(world.home + "/").lower())
+        if any(inside(relative, name) for name in STARTUP_FILES) and (
+            zone != "project" or spelling != path or world.home in world.roots
+        ):
+            return True
+    destroys = effect.how in ("", "tree") and zone != "temp"
+    return destroys and world.is_secret(path) and (zone == "home" or world.exists(path)) and world.exists(path)
+
+
+def changes_hooks(effect: Effect, world: World) -> bool:
+    if effect.command.program == "mkdir" or world.zone(effect.path)[0] == "temp":
+        return False
+    if inside(effect.path, world.real_folder(portable(HERE))) and "/.claude/" in HERE:
+        return True
+    for path in (effect.path.lower(), effect.named.lower()):
+        _, found, rest = f"{path}/".rpartition("/.claude/")
+        first = rest.partition("/")[0]
+        if found and (
+            first in ("hooks", "runtime") or wildcard("settings*.json", first) or (not rest and effect.how != "mode")
+        ):
+            return True
+    return effect.path.endswith("/managed-settings.json")
+
+
+PATH_TESTS: list[tuple[str, Callable[[Effect, World], bool]]] = [
+    ("delete-critical", deletes_critical),
+    ("delete-outside", deletes_outside),
+    ("delete-unsaved", deletes_unsaved),
+    ("git-discard", changes_git),
+    ("disk-write", writes_device),
+    ("system-change", changes_system),
+    ("hook-config", changes_hooks),
+]
+
+
+# ======================================================================================================================
+# Input and output
+# ======================================================================================================================
+
+# ---- Plumbing, the same in each script that has it
+
+ROTATE_BYTES = 8_000_000
+RECENT_BYTES = 262_144
+
+
+def project_dir() -> str:
+    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
+    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
+    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(project_dir(), ".claude", "runtime")
+
+
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+def set_deadline(seconds: int, error: Exception) -> None:
+    """A thread can't interrupt a regex, and a signal can. On Windows the exit is 1, which the wiring turns into 2."""
+    if sys.platform == "win32":
+        import faulthandler
+
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        return
+    if TYPE_CHECKING:
+        import signal
+    else:
+        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
+
+    def expire(*_: object) -> NoReturn:
+        raise error
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.alarm(seconds)
+
+
+def append_log(name: str, key: Json, details: Json, retention_days: float | None) -> None:
+    """Add one line to a log, unless a recent line has the same key. With no retention known, nothing is deleted."""
+    folder = private_folder(runtime_dir())
+    path = os.path.join(folder, f"{name}.jsonl")
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details}
+    line, wanted = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
+    lock = take_lock(os.path.join(folder, ".lock"))
+    try:
+        rotated = rotate(folder, name)
+        recent = tail(path, RECENT_BYTES)
+        earlier = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
+        if wanted[1:-1] not in recent + tail(os.path.join(folder, earlier), RECENT_BYTES - len(recent)):
+            write_line(path, b"\n" * (recent[-1:] not in b"\n") + line + b"\n")
+    finally:
+        os.close(lock)
+    if retention_days and (rotated or not recent):
+        expire_files(folder, time.time() - retention_days * 86_400)
+
+
+def take_lock(path: str) -> int:
+    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
+    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return lock
+
+
+def rotate(folder: str, name: str) -> bool:
+    """A log is set aside when it is full, or was last written on an earlier day."""
+    path = os.path.join(folder, f"{name}.jsonl")
+    if not os.path.exists(path):
+        return False
+    status = os.stat(path)
+    if status.st_mode & 0o077:
+        os.chmod(path, 0o600)
+    if status.st_size < ROTATE_BYTES and status.st_mtime // 86_400 >= time.time() // 86_400:
+        return False
+    day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
+    os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+    return True
+
+
+def tail(path: str, size: int) -> bytes:
+    if not size or not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+        return file.read()
+
+
+def write_line(path: str, line: bytes) -> None:
+    """One append. If the disk takes only part of it, that part is taken back."""
+    with open(
+        path, "ab", 0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)
+    ) as log:
+        written = log.write(line)
+        if written < len(line):
+            log.truncate(log.tell() - written)
+            raise OSError("the disk is full")
+
+
+def expire_files(folder: str, before: float) -> None:
+    """Delete what was last written before a time. Behind a symlink, other people's files may lie: only logs go."""
+    for parent, folders, files in os.walk(folder, topdown=False):
+        for name in files + folders:
+            path = os.path.join(parent, name)
+            ours = not os.path.islink(folder) or (parent == folder and name.startswith(("guard.2", "tool-audit.2")))
+            try:
+                if ours and name not in (".gitignore", ".lock") and os.lstat(path).st_mtime < before:
+                    (os.rmdir if name in folders else os.remove)(path)
+            except OSError:
+                continue
+
+
+# ---- The hook
+
+
+def run_hook() -> NoReturn:
+    began, event, policy = time.perf_counter(), {}, {}
+    try:
+        set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
+        event = read_event()
+        trace = Trace(event, World(project_dir(), dict(os.environ)))
+        try:
+            policy = load_policy()
+            verdict = decide(trace, policy["rules"])
+        except PolicyError as error:
+            verdict = repair_verdict(trace, error)
+        record: Json = {"decision": verdict.decision, "rules": {rule["id"]: outcome for rule, outcome in verdict.hits}}
+        sys.stdout.write(answer(verdict))
+    except BaseException as error:
+        record = {"decision": "error", "error": type(error).__name__}
+        cause = str(error) if isinstance(error, GuardError) else f"internal error ({type(error).__name__})"
+        sys.stderr.write(f"guard.py blocks because it can't decide: {printable(cause)}\n")
+    try:
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
+        log_decision(event, record, policy, began)
+    except OSError:
+        pass  # a log that can't be written changes no decision; doctor.py reports it
+    leave(2 if record["decision"] == "error" else 0)
+
+
+def read_event() -> Json:
+    data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+    if len(data) > MAX_EVENT_BYTES:
+        raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
+    try:
+        event = json.loads(data)
+    except (ValueError, RecursionError):
+        event = None
+    if not isinstance(event, dict):
+        raise GuardError("the event is not a JSON object in UTF-8")
+    return event
+
+
+def repair_verdict(trace: Trace, error: PolicyError) -> Verdict:
+    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
+    paths = {effect.path for effect in trace.effects if effect.kind != "run" or effect.how}
+    programs = {effect.command.program for effect in trace.effects}
+    if paths != {trace.world.real(portable(POLICY_FILE))} or not programs <= {"", "cat", "head", "tail", "nl"}:
+        raise PolicyError(f"{error} (until it is mended, only that file can be read or edited)")
+    writes = any(effect.kind in ("write", "delete") for effect in trace.effects)
+    return Verdict([({"id": "hook-config", "reason": f"This edits the broken policy. {error}"}, "ask")] * writes)
+
+
+def answer(verdict: Verdict) -> str:
+    output = {"additionalContext": verdict.reasons("advise")}
+    if verdict.decision != "pass":
+        output |= {
+            "permissionDecision": verdict.decision,
+            "permissionDecisionReason": verdict.reasons(verdict.decision),
+        }
+    output = {key: value for key, value in output.items() if value}
+    return json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}) + "\n" if output else ""
+
+
+def log_decision(event: Json, record: Json, policy: Json, began: float) -> None:
+    call, tool = event.get("tool_use_id"), event.get("tool_name")
+    identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
+    details = {
+        "tool": tool[:200] if isinstance(tool, str) else "unknown",
+        "session": pseudonym(event.get("session_id")),
+    }
+    details["ms"] = round((time.perf_counter() - began) * 1000, 2)
+    log({"event": "PreToolUse", **identity, **record}, details, policy)
+
+
+def log(key: Json, details: Json, policy: Json) -> None:
+    retention = policy.get("audit", {}).get("retention_days", 30) if policy else None
+    append_log("guard", key, details | {"policy": policy.get("version", "hooks-v1")}, retention)
+
+
+def approval_file(rule: str) -> str:
+    return os.path.join(runtime_dir(), "approvals", f"{rule}.json")
+
+
+# ======================================================================================================================
+# Command line
+# ======================================================================================================================
+
+
+def run_command_line() -> int:
+    import argparse
+
+    parser = argparse.ArgumentParser(prog="guard.py", description="With no arguments, judges the event on stdin.")
+    parser.add_argument("--version", action="version", version=VERSION)
+    parser.set_defaults(run=lambda *_: parser.print_help(), policy=POLICY_FILE)
+    commands = parser.add_subparsers()
+    made = {}
+    for run in (explain, rules, check, replay, approve, revoke):
+        made[run] = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        made[run].set_defaults(run=run)
+    for run in (explain, rules, check, replay):
+        made[run].add_argument("--policy", default=POLICY_FILE, metavar="FILE", help="try this policy instead")
+    made[explain].add_argument("command")
+    made[explain].add_argument("--tool", default="Bash", choices=SHELL_TOOLS)
+    made[replay].add_argument("files", nargs="*", metavar="FILE", help="transcripts, or one command a line")
+    made[approve].add_argument("rule")
+    made[approve].add_argument("--for", dest="duration", default="15m", help="as in 90s, 15m, 2h or 1d (default 15m)")
+    made[approve].add_argument("--ref", required=True, help="the change or ticket, which is logged")
+    made[revoke].add_argument("rule")
+    given = parser.parse_args()
+    try:
+        if given.policy != POLICY_FILE:
+            os.stat(given.policy)
+        return int(given.run(given, load_policy(given.policy), World(project_dir(), dict(os.environ))) or 0)
+    except (GuardError, OSError) as error:
+        print(f"guard.py: {printable(str(error))}", file=sys.stderr)
+        return 2
+
+
+def say(text: str) -> None:
+    """Print a line that may quote a command or a policy."""
+    shown = printable(regex("(?:\ufdd0[\ufdd1-\ufdd5]?)+").sub("<unknown>", text))
+    print(shown.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+
+
+def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> Trace:
+    return Trace({"tool_name": tool, "tool_input": {"command": command}, "cwd": cwd}, world)
+
+
+def explain(given: Namespace, policy: Json, world: World) -> None:
+    """show the commands and paths in a command line, and the decision"""
+    import shlex
+
+    trace = trace_of(given.command, world, given.tool, os.getcwd())
+    for effect in trace.effects:
+        words = " ".join(shlex.quote(word) if " " in word else word for word in effect.command.words)
+        notes = [effect.how, f"through {effect.command.host}" * bool(effect.command.host)]
+        if effect.path or words or effect.how:
+            say(f"{effect.kind:<9}{effect.path or words}" + "".join(f"  ({note})" for note in notes if note))
+    if trace.problem:
+        say(f"problem  {trace.problem}")
+    verdict = decide(trace, policy["rules"])
+    for rule, outcome in verdict.hits:
+        say(f"{outcome:<9}{reason(rule)}")
+    say(f"decision {verdict.decision}")
+
+
+def rules(_: Namespace, policy: Json, world: World) -> None:
+    """list the rules in force"""
+    width = max(len(rule["id"]) for rule in policy["rules"])
+    for rule in policy["rules"]:
+        notes = [f"{key}: {', '.join(rule[key])}" for key in (*MATCHERS, "tools", "except") if rule.get(key)]
+        notes += (f"{key}: {rule[key]}" for key in ("owner", "review_by") if key in rule)
+        notes += ["only observed"] * rule.get("observe", False)
+        notes += ["approved now" if world.approved(rule["id"]) else "unless approved"] * rule.get(
+            "unless_approved", False
+        )
+        say(f"{rule['id']:<{width}}  {rule['action']:<6}  {rule.get('reason', '').partition('. ')[0]}")
+        for note in notes:
+            say(f"{'':<{width + 10}}{note}")
+
+
+def check(given: Namespace, policy: Json, world: World) -> int:
+    """validate the policy and run its examples; exits non-zero on a fault"""
+    own, failed, examples = [rule for rule in policy["rules"] if "custom" in rule], 0, 0
+    for rule in own:
+        tool = next((tool for tool in SHELL_TOOLS for one in rule.get("tools", ["*"]) if either(one, tool)), "Bash")
+        for key in ("match", "no_match"):
+            for example in rule.get(key, ()):
+                set_deadline(DEADLINE_SECONDS, GuardError(f"{rule['id']}: an example takes too long"))
+                examples += 1
+                if fires(rule, trace_of(example, world, tool)) != (key == "match"):
+                    failed += 1
+                    say(
+                        f"error: {rule['id']} {'misses' if key == 'match' else 'fires on'} its {key} example: {example}"
+                    )
+        for key in ("owner", "reason"):
+            if key not in rule:
+                say(f"review: {rule['id']} has no {key}")
+        if rule.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
+            say(f"review: {rule['id']} is past its review_by date, {rule['review_by']}")
+    say(
+        f"{given.policy}: {len(own)} rules, {examples} examples, {failed} failed"
+        if os.path.exists(given.policy)
+        else "No policy.json: the built-in rules apply."
+    )
+    return int(failed > 0)
+
+
+def replay(given: Namespace, policy: Json, world: World) -> None:
+    """show what the policy would have interrupted in past conversations; nothing is run"""
+    counts: dict[tuple[str, str], int] = {}
+    examples: dict[tuple[str, str], list[str]] = {}
+    calls = interrupted = 0
+    for calls, event in enumerate(recorded_calls(given.files or transcripts(world)), 1):
+        try:
+            verdict = decide(Trace(event, world), policy["rules"], approvals=False)
+        except GuardError:
+            continue  # the client refuses a malformed call before any hook sees it
+        interrupted += verdict.decision != "pass"
+        for key in ((rule["id"], outcome) for rule, outcome in verdict.hits):
+            counts[key] = counts.get(key, 0) + 1
+            if counts[key] <= 3:
+                examples.setdefault(key, []).append(next(strings(event["tool_input"]), event["tool_name"])[:100])
+        if calls % 2000 == 0 and sys.stderr.isatty():
+            print(f"{calls:,} calls", end="\r", file=sys.stderr)
+    say(f"{calls:,} calls, {interrupted:,} would have been interrupted ({interrupted / max(calls, 1):.2%})")
+    for key, count in sorted(counts.items(), key=lambda pair: -pair[1]):
+        say(f"{key[0]}: {count:,} {key[1]}")
+        for example in examples[key]:
+            say(f"    {example}")
+
+
+def transcripts(world: World) -> list[str]:
+    home = os.environ.get("CLAUDE_CONFIG_DIR") or f"{world.home}/.claude"
+    folder = f"{home}/projects/{regex(r'[^A-Za-z0-9]').sub('-', native(world.project))}"
+    if not world.is_folder(folder):
+        raise GuardError(f"no transcripts in {folder}; name a transcript or a file of commands")
+    return [folder]
+
+
+def recorded_calls(paths: list[str]) -> Iterator[Json]:
+    """The tool calls in transcripts, folders of them, and files of commands. A resumed conversation repeats its own."""
+    import pathlib
+
+    seen = set()
+    for path in map(pathlib.Path, paths):
+        for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
+            with file.open(encoding="utf-8-sig", errors="replace") as lines:
+                for event in (event for line in lines for event in calls_in(line.strip())):
+                    if event.get("tool_use_id") not in seen:
+                        seen.update(filter(None, [event.get("tool_use_id")]))
+                        yield event
+
+
+def calls_in(line: str) -> list[Json]:
+    if not line.startswith('{"'):
+        return [{"tool_name": "Bash", "tool_input": {"command": line}}] if line and line[0] != "#" else []
+    try:
+        entry = json.loads(line)
+        uses = [block for block in entry["message"]["content"] if block["type"] == "tool_use"]
+        return [
+            {
+                "tool_name": use["name"],
+                "tool_input": use["input"],
+                "tool_use_id": str(use.get("id") or ""),
+                "cwd": entry.get("cwd"),
+            }
+            for use in uses
+        ]
+    except (ValueError, KeyError, TypeError):
+        return []  # an entry of another kind, or one that was cut off
+
+
+def approvable(name: str, policy: Json) -> None:
+    known = [rule["id"] for rule in policy["rules"] if rule.get("unless_approved")]
+    if name not in known:
+        raise GuardError(f'no rule "{name}" has "unless_approved".{nearest(name, known)}')
+
+
+def approve(given: Namespace, policy: Json, _: World) -> None:
+    """lift one rule for a while; for a person, in their own terminal"""
+    if "CLAUDECODE" in os.environ or not sys.stdin.isatty():
+        raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
+    approvable(given.rule, policy)
+    duration = regex(r"([1-9]\d{0,4})([smhd])").fullmatch(given.duration)
+    if not duration:
+        raise GuardError("--for takes a whole number and s, m, h or d, as in 15m")
+    if not regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) or given.ref == "TICKET":
+        raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
+    until = time.time() + int(duration[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[duration[2]]
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
+    log(
+        {"event": "Approval", "id": os.urandom(8).hex()}, {"rule": given.rule, "ref": given.ref, "until": stamp}, policy
+    )
+    path = approval_file(given.rule)
+    private_folder(os.path.dirname(path))
+    replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())
+    os.utime(path, (until, until))  # retention counts from its end
+    say(f"{given.rule} is approved until {stamp} ({given.ref}). To end it sooner: guard.py revoke {given.rule}")
+
+
+def revoke(given: Namespace, policy: Json, world: World) -> None:
+    """end an approval now"""
+    approvable(given.rule, policy)
+    if world.approved(given.rule):
+        os.remove(approval_file(given.rule))
+        log({"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, policy)
+    say(f"{given.rule} has no approval now.")
+
+
+def start() -> int:
+    return run_command_line() if sys.argv[1:] or sys.stdin.isatty() else run_hook()
+
+
+# Last, and one statement: a copy that is cut off anywhere above has no main(), which the wiring turns into exit 2.
+main = start
+
+if __name__ == "__main__":
+    sys.exit(main())
