@@ -1,0 +1,455 @@
+#!/usr/bin/env python3
+"""PostToolUse and PostToolUseFailure hook: one line per finished tool call, with no content in it. Fails open.
+
+As a hook it never blocks and never prints; doctor.py tells whether it can write. For people, see `audit.py --help`.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+
+TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any, NoReturn
+
+    Json = dict[str, Any]
+
+VERSION = "1.0.0"
+HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+# ======================================================================================================================
+# Plumbing, the same in each script that has it
+# ======================================================================================================================
+
+ROTATE_BYTES = 8_000_000
+RECENT_BYTES = 262_144
+
+
+def project_dir() -> str:
+    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
+    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
+    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(project_dir(), ".claude", "runtime")
+
+
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+def read_policy() -> Json:
+    """policy.json, or nothing. `guard.py check` is what validates the whole of it."""
+    path = os.path.join(HERE, "policy.json")
+    if not os.path.lexists(path):
+        return {}
+    with open(path, "rb") as file:
+        try:
+            policy = json.loads(file.read())
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"policy.json is not JSON in UTF-8: {error}") from None
+    return known_keys(policy, "version owner rules audit redact context verify", "the top level")
+
+
+def known_keys(value: object, keys: str, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= set(keys.split()):
+        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+    return value
+
+
+def seconds_in(duration: str) -> int:
+    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
+    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
+        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
+    return int(number) * unit
+
+
+def append_log(name: str, key: Json, details: Json, retention_days: float | None) -> None:
+    """Add one line to a log, unless a recent line has the same key. With no retention known, nothing is deleted."""
+    folder = private_folder(runtime_dir())
+    path = os.path.join(folder, f"{name}.jsonl")
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details}
+    line, wanted = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
+    lock = take_lock(os.path.join(folder, ".lock"))
+    try:
+        rotated = rotate(folder, name)
+        recent = tail(path, RECENT_BYTES)
+        earlier = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
+        if wanted[1:-1] not in recent + tail(os.path.join(folder, earlier), RECENT_BYTES - len(recent)):
+            write_line(path, b"\n" * (recent[-1:] not in b"\n") + line + b"\n")
+    finally:
+        os.close(lock)
+    if retention_days and (rotated or not recent):
+        expire_files(folder, time.time() - retention_days * 86_400)
+
+
+def take_lock(path: str) -> int:
+    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
+    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return lock
+
+
+def rotate(folder: str, name: str) -> bool:
+    """A log is set aside when it is full, or was last written on an earlier day."""
+    path = os.path.join(folder, f"{name}.jsonl")
+    if not os.path.exists(path):
+        return False
+    status = os.stat(path)
+    if status.st_mode & 0o077:
+        os.chmod(path, 0o600)
+    if status.st_size < ROTATE_BYTES and status.st_mtime // 86_400 >= time.time() // 86_400:
+        return False
+    day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
+    os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+    return True
+
+
+def tail(path: str, size: int) -> bytes:
+    if not size or not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+        return file.read()
+
+
+def write_line(path: str, line: bytes) -> None:
+    """One append. If the disk takes only part of it, that part is taken back."""
+    with open(
+        path, "ab", 0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)
+    ) as log:
+        written = log.write(line)
+        if written < len(line):
+            log.truncate(log.tell() - written)
+            raise OSError("the disk is full")
+
+
+def expire_files(folder: str, before: float) -> None:
+    """Delete what was last written before a time. Behind a symlink, other people's files may lie: only logs go."""
+    for parent, folders, files in os.walk(folder, topdown=False):
+        for name in files + folders:
+            path = os.path.join(parent, name)
+            ours = not os.path.islink(folder) or (parent == folder and name.startswith(("guard.2", "tool-audit.2")))
+            try:
+                if ours and name not in (".gitignore", ".lock") and os.lstat(path).st_mtime < before:
+                    (os.rmdir if name in folders else os.remove)(path)
+            except OSError:
+                continue
+
+
+# ======================================================================================================================
+# The hook
+# ======================================================================================================================
+
+
+def run_hook() -> NoReturn:
+    try:
+        event = json.loads(sys.stdin.buffer.read().decode(errors="replace"))
+        call, tool = event["tool_use_id"], event.get("tool_name")
+        if call and isinstance(call, str):
+            name = "PostToolUseFailure" if event.get("hook_event_name") == "PostToolUseFailure" else "PostToolUse"
+            details = {"tool": tool[:200] if isinstance(tool, str) else "unknown"}
+            details["session"] = pseudonym(event.get("session_id"))
+            log("tool-audit", {"event": name, "tool_use_id": call[:200]}, details)
+    except Exception:
+        pass  # the tool has run, and no failure here may disturb the work
+    leave(0)
+
+
+def log(name: str, key: Json, details: Json) -> None:
+    try:
+        policy = read_policy()
+        version = str(policy.get("version", "hooks-v1"))
+        retention = max(known_keys(policy.get("audit", {}), "retention_days", "audit").get("retention_days", 30), 0)
+    except (OSError, ValueError, TypeError):
+        version, retention = "unreadable", None
+    append_log(name, key, details | {"policy": version}, retention)
+
+
+# ======================================================================================================================
+# Reading logs
+# ======================================================================================================================
+
+
+def log_files(paths: Iterable[str]) -> Iterator[str]:
+    for path in paths:
+        if os.path.isdir(path):
+            for parent, _, names in sorted(os.walk(path)):
+                yield from (os.path.join(parent, name) for name in sorted(names) if ".jsonl" in name)
+        else:
+            yield path
+
+
+def records(paths: Iterable[str]) -> Iterator[Json]:
+    """Each line of each log. A damaged one comes as an empty record."""
+    import gzip
+
+    for path in log_files(paths):
+        with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
+            for line in filter(str.strip, lines):
+                try:
+                    record = json.loads(line)
+                except (ValueError, RecursionError):
+                    record = {}
+                yield record if isinstance(record, dict) and is_whole(record) else {}
+
+
+def is_whole(record: Json) -> bool:
+    rules, stamp, took = record.get("rules", {}), record.get("time"), record.get("ms", 0)
+    return (
+        isinstance(stamp, str)
+        and stamp[4:11:3] == "--T"
+        and isinstance(record.get("event"), str)
+        and isinstance(took, (int, float))
+        and 0 <= took < 1e9
+        and isinstance(rules, dict)
+        and (not rules or all(isinstance(outcome, str) for outcome in rules.values()))
+    )
+
+
+def identity(record: Json) -> str:
+    return str(record.get("tool_use_id") or record.get("id") or json.dumps(record, sort_keys=True))
+
+
+# ======================================================================================================================
+# The report
+# ======================================================================================================================
+
+COLUMNS = ("deny", "ask", "approved", "advise", "observed", "lifted", "false_positives")
+COLUMN_OF = {"deny": "deny", "ask": "ask", "advise": "advise", "observed": "observed", "approved": "lifted"}
+CALL, ASKED, DECIDED, FAILED, MARKED, OTHER = range(6)  # the kinds of event that one id can have
+KIND_OF = {"PostToolUse": CALL, "PostToolUseFailure": CALL, "PreToolUse": DECIDED, "FalsePositive": MARKED}
+
+
+class Tally:
+    """Counts each event once. An event is remembered as one number, so that a million of them fit in memory."""
+
+    def __init__(self, since: str) -> None:
+        self.since = since
+        self.seen: dict[int, tuple[str, ...]] = {}  # for an ask, the rules that asked
+        self.shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+        self.totals = {"calls": 0, "failed_calls": 0, "decisions": 0, "errors": 0, "damaged_lines": 0}
+        self.latencies: dict[float, int] = {}
+        self.rules: dict[str, Json] = {}
+
+    def add(self, record: Json) -> None:
+        if not record:
+            self.totals["damaged_lines"] += 1
+            return
+        kind, decision = KIND_OF.get(record["event"], OTHER), record.get("decision")
+        if kind == DECIDED and decision in ("ask", "error"):
+            kind = ASKED if decision == "ask" else FAILED
+        key = hash(identity(record)) * 8 + kind
+        if key in self.seen or record["time"] < self.since:
+            return
+        self.seen[key] = ()
+        if kind == CALL:
+            self.totals["calls"] += 1
+            self.totals["failed_calls"] += record["event"] == "PostToolUseFailure"
+        elif kind == MARKED:
+            for name in record.get("rules", ()):
+                self.rule(name)["false_positives"] += 1
+        elif kind != OTHER:
+            self.add_decision(record, kind, key)
+
+    def add_decision(self, record: Json, kind: int, key: int) -> None:
+        self.totals["errors" if kind == FAILED else "decisions"] += 1
+        if "ms" in record:
+            took = round(record["ms"], 1)
+            self.latencies[took] = self.latencies.get(took, 0) + 1
+        hits, day = record.get("rules", {}), record["time"][:10]
+        for name, outcome in hits.items():
+            if outcome in COLUMN_OF:
+                rule = self.rule(name)
+                rule[COLUMN_OF[outcome]] += 1
+                rule["days"][day] = rule["days"].get(day, 0) + 1
+        if kind == ASKED:
+            askers = tuple(name for name, outcome in hits.items() if outcome == "ask")
+            self.seen[key] = self.shared.setdefault(askers, askers)
+
+    def rule(self, name: str) -> Json:
+        if name not in self.rules:
+            self.rules[name] = {**dict.fromkeys(COLUMNS, 0), "days": {}}
+        return self.rules[name]
+
+    def count_approvals(self) -> None:
+        """An ask was approved if its call then ran."""
+        for key, askers in self.seen.items():
+            if askers and key - ASKED + CALL in self.seen:
+                for name in askers:
+                    self.rules[name]["approved"] += 1
+
+    def percentile(self, share: float) -> float:
+        left = share * sum(self.latencies.values())
+        for took in sorted(self.latencies):
+            left -= self.latencies[took]
+            if left <= 0:
+                return took
+        return 0
+
+
+def build_report(paths: list[str], since: str) -> Json:
+    tally = Tally(since)
+    for record in records(paths):
+        tally.add(record)
+    tally.count_approvals()
+    return {
+        **tally.totals,
+        "latency_ms": {"p50": tally.percentile(0.5), "p95": tally.percentile(0.95)},
+        "rules": dict(sorted(tally.rules.items())),
+        "to_decide": [*calibration(tally.rules), *overdue()],
+    }
+
+
+def calibration(rules: dict[str, Json]) -> Iterator[str]:
+    for name, rule in sorted(rules.items()):
+        hits, wrong = rule["deny"] + rule["ask"] + rule["advise"] + rule["observed"], rule["false_positives"]
+        if rule["ask"] >= 5 and rule["approved"] >= 0.9 * rule["ask"]:
+            yield f"{name} was approved {rule['approved']} times of {rule['ask']}: add an exception, or turn it off"
+        if wrong >= 2 and wrong >= 0.1 * hits:
+            yield f"{name} was marked wrong {wrong} times in {hits} hits: narrow it"
+
+
+def overdue() -> Iterator[str]:
+    try:
+        for rule in read_policy().get("rules", ()):
+            if rule.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
+                yield f"{rule['id']} is past its review date, {rule['review_by']}: renew it or remove it"
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):
+        yield "policy.json can't be read, so review dates are unknown: run guard.py check"
+
+
+def report_lines(report: Json) -> Iterator[str]:
+    import datetime
+
+    yield f"Finished calls: {report['calls']:,} ({report['failed_calls']:,} failed)"
+    yield f"Guard: {report['decisions']:,} decisions, {report['errors']:,} errors"
+    yield "Guard latency after start-up: p50 {p50} ms, p95 {p95} ms".format(**report["latency_ms"])
+    if report["damaged_lines"]:
+        yield f"Damaged lines skipped: {report['damaged_lines']:,}"
+    if report["rules"]:
+        today = datetime.datetime.now(datetime.timezone.utc).date()
+        week = [str(today - datetime.timedelta(back)) for back in range(6, -1, -1)]
+        width = max(len("rule"), *map(len, report["rules"]))
+        yield ""
+        yield f"{'rule':<{width}}  {'  '.join(f'{column:>6}' for column in COLUMNS)}  hits a day, {week[0]} to today"
+        for name, rule in report["rules"].items():
+            counts = "  ".join(f"{rule[column]:>{max(len(column), 6)}}" for column in COLUMNS)
+            yield f"{name:<{width}}  {counts}  {' '.join(str(rule['days'].get(day, '.')) for day in week)}"
+    yield ""
+    yield "Needs a decision:" if report["to_decide"] else "Nothing needs a decision."
+    yield from (f"- {item}" for item in report["to_decide"])
+
+
+# ======================================================================================================================
+# Command line
+# ======================================================================================================================
+
+
+def mark_false_positive(call: str | None) -> str:
+    """Mark the rules behind a decision as wrong. The last decision is the last one that met a rule."""
+    logs = (path for path in log_files(own_logs()) if os.path.basename(path).startswith("guard."))
+    decisions = (record for record in records(logs) if record.get("event") == "PreToolUse" and record.get("rules"))
+    chosen = None
+    for record in decisions:
+        if call in (None, identity(record)) and set(record["rules"].values()) != {"approved"}:
+            chosen = record
+    if not chosen:
+        raise ValueError(f"the guard's log has no decision by a rule{f' on {call}' if call else ''}")
+    decisive = {name: outcome for name, outcome in chosen["rules"].items() if outcome == chosen.get("decision")}
+    rules = decisive or {name: outcome for name, outcome in chosen["rules"].items() if outcome != "approved"}
+    log("guard", {"event": "FalsePositive", "tool_use_id": identity(chosen)}, {"rules": rules})
+    return f"Marked as a false positive: {', '.join(rules)} at {chosen['time']} ({identity(chosen)})"
+
+
+def own_logs() -> list[str]:
+    return [runtime_dir()] if os.path.isdir(runtime_dir()) else []
+
+
+def run_command_line() -> int:
+    import argparse
+
+    parser = argparse.ArgumentParser(prog="audit.py", description="With no arguments, logs the event on stdin.")
+    parser.add_argument("--version", action="version", version=VERSION)
+    commands = parser.add_subparsers(dest="command", required=True)
+    report = commands.add_parser("report", help="which rule decided what, and when")
+    report.add_argument("paths", nargs="*", metavar="PATH", help="logs, or folders of them (default: this project's)")
+    report.add_argument("--since", metavar="DURATION", help="as in 12h or 7d (default: all that is kept)")
+    report.add_argument("--json", action="store_true")
+    wrong = commands.add_parser("false-positive", help="mark a decision as wrong")
+    wrong.add_argument("call", nargs="?", metavar="TOOL_USE_ID", help="default: the last decision by a rule")
+    given = parser.parse_args()
+    try:
+        if given.command == "false-positive":
+            lines = [mark_false_positive(given.call)]
+        else:
+            start = time.gmtime(max(time.time() - seconds_in(given.since), 0) if given.since else 0)
+            made = build_report(given.paths or own_logs(), time.strftime("%Y-%m-%dT%H:%M:%S", start))
+            lines = json.dumps(made, indent=2).splitlines() if given.json else list(report_lines(made))
+    except (OSError, ValueError, EOFError) as error:
+        print(f"audit.py: {printable(str(error))}", file=sys.stderr)
+        return 2
+    print("\n".join(map(printable, lines)))
+    return 0
+
+
+def main() -> int:
+    return run_command_line() if sys.argv[1:] or sys.stdin.isatty() else run_hook()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
