@@ -1,0 +1,667 @@
+#!/usr/bin/env python3
+"""Are this repository's hooks wired, and do they block?
+
+Our own hooks are sent probes, exactly as they are wired. Everyone else's are read and never run.
+Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard itself protects nothing.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+VERSION = "1.0.0"
+HERE = os.path.dirname(os.path.abspath(__file__))
+OLDEST_CLIENT = "2.1.121"
+OUR_COMMAND = r"(.+?) -IS -c '.*import (\w+); sys\.exit\(\2\.main\(\)\)'"
+REINSTALL = "run install.py on this repository again"
+
+BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
+    TaskCreated TaskCompleted TeammateIdle ConfigChange PreCompact Elicitation ElicitationResult""".split()
+OTHER_EVENTS = """SessionStart SessionEnd Setup InstructionsLoaded MessageDisplay PostToolUse PostToolUseFailure
+    PermissionDenied Notification SubagentStart StopFailure CwdChanged DirectoryAdded FileChanged WorktreeCreate
+    WorktreeRemove PostCompact""".split()
+TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
+READS_STDOUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "WorktreeCreate", "PreCompact")
+TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
+    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
+    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
+    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
+MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+
+# For each of our scripts: the events that it needs, and tools that its matchers must take.
+NEEDS = {
+    "guard": {"PreToolUse": "Bash PowerShell Monitor Read Write Edit NotebookEdit Grep mcp__a__b"},
+    "audit": {"PostToolUse": "Bash Write Edit", "PostToolUseFailure": "Bash"},
+    "redact": {"PreToolUse": "Bash Write Edit WebFetch mcp__a__b", "PostToolUse": "Bash Read Grep mcp__a__b"},
+    "context": {"SessionStart": "startup resume clear compact", "SubagentStart": "Explore", "UserPromptSubmit": "-"},
+    "verify": {"SessionStart": "startup", "Stop": "-"},
+}
+# A policy may change what any one rule does, so one command of each row must give the row's answer.
+PROBES = {
+    "pass": ("ls", "true"),
+    "ask": ("git push origin main", "git reset --hard", "npm publish", "cat .env"),
+    "deny": ("git push --force origin main", "rm -rf /", "terraform apply"),
+}
+
+
+class Finding(NamedTuple):
+    level: str  # error or advice
+    place: str
+    problem: str  # with its consequence
+    fix: str
+    fatal: bool = False  # the guard protects nothing
+
+
+class Hook(NamedTuple):
+    place: str
+    event: str
+    matcher: str
+    entry: Json
+
+    @property
+    def command(self) -> str:
+        return (
+            shlex.join([self.entry["command"], *self.entry["args"]]) if "args" in self.entry else self.entry["command"]
+        )
+
+    @property
+    def script(self) -> str:
+        """Which of our scripts it runs, if any."""
+        match = re.match(OUR_COMMAND, self.command)
+        return match[2] if match and match[2] in NEEDS else ""
+
+    @property
+    def fails_closed(self) -> bool:
+        return self.entry.get("onFailure") == "block" or bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
+
+
+def project_dir() -> str:
+    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
+    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
+    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(project_dir(), ".claude", "runtime")
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def nearest(word: str, choices: list[str]) -> str:
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    return next((spelt[near] for near in difflib.get_close_matches(word.lower(), spelt, 1, 0.5)), "")
+
+
+def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: str) -> subprocess.CompletedProcess[str]:
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": project_dir(), **environment}
+    try:
+        return subprocess.run(argv, input=stdin, env=environment, cwd=project_dir(), timeout=timeout,
+                              capture_output=True, encoding="utf-8", errors="replace", check=False)  # fmt: skip
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return subprocess.CompletedProcess(argv, 127, "", type(error).__name__)
+
+
+# ======================================================================================================================
+# Settings
+# ======================================================================================================================
+
+
+def settings_files() -> dict[Path, str]:
+    """Each file and its scope, the strongest last."""
+    user = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    project, managed = Path(project_dir(), ".claude"), Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    files = {
+        user / "settings.json": "user",
+        project / "settings.json": "project",
+        project / "settings.local.json": "local",
+    }
+    files |= dict.fromkeys(
+        [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))], "managed"
+    )
+    return {path: scope for path, scope in files.items() if path.exists()}
+
+
+def shown(path: Path) -> str:
+    return str(path.relative_to(project_dir()) if path.is_relative_to(project_dir()) else path)
+
+
+def read_settings(findings: list[Finding]) -> list[Hook]:
+    """The command hooks that the client would load."""
+    hooks, switches = [], {}
+    for path, scope in settings_files().items():
+        try:
+            settings = json.loads(path.read_text("utf-8-sig").strip() or "{}")
+            hooks += list(hooks_in(settings, shown(path), findings))
+        except (OSError, ValueError, RecursionError) as error:
+            problem = f"{error}. The client drops the whole file, with every hook in it"
+            findings.append(Finding("error", shown(path), problem, "correct the file"))
+            continue
+        for key in ("disableAllHooks", *["allowManagedHooksOnly"] * (scope == "managed")):
+            if key in settings:
+                switches[key] = (shown(path), settings[key])
+    for key, (place, value) in switches.items():
+        if value:
+            findings.append(Finding("error", place, f"{key} is set, so no hook here runs", f"remove {key}", fatal=True))
+    return hooks
+
+
+def hooks_in(settings: object, file: str, findings: list[Finding]) -> Iterator[Hook]:
+    events = settings.get("hooks", {}) if isinstance(settings, dict) else None
+    if not isinstance(events, dict):
+        raise ValueError('the file and its "hooks" must be objects')
+    for event, groups in events.items():
+        if event not in BLOCKING_EVENTS + OTHER_EVENTS:
+            problem = f"{event} is not an event, so its hooks never run; an older client drops every hook in the file"
+            fix = f"use {nearest(event, BLOCKING_EVENTS + OTHER_EVENTS) or 'an event that the client has'}"
+            findings.append(Finding("error", f"{file}: {event}", problem, fix))
+            continue
+        if not isinstance(groups, list) or not all(map(is_group, groups)):
+            raise ValueError(f'{event} must be a list of {{"matcher": "...", "hooks": [...]}}')
+        for index, group in enumerate(groups):
+            place = f"{file}: {event}[{index}]"
+            if "onFailure" in group:
+                problem = "onFailure is ignored on a matcher group, so a failing hook lets the call run"
+                findings.append(Finding("error", place, problem, 'move it beside "command"'))
+            for entry in group["hooks"]:
+                if fault := fault_in_entry(entry):
+                    raise ValueError(f"{event}[{index}] {fault}")
+                if entry["type"] == "command":
+                    yield Hook(place, event, group.get("matcher", ""), entry)
+
+
+def is_group(group: object) -> bool:
+    return (
+        isinstance(group, dict) and isinstance(group.get("hooks"), list) and isinstance(group.get("matcher", ""), str)
+    )
+
+
+def fault_in_entry(entry: object) -> str:
+    if not isinstance(entry, dict) or str(entry.get("type")) not in HOOK_FIELDS:
+        return f'needs a "type": {", ".join(HOOK_FIELDS)}'
+    if not isinstance(entry.get(HOOK_FIELDS[entry["type"]]), str):
+        return f'needs a "{HOOK_FIELDS[entry["type"]]}"'
+    if entry.get("onFailure", "block") not in ("block", "continue"):
+        return 'has an "onFailure" that is neither "block" nor "continue"'
+    if type(entry.get("timeout", 1)) not in (int, float) or entry.get("timeout", 1) <= 0:
+        return 'has a "timeout" that is not a number of seconds'
+    if not isinstance(entry.get("args", []), list) or not all(isinstance(word, str) for word in entry.get("args", [])):
+        return 'has "args" that are not a list of strings'
+    return ""
+
+
+def listed_names(matcher: str) -> list[str]:
+    """A matcher of plain words is a list of exact names. Any other is a regex."""
+    return re.split(r"\s*[|,]\s*", matcher.strip()) if re.fullmatch(r"[\w\-, |]+", matcher) else []
+
+
+def takes(matcher: str, name: str) -> bool:
+    if matcher in ("", "*") or name == "-":
+        return True
+    try:
+        return name in listed_names(matcher) if listed_names(matcher) else bool(re.search(matcher, name))
+    except re.error:
+        return False
+
+
+# ======================================================================================================================
+# Our hooks: probe them
+# ======================================================================================================================
+
+
+class Prober:
+    """Sends events as the client does, with the log in a folder of its own."""
+
+    def __init__(self, hooks: list[Hook], runtime: str) -> None:
+        self.hooks, self.runtime = hooks, runtime
+        self.answers: list[Json] = []
+
+    def wired(self, script: str, event: str) -> list[Hook]:
+        return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
+
+    def send(self, hook: Hook, fields: Json | None) -> tuple[str, Json]:
+        """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
+        event = {"hook_event_name": hook.event, "cwd": project_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
+        text = json.dumps(event) if fields else "{"
+        done = run(["sh", "-c", hook.command], text, hook.entry.get("timeout", 60), CLAUDE_HOOKS_RUNTIME=self.runtime)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2][:400]
+            return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
+        try:
+            reply = json.loads(done.stdout or "{}")
+            return reply.get("hookSpecificOutput", {}).get("permissionDecision", "pass"), reply
+        except (ValueError, AttributeError):
+            return "fail", {"systemMessage": f"stray output on stdout: {done.stdout[:60]}"}
+
+    def probe_guard(self, hook: Hook) -> str:
+        for wanted, commands in {**PROBES, "block": ("",)}.items():
+            for command in commands:
+                got, reply = self.send(hook, bash_call(command) if command else None)
+                if got == wanted or got in ("block", "fail"):
+                    break
+            self.answers.append({"call": command or "(a malformed event)", "wanted": wanted, "got": got})
+            if got != wanted:
+                return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
+        return ""
+
+    def probe_audit(self, hook: Hook) -> str:
+        got, reply = self.send(hook, bash_call("ls"))
+        logged = got == "pass" and Path(self.runtime, "tool-audit.jsonl").exists()
+        return "" if logged else f"a finished call was not logged. {reply.get('systemMessage', '')}"
+
+    def probe_redact(self, hook: Hook) -> str:
+        got, reply = self.send(hook, bash_call("cat > a.txt <<< [REDACTED:cpf]"))
+        return "" if got == "deny" else f"storing a placeholder was not denied. {reply.get('systemMessage', '')}"
+
+    def probe_start(self, hook: Hook) -> str:
+        got, reply = self.send(hook, {"source": "startup"})
+        return str(reply.get("systemMessage") or ("" if got == "pass" else "it fails"))
+
+
+def bash_call(command: str) -> Json:
+    return {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
+def check_ours(prober: Prober) -> Iterator[Finding]:
+    policy = read_policy()
+    probes = {"guard": prober.probe_guard, "audit": prober.probe_audit, "redact": prober.probe_redact}
+    for script, needs in NEEDS.items():
+        fatal, place = script == "guard", f".claude/hooks/{script}.py"
+        if not any(hook.script == script for hook in prober.hooks):
+            if fatal or policy.get(script):
+                fix = REINSTALL + (f" with --with {script}" if script not in ("guard", "audit") else "")
+                cause = "nothing is guarded" if fatal else f'the policy\'s "{script}" section does nothing'
+                yield Finding("error", place, f"{script}.py is not wired, so {cause}", fix, fatal)
+            elif script == "audit":
+                yield Finding("advice", place, "audit.py is not wired, so finished calls are not logged", REINSTALL)
+            continue
+        batch = script == "verify" and '"when": "batch"' in json.dumps(policy.get("verify"))
+        for event, subjects in (needs | ({"PostToolBatch": "-"} if batch else {})).items():
+            hooks = prober.wired(script, event)
+            if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
+                what = f"{event} for {', '.join(missed)}" if hooks else event
+                yield Finding("error", place, f"{script}.py never sees {what}", REINSTALL, fatal)
+        for hook in prober.wired(script, next(iter(needs)))[:1]:
+            if hook.event == "PreToolUse" and not blocks_on_failure(hook):
+                problem = "it needs `|| exit 2`, onFailure block, 10 s or more, and no async or if, or calls slip by"
+                yield Finding("error", hook.place, f"{script}.py can fail open: {problem}", REINSTALL, fatal)
+            if problem := probes.get(script, prober.probe_start)(hook):
+                yield Finding(
+                    "error",
+                    place,
+                    f"{script}.py does not work as wired: {problem}",
+                    f"mend that, or {REINSTALL}",
+                    fatal,
+                )
+
+
+def blocks_on_failure(hook: Hook) -> bool:
+    entry = hook.entry
+    in_time = entry.get("timeout", 600) >= 10 and not entry.get("async") and "if" not in entry
+    return in_time and hook.command.endswith("|| exit 2") and entry.get("onFailure") == "block"
+
+
+def read_policy() -> Json:
+    """A broken policy shows in the guard's probe."""
+    try:
+        return {**json.loads(Path(HERE, "policy.json").read_bytes())}
+    except (OSError, ValueError, TypeError, RecursionError):
+        return {}
+
+
+# ======================================================================================================================
+# Other hooks: read them
+# ======================================================================================================================
+
+EXIT = r"""\b(?:exit|SystemExit)(?:\s*\(\s*|[ \t]+)(?P<code>-?\d+\b|f?["'])"""
+DECIDES = r"""permissionDecision|["']?decision\\?["']?\s*[:=]\s*\\?["']block"""
+SOUNDS_LIKE_A_BLOCK = r"(?i)block|bloque|den(?:y|ied)|forbid|refus|not allowed|never|nenhum|proibid"
+STATEMENT_START = r"(?:^|[;&{(]|\bthen|\belse|\bdo|:)[ \t]*"
+PRINTS = STATEMENT_START + r"(?:echo|printf|cat|print|console\.log|sys\.stdout\.write)\b(?P<rest>[^\n;&]*&?)"
+INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|ruby|perl|bun|deno|uv|run|env|pwsh"
+STRING_OR_COMMENT = r"""(?s)\"{3}.*?\"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|(?<!\S)(?:#|//)[^\n]*"""
+
+
+class Source:
+    """A hook's text twice over, character for character: without comments, and without what is quoted too."""
+
+    def __init__(self, place: str, text: str) -> None:
+        def blanked(match: re.Match[str], *, strings: bool) -> str:
+            quoted = match[0][0] in "'\"" and not match[0].startswith(('"""', "'''"))
+            blank = re.sub(r"[^\n]", " ", match[0])
+            return blank if not quoted else match[0][0] + blank[2:] + match[0][-1] if strings else match[0]
+
+        self.place = place
+        self.text = re.sub(STRING_OR_COMMENT, lambda match: blanked(match, strings=False), text)
+        self.code = re.sub(STRING_OR_COMMENT, lambda match: blanked(match, strings=True), text)
+
+    def at(self, match: re.Match[str]) -> str:
+        line = self.text.count("\n", 0, match.start()) + 1
+        return f"{self.place}:{line}" if "\n" in self.text else self.place
+
+    def branch_before(self, match: re.Match[str]) -> str:
+        """The text that leads to a statement, back to the last exit, closed block or line with less indentation."""
+        start = self.code.rfind("\n", 0, match.start()) + 1
+        indent = len(self.code[start:]) - len(self.code[start:].lstrip(" \t"))
+        ends = rf"{EXIT}|\breturn\b|\b(?:fi|else|esac)\b|;;|^\}}" + (
+            rf"|^(?=[ \t]{{0,{indent - 1}}}\w)" if indent else ""
+        )
+        begin = max((end.end() for end in re.finditer(ends, self.code[: match.start()], re.MULTILINE)), default=0)
+        return self.text[begin : match.start()]
+
+    def exits(self) -> list[re.Match[str]]:
+        returned = r"\breturn[ \t]+(?P<code>\d+)\b" if re.search(r"(?:exit|SystemExit)\(main\(", self.code) else "(?!)"
+        main = re.search(r"(?ms)^def main\b.*?(?=^\S|\Z)", self.code)
+        return [
+            *re.finditer(EXIT, self.code),
+            *(re.compile(returned).finditer(self.code, *main.span()) if main else ()),
+        ]
+
+    def plain_prints(self) -> Iterator[re.Match[str]]:
+        for match in re.finditer(PRINTS, self.code, re.MULTILINE):
+            rest, said = match["rest"], self.text[match.start("rest") : match.end() + 200]
+            elsewhere = (
+                re.search(r"[>|]|stderr|file=", rest) or "$(" in self.code[match.start() - 1 : match.start() + 1]
+            )
+            is_json = re.match(r"""[\s("']*(?:\{|%s|\$|json\.|JSON\.|\w+\)|<<\S+\s*\{)""", said)
+            if rest.strip() and not elsewhere and not is_json:
+                yield match
+
+
+def review(hook: Hook) -> Iterator[Finding]:
+    yield from review_matcher(hook)
+    try:
+        words = [word.rstrip(";") for word in shlex.split(hook.command)]
+    except ValueError as error:
+        yield Finding("error", hook.place, f"the command can't be parsed ({error}), so it never runs", "fix its quotes")
+        return
+    inline = [word for before, word in zip(words, words[1:]) if before in ("-c", "-e")]
+    sources = [Source(hook.place, text) for text in (hook.command, *inline)]
+    program = next((word for word in words if not re.match(r"\w+=", word)), "")
+    script = next((w for w in words if not re.fullmatch(rf"\w+=.*|-.*|(?:.*/)?(?:{INTERPRETERS})", w)), "")
+    if program != script and not shutil.which(expand(program, hook)):
+        yield Finding("error", hook.place, f"{program} is not installed, so the hook never runs", f"install {program}")
+    elif script not in inline and re.fullmatch(r"[^\n;|&<>]*(?:/[\w.-]+|\.(?:sh|py|js|mjs|ts|rb))", script):
+        yield from review_file(hook, script, sources, run_directly=program == script)
+    elif (
+        program == script
+        and re.fullmatch(r"[\w.-]+", program)
+        and run(["sh", "-c", 'command -v "$1"', "-", program]).returncode
+    ):
+        yield Finding("error", hook.place, f"{program} is not installed, so the hook never runs", f"install {program}")
+    for source in sources:
+        yield from review_input(source)
+        yield from review_exits(hook, source)
+        yield from review_output(hook, source)
+
+
+def expand(word: str, hook: Hook) -> str:
+    """In exec form, only ${CLAUDE_PROJECT_DIR} is replaced."""
+    word = word.replace("${CLAUDE_PROJECT_DIR}", project_dir())
+    if "args" in hook.entry:
+        return word
+    word = re.sub(r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR:?-[^}]*\}", lambda _: project_dir(), word)
+    return os.path.expanduser(os.path.expandvars(word))
+
+
+def review_matcher(hook: Hook) -> Iterator[Finding]:
+    if hook.event not in TOOL_EVENTS or hook.matcher in ("", "*"):
+        return
+    listed = listed_names(hook.matcher)
+    unknown = [name for name in listed if name not in TOOLS and not re.fullmatch(r"mcp__.+__.+", name)]
+    if not listed and "mcp_" not in hook.matcher and not any(takes(hook.matcher, tool) for tool in TOOLS):
+        unknown = [hook.matcher]
+    for name in unknown:
+        near = f"{name}__.*" if name.startswith("mcp__") else nearest(name, TOOLS)
+        harmless = len(unknown) < len(listed) and name.lower() != near.lower() and not name.startswith("mcp__")
+        problem = f"the matcher {name} names no tool, so the hook never runs for it"
+        yield Finding("advice" if harmless else "error", hook.place, problem, f"use {near or 'the name of a tool'}")
+
+
+def review_file(hook: Hook, word: str, sources: list[Source], *, run_directly: bool) -> Iterator[Finding]:
+    """Check how a script is named, and add its text to the sources."""
+    named, quoted = expand(word, hook), f'"$CLAUDE_PROJECT_DIR/.claude/hooks/{Path(word).name}"'
+    path = Path(project_dir(), named)
+    if "$" in named and "args" not in hook.entry:
+        return
+    if not os.path.isabs(named) and "$" not in named:
+        problem = f"{word} is relative, so it is not found once the agent changes directory"
+        yield Finding("error", hook.place, problem, f'write "$CLAUDE_PROJECT_DIR/{word.removeprefix("./")}"')
+    if "CLAUDE_PROJECT_DIR" in Source("", hook.command).code and "args" not in hook.entry:
+        problem = f"the path of {path.name} is unquoted, so the hook is not found where the project's path has a space"
+        yield Finding("error" if " " in project_dir() else "advice", hook.place, problem, f"write {quoted}")
+    if not path.is_file():
+        yield Finding(
+            "error", hook.place, f"{word} does not exist, so the hook never runs", "restore it, or remove the entry"
+        )
+        return
+    with path.open("rb") as file:
+        text = file.read(200_000).decode(errors="replace")
+    if run_directly:
+        yield from review_launch(path, text)
+    if "\0" not in text:
+        sources.append(Source(shown(path), text))
+
+
+def review_launch(path: Path, text: str) -> Iterator[Finding]:
+    first = text.partition("\n")[0]
+    words = (
+        [word for word in first[2:].split() if word != "/usr/bin/env" and word[0] != "-"] if first[:2] == "#!" else []
+    )
+    if not os.access(path, os.X_OK):
+        yield Finding(
+            "error", shown(path), "it has no run bit, so the hook never runs", f"chmod +x {shlex.quote(shown(path))}"
+        )
+    if first.endswith("\r") or first.startswith("\ufeff"):
+        yield Finding(
+            "error",
+            f"{shown(path)}:1",
+            "a CR or BOM spoils its #! line, so it never runs",
+            "save it with LF and no BOM",
+        )
+    elif words and not shutil.which(words[0]):
+        yield Finding(
+            "error", f"{shown(path)}:1", f"{words[0]} is not installed, so it never runs", f"install {words[0]}"
+        )
+    elif not words and path.suffix not in (".sh", ""):
+        yield Finding("error", f"{shown(path)}:1", "it has no #! line, so a shell reads it", "add a #! line")
+
+
+def review_input(source: Source) -> Iterator[Finding]:
+    for match in re.finditer(r"\bCLAUDE_(?:TOOL_(?:INPUT|NAME|OUTPUT|RESULT)\w*|FILE_PATHS?)\b", source.text):
+        if not re.search(rf"{match[0]}=", source.text):
+            problem = f"the client never sets ${match[0]}, so the hook sees nothing and stops nothing"
+            yield Finding("error", source.at(match), problem, "read the event, which is JSON, from stdin")
+            break
+    if (used := re.search(r"\bjq\s", source.text)) and not shutil.which("jq"):
+        yield Finding(
+            "error", source.at(used), "jq is not installed, so the hook fails and the call runs", "install jq"
+        )
+
+
+def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
+    can_block, event = hook.event in BLOCKING_EVENTS, hook.event
+    for match in source.exits():
+        code, before = match["code"], source.branch_before(match)
+        if code == "2" and re.search(DECIDES, before) and ">&2" not in before.strip().rpartition("\n")[2]:
+            problem = "JSON is printed together with exit 2, so the client ignores the JSON and its reason"
+            yield Finding(
+                "error", source.at(match), problem, "exit 0 after the JSON, or exit 2 with the reason on stderr"
+            )
+        elif code == "2" and not can_block and event != "WorktreeCreate":
+            is_feedback = event.startswith("PostToolUse") and re.search("&2|stderr", source.text)
+            level = "advice" if is_feedback and not re.search(SOUNDS_LIKE_A_BLOCK, before) else "error"
+            yield Finding(
+                level, source.at(match), f"exit 2 blocks nothing on {event}", "to prevent a call, use PreToolUse"
+            )
+        elif code not in ("0", "2") and can_block and not hook.fails_closed:
+            on_own_failure = re.search(r"\bexcept\b|\bcatch\b|command -v|\bwhich\b|\bcd [^\n]*\|\|\s*$", before[-200:])
+            problem = f"exit {code if code[-1].isdigit() else 1} does not block, so the action goes ahead"
+            yield Finding("advice" if on_own_failure else "error", source.at(match), problem, "use exit 2")
+    blocks = re.search(DECIDES, source.text) or any(match["code"] == "2" for match in source.exits())
+    if blocks and can_block and hook.entry.get("async"):
+        yield Finding(
+            "error", hook.place, "an async hook can't block: the action does not wait for it", 'remove "async"'
+        )
+    if (
+        blocks
+        and event == "PreToolUse"
+        and not hook.fails_closed
+        and (strict := re.search(r"\bset -\w*e", source.code))
+    ):
+        problem = "under set -e a failing command ends the hook with a status other than 2, so the call runs"
+        yield Finding("advice", source.at(strict), problem, "end the hook's command with || exit 2")
+
+
+def review_output(hook: Hook, source: Source) -> Iterator[Finding]:
+    decision, event = re.search(DECIDES, source.text), hook.event
+    if decision and (
+        event != "PreToolUse"
+        if decision[0] == "permissionDecision"
+        else event in OTHER_EVENTS and event not in TOOL_EVENTS
+    ):
+        problem = f"{event} ignores this decision, so nothing is blocked"
+        yield Finding("error", source.at(decision), problem, "to prevent a call, use PreToolUse")
+    elif decision and decision[0] == "permissionDecision" and "hookEventName" not in source.text:
+        problem = "the client rejects a permissionDecision with no hookEventName, so the call runs"
+        yield Finding("error", source.at(decision), problem, 'put both in "hookSpecificOutput"')
+    if event not in READS_STDOUT and (printed := next(source.plain_prints(), None)):
+        for_the_model = event in ("PostCompact", "SubagentStart", "Stop", "SubagentStop")
+        problem = (
+            "a stray line on stdout voids the JSON decision"
+            if decision
+            else f"on {event} the model never sees plain stdout"
+        )
+        fix = "print it on SessionStart, which follows compaction" if event == "PostCompact" else "use JSON, or stderr"
+        yield Finding("error" if for_the_model or decision else "advice", source.at(printed), problem, fix)
+
+
+# ======================================================================================================================
+# The machine and the repository
+# ======================================================================================================================
+
+
+def check_client() -> Iterator[Finding]:
+    def numbers(version: str) -> list[int]:
+        return [int(part) for part in version.split(".")]
+
+    found = re.search(r"\d+\.\d+\.\d+", run([shutil.which("claude") or "claude", "--version"]).stdout)
+    if found and numbers(found[0]) < numbers(OLDEST_CLIENT):
+        problem = (
+            f"version {found[0]} is older than {OLDEST_CLIENT}, and may ignore an ask, a redaction or a whole file"
+        )
+        yield Finding("error", "claude", problem, "update Claude Code")
+
+
+def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
+    def start_up(python: str) -> tuple[float, str]:
+        began, output = time.perf_counter(), run(["sh", "-c", f"{python} -IS -c pass"]).stdout
+        return (time.perf_counter() - began) * 1000, output
+
+    for python in {match[1] for hook in hooks if hook.script and (match := re.match(OUR_COMMAND, hook.command))}:
+        (wired, output), (direct, _) = (
+            min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
+        )
+        fix = f"put a real {python} before the version manager's shim on PATH"
+        if output:
+            yield Finding(
+                "error", python, "it prints to stdout as it starts, which voids every decision", fix, fatal=True
+            )
+        elif wired > 2 * direct + 20:
+            yield Finding(
+                "advice", python, f"it starts in {wired:.0f} ms, not {direct:.0f}, which slows every call", fix
+            )
+
+
+def check_runtime() -> Iterator[Finding]:
+    folder = Path(runtime_dir())
+    if run(["git", "ls-files", "--", ".claude/runtime"]).stdout:
+        problem = "git tracks it, so logs and approvals reach everyone who clones"
+        yield Finding("error", shown(folder), problem, "git rm -r --cached .claude/runtime")
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    writable = all(os.access(path, os.W_OK) for path in (existing, *folder.glob("*.jsonl")))
+    if not (existing.is_dir() and writable and shutil.disk_usage(existing).free):
+        yield Finding(
+            "error",
+            shown(folder),
+            "it can't be written, so nothing is logged",
+            "make it a folder that you can write to",
+        )
+
+
+def last_real_run() -> str | None:
+    for log in sorted(Path(runtime_dir()).glob("guard*.jsonl"), reverse=True):
+        text = log.read_text("utf-8", "replace") if os.access(log, os.R_OK) else ""
+        if times := re.findall(r'"time":"([\dTZ:-]+)","event":"PreToolUse"', text):
+            return str(times[-1])
+    return None
+
+
+# ======================================================================================================================
+# Command line
+# ======================================================================================================================
+
+
+def examine() -> Json:
+    findings: list[Finding] = []
+    hooks = read_settings(findings)
+    with tempfile.TemporaryDirectory() as runtime:
+        prober = Prober(hooks, runtime)
+        findings += check_ours(prober)
+    for hook in hooks:
+        try:
+            findings += () if hook.script else review(hook)
+        except OSError as error:
+            findings.append(Finding("error", hook.place, f"{error}, so it can't be reviewed", "make it readable"))
+    findings += (*check_client(), *check_interpreter(hooks), *check_runtime())
+    return {
+        "errors": sum(finding.level == "error" for finding in set(findings)),
+        "findings": [finding._asdict() for finding in dict.fromkeys(findings)],
+        "probes": prober.answers,
+        "reviewed": sum(not hook.script for hook in hooks),
+        "guard_last_ran": last_real_run(),
+    }
+
+
+def report_lines(result: Json) -> Iterator[str]:
+    for answer in result["probes"]:
+        yield f"{answer['got']:<6} {answer['call']}"
+    for finding in result["findings"]:
+        yield f"{finding['level']}: {finding['place']}: {finding['problem']}"
+        yield f"  fix: {finding['fix']}"
+    yield f"The guard last ran for real: {result['guard_last_ran'] or 'never'}"
+    advice = len(result["findings"]) - result["errors"]
+    yield f"doctor: {result['errors']} errors, {advice} advice, {result['reviewed']} other hooks reviewed"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="doctor.py", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="for CI")
+    parser.add_argument("--version", action="version", version=VERSION)
+    as_json, result = parser.parse_args().json, examine()
+    print(json.dumps(result, indent=2) if as_json else "\n".join(map(printable, report_lines(result))))
+    return 2 if any(finding["fatal"] for finding in result["findings"]) else int(result["errors"] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,292 @@
+#!/usr/bin/env python3
+"""Install the hooks in repositories, upgrade them, check them for drift, or remove them.
+
+Every change is planned before any is made, so a repository that can't be handled stops the run with nothing written.
+Only this product's own scripts and settings entries are touched; a policy and the logs never are.
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
+
+VERSION = "1.0.0"
+SOURCE = Path(__file__).resolve().parent
+ALWAYS = ("guard", "audit", "doctor")
+OPT_INS = ("redact", "context", "verify")
+BASH_ORIGINALS = ("guard-bash.sh", "audit-tool-use.sh")
+MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
+
+SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
+# script, event, matcher, timeout in seconds, whether a failure must block
+WIRING = (
+    ("guard", "PreToolUse", "*", 20, True),
+    ("audit", "PostToolUse", "*", 10, False),
+    ("audit", "PostToolUseFailure", "*", 10, False),
+    ("redact", "PreToolUse", f"^({SHOWN_TOOLS}|Monitor|Write|Edit|NotebookEdit|WebFetch|WebSearch)$", 20, True),
+    ("redact", "PostToolUse", f"^({SHOWN_TOOLS})$", 20, True),
+    ("redact", "PostToolUseFailure", f"^({SHOWN_TOOLS})$", 20, False),
+    ("context", "SessionStart", "", 10, False),
+    ("context", "SubagentStart", "", 10, False),
+    ("context", "UserPromptSubmit", "", 10, False),
+    ("verify", "SessionStart", "", 60, False),
+    ("verify", "PostToolBatch", "", 3600, False),
+    ("verify", "Stop", "", 3600, False),
+)
+OUR_COMMAND = r"(.+?) -IS -c '.*import (\w+); sys\.exit\(\2\.main\(\)\)'"
+
+
+class InstallError(Exception):
+    """A repository can't be handled."""
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+# ======================================================================================================================
+# Settings
+# ======================================================================================================================
+
+
+def entry(python: str, script: str, timeout: int, *, blocks: bool) -> Json:
+    """Importing uses cached bytecode and fails on an emptied script; -I keeps a project's own json.py out."""
+    code = f"import sys; sys.path.append(sys.argv.pop()); import {script}; sys.exit({script}.main())"
+    hook = {"type": "command", "command": f"""{python} -IS -c '{code}' "$CLAUDE_PROJECT_DIR/.claude/hooks\""""}
+    if blocks:  # older clients ignore onFailure, and only onFailure covers a timeout
+        hook |= {"command": hook["command"] + " || exit 2", "onFailure": "block"}
+    return hook | {"timeout": timeout}
+
+
+def wanted_groups(scripts: set[str], python: str, *, batch: bool) -> list[tuple[str, Json]]:
+    """An older client drops every hook in a file that names PostToolBatch, so that is wired only where it is used."""
+    return [
+        (event, ({"matcher": matcher} if matcher else {}) | {"hooks": [entry(python, script, timeout, blocks=blocks)]})
+        for script, event, matcher, timeout, blocks in WIRING
+        if script in scripts and (batch or event != "PostToolBatch")
+    ]
+
+
+def ours(hook: Json) -> re.Match[str] | None:
+    match = re.match(OUR_COMMAND, str(hook.get("command")))
+    return match if match and match[2] in ALWAYS + OPT_INS else None
+
+
+def is_bash_original(hook: Json) -> bool:
+    return any(name in str(hook.get("command")) for name in BASH_ORIGINALS)
+
+
+def hooks_in(settings: Json) -> list[Json]:
+    return [hook for groups in settings.get("hooks", {}).values() for group in groups for hook in group["hooks"]]
+
+
+def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: bool) -> Json:
+    """The settings with these groups as our only entries. One that is already right keeps its place."""
+    events, missing = {}, list(wanted)
+    for event, groups in settings.get("hooks", {}).items():
+        kept = []
+        for group in groups:
+            theirs = [
+                hook for hook in group["hooks"] if not ours(hook) and not (replace_bash and is_bash_original(hook))
+            ]
+            if (event, group) in missing:
+                missing.remove((event, group))
+                kept.append(group)
+            elif theirs or not group["hooks"]:
+                kept.append(group | {"hooks": theirs})
+        if kept or not groups:
+            events[event] = kept
+    for event, group in missing:
+        events.setdefault(event, []).append(group)
+    if events or not settings.get("hooks"):
+        return settings | {"hooks": events} if events else settings
+    return {key: value for key, value in settings.items() if key != "hooks"}
+
+
+def read_json(path: Path) -> Json:
+    def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+        if len(dict(pairs)) < len(pairs):
+            raise ValueError("a key stands twice in one object, and one of its values would be lost")
+        return dict(pairs)
+
+    data = path.read_bytes() if path.exists() else b""
+    try:
+        value = json.loads(data, object_pairs_hook=no_repeats) if data.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise InstallError(f"{path}: {error}") from None
+    if not isinstance(value, dict):
+        raise InstallError(f"{path}: not a JSON object")
+    return value
+
+
+def in_style_of(path: Path, value: Json) -> bytes:
+    """JSON with the indentation and line ends that the file has now."""
+    old = path.read_bytes() if path.exists() else b""
+    indent = re.search(rb'\n([ \t]+)"', old)
+    text = json.dumps(value, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
+    return text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
+
+
+# ======================================================================================================================
+# Planning
+# ======================================================================================================================
+
+
+def digest(path: Path) -> str:
+    """Git may have changed the line ends, which is no edit."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+class Plan:
+    """What must change in one repository: each file's new bytes, or None to delete it, in a safe order."""
+
+    def __init__(self, root: Path, given: argparse.Namespace) -> None:
+        if not root.is_dir():
+            raise InstallError(f"{root}: not a folder")
+        self.root, self.folder = root, root / ".claude" / "hooks"
+        self.changes: dict[Path, bytes | None] = {}
+        self.notes: list[str] = []
+        path = root / ".claude" / "settings.json"
+        settings, self.manifest = read_json(path), read_json(self.folder / MANIFEST)
+        try:
+            wired = {match[2]: match[1] for match in map(ours, hooks_in(settings)) if match}
+        except (AttributeError, KeyError, TypeError):
+            raise InstallError(f'{path}: "hooks" must map events to lists of {{"hooks": [...]}}') from None
+        self.present = {*wired, *(name for name in ALWAYS + OPT_INS if f"{name}.py" in self.manifest)}
+        scripts = set() if given.uninstall else {*ALWAYS, *self.present, *given.opt_ins} - set(given.without)
+        python = given.python or next(iter(wired.values()), "python3")
+        groups = wanted_groups(scripts, python, batch="verify" in scripts and self.uses_batch())
+        new = rewired(settings, groups, replace_bash=given.replace_bash)
+        for name in sorted(scripts):  # no entry ever names a script that is not there
+            self.add_script(f"{name}.py")
+        if new != settings:
+            self.changes[path] = in_style_of(path, new)
+        for name in sorted(set(ALWAYS + OPT_INS) - scripts):
+            self.remove_script(f"{name}.py")
+        manifest = {f"{name}.py": digest(SOURCE / f"{name}.py") for name in sorted(scripts)}
+        if manifest != self.manifest:
+            self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if manifest else None
+        if scripts and any(map(is_bash_original, hooks_in(new))):
+            self.notes.append("the bash hooks still run; move their patterns to policy.json, then use --replace-bash")
+
+    def uses_batch(self) -> bool:
+        checks = read_json(self.folder / "policy.json").get("verify")
+        return isinstance(checks, list) and any(isinstance(c, dict) and c.get("when") == "batch" for c in checks)
+
+    def is_ours(self, path: Path) -> bool:
+        return path.stem in self.present or b"\ndef printable(text: str)" in path.read_bytes()
+
+    def add_script(self, name: str) -> None:
+        path = self.folder / name
+        if path.exists() and not self.is_ours(path):
+            raise InstallError(f"{path}: another script has this name; rename it first")
+        if not path.exists() or digest(path) != digest(SOURCE / name):
+            self.keep_local_edit(path)
+            self.changes[path] = (SOURCE / name).read_bytes()
+
+    def remove_script(self, name: str) -> None:
+        path = self.folder / name
+        if path.exists() and self.is_ours(path):
+            self.keep_local_edit(path)
+            self.changes[path] = None
+
+    def keep_local_edit(self, path: Path) -> None:
+        if path.exists() and digest(path) not in (self.manifest.get(path.name), digest(SOURCE / path.name)):
+            copy = path.with_name(f"{path.name}.local-{digest(path)[:8]}")
+            self.changes[copy] = path.read_bytes()
+            self.notes.append(f"{path.name} has a local edit, which goes to {copy.name}")
+
+
+def write(path: Path, data: bytes) -> None:
+    """Replace a file whole or not at all, through a symlink and with the mode that it had."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.suffix == ".py":
+            draft.chmod(0o755)
+        elif target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def carry_out(plan: Plan) -> None:
+    for path, data in plan.changes.items():
+        if data is None:
+            path.unlink()
+        else:
+            write(path, data)
+        for bytecode in plan.folder.glob(f"__pycache__/{path.stem}.*.pyc"):
+            bytecode.unlink()
+
+
+# ======================================================================================================================
+# Command line
+# ======================================================================================================================
+
+
+def opt_ins(text: str) -> list[str]:
+    chosen = text.replace(",", " ").split()
+    if not set(chosen) <= set(OPT_INS):
+        raise argparse.ArgumentTypeError(f"the opt-in hooks are: {' '.join(OPT_INS)}")
+    return chosen
+
+
+def interpreter(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.+-]*( -3[\d.]*)?", name):
+        raise argparse.ArgumentTypeError(
+            "give a program's name, such as python or py; a path would fit one machine only"
+        )
+    return name
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="install.py", description=__doc__.splitlines()[0])
+    add = parser.add_argument
+    add("folders", nargs="+", type=Path, metavar="DIR", help="the root of a repository")
+    add("--with", dest="opt_ins", type=opt_ins, action="extend", default=[], help=f"add any of: {' '.join(OPT_INS)}")
+    add("--without", type=opt_ins, action="extend", default=[], metavar="OPT_INS", help="remove opt-in hooks")
+    add("--python", type=interpreter, metavar="NAME", help="the interpreter to wire (default: as now, or python3)")
+    add("--replace-bash", action="store_true", help=f"unwire {' and '.join(BASH_ORIGINALS)}")
+    add("--check", action="store_true", help="change nothing, and exit 1 if anything would change")
+    add("--uninstall", action="store_true", help="remove the scripts and their entries; the policy and logs stay")
+    add("--version", action="version", version=VERSION)
+    return parser.parse_args()
+
+
+def run(given: argparse.Namespace) -> int:
+    plans = [Plan(root, given) for root in {folder.resolve(): folder for folder in given.folders}.values()]
+    for plan in plans:
+        if not given.check:
+            carry_out(plan)
+        verb = "would change" if given.check else "removed" if given.uninstall else "changed"
+        changed = ", ".join(path.name for path in plan.changes)
+        print(printable(f"{plan.root}: {verb} {changed}" if changed else f"{plan.root}: nothing to change"))
+        for note in plan.notes:
+            print(f"  note: {note}")
+    return int(given.check and any(plan.changes for plan in plans))
+
+
+def main() -> int:
+    try:
+        return run(parse_arguments())
+    except (InstallError, OSError) as error:
+        print(f"install.py: {printable(str(error))}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
