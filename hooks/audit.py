@@ -106,23 +106,29 @@ def seconds_in(duration: str) -> int:
     return int(number) * unit
 
 
-def append_log(name: str, key: Json, details: Json, retention_days: float | None) -> None:
-    """Add one line to a log, unless a recent line has the same key. With no retention known, nothing is deleted."""
-    folder = private_folder(runtime_dir())
+def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None:
+    """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
+    folder, version = (
+        private_folder(runtime_dir()),
+        "unreadable" if policy is None else policy.get("version", "hooks-v1"),
+    )
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details}
-    line, wanted = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, "policy": version}
+    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
-        rotated = rotate(folder, name)
+        rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
-        earlier = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
-        if wanted[1:-1] not in recent + tail(os.path.join(folder, earlier), RECENT_BYTES - len(recent)):
-            write_line(path, b"\n" * (recent[-1:] not in b"\n") + line + b"\n")
+        previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
+        if key_text[1:-1] not in recent + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
+            is_cut_off = recent and not recent.endswith(b"\n")
+            write_line(path, (b"\n" if is_cut_off else b"") + line + b"\n")
     finally:
         os.close(lock)
-    if retention_days and (rotated or not recent):
-        expire_files(folder, time.time() - retention_days * 86_400)
+    days = None if policy is None else policy.get("audit", {}).get("retention_days", 30)
+    if not recent and type(days) in (int, float) and days and days > 0:  # once for each new log
+        is_ours = os.path.realpath(folder).endswith(os.path.join(".claude", "runtime"))  # behind a link, it may not be
+        expire_files(folder, "" if is_ours else f"{name}.2", time.time() - days * 86_400, time.monotonic() + 1)
 
 
 def take_lock(path: str) -> int:
@@ -144,19 +150,17 @@ def take_lock(path: str) -> int:
     return lock
 
 
-def rotate(folder: str, name: str) -> bool:
+def rotate(folder: str, name: str) -> None:
     """A log is set aside when it is full, or was last written on an earlier day."""
     path = os.path.join(folder, f"{name}.jsonl")
-    if not os.path.exists(path):
-        return False
+    if not os.path.isfile(path) or os.path.islink(path):
+        return
     status = os.stat(path)
     if status.st_mode & 0o077:
         os.chmod(path, 0o600)
-    if status.st_size < ROTATE_BYTES and status.st_mtime // 86_400 >= time.time() // 86_400:
-        return False
-    day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
-    os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
-    return True
+    if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
+        day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
+        os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
 
 
 def tail(path: str, size: int) -> bytes:
@@ -178,17 +182,25 @@ def write_line(path: str, line: bytes) -> None:
             raise OSError("the disk is full")
 
 
-def expire_files(folder: str, before: float) -> None:
-    """Delete what was last written before a time. Behind a symlink, other people's files may lie: only logs go."""
-    for parent, folders, files in os.walk(folder, topdown=False):
-        for name in files + folders:
-            path = os.path.join(parent, name)
-            ours = not os.path.islink(folder) or (parent == folder and name.startswith(("guard.2", "tool-audit.2")))
+def expire_files(folder: str, prefix: str, before: float, give_up: float) -> None:
+    """Delete what was last written before a time. What there is no time for waits for the next log."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if time.monotonic() > give_up:
+                return
             try:
-                if ours and name not in (".gitignore", ".lock") and os.lstat(path).st_mtime < before:
-                    (os.rmdir if name in folders else os.remove)(path)
+                if not entry.name.startswith(prefix) or entry.name in (".gitignore", ".lock"):
+                    continue
+                is_old, is_folder = (
+                    entry.stat(follow_symlinks=False).st_mtime < before,
+                    entry.is_dir(follow_symlinks=False),
+                )
+                if is_folder:
+                    expire_files(entry.path, "", before, give_up)
+                if is_old:
+                    (os.rmdir if is_folder else os.remove)(entry.path)
             except OSError:
-                continue
+                continue  # a folder that still holds something, or a file that another writer took
 
 
 # ======================================================================================================================
@@ -213,11 +225,10 @@ def run_hook() -> NoReturn:
 def log(name: str, key: Json, details: Json) -> None:
     try:
         policy = read_policy()
-        version = str(policy.get("version", "hooks-v1"))
-        retention = max(known_keys(policy.get("audit", {}), "retention_days", "audit").get("retention_days", 30), 0)
-    except (OSError, ValueError, TypeError):
-        version, retention = "unreadable", None
-    append_log(name, key, details | {"policy": version}, retention)
+        known_keys(policy.get("audit", {}), "retention_days", "audit")
+    except (OSError, ValueError):
+        policy = None
+    append_log(name, key, details, policy)
 
 
 # ======================================================================================================================
@@ -225,40 +236,48 @@ def log(name: str, key: Json, details: Json) -> None:
 # ======================================================================================================================
 
 
-def log_files(paths: Iterable[str]) -> Iterator[str]:
-    for path in paths:
-        if os.path.isdir(path):
-            for parent, _, names in sorted(os.walk(path)):
-                yield from (os.path.join(parent, name) for name in sorted(names) if ".jsonl" in name)
+MAX_LINE_CHARS = 100_000
+
+
+def log_files(path: str) -> list[str]:
+    """A file, or the logs anywhere under a folder. Links are followed, each folder once."""
+    files, visited = [], set()
+    for parent, folders, names in os.walk(path, followlinks=True):
+        if os.path.realpath(parent) in visited:
+            folders.clear()
         else:
-            yield path
+            visited.add(os.path.realpath(parent))
+            files += [os.path.join(parent, name) for name in names if ".jsonl" in name]
+    return sorted(files) if os.path.isdir(path) else [path]
 
 
-def records(paths: Iterable[str]) -> Iterator[Json]:
-    """Each line of each log. A damaged one comes as an empty record."""
+def own_logs() -> list[str]:
+    return log_files(runtime_dir()) if os.path.isdir(runtime_dir()) else []
+
+
+def records(files: Iterable[str], unreadable: list[str]) -> Iterator[Json]:
+    """Each line of each log. A damaged line comes as an empty record, and a damaged file is noted."""
     import gzip
+    import zlib
 
-    for path in log_files(paths):
-        with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
-            for line in filter(str.strip, lines):
-                try:
-                    record = json.loads(line)
-                except (ValueError, RecursionError):
-                    record = {}
-                yield record if isinstance(record, dict) and is_whole(record) else {}
+    for path in files:
+        try:
+            with (gzip.open if path.endswith(".gz") else open)(
+                path, "rt", encoding="utf-8-sig", errors="replace"
+            ) as log:
+                yield from map(parse_line, filter(str.strip, iter(lambda: log.readline(MAX_LINE_CHARS), "")))
+        except (OSError, EOFError, zlib.error) as error:
+            unreadable.append(f"{path}: {getattr(error, 'strerror', None) or error}")
 
 
-def is_whole(record: Json) -> bool:
-    rules, stamp, took = record.get("rules", {}), record.get("time"), record.get("ms", 0)
-    return (
-        isinstance(stamp, str)
-        and stamp[4:11:3] == "--T"
-        and isinstance(record.get("event"), str)
-        and isinstance(took, (int, float))
-        and 0 <= took < 1e9
-        and isinstance(rules, dict)
-        and (not rules or all(isinstance(outcome, str) for outcome in rules.values()))
-    )
+def parse_line(line: str) -> Json:
+    try:
+        record: Json = json.loads(line)
+        has_day = record["time"][:10].replace("-", "").isdecimal() and isinstance(record["event"], str)
+        has_outcomes = all(isinstance(outcome, str) for outcome in record.get("rules", {}).values())
+        return record if has_day and has_outcomes and 0 <= record.get("ms", 0) < 1e9 else {}
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+        return {}
 
 
 def identity(record: Json) -> str:
@@ -270,18 +289,22 @@ def identity(record: Json) -> str:
 # ======================================================================================================================
 
 COLUMNS = ("deny", "ask", "approved", "advise", "observed", "lifted", "false_positives")
-COLUMN_OF = {"deny": "deny", "ask": "ask", "advise": "advise", "observed": "observed", "approved": "lifted"}
-CALL, ASKED, DECIDED, FAILED, MARKED, OTHER = range(6)  # the kinds of event that one id can have
-KIND_OF = {"PostToolUse": CALL, "PostToolUseFailure": CALL, "PreToolUse": DECIDED, "FalsePositive": MARKED}
+MAX_TREND_DAYS = 14
+
+
+def event_key(kind: str, call: int) -> int:
+    """An event is remembered as one number, so that a million of them fit in memory."""
+    return call ^ hash(kind)
 
 
 class Tally:
-    """Counts each event once. An event is remembered as one number, so that a million of them fit in memory."""
+    """Counts each event once."""
 
     def __init__(self, since: str) -> None:
         self.since = since
-        self.seen: dict[int, tuple[str, ...]] = {}  # for an ask, the rules that asked
-        self.shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+        self.seen: set[int] = set()
+        self.asks: dict[str, list[int]] = {}  # for each rule, the calls that it asked about
+        self.marks: list[tuple[int, list[str]]] = []
         self.totals = {"calls": 0, "failed_calls": 0, "decisions": 0, "errors": 0, "damaged_lines": 0}
         self.latencies: dict[float, int] = {}
         self.rules: dict[str, Json] = {}
@@ -290,48 +313,44 @@ class Tally:
         if not record:
             self.totals["damaged_lines"] += 1
             return
-        kind, decision = KIND_OF.get(record["event"], OTHER), record.get("decision")
-        if kind == DECIDED and decision in ("ask", "error"):
-            kind = ASKED if decision == "ask" else FAILED
-        key = hash(identity(record)) * 8 + kind
-        if key in self.seen or record["time"] < self.since:
+        event, call = record["event"], hash(identity(record))
+        kind = "error" if record.get("decision") == "error" else event.removesuffix("Failure")
+        if event_key(kind, call) in self.seen or record["time"] < self.since:
             return
-        self.seen[key] = ()
-        if kind == CALL:
+        self.seen.add(event_key(kind, call))
+        if kind == "PostToolUse":
             self.totals["calls"] += 1
-            self.totals["failed_calls"] += record["event"] == "PostToolUseFailure"
-        elif kind == MARKED:
-            for name in record.get("rules", ()):
-                self.rule(name)["false_positives"] += 1
-        elif kind != OTHER:
-            self.add_decision(record, kind, key)
+            self.totals["failed_calls"] += event != kind
+        elif kind == "FalsePositive":
+            self.marks.append((call, list(record.get("rules", ()))))
+        elif event == "PreToolUse":
+            self.totals["errors" if kind == "error" else "decisions"] += 1
+            self.add_decision(record, call)
 
-    def add_decision(self, record: Json, kind: int, key: int) -> None:
-        self.totals["errors" if kind == FAILED else "decisions"] += 1
+    def add_decision(self, record: Json, call: int) -> None:
         if "ms" in record:
             took = round(record["ms"], 1)
             self.latencies[took] = self.latencies.get(took, 0) + 1
-        hits, day = record.get("rules", {}), record["time"][:10]
-        for name, outcome in hits.items():
-            if outcome in COLUMN_OF:
-                rule = self.rule(name)
-                rule[COLUMN_OF[outcome]] += 1
+        for name, outcome in record.get("rules", {}).items():
+            if outcome in COLUMNS:
+                rule, day = self.rule(name), record["time"][:10]
+                rule[outcome] += 1
                 rule["days"][day] = rule["days"].get(day, 0) + 1
-        if kind == ASKED:
-            askers = tuple(name for name, outcome in hits.items() if outcome == "ask")
-            self.seen[key] = self.shared.setdefault(askers, askers)
+            if outcome == "ask":
+                self.asks.setdefault(name, []).append(call)
 
     def rule(self, name: str) -> Json:
         if name not in self.rules:
             self.rules[name] = {**dict.fromkeys(COLUMNS, 0), "days": {}}
         return self.rules[name]
 
-    def count_approvals(self) -> None:
-        """An ask was approved if its call then ran."""
-        for key, askers in self.seen.items():
-            if askers and key - ASKED + CALL in self.seen:
-                for name in askers:
-                    self.rules[name]["approved"] += 1
+    def join_up(self) -> None:
+        """An ask was approved if its call then ran. A mark counts where its decision does."""
+        for name, calls in self.asks.items():
+            self.rule(name)["approved"] = sum(event_key("PostToolUse", call) in self.seen for call in calls)
+        for call, names in self.marks:
+            for name in names if event_key("PreToolUse", call) in self.seen else ():
+                self.rule(name)["false_positives"] += 1
 
     def percentile(self, share: float) -> float:
         left = share * sum(self.latencies.values())
@@ -343,12 +362,19 @@ class Tally:
 
 
 def build_report(paths: list[str], since: str) -> Json:
-    tally = Tally(since)
-    for record in records(paths):
+    if missing := [path for path in paths if not os.path.exists(path) or not log_files(path)]:
+        raise ValueError(f"{missing[0]}: no such file, and no folder with *.jsonl in it")
+    files = [file for path in paths for file in log_files(path)] if paths else own_logs()
+    tally, unreadable = Tally(since), list[str]()
+    for record in records(files, unreadable):
         tally.add(record)
-    tally.count_approvals()
+    tally.join_up()
+    if tally.totals["damaged_lines"] > len(tally.seen) and not since:
+        unreadable.append("most lines are damaged: a log is JSON lines in UTF-8")
     return {
         **tally.totals,
+        "files": len(files),
+        "unreadable": unreadable,
         "latency_ms": {"p50": tally.percentile(0.5), "p95": tally.percentile(0.95)},
         "rules": dict(sorted(tally.rules.items())),
         "to_decide": [*calibration(tally.rules), *overdue()],
@@ -374,23 +400,22 @@ def overdue() -> Iterator[str]:
 
 
 def report_lines(report: Json) -> Iterator[str]:
-    import datetime
-
+    yield f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}"
+    yield from (f"Not read whole: {problem}" for problem in report["unreadable"])
     yield f"Finished calls: {report['calls']:,} ({report['failed_calls']:,} failed)"
     yield f"Guard: {report['decisions']:,} decisions, {report['errors']:,} errors"
     yield "Guard latency after start-up: p50 {p50} ms, p95 {p95} ms".format(**report["latency_ms"])
-    if report["damaged_lines"]:
-        yield f"Damaged lines skipped: {report['damaged_lines']:,}"
-    if report["rules"]:
-        today = datetime.datetime.now(datetime.timezone.utc).date()
-        week = [str(today - datetime.timedelta(back)) for back in range(6, -1, -1)]
-        width = max(len("rule"), *map(len, report["rules"]))
-        yield ""
-        yield f"{'rule':<{width}}  {'  '.join(f'{column:>6}' for column in COLUMNS)}  hits a day, {week[0]} to today"
-        for name, rule in report["rules"].items():
-            counts = "  ".join(f"{rule[column]:>{max(len(column), 6)}}" for column in COLUMNS)
-            yield f"{name:<{width}}  {counts}  {' '.join(str(rule['days'].get(day, '.')) for day in week)}"
     yield ""
+    if days := sorted({day for rule in report["rules"].values() for day in rule["days"]})[-MAX_TREND_DAYS:]:
+        width = max(len("rule"), *map(len, report["rules"]))
+        yield f"{'rule':<{width}}  {'  '.join(f'{column:>6}' for column in COLUMNS)}"
+        for name, rule in report["rules"].items():
+            yield f"{name:<{width}}  {'  '.join(f'{rule[column]:>{max(len(column), 6)}}' for column in COLUMNS)}"
+        yield ""
+        yield f"{'hits':<{width}}  {' '.join(day[5:] for day in days)}"
+        for name, rule in report["rules"].items():
+            yield f"{name:<{width}}  {' '.join(str(rule['days'].get(day, '.')).rjust(5) for day in days)}"
+        yield ""
     yield "Needs a decision:" if report["to_decide"] else "Nothing needs a decision."
     yield from (f"- {item}" for item in report["to_decide"])
 
@@ -401,23 +426,18 @@ def report_lines(report: Json) -> Iterator[str]:
 
 
 def mark_false_positive(call: str | None) -> str:
-    """Mark the rules behind a decision as wrong. The last decision is the last one that met a rule."""
-    logs = (path for path in log_files(own_logs()) if os.path.basename(path).startswith("guard."))
-    decisions = (record for record in records(logs) if record.get("event") == "PreToolUse" and record.get("rules"))
+    """Mark the rules behind a decision as wrong: by default, behind the last one that interrupted."""
     chosen = None
-    for record in decisions:
-        if call in (None, identity(record)) and set(record["rules"].values()) != {"approved"}:
+    for record in records((path for path in own_logs() if os.path.basename(path).startswith("guard.")), []):
+        is_meant = identity(record) == call if call else record.get("decision") in ("deny", "ask")
+        if is_meant and record.get("event") == "PreToolUse" and record.get("rules"):
             chosen = record
     if not chosen:
         raise ValueError(f"the guard's log has no decision by a rule{f' on {call}' if call else ''}")
     decisive = {name: outcome for name, outcome in chosen["rules"].items() if outcome == chosen.get("decision")}
-    rules = decisive or {name: outcome for name, outcome in chosen["rules"].items() if outcome != "approved"}
+    rules = decisive or chosen["rules"]
     log("guard", {"event": "FalsePositive", "tool_use_id": identity(chosen)}, {"rules": rules})
     return f"Marked as a false positive: {', '.join(rules)} at {chosen['time']} ({identity(chosen)})"
-
-
-def own_logs() -> list[str]:
-    return [runtime_dir()] if os.path.isdir(runtime_dir()) else []
 
 
 def run_command_line() -> int:
@@ -431,16 +451,16 @@ def run_command_line() -> int:
     report.add_argument("--since", metavar="DURATION", help="as in 12h or 7d (default: all that is kept)")
     report.add_argument("--json", action="store_true")
     wrong = commands.add_parser("false-positive", help="mark a decision as wrong")
-    wrong.add_argument("call", nargs="?", metavar="TOOL_USE_ID", help="default: the last decision by a rule")
+    wrong.add_argument("call", nargs="?", metavar="TOOL_USE_ID", help="default: the last denial or ask")
     given = parser.parse_args()
     try:
         if given.command == "false-positive":
             lines = [mark_false_positive(given.call)]
         else:
-            start = time.gmtime(max(time.time() - seconds_in(given.since), 0) if given.since else 0)
-            made = build_report(given.paths or own_logs(), time.strftime("%Y-%m-%dT%H:%M:%S", start))
+            start = max(time.time() - seconds_in(given.since), 0) if given.since else 0
+            made = build_report(given.paths, time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(start)) if start else "")
             lines = json.dumps(made, indent=2).splitlines() if given.json else list(report_lines(made))
-    except (OSError, ValueError, EOFError) as error:
+    except (OSError, ValueError) as error:
         print(f"audit.py: {printable(str(error))}", file=sys.stderr)
         return 2
     print("\n".join(map(printable, lines)))

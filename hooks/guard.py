@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
+    Targets = list[tuple[str, str]]  # each redirection: its operator and its word
 
 VERSION = "1.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -39,7 +40,7 @@ MAX_COMMANDS = 50_000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
-regex = functools.cache(re.compile)
+regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
 
 
 # ======================================================================================================================
@@ -117,7 +118,7 @@ class Command:
             count = len(self.places) - self.name.count(":")
             if count == 1 and (self.name == "git" or f"{self.name}:{word.lower()}" in SUBCOMMANDS):
                 if self.name == "git":
-                    self.git_options, self.options = self.options, {}
+                    self.git_options, self.options = self.options, {"--config": self.values("-c")}
                 self.name += ":" + word.lower().replace(":", "-")
                 self.doubtful.discard(at - 1)
             elif count > STOPS_AFTER.get(self.name, count):
@@ -127,16 +128,16 @@ class Command:
     def read_option(self, word: str, following: list[str], at: int) -> int:
         """Record one option or cluster. Returns how many of the following words it took."""
         valued = valued_options(self.name)
-        name, equals, value = word.partition("=")
-        if not word.startswith("--") and name not in valued and self.program not in ONE_DASH:
-            for index, letter in enumerate(word[1:], 2):
-                name, value = "-" + letter, word[index:].removeprefix("=")
-                if name in valued or not value:
-                    break
+        name, attached, value = word.partition("=")
+        if not word.startswith("--") and not (len(name) > 2 and name in valued) and self.program not in ONE_DASH:
+            for end, letter in enumerate(word[1:], 2):
+                name, attached = "-" + letter, word[end:]
                 self.options.setdefault(name, [])
-            equals = value
+                if name in valued:
+                    break
+            value = attached if attached == "=" else attached.removeprefix("=")
         values = self.options.setdefault(name, [])
-        if equals:
+        if attached:
             values.append(value)
         elif name in valued or ("--*" in valued and len(name) > 2 and not name.startswith(SWITCHES)):
             values += following
@@ -161,23 +162,28 @@ class Command:
         for term in terms:
             if term == "...":
                 anywhere = True
-            elif term[0] in "-!":
-                names, _, value = term.lstrip("!").partition("=")
-                given = self.values(*names.split("|"))
-                found = any(either(value, v.lower()) for v in given) if value else self.has(*names.split("|"))
-                if found == (term[0] == "!"):
-                    return False
             elif term == "$":
                 return next(places, None) is None
-            else:
-                for place in places:
-                    if either(term, self.words[place].lower()):
-                        break
-                    if not anywhere and place not in self.doubtful:
-                        return False
-                else:
+            elif term[0] in "-!":
+                if self.has_term(term.lstrip("!")) == (term[0] == "!"):
                     return False
+            elif not self.reaches_operand(term, places, anywhere=anywhere):
+                return False
         return True
+
+    def has_term(self, term: str) -> bool:
+        options, _, wanted = term.partition("=")
+        if wanted:
+            return any(either(wanted, value.lower()) for value in self.values(*options.split("|")))
+        return bool(self.options) if options == "-*" else self.has(*options.split("|"))
+
+    def reaches_operand(self, term: str, places: Iterator[int], *, anywhere: bool) -> bool:
+        for place in places:
+            if either(term, self.words[place].lower()):
+                return True
+            if not anywhere and place not in self.doubtful:
+                break
+        return False
 
 
 class Effect:
@@ -189,10 +195,12 @@ class Effect:
     delete  "" | tree | move
     """
 
-    def __init__(self, kind: str, command: Command, how: str = "", named: str = "", path: str = "") -> None:
+    def __init__(
+        self, kind: str, command: Command, how: str = "", named: str = "", path: str = "", glob: str = ""
+    ) -> None:
         self.kind, self.command, self.how = kind, command, how
         self.named, self.path = named, path  # absolute: before and after symlinks
-        self.from_glob = False  # one of the files that another effect's wildcard matches
+        self.glob = glob  # the wildcard that found this file, which has an effect of its own
 
 
 # ======================================================================================================================
@@ -367,6 +375,12 @@ CODE_OPTIONS = table("""
     tar                                     --to-command
     rg                                      --pre
 """)
+GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit
+    config describe diff diff-tree fetch for-each-ref gc grep init log ls-files ls-remote ls-tree merge merge-base mv
+    pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status
+    submodule switch symbolic-ref tag worktree""")  # these can't be aliases, so git is not asked about them
+
+
 REMOTE = names("kubectl gcloud vagrant fly lxc incus multipass az")  # what these run, they run somewhere else
 RUNS_BINARIES = names("pnpm yarn bun")  # `pnpm prisma` runs prisma ...
 OWN_SUBCOMMANDS = names("rm install env set ln link unlink patch exec run test")  # ... but `pnpm rm` is not rm
@@ -383,7 +397,7 @@ CALLS = table("""
     system|popen|exec|execsync|shell_exec|passthru|getoutput|getstatusoutput|execute|script|qx          run
     run|call|check_call|check_output|spawn|spawnsync|execfile|execfilesync|execv|execvp|execl|execlp    run
     rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry|remove_entry_secure|rimraf|emptydirsync       tree
-    rm|rmsync|rmdir|rmdirsync|remove|removesync|unlink|unlinksync|delete                                delete
+    rm|rmsync|rmdir|rmdirsync|removesync|unlink|unlinksync|os.remove|fs.remove|deno.remove|file.delete  delete
     open|fopen|read|readlines|read_text|read_bytes|readfile|readfilesync|readtextfile|readtextfilesync  read
     file_get_contents|createreadstream|dotenv_values                                                    read
     write_text|write_bytes|writefile|writefilesync|writetextfile|appendfile|appendfilesync              write
@@ -402,7 +416,7 @@ OPERANDS = table("""
     ls|ll|dir|tree|stat|file|du|df|wc|test|[|echo|printf|basename|dirname|realpath|readlink|which|type|man      name
     find|fd|locate|mktemp|sleep|true|false|:|pwd|kill|tr|seq|code|open|xdg-open|lsof|getfacl|lsattr|namei       name
     md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|cmp|ssh-add|ssh-keygen|ssh-copy-id|direnv|keytool       name
-    eza|exa|lsd|git|printenv|get-childitem|get-item|test-path|join-path|write-output                            name
+    eza|exa|lsd|git|printenv|get-childitem|get-item|test-path|join-path                                         name
     git:show|git:diff|git:blame|git:cat-file|git:log                                                            read
     grep|rg|ag|ack|git:grep|sed|awk|jq|yq|sd                                                                    script
     cp|mv|ln|install|rsync|scp|git:mv                                                                           copy
@@ -421,7 +435,9 @@ OUTPUT_OPTIONS = table("""
     unzip                                           -d
 """)
 # An option with one of these in its name uses or skips a file and does not show it. So do the short ones below.
-USING_WORDS = "env key cert identity config credential netrc secret pass token auth exclude ignore title message"
+USING_WORDS = (
+    "env key cert identity config credential netrc secret pass token auth exclude ignore title message".split()
+)
 USING_OPTIONS = table("""
     ssh|scp|sftp|rsync|age|mosh     -i -e -F -o --rsh
     docker|docker-compose           -v -e --volume --mount
@@ -432,10 +448,26 @@ USING_OPTIONS = table("""
     git                             -S -G --grep
 """)
 NETWORK = names("curl wget http nc socat ssh scp sftp ftp rsync dig nslookup host ping mail sendmail aria2c fetch")
-FILTERS = names("cat tee head tail sort uniq tac grep rg tr")  # their output is some of their input
-REFORMATTERS = FILTERS | names("cut sed awk base64 xxd od rev jq less more fold")  # ... or all of it, in another form
+FILTERS = names("cat tee head tail sort uniq tac grep rg")  # their output is some of their input
+REFORMATTERS = FILTERS | names(
+    "tr cut sed awk base64 xxd od rev jq less more fold"
+)  # ... or all of it, in another form
 
 # ---- Places
+
+USUAL_VARIABLES = table("""
+    HOME|USERPROFILE    {home}
+    TMPDIR|TEMP|TMP     {temp}
+    USER|USERNAME       {user}
+    SHELL               /bin/sh
+    SYSTEMROOT|WINDIR   C:/Windows
+    SYSTEMDRIVE         C:
+    PROGRAMFILES        C:/Program Files
+    PROFILE             {home}/Documents/PowerShell/profile.ps1
+    NULL                /dev/null
+    FALSE               false
+""")
+
 
 SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
     /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
@@ -454,24 +486,39 @@ DISPOSABLE = names("""node_modules bower_components dist build out target obj co
 DISPOSABLE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".tmp")
 
 SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
+    .envrc .terraformrc credentials logins.json key4.db wallet.dat
     .htpasswd .dockercfg .secrets .credentials.json credentials.json credentials.toml credentials.tfrc.json kubeconfig
     secrets.json secrets.yml secrets.yaml secrets.toml application_default_credentials.json terraform.tfstate""")
 SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
 SECRET_ENDINGS = (".env", ".key", ".pem", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".kdbx", ".keytab")
-SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
+SECRET_IN_HOME = tuple(
+    """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
     .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
     .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
-    .cache/huggingface/token .local/share/keyrings library/keychains""".split()
-SECRET_IN_SYSTEM = ("/etc/shadow", "/etc/gshadow", "/etc/master.passwd", "/etc/ssl/private", "/run/secrets")
-PUBLIC_PARTS = names("""example sample template tmpl tpl dist defaults schema pub public cert crt ca cacert chain
-    fullchain known authorized md ts js py process meta""")  # a name with one of these parts holds no secret
-SECRET_PARTS = names("token secret password passwd pass key apikey credentials pat")  # of a variable's name
+    .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
+    .config/chromium .mozilla""".split()
+)
+SECRET_IN_SYSTEM = (
+    "/etc/shadow",
+    "/etc/gshadow",
+    "/etc/master.passwd",
+    "/etc/ssl/private",
+    "/run/secrets",
+    "/var/run/secrets",
+)
+# A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
+PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
+CERTIFICATE_PARTS = names("cert certificate crt ca cacert chain fullchain csr bundle process meta")
+SECRET_VARIABLES = tuple(
+    """TOKEN SECRET PASSWORD PASSWD _PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
+    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
+)
 
 # ---- Commands that mean something
 
 # A signature is a program, then terms, in which `a|b` is either and `*` is a wildcard:
 #   word    the next operand        -x      this option, anywhere       -x=value    ... with this value
-#   ...     skip any operands       !-x     not this option             $           no further operand
+#   ...     skip any operands       !-x     not this option (-*: any)   $           last: no further operand
 SIGNATURES = {
     "harmless": """
         git push|clean|prune|rm|mv -n
@@ -480,6 +527,7 @@ SIGNATURES = {
         git rm --cached
         rsync|rclone|cargo|ansible-playbook|restic|borg|mke2fs|mkfs.ext4|s3cmd|gsutil -n
         aws --generate-cli-skeleton
+        aws ... help $
         kubectl kustomize|completion|explain|options|plugin
         kubectl version --client
         kubectl config get-contexts|current-context|get-clusters|view !--raw|--flatten
@@ -502,6 +550,7 @@ SIGNATURES = {
     "git-force-push": """
         git push|send-pack -f|--force|--mirror
         git push ... +*
+        git push --config=remote.*.mirror|remote.*.mirror=true|remote.*.push=+*
         """,
     "git-push": """
         git push|send-pack
@@ -520,6 +569,7 @@ SIGNATURES = {
         git worktree|submodule remove|deinit|update -f|--force
         git reflog expire|delete|drop
         git gc --prune=now|all|0*
+        git gc --config=gc.*expire*=now|gc.*expire*=all
         git update-ref -d|--stdin
         git read-tree -u --reset
         git-filter-repo|bfg
@@ -576,18 +626,22 @@ SIGNATURES = {
         gh repo sync --force
         npm|pnpm|yarn unpublish|deprecate
         cargo|gem yank
-        pulumi down
+        pulumi|railway|azd down
+        supabase stop --no-backup
+        splunk clean
+        deck ... reset
         vault lease|token revoke
         vault secrets|auth|audit disable
         kafka-consumer-groups|kafka-consumer-groups.sh --reset-offsets --execute
         kafka-delete-records|kafka-delete-records.sh
         rabbitmqctl reset|force_reset
         borg compact
+        tarsnap -d|--nuke
         """,
     "publish": """
         npm|pnpm|yarn|bun|deno|jsr|lerna|changeset|cargo|poetry|uv|flit|hatch|pdm|maturin|vsce|ovsx|gradle publish
         gradlew publish
-        yarn npm publish
+        yarn npm|workspace|workspaces ... publish
         twine|setup.py ... upload
         gem|nuget|docker|docker-compose|helm|oras|crane|buf|choco push
         docker image|manifest|compose push
@@ -601,7 +655,7 @@ SIGNATURES = {
         semantic-release|release-it|gh-pages|surge
         vercel|netlify|fly|firebase|wrangler|serverless|cdk|cdktf|sam|eb|kamal|sst|copilot|convex|azd deploy|publish
         vercel --prod
-        vercel $ !-v
+        vercel !-v $
         vercel promote|rollback
         wrangler|gcloud|supabase|az|aws pages|versions|app|run|functions|webapp|cloudformation deploy
         railway|pulumi|azd up
@@ -614,7 +668,8 @@ SIGNATURES = {
         deno run http*
         """,
     "system-change": """
-        shutdown|reboot|halt|poweroff|stop-computer|restart-computer|userdel|deluser
+        shutdown|reboot|halt|poweroff|stop-computer|restart-computer
+        useradd|usermod|userdel|deluser|passwd|chpasswd
         systemctl|loginctl poweroff|reboot|halt|kexec
         launchctl reboot
         init|telinit 0|6
@@ -653,10 +708,15 @@ SIGNATURES = {
         npm config get *_auth*
         """,
     "prints the environment": """
-        env|printenv $ !-i|-S
-        set $ !-e|-x|-u|-o|-a|-f|-v|--
-        export|declare|typeset $ !-f|-F
+        env|printenv !-i|-S $
+        set !-* $
+        export|declare|typeset !-f|-F|-a|-A|-i|-r|-n $
         get-childitem|get-item env:|env:?
+        """,
+    "edits in place": """
+        sed|perl|ruby|yq -i|--in-place|--inplace
+        awk -i=inplace
+        sd
         """,
     "keeps its input": """
         wc|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|ssh-add|ssh-keygen|pbcopy|measure-object
@@ -666,7 +726,7 @@ SIGNATURES = {
         cut -d== -f=1
         docker|helm|gh|npm ... login
         openssl x509|req|genrsa|genpkey|dgst|verify
-        openssl -pubout
+        openssl -pubout|-noout !-text
         """,
     "downloads": """
         curl|wget|http|aria2c|fetch|nc|socat
@@ -676,8 +736,8 @@ SIGNATURES = {
         gunzip|zcat|uudecode|rev
         """,
 }
-FORMATTERS = ("mkfs", "newfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "wipefs", "blkdiscard", "parted")
-FORMATTERS += ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk")  # these matter when they are given a device
+# These matter when they are given a device.
+FORMATTERS = tuple("mkfs newfs mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard parted fdisk sfdisk gdisk sgdisk".split())
 
 # Tools that administer a cloud, store, queue, vault or backup. Their first verb says what they do.
 ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyun hcloud scw civo exo openstack s3cmd
@@ -685,18 +745,24 @@ ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyu
     serverless sam cdk cdktf sst copilot pulumi terraform terragrunt helm helmfile argocd flux kops tkn kn cf nomad
     consul vault bao doppler op bw infisical gopass restic borg borgmatic kopia duplicity tarsnap velero pgbackrest
     wal-g nats rpk pscale turso atlas influx ceph rados rbd stripe twilio fastly akamai algolia circleci buildkite
-    databricks snow modal temporal virsh lxc incus vagrant multipass crane skopeo oras sentry pd ldcli newrelic hf""")
-ADMIN_ENDINGS = ("ctl", "-cli", "admin", "adm")
+    databricks snow modal temporal virsh lxc incus vagrant multipass crane skopeo oras sentry pd newrelic hf
+    splunk datadog-ci dog cloudflared confluent neon upstash minio juju deck kong flipt unleash
+    sendgrid mailgun auth0 okta dokku convex duplicacy rustic barman chamber knife bosh rosa yc wandb dvc""")
+ADMIN_STARTS = ("kafka-", "pulsar-", "rabbitmq", "gitlab-", "jenkins-")
+ADMIN_ENDINGS = ("ctl", "cli", "admin", "adm")
+CLOUD_CMDLETS = ("remove-az", "remove-ec2", "remove-s3", "remove-rds", "remove-gc", "remove-vm")
 NOT_ADMIN = names("systemctl journalctl launchctl sysctl kubectl redis-cli")
 DELETING_VERBS = names("""delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall
-    deregister deletion truncate expire undefine""")
+    deregister unregister deletion truncate expire undefine""")
 OTHER_VERBS = names("""list ls get describe show view status info inspect read cat cp copy create put set add edit
     comment checkout merge exec install upgrade apply plan wait diff help config alias extension plugin plugins
     components completion context""")
 KUBE_TOOLS = names("kubectl helm helmfile kubectx kubens")
 KUBE_VARIABLES = {"KUBECONFIG": "--kubeconfig", "HELM_NAMESPACE": "-n", "HELM_KUBECONTEXT": "--kube-context"}
-KUBE_TARGETS = "-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values"
-KUBE_REPLACEABLE = names("pod pods po job jobs configmap configmaps cm")
+KUBE_TARGETS = """-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values
+    --environment"""
+KUBE_SWITCHES = names("ns namespace namespaces project use-context use kubectx kubens")  # a target's name follows these
+KUBE_REPLACEABLE = names("pod pods po job jobs")
 DATABASE_CLIENTS = names("""psql pgcli mysql mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh
     clickhouse clickhouse-client cockroach snowsql snow bq trino influx mongo mongosh redis-cli cypher-shell turso
     wrangler prisma supabase invoke-sqlcmd""")
@@ -719,7 +785,7 @@ CMDLETS = table("""
     write-output|write-host|write                                       echo
     select-string|sls|findstr                                           grep -i
     where-object|where|?|select-object|select|sort-object|out-string    sort
-    invoke-webrequest|iwr|invoke-restmethod|irm|downloadstring|frombase64string     curl
+    invoke-webrequest|iwr|invoke-restmethod|irm                         curl
     invoke-expression|iex                                               iex
     start-process|saps|start                                            command
 """)
@@ -727,7 +793,7 @@ CMDLETS = table("""
 # operand, the `input`, the value of an option, or is dropped.
 PARAMETERS = table("""
     recurse                             -r
-    whatif                              --dry-run
+    whatif                              --what-if
     append                              -a
     force|confirm|file|directory|raw|nonewline|usebasicparsing|wait     --switch
     path|literalpath|lp|filepath|uri    first
@@ -768,7 +834,7 @@ def signatures(program: str) -> list[tuple[str, list[str]]]:
     rows = (
         (label, row.split())
         for label, text in SIGNATURES.items()
-        if program and program in text
+        if program.strip() and program in text
         for row in text.splitlines()
         if program in row
     )
@@ -817,8 +883,17 @@ def name_parts(name: str) -> list[str]:
     return "".join(char if char.isalpha() else " " for char in name.lower()).split()
 
 
+def verb_parts(name: str) -> list[str]:
+    """`batchDelete` and `batch-delete` have the same parts."""
+    return name_parts(name if name.islower() else regex(r"(?<=[a-z])(?=[A-Z])").sub("-", name))
+
+
 def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
     return "".join(mark for mark in among if mark in text) if UNKNOWN in text else ""
+
+
+def without_marks(text: str, instead: str) -> str:
+    return regex(f"(?:{UNKNOWN}[\ufdd1-\ufdd5]?)+").sub(instead, text) if UNKNOWN in text else text
 
 
 # ======================================================================================================================
@@ -896,8 +971,10 @@ class World:
         except (OSError, ValueError):
             return []
 
-    def files_under(self, folder: str) -> Iterator[str]:
-        for parent, folders, files in itertools.islice(os.walk(native(folder)), 5000):
+    def files_under(self, path: str) -> Iterator[str]:
+        if os.path.isfile(native(path)):
+            yield path
+        for parent, folders, files in itertools.islice(os.walk(native(path)), 5000):
             folders[:] = [name for name in folders if name not in DISPOSABLE and name != ".git"]
             yield from (f"{portable(parent)}/{name}" for name in files)
 
@@ -941,25 +1018,29 @@ class World:
         return None if listed is None else [f"{folder}/{name}" for name in listed.split("\0") if name]
 
     def is_secret(self, path: str) -> bool:
+        """Told by its name and place, so that a file need not exist."""
         lower = path.lower()
         name = lower.rpartition("/")[2]
-        if inside(path, self.home) and lower.startswith(self.secret_stores):
-            stored = any(inside(lower, store) for store in self.secret_stores)
-            known = stored and (name != "config" or "/.kube/" in lower)
-        elif name in SECRET_NAMES or name.startswith(SECRET_STARTS) or name.endswith(SECRET_ENDINGS):
-            known = name not in (".key", ".pem") and not self.is_folder(path)
-        elif name.endswith(".json"):
-            known = name.startswith(("service-account", "service_account", "serviceaccount", "client_secret"))
-        elif name == ".npmrc":
-            known = "_auth" in read_text(path).replace("_authToken=${", "")
-        else:
-            known = lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
-            known = known or lower.endswith(("/.aws/credentials", "/.kube/config", "/.docker/config.json"))
-        return known and PUBLIC_PARTS.isdisjoint(name_parts(name))
+        in_home = self.in_a_home(lower)
+        if in_home.startswith(SECRET_IN_HOME) and any(inside(in_home, store) for store in SECRET_IN_HOME):
+            return in_home not in (".ssh/config", ".aws/config") and PUBLIC_PARTS.isdisjoint(name_parts(name))
+        if name in SECRET_NAMES or name.startswith(SECRET_STARTS) or name.endswith(SECRET_ENDINGS):
+            parts = name_parts(name)
+            public = PUBLIC_PARTS if "key" in parts else PUBLIC_PARTS | CERTIFICATE_PARTS
+            return public.isdisjoint(parts) and name not in (".key", ".pem") and not self.is_folder(path)
+        if name == ".npmrc":
+            return "_auth" in read_text(path).replace("_authToken=${", "") or not self.exists(path)
+        if name.endswith(".json"):
+            return name.startswith(("service-account", "service_account", "serviceaccount", "client_secret"))
+        return lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
 
-    @functools.cached_property
-    def secret_stores(self) -> tuple[str, ...]:
-        return tuple(f"{self.home.lower().rstrip('/')}/{store}" for store in SECRET_IN_HOME)
+    def in_a_home(self, lower: str) -> str:
+        """The rest of a lower-case path after the user's home, or anyone's, or a folder that can't be known."""
+        if inside(lower, self.home.lower()):
+            return lower[len(self.home) :].lstrip("/")
+        if lower.startswith(("/home/", "/users/", "/c/users/")):
+            return "/".join(lower.removeprefix("/c").split("/")[3:])
+        return lower[1:].partition("/")[2] if lower.startswith(("/root/", UNKNOWN)) else ""
 
     def current_context(self, kubeconfigs: list[str]) -> str:
         texts = (read_text(path) for path in kubeconfigs or [f"{self.home}/.kube/config"])
@@ -981,16 +1062,16 @@ PATH_TOOLS = {"Read": "read", "Write": "write", "Edit": "write", "MultiEdit": "w
 SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 MCP_PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
 MCP_VERBS = table("""
-    write|edit|create|append|update|replace|insert|save|patch|put   write
-    delete|remove|rm                                                delete
+    write|edit|create|append|update|replace|insert|save|patch|put   tee
+    delete|remove|rm                                                rm -r
     move|rename                                                     mv
     copy                                                            cp
-    list|tree|info|stat|exists|glob|find                            name
+    list|tree|info|stat|exists|glob|find                            ls
 """)
 
 
 class Verdict:
-    """What the rules make of one tool call. An outcome is a rule's action, `observed` or `approved`."""
+    """What the rules make of one tool call. An outcome is a rule's action, `observed`, or `lifted` by an approval."""
 
     def __init__(self, hits: list[tuple[Json, str]]) -> None:
         self.decision = next((action for action in ("deny", "ask") if any(o == action for _, o in hits)), "pass")
@@ -1005,7 +1086,7 @@ def decide(trace: Trace, rules: list[Json], *, approvals: bool = True) -> Verdic
     for rule in rules:
         if rule["action"] != "off" and fires(rule, trace):
             lifted = approvals and rule.get("unless_approved") and trace.world.approved(rule["id"])
-            hits.append((rule, "approved" if lifted else "observed" if rule.get("observe") else rule["action"]))
+            hits.append((rule, "lifted" if lifted else "observed" if rule.get("observe") else rule["action"]))
     return Verdict(hits)
 
 
@@ -1040,19 +1121,22 @@ class Trace:
         self.read_tool()
 
     def read_tool(self) -> None:
-        if self.tool in SHELL_TOOLS and (self.tool != "Monitor" or "ws" not in self.given or "command" in self.given):
+        if self.tool == "Monitor" and "command" not in self.given:
+            return  # it watches a socket
+        if self.tool in SHELL_TOOLS:
             self.read_line(self.field("command"), self.cwd, windows=self.tool == "PowerShell")
         elif self.tool in PATH_TOOLS:
             path = self.field("notebook_path" if self.tool == "NotebookEdit" else "file_path")
-            self.show(self.touch(self.call, PATH_TOOLS[self.tool], path))
+            self.show(self.touch(self.call, PATH_TOOLS[self.tool], self.from_home(path)))
         elif self.tool == "Grep":
-            words = ["rg", "--hidden", "-e", self.field("pattern"), "-g", self.field("glob", "") or "*"]
-            words += ["-l"] * (self.given.get("output_mode") != "content") + ["-i"] * bool(self.given.get("-i"))
-            command = Command([*words, "--", self.from_home(self.field("path", "") or ".")], self.cwd)
-            read = use_files(self, command)
-            self.show("" if "keeps its input" in command.labels else read)
+            options = ["--hidden", "-e", self.field("pattern"), "-g", self.field("glob", "") or "*"]
+            options += ["-i"] if self.given.get("-i") else []
+            path = self.from_home(self.field("path", "") or ".")
+            read = use_files(self, Command(["rg", *options, "--", path], self.cwd))
+            self.show(read if self.given.get("output_mode") == "content" else "")
         elif self.tool.startswith("mcp__"):
-            self.read_mcp(self.given)
+            for fields in objects(self.given):
+                self.read_mcp({key.lower().replace("_", ""): value for key, value in fields.items()})
 
     def field(self, name: str, default: str | None = None) -> str:
         value = default if self.given.get(name) is None else self.given[name]
@@ -1063,33 +1147,25 @@ class Trace:
     def from_home(self, path: str) -> str:
         return self.world.home + path[1:] if path[:2] in ("~", "~/") else path
 
-    def read_mcp(self, given: Json) -> None:
+    def read_mcp(self, fields: Json) -> None:
         """An MCP tool has no known schema, so its fields are taken by their names and its action by its own name."""
-        fields = {key.lower().replace("_", ""): list(strings(value)) for key, value in given.items()}
-        cwd = next((path for key in ("cwd", "workdir", "workingdirectory") for path in fields.get(key, ())), ".")
-        for key in ("command", "cmd", "commands"):
-            argv = fields.get(key, [])
-            lines = [join(argv)] if isinstance(given.get(key), list) and key != "commands" else argv
-            for line in lines:
-                whole = f"{line} {join(fields['args'])}" if fields.get("args") else line
-                self.read_line(whole, self.absolute(self.from_home(cwd), self.cwd))
+        cwd = self.from_home(next(strings([fields.get(key) for key in ("cwd", "workdir", "workingdirectory")]), "."))
+        line = fields.get("command") or fields.get("cmd")
+        lines = [join(strings(line))] if isinstance(line, list) else list(strings([line, fields.get("commands")]))
+        for line in lines:
+            self.lines.add(line)
+            self.read_line(f"{line} {join(strings(fields.get('args')))}", self.absolute(cwd, self.cwd))
         in_database = any(part in self.tool.lower() for part in ("sql", "postgres", "database"))
-        if any(drops_data(text) for text in fields.get("sql", []) + fields.get("query", []) * in_database):
+        if any(map(drops_data, strings([fields.get("sql"), in_database and fields.get("query")]))):
             self.note(self.call, "drop")
-        action = regex(r"(?<=[a-z])(?=[A-Z])").sub("_", self.tool.rpartition("__")[2])
-        verb = next((MCP_VERBS[part] for part in name_parts(action) if part in MCP_VERBS), "read")
-        keys = sorted((key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path")), key=is_destination)
-        paths = [self.from_home(path.removeprefix("file://")) for key in keys for path in fields[key]]
-        if verb in ("mv", "cp"):
-            self.show(use_files(self, Command([verb, "--", *paths], self.cwd)))
-        elif verb != "name":
-            for path in paths:
-                whole_tree = verb == "delete" and self.world.is_folder(self.absolute(path, self.cwd))
-                self.show(self.touch(self.call, verb, path, "tree" * whole_tree))
-        for value in given.values():
-            for nested in value if isinstance(value, list) else [value]:
-                if isinstance(nested, dict):
-                    self.read_mcp(nested)
+        keys = [key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path")]
+        keys.sort(key=lambda key: key.startswith(("dest", "target", "new", "to")))
+        paths = [self.from_home(path.removeprefix("file://")) for key in keys for path in strings(fields[key])]
+        action = next(
+            (MCP_VERBS[part] for part in verb_parts(self.tool.rpartition("__")[2]) if part in MCP_VERBS), "cat"
+        )
+        if paths:
+            self.show(use_files(self, Command([*action.split(), "--", *paths], self.cwd)))
 
     def read_line(self, line: str, cwd: str, *, windows: bool = False) -> None:
         self.lines.add(line)
@@ -1111,6 +1187,20 @@ class Trace:
     def note(self, command: Command, how: str = "") -> None:
         self.effects.append(Effect("run", command, how))
 
+    def deeper(self, run: Callable[..., str], *arguments: object) -> str:
+        """Go one level down. Lists and pipes count too, so there are three levels for each that a reader sees."""
+        self.depth += 1
+        if self.depth > 3 * MAX_NESTING:
+            raise UnreadableError(f"nested more than {MAX_NESTING} deep")
+        output = run(*arguments)
+        self.depth -= 1
+        return output
+
+    def learn(self, command: Command, secret: str) -> str:
+        """If this secret is shown later, this is the command that a policy's `except` must name."""
+        self.teller = command
+        return secret
+
     def show(self, text: str) -> None:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
@@ -1126,18 +1216,19 @@ class Trace:
         if not word or len(word) > 4096 or (command.host and kind != "delete"):
             return UNKNOWN
         given = self.absolute(word, command.cwd)
-        found = self.world.matches(given) if isinstance(word, Glob) and given[0] == "/" and not command.host else []
-        contents = ""
-        for index, one in enumerate([given, *found]):
-            named = path = one if one[0] == UNKNOWN else posixpath.normpath("/" + one.lstrip("/"))
-            if one[0] != UNKNOWN and not command.host:
-                path = self.world.real(one, follow=kind != "delete")
-            effect = Effect(kind, command, how, named, Glob(path) if isinstance(word, Glob) and not index else path)
-            effect.from_glob = index > 0
-            self.effects.append(effect)
-            if kind == "read":
-                contents += self.files[path] if path in self.files else self.secret_in(effect)
-        return contents or UNKNOWN
+        how = how or ("tree" if kind == "delete" and "/**/" in word else "")  # find descends on rm's behalf
+        local = given[0] == "/" and not command.host
+        named = posixpath.normpath("/" + given.lstrip("/")) if given[0] == "/" else given
+        path = self.world.real(given, follow=kind != "delete") if local else named
+        effects = [Effect(kind, command, how, named, Glob(path) if isinstance(word, Glob) else path)]
+        for match in self.world.matches(path) if local and isinstance(word, Glob) else ():
+            real = self.world.real(match, follow=kind != "delete")
+            effects.append(Effect(kind, command, how, match, real, glob=path))
+        self.effects += effects
+        self.spend(chars=100 * len(effects))
+        if kind != "read":
+            return UNKNOWN
+        return "".join(self.files.get(effect.path) or self.secret_in(effect) for effect in effects) or UNKNOWN
 
     def secret_in(self, effect: Effect) -> str:
         spellings = {effect.path, effect.named}
@@ -1145,20 +1236,22 @@ class Trace:
             folder, _, name = effect.path.rpartition("/")
             if len(name.strip("*?")) > 1:
                 spellings.update(f"{folder}/{known}" for known in (".env", "id_rsa") if wildcard(name, known))
-        if not any(self.world.is_secret(path) for path in spellings):
-            return ""
-        self.teller = effect.command
-        return SECRET
+        return self.learn(effect.command, SECRET) if any(map(self.world.is_secret, spellings)) else ""
 
     def store(self, command: Command, word: str, text: str, how: str = "") -> None:
         """Record a write, and remember the text for whatever reads or runs the file later."""
         self.touch(command, "write", word, how)
-        path = self.world.real(self.absolute(word, command.cwd))
-        if path != "/dev/null":
-            self.spend(chars=len(text) + len(self.files.get(path, "")))
-            self.files[path] = self.files.get(path, UNKNOWN + "\n") * (how == "append") + text
-            if marks(text, CONFIDENTIAL) and not self.world.is_secret(path):
-                self.show(text)
+        path = self.locate(word, command)
+        if path == "/dev/null":
+            return
+        self.files[path] = self.files.get(path, UNKNOWN + "\n") + text if how == "append" else text
+        self.spend(chars=len(self.files[path]))
+        if marks(text, CONFIDENTIAL) and not self.world.is_secret(path):
+            self.show(text)
+
+    def locate(self, word: str, command: Command) -> str:
+        path = self.absolute(word[:4096], command.cwd)
+        return path if path[0] == UNKNOWN else self.world.real(path)
 
     @functools.cached_property
     def built_in_hits(self) -> dict[str, list[Command]]:
@@ -1197,19 +1290,30 @@ def strings(value: object, *, keys: bool = False) -> Iterator[str]:
         yield value
 
 
-def is_destination(field: str) -> bool:
-    return field.startswith(("dest", "target", "new", "to"))
+def objects(value: object) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from objects(item)
+
+
+def takes_tool(rule: Json, tool: str) -> bool:
+    return any(either(pattern, tool) for pattern in rule.get("tools", ["*"]))
 
 
 def fires(rule: Json, trace: Trace) -> bool:
-    if "tools" in rule and not any(either(pattern, trace.tool) for pattern in rule["tools"]):
-        return False
     commands = trace.built_in_hits.get(rule["id"], [])
     if "needles" in rule and any(needle in trace.all_text for needle in rule["needles"]):
         commands = [*commands, *command_hits(rule, trace), *text_hits(rule, trace)]
     if "reads" in rule or "writes" in rule:
         commands = [*commands, *path_hits(rule, trace)]
-    return bool(commands) and not all(is_exempt(rule, command) for command in commands)
+    return (
+        any(not is_exempt(rule, command) for command in commands) and takes_tool(rule, trace.tool)
+        if commands
+        else False
+    )
 
 
 def command_hits(rule: Json, trace: Trace) -> Iterator[Command]:
@@ -1235,21 +1339,23 @@ def path_hits(rule: Json, trace: Trace) -> Iterator[Command]:
 
 
 def reaches(effect: Effect, pattern: str, world: World) -> bool:
-    """Whether an effect lands on a policy's path glob: directly, or through a wildcard or a folder above it."""
-    bases = [world.home] if pattern[0] == "~" else [""] if pattern[0] == "/" else world.roots
-    for whole in (f"{base}/{pattern.removeprefix('~').lstrip('/')}" for base in bases):
-        fixed = "/".join(itertools.takewhile(lambda part: not is_wild(part), whole.split("/"))) or "/"
-        paths = [effect.path, effect.named]
-        if effect.how in ("tree", "move") or "/**/" in effect.path:
-            top = effect.path.partition("/**/")[0]
-            if effect.kind != "read" and inside(fixed, effect.path):
-                return world.exists(fixed) or fixed != effect.path
-            below = world.files_under(max(top, fixed, key=len)) if inside(top, fixed) or inside(fixed, top) else ()
-            below = [fixed] if inside(fixed, top) and not world.is_folder(fixed) else below
-            paths += (path for path in below if covers(effect.path, path) and world.exists(path))
-        hit = (path for path in paths if inside(path.lower(), fixed.lower()) and covers(whole.lower(), path.lower()))
-        if any(path in paths[:2] or search_finds(effect.command, path, world) for path in hit):
+    """Whether an effect lands on a policy's path glob: directly, or through a folder above it."""
+    bases = {"~": [world.home], "/": [""]}.get(pattern[0], world.roots)
+    for glob in (f"{base}/{pattern.removeprefix('~').lstrip('/')}" for base in bases):
+        fixed = "/".join(itertools.takewhile(lambda part: not is_wild(part), glob.split("/"))) or "/"
+        folded = glob.lower()
+        if any(
+            inside(path, fixed.lower()) and covers(folded, path) for path in (effect.path.lower(), effect.named.lower())
+        ):
             return True
+        top, descends, _ = effect.path.partition("/**/")
+        if not (descends or effect.how in ("tree", "move")) or not (inside(top, fixed) or inside(fixed, top)):
+            continue
+        if effect.kind != "read" and not descends and fixed != top and inside(fixed, top):
+            return True
+        for path in world.files_under(max(top, fixed, key=len)):
+            if covers(effect.path, path) and covers(folded, path.lower()) and search_finds(effect.command, path, world):
+                return True
     return False
 
 
@@ -1259,16 +1365,17 @@ def is_program(pattern: str, command: Command) -> bool:
 
 
 def is_exempt(rule: Json, command: Command) -> bool:
+    def fits(pattern: str, word: str) -> bool:
+        is_refspec = command.name == "git:push" and ":" not in pattern  # feature/* must not let feature/a:main by
+        return all(either(pattern, side) for side in (word.split(":") if is_refspec else [word]))
+
     for program, *wanted in map(str.split, rule.get("except", ())):
         words = command.words[1:]
         if wanted[-1:] == ["..."]:
             wanted.pop()
             words = words[: len(wanted)]
-        if is_program(program, command) and len(words) == len(wanted):
-            sides = (word.split(":") if command.name == "git:push" else [word] for word in words)  # feature/a:main
-            if all(either(one, word) if ":" in one else all(either(one, part) for part in side)
-                   for one, word, side in zip(wanted, words, sides)):  # fmt: skip
-                return True
+        if is_program(program, command) and len(words) == len(wanted) and all(map(fits, wanted, words)):
+            return True
     return False
 
 
@@ -1298,7 +1405,7 @@ REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twic
 
 
 def load_policy(path: str = POLICY_FILE) -> Json:
-    """The policy with the built-in rules merged in. Checking a large one is slow, so the result is kept as bytecode is."""
+    """The policy with the built-in rules merged in. Checking a large one is slow, so the result is cached."""
     if not os.path.lexists(path):
         return {"rules": merge_rules({})}
     import marshal
@@ -1420,14 +1527,15 @@ def nearest(word: object, choices: Iterable[str]) -> str:
 
 
 def merge_rules(policy: Json) -> list[Json]:
-    rules = {name: {"id": name, "action": action, "reason": why} for name, (action, why) in BUILT_IN.items()}
+    rules: dict[str, Json] = {}
+    for name, row in BUILT_IN.items():
+        action, why = row.split(maxsplit=1)
+        rules[name] = {"id": name, "action": action, "reason": why}
     for index, rule in enumerate(policy.get("rules", ())):
         name = rule["id"]
         if name not in BUILT_IN and not any(rule.get(matcher) for matcher in MATCHERS):
-            raise PolicyError(
-                f'rules[{index}]: "{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
-                + nearest(name, BUILT_IN)
-            )
+            fault = f'"{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
+            raise PolicyError(f"rules[{index}]: {fault}{nearest(name, BUILT_IN)}")
         if name not in BUILT_IN and "action" not in rule:
             raise PolicyError(f'rules[{index}] ({name}): needs "action"')
         for key in {"reads", "writes"} & rule.keys():
@@ -1435,8 +1543,9 @@ def merge_rules(policy: Json) -> list[Json]:
         if "command" in rule or "text" in rule:
             rule["command"] = [pattern.removesuffix(" ...") for pattern in rule.get("command", ())]
             rule["needles"] = needles(rule)
-        owner = {"owner": policy["owner"]} if "owner" in policy else {}
-        rules[name] = {**rules.get(name, {}), **owner, **rule, "custom": name not in BUILT_IN}
+        if "owner" in policy:
+            rule.setdefault("owner", policy["owner"])
+        rules[name] = {**rules.get(name, {}), **rule, "in_policy": True}
     return list(rules.values())
 
 
@@ -1592,12 +1701,15 @@ class ShellReader(Reader):
         return Node("pipe", kids=stages) if stages[1:] else stages[0]
 
     def command(self) -> Node:
-        self.count += 1
+        self.token()
+        start, self.count = self.at, self.count + 1
         if self.count > MAX_COMMANDS:
             self.fail(f"more than {MAX_COMMANDS:,} commands")
         while (token := self.token()) in ("!", "time", "coproc"):
             if not self.take(r"!|time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +\{))?"):
                 break
+        if token in ("", "\n", ";") and self.at > start and self.peek() not in ("<", ">"):
+            return Node("list")  # a lone `!`
         if token in CLOSERS:
             self.fail(f"unexpected {token}")
         if token not in ("(", "{", "[[", "if", "while", "until", "for", "select", "case", "function"):
@@ -1697,7 +1809,7 @@ class ShellReader(Reader):
 
     def read_heredocs(self) -> None:
         for node, delimiter, quoted in self.heredocs:
-            start, indent = self.at, "\t" * node.text.endswith("-")
+            start, indent = self.at, "\t" if node.text.endswith("-") else ""
             while self.at < len(self.text):
                 end = self.text.find("\n", self.at) + 1 or len(self.text)
                 line = self.text[self.at : end].lstrip(indent).removesuffix("\n")
@@ -1705,7 +1817,7 @@ class ShellReader(Reader):
                     break
                 self.at = end
             body = self.text[start : self.at]
-            self.take("\t*" * bool(indent))
+            self.take("\t*")
             self.skip(delimiter)
             parts = [Node("quoted", body)] if quoted else ShellReader(body, self.depth).parts("", quoted=True)
             node.kids = [Node("word", kids=[Node("double", kids=parts)])]
@@ -1750,7 +1862,7 @@ class ShellReader(Reader):
                 parts.append(self.nested(lambda: self.block("process", ")")))
             elif self.peek() == "(" and text.endswith(("?", "*", "+", "@", "!")) and self.peek(2) != "()":
                 self.at += 1  # an extended glob: all but a few names, or some names
-                parts[-1].text = parts[-1].text[:-1] + "*" * text.endswith("!")
+                parts[-1].text = parts[-1].text[:-1] + ("*" if text.endswith("!") else "")
                 parts.append(Node("opaque", text[-1], self.parts(")", "(")))
             else:
                 return Node("word", self.text[start : self.at], parts) if self.at > start else None
@@ -1857,10 +1969,7 @@ class ShellReader(Reader):
 
 
 def has_any(text: str, chars: str) -> bool:
-    return not char_set(chars).isdisjoint(text)
-
-
-char_set = functools.cache(frozenset)
+    return not frozenset(chars).isdisjoint(text)
 
 
 def unescape(text: str) -> str:
@@ -1877,39 +1986,46 @@ def unescape(text: str) -> str:
 
 
 class PowerShellReader(Reader):
-    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression an `echo`."""
+    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed."""
 
     def statements(self, into: list[Node], closer: str = "") -> None:
-        while self.take(r"(?s)(?:[\s;]|&&|\|\||<#.*?#>|#[^\n]*)*") or not (
-            self.skip(closer) if closer else not self.peek()
-        ):
-            if self.peek() in ("", closer) and self.peek() == closer:
-                continue
-            target = self.take(r"\$[\w:]+(?=\s*\+?=|\s+in\s)")
-            self.take(r"\s*\+?=\s*|\s+in\s+" if target else "")
-            stages = [self.command()]
-            while self.take(r"\|(?!\|)\s*"):
-                stages.append(self.command())
-            node = Node("pipe", kids=stages)
-            if target:
-                value = [Node("quoted", variable_name(target) + "="), Node("substitution", kids=[node])]
-                node = Node("simple", target, [Node("assignment", kids=[Node("double", kids=value)])])
-            into.append(node)
+        while True:
+            self.take(r"(?s)(?:[\s;]|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
+            if self.peek() == closer:
+                self.at += len(closer)
+                return
+            into.append(self.statement())
+
+    def statement(self) -> Node:
+        """A pipeline, or the assignment of one. `foreach ($item in ...)` assigns too."""
+        target = self.take(r"\$[\w:]+(?=\s*\+?=|\s+in\s)")
+        if target:
+            self.take(r"\s*\+?=\s*|\s+in\s+")
+        node = Node("pipe", kids=[self.command()])
+        while self.take(r"\|(?!\|)\s*"):
+            node.kids.append(self.command())
+        if not target:
+            return node
+        parts = [Node("quoted", variable_name(target) + "="), Node("substitution", kids=[node])]
+        return Node("simple", target, [Node("assignment", kids=[Node("double", kids=parts)])])
 
     def block(self, closer: str) -> Node:
-        node = Node("substitution")
-        self.statements(node.kids, closer)
-        return node
+        """Each line that a block prints is a word. What it assigns stays assigned."""
+        body = Node("list")
+        self.statements(body.kids, closer)
+        return Node("lines", kids=[body])
 
     def command(self) -> Node:
         node, start = Node("simple"), self.at
-        if not self.take(r"&\s*|\.\s+") and self.peek() in ("$", "'", '"', "(", "@"):
-            node.kids.append(Node("plain", "write-output"))
-        while self.take(r"(?:[ \t\r]|,\s*|`\r?\n)*(?:#[^\n]*)?") or self.peek() not in ("", *"\n;|)}&"):
-            if operator := self.take(r"[\d*]?>>?(?:&\d)?[ \t]*"):
-                target = [] if "&" in operator else [self.word()]
-                node.redirects += (Node("redirect", operator.strip().lstrip("*"), [word]) for word in target)
-            elif self.peek() not in ("", *"\n;|)}&"):
+        if not self.take(r"&\s*|\.\s+") and self.peek() in ("$", "'", '"', "(", "@", "{"):
+            node.kids += (Node("plain", "printf"), Node("plain", "%s\n"))
+        while True:
+            self.take(r"(?:[ \t\r]|,\s*|`\r?\n)*(?:#[^\n]*)?")
+            if self.peek() in "\n;|)}&":
+                break
+            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
+                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
+            elif not self.take(r"[\d*]?>&\d"):
                 node.kids.append(self.word())
         if self.at == start:
             self.fail("expected a command")
@@ -1918,8 +2034,7 @@ class PowerShellReader(Reader):
 
     def word(self) -> Node:
         if opener := self.take(r"@?[({]"):
-            block = self.nested(lambda: self.block(")" if opener[-1] == "(" else "}"))
-            return Node("word", kids=[Node("lines", kids=[block])])
+            return Node("word", kids=[self.nested(lambda: self.block(")" if opener[-1] == "(" else "}"))])
         if quote := self.take(r"""@['"](?=\r?\n)"""):
             end = self.text.find(f"\n{quote[1]}@", self.at)
             body, self.at = self.text[self.at : end], end + 3 if end >= 0 else self.fail(f"expected {quote[1]}@")
@@ -2005,14 +2120,14 @@ class Shell:
     def lookup(self, name: str) -> tuple[str, ...]:
         if name in self.variables:
             return self.variables[name]
-        if name.isdigit() and name != "0" and "@" in self.variables:
-            return tuple(item(values, int(name) - 1) for values in self.variables["@"])
-        world = self.trace.world
-        known = {"HOME": world.home, "USERPROFILE": world.home, "IFS": " ", "NULL": "/dev/null", "TRUE": "true"}
-        known |= {"TMPDIR": world.temp, "TEMP": world.temp, "TMP": world.temp, "USER": posixpath.basename(world.home)}
-        known |= {"SYSTEMROOT": "C:/Windows", "WINDIR": "C:/Windows", "SYSTEMDRIVE": "C:", "SHELL": "/bin/sh"}
-        known |= {"PROGRAMFILES": "C:/Program Files", "PROFILE": f"{world.home}/Documents/PowerShell/profile.ps1"}
-        return (known.get(name) or (TOKEN if is_secret_name(name) else UNKNOWN),)
+        if name.isdecimal() and name != "0" and "@" in self.variables:
+            return tuple(item(values, int(name[:9]) - 1) for values in self.variables["@"])
+        if name in USUAL_VARIABLES:
+            world = self.trace.world
+            return (
+                USUAL_VARIABLES[name].format(home=world.home, temp=world.temp, user=posixpath.basename(world.home)),
+            )
+        return (" " if name == "IFS" else TOKEN if is_secret_name(name) else UNKNOWN,)
 
     def set(self, name: str, *values: str) -> None:
         self.journal.append((name, self.variables.get(name)))
@@ -2070,45 +2185,52 @@ class Shell:
         """Note what a command would do, and return what it would print."""
         if node.kind == "simple":
             return self.run_simple(node, stdin)
-        self.trace.depth += 1
-        if self.trace.depth > 3 * MAX_NESTING:
-            raise UnreadableError(f"nested more than {MAX_NESTING} deep")
-        if node.redirects:
-            command = Command([], self.lookup("PWD")[0], self.host)
-            targets = [(redirect.text, self.alternatives(redirect.kids[0])) for redirect in node.redirects]
-            output = self.send(command, targets, self.run_compound(node, self.receive(command, targets, stdin)))
-        else:
-            output = self.run_compound(node, stdin)
-        self.trace.depth -= 1
-        return output
+        if not node.redirects:
+            return self.trace.deeper(self.run_compound, node, stdin)
+        command, targets = Command([], self.lookup("PWD")[0], self.host), self.targets(node)
+        output = self.trace.deeper(self.run_compound, node, self.receive(command, targets, stdin))
+        return self.send(command, targets, output)
 
     def run_compound(self, node: Node, stdin: str) -> str:
-        kind, mark = node.kind, len(self.journal)
-        if kind == "pipe":
-            for stage in node.kids[:-1]:
-                stdin = self.run(stage, stdin).replace(UNKNOWN + "\n", PIPED + "\n")
-                self.undo(mark)
-            return self.run(node.kids[-1], stdin)
-        if kind == "chain":
-            output, mark = self.run(node.kids[0], stdin), len(self.journal)
-            output += "".join([self.run(link, stdin) for link in node.kids[1:]])
-            self.stranded = () if node.kids[-1].text == "||" else self.stranded
-            self.doubt(mark)
-            return output
-        if kind == "for":
+        if node.kind == "pipe":
+            return self.run_pipe(node.kids, stdin)
+        if node.kind == "chain":
+            return self.run_chain(node.kids, stdin)
+        if node.kind == "for":
             items = [item for words in self.expand(node.kids[1:]) for item in words] or [UNKNOWN]
             return "".join([self.run_with(node.text, item, node.kids[0], stdin) for item in dict.fromkeys(items)])
-        if kind == "function":
+        if node.kind == "function":
             self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
             if is_fork_bomb(node):
                 self.trace.note(Command([], UNKNOWN), "bomb")
             return ""
-        if kind == "words":
+        if node.kind == "words":
             self.expand(node.kids)
             return ""
+        mark = len(self.journal)
         output = "".join([self.run_statement(statement, stdin) for statement in node.kids])
-        if kind != "list":
-            (self.doubt if kind == "maybe" else self.undo)(mark)
+        if node.kind == "maybe":
+            self.doubt(mark)
+        elif node.kind != "list":  # a process of its own
+            self.undo(mark)
+        return output
+
+    def run_pipe(self, stages: list[Node], stdin: str) -> str:
+        mark = len(self.journal)
+        for stage in stages[:-1]:
+            stdin = self.run(stage, stdin).replace(UNKNOWN + "\n", PIPED + "\n")
+            self.undo(mark)
+        output = self.run(stages[-1], stdin)
+        if not self.windows:  # zsh runs the last stage in this shell, and bash in a new one
+            self.doubt(mark)
+        return output
+
+    def run_chain(self, links: list[Node], stdin: str) -> str:
+        output, mark = self.run(links[0], stdin), len(self.journal)
+        output += "".join([self.run(link, stdin) for link in links[1:]])
+        if links[-1].text == "||":
+            self.stranded = ()
+        self.doubt(mark)
         return output
 
     def run_statement(self, node: Node, stdin: str) -> str:
@@ -2126,57 +2248,71 @@ class Shell:
     def run_simple(self, node: Node, stdin: str) -> str:
         if self.windows and stdin:
             self.set("_", as_pattern(stdin.strip()))
-        count = next((index for index, kid in enumerate(node.kids) if kid.kind != "assignment"), len(node.kids))
-        readings = self.expand(node.kids[count:])
-        targets = [(redirect.text, self.alternatives(redirect.kids[0])) for redirect in node.redirects]
-        start, exported, output = len(self.journal), [], ""
-        for assignment in node.kids[:count]:
-            for index, word in enumerate(self.alternatives(assignment)):
-                mark = len(self.journal)
-                exported.append(self.assign(word))
-                self.doubt(mark if index else len(self.journal))
-        if readings[0]:
-            exported = [name for name in exported if name not in self.exported]
-            self.exported.update(exported)
-        assigned = len(self.journal)
+        assignments = [kid for kid in node.kids if kid.kind == "assignment"]
+        readings, targets = self.expand(node.kids[len(assignments) :]), self.targets(node)
+        start = len(self.journal)
+        assigned = {name for assignment in assignments for name in self.run_assignment(assignment)}
+        if not assigned or not readings[0]:
+            return self.run_readings(readings, targets, stdin, node.text)
+        # Assignments before a command are exported to it, and last only as long as it does.
+        passing, end = assigned - self.exported, len(self.journal)
+        self.exported |= passing
+        output = self.run_readings(readings, targets, stdin, node.text)
+        self.exported -= passing
+        lasting = {name: self.variables[name] for name, _ in self.journal[end:]}
+        self.undo(start)
+        for name, values in lasting.items():
+            self.set(name, *values)
+        return output
+
+    def run_assignment(self, node: Node) -> Iterator[str]:
+        for index, word in enumerate(self.alternatives(node)):
+            mark = len(self.journal)
+            yield self.assign(word)
+            if index:
+                self.doubt(mark)
+
+    def run_readings(self, readings: list[list[str]], targets: Targets, stdin: str, typed: str) -> str:
+        """Run each reading of a command, in each directory where the shell might be."""
+        output = ""
         for index, (words, cwd) in enumerate(itertools.product(readings, self.lookup("PWD"))):
             mark = len(self.journal)
-            if self.windows:
-                words, stdin = from_powershell(words, stdin, self.trace)  # noqa: PLW2901
-            command = Command(words, cwd, self.host, typed=node.text)
-            command.stdin = self.receive(command, targets, stdin)
+            words, given = from_powershell(words, stdin, self.trace) if self.windows and words else (words, stdin)
+            command = Command(words, cwd, self.host, typed=typed)
+            command.stdin = self.receive(command, targets, given)
             output += self.send(command, targets, self.call(command))
             if index:
                 self.doubt(mark)
-        if readings[0] and count:  # assignments before a command last only as long as it does
-            kept = {name: self.variables[name] for name, _ in self.journal[assigned:]}
-            self.undo(start)
-            self.exported.difference_update(exported)
-            for name, values in kept.items():
-                self.set(name, *values)
         return output
 
-    def receive(self, command: Command, targets: list[tuple[str, list[str]]], stdin: str) -> str:
-        for operator, words in targets:
-            if "<<" in operator:
-                stdin = "\n".join(words) + "\n"
-            elif any(word.startswith(("/dev/tcp/", "/dev/udp/")) for word in words):
-                stdin = FETCHED if "<" in operator or command.program == "sh" else stdin
-            elif operator.endswith("<"):
-                stdin = "".join(self.trace.touch(command, "read", word) for word in words)
-            elif operator.endswith("<&"):
-                stdin = marks(stdin) or PIPED
-        return stdin
+    def targets(self, node: Node) -> Targets:
+        return [(redirect.text, word) for redirect in node.redirects for word in self.alternatives(redirect.kids[0])]
 
-    def send(self, command: Command, targets: list[tuple[str, list[str]]], output: str) -> str:
-        for operator, words in targets:
-            for word in words if ">" in operator else ():
-                text = output if operator.partition(">")[0] in ("", "1", "&") else ""
-                if operator.endswith("&") and (word.isdigit() or word == "-"):
-                    self.trace.show(text)
-                else:
-                    self.trace.store(command, word, text, "append" if operator.endswith((">>", "<>")) else "")
-        return "" if any(operator.partition(">")[0] in ("", "1", "&") for operator, _ in targets) else output
+    def receive(self, command: Command, targets: Targets, stdin: str) -> str:
+        """A command's input, after its redirections."""
+        given = []
+        for operator, word in targets:
+            if "<<" in operator:
+                given.append(word + "\n")
+            elif word.startswith(("/dev/tcp/", "/dev/udp/")):
+                given.append(FETCHED if "<" in operator or command.program == "sh" else stdin)
+            elif operator.endswith("<"):
+                given.append(self.trace.touch(command, "read", word))
+            elif operator.endswith("<&"):
+                given.append(PIPED)
+        return "".join(given) if given else stdin
+
+    def send(self, command: Command, targets: Targets, output: str) -> str:
+        """What is left of a command's output, after its redirections."""
+        left = output
+        for operator, word in targets:
+            takes_output = ">" in operator and operator.partition(">")[0] in ("", "1", "&")
+            text, left = (output, "") if takes_output else ("", left)
+            if operator.endswith(">&") and (word.isdigit() or word == "-"):
+                self.trace.show(text)
+            elif ">" in operator:
+                self.trace.store(command, word, text, "append" if operator.endswith((">>", "<>")) else "")
+        return left
 
     def call(self, command: Command) -> str:
         """Run an alias, a function, one of the shell's own commands, or a program."""
@@ -2226,23 +2362,23 @@ class Shell:
         return told_secret(self.trace, command)
 
     def change_directory(self, command: Command) -> None:
-        world, word = self.trace.world, command.operands[0] if command.operands else self.lookup("HOME")[0]
+        word = command.operands[0] if command.operands else self.lookup("HOME")[0]
+        path = self.trace.absolute(word.replace("*", UNKNOWN) if isinstance(word, Glob) else word, command.cwd)
+        path = posixpath.normpath(path) if path[0] == "/" and len(path) < 4096 else UNKNOWN
         if word == "-" or command.program == "popd":
-            paths = self.lookup("OLDPWD")
+            self.set("PWD", *self.lookup("OLDPWD"))
         else:
-            path = self.trace.absolute(word.replace("*", UNKNOWN) if isinstance(word, Glob) else word, command.cwd)
-            paths = (posixpath.normpath(path) if path[0] == "/" and len(path) < 4096 else UNKNOWN,)
-            if not self.host and UNKNOWN not in paths[0] and not world.is_folder(paths[0]):
-                self.stranded += (command.cwd,) * (world.real(paths[0]) not in self.trace.files)
+            self.set("PWD", path)
+            is_there = self.host or UNKNOWN in path or self.trace.world.is_folder(path)
+            if not is_there and self.trace.world.real(path) not in self.trace.files:
+                self.stranded += (command.cwd,)
         self.set("OLDPWD", command.cwd)
-        self.set("PWD", *paths)
 
     def written(self, word: str, command: Command) -> str:
         """What this call has put in a file. The guard opens no script."""
         if word in ("-", "/dev/stdin"):
             return command.stdin
-        files = self.trace.files
-        return files.get(self.trace.world.real(self.trace.absolute(word, command.cwd)), "") if files else ""
+        return self.trace.files.get(self.trace.locate(word, command), "") if self.trace.files else ""
 
     # ---- Expanding
 
@@ -2269,7 +2405,7 @@ class Shell:
 
     def pieces(self, parts: list[Node], *, quoted: bool) -> list[tuple[tuple[str, ...], str]]:
         """The values that each part may have, and how far it is protected from splitting and globbing."""
-        pieces = []
+        pieces: list[tuple[tuple[str, ...], str]] = []
         for part in parts:
             if part.kind in ("bare", "quoted"):
                 pieces.append(((part.text,), "quoted" if quoted else part.kind))
@@ -2296,7 +2432,7 @@ class Shell:
         outer, self.captured = self.captured, True
         output = self.run(node, "")
         self.captured = outer
-        return output.rstrip("\n")
+        return output.rstrip("\n").replace(PIPED, UNKNOWN)
 
     def variable(self, part: Node) -> tuple[str, ...]:
         name = "@" if part.text == "*" else part.text
@@ -2320,15 +2456,17 @@ class Shell:
         return tuple(dict.fromkeys(results))[:MAX_ALTERNATIVES]
 
     def fields(self, pieces: list[tuple[str, str]]) -> list[str]:
-        """Braces, splitting and wildcards."""
+        """Braces, splitting and wildcards. A quote makes a field even of nothing."""
         self.trace.spend(chars=sum(len(text) for text, _ in pieces))
-        if all(not text or (kind == "quoted" and type(text) is str) for text, kind in pieces):
-            return "".join(text for text, _ in pieces).split(BREAK) * any(kind == "quoted" for _, kind in pieces)
+        quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
+        if quoted and sum(map(len, quoted)) == sum(len(text) for text, _ in pieces):
+            return "".join(quoted).split(BREAK)
         word = "".join(
-            (text if isinstance(text, Glob) else text.translate(PROTECT[kind])) + KEEP * (kind == "quoted")
+            text if isinstance(text, Glob) else text.translate(PROTECT[kind]) + (KEEP if kind == "quoted" else "")
             for text, kind in pieces
         )
-        fields = (field for braced in expand_braces(word, self.trace) for field in braced.split(BREAK) if field)
+        fields = [field for braced in expand_braces(word) for field in braced.split(BREAK) if field]
+        self.trace.spend(chars=100 * len(fields))
         return [Glob(field.translate(RESTORE)) if is_wild(field) else field.translate(RESTORE) for field in fields]
 
 
@@ -2374,27 +2512,25 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
     return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
 
 
-def expand_braces(word: str, trace: Trace) -> list[str]:
-    """A long range is cut to its ends, which stand for the rest."""
-    done, waiting = [], [word]
+def expand_braces(word: str) -> list[str]:
+    """A range is cut to its ends, which stand for the rest."""
+    done, waiting, spent = [], [word], 0
     while waiting:
         word = waiting.pop()
         match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word) if "{" in word else None
-        if match:
-            choices = match[1].split(",") if match[1] else [match[2], match[3]]
-            trace.spend(len(choices) // 2, len(word) * len(choices))
-            waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
-        else:
+        if not match:
             done.append(word)
+            continue
+        choices = match[1].split(",") if match[1] else [match[2], match[3]]
+        spent += (len(word) + 100) * len(choices)
+        if spent > MAX_EXPANDED_CHARS:
+            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
+        waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
     return list(dict.fromkeys(done))
 
 
 def is_secret_name(variable: str) -> bool:
-    return (
-        variable.isupper()
-        and (variable.lower().rpartition("_")[2] in SECRET_PARTS and "_" in variable)
-        or (variable in ("TOKEN", "SECRET", "PASSWORD", "PGPASSWORD"))
-    )
+    return variable.endswith(SECRET_VARIABLES) and variable.isidentifier()
 
 
 def is_fork_bomb(function: Node) -> bool:
@@ -2411,42 +2547,51 @@ def is_fork_bomb(function: Node) -> bool:
 
 def from_powershell(words: list[str], stdin: str, trace: Trace) -> tuple[list[str], str]:
     """A cmdlet or a command of cmd, as the program that does the same, and its input."""
-    if not words:
-        return words, stdin
-    call = next((at for at, word in enumerate(words) if word.lower().lstrip(".") in CMDLETS and "." in word), 0)
-    name = (
-        words[call]
-        .lower()
-        .removeprefix(".")
-        .replace("[system.", "[")
-        .rpartition("::" * (words[call][-6:] == "String") or "\n")[2]
-    )
+
+    def path(word: str) -> str:
+        return as_pattern(trace.from_home(word.replace("\\", "/")))
+
+    name = words[0].lower().replace("[system.", "[")
+    if any(word.lower().endswith((".downloadstring", "::frombase64string")) for word in words):
+        return ["curl"], stdin
     if name not in CMDLETS:
-        return [trace.from_home(word.replace("\\", "/")) if " " not in word else word for word in words], stdin
-    program, slots = CMDLETS[name].split(), {"first": [], "operand": [], "last": [], "input": [], "drop": []}
-    rest = iter(words[call + 1 :])
-    for word in rest:
-        given, _, attached = word[1:].lower().partition(":")
-        known = (way for parameter, way in PARAMETERS.items() if given and parameter.startswith(given))
-        way = next(known, "") if word[:1] == "-" else ""
-        if way.startswith("-") and attached not in ("/dev/null", UNKNOWN):
-            program += [way.split()[0], next(rest, "")] if way.endswith("value") else [way]
-        elif way in slots:
-            slots[way].append(word.partition(":")[2] or next(rest, ""))
-        elif word[:1] == "-" or (word[:1] == "/" and len(word) == 2):
-            program.append({"/s": "-r"}.get(word.lower(), word if word[0] == "-" else "--switch"))
-        else:
-            slots["operand"].append(word)
-    operands = slots["first"] + slots["operand"] + slots["last"]
-    if program[0] == "set-content":
-        operands, stdin = operands[:1], " ".join(operands[1:] + slots["input"]) or stdin
-    elif program[0] in ("rm", "mv", "cat") and len(operands) < 1 + (program[0] == "mv"):
+        return [word if " " in word else trace.from_home(word.replace("\\", "/")) for word in words], stdin
+    (program, *options), given = CMDLETS[name].split(), cmdlet_arguments(words[1:])
+    operands, text = given["first"] + given["operand"] + given["last"], " ".join(given["input"])
+    if program == "set-content":
+        operands, text = operands[:1], text + " ".join(operands[1:])
+    elif name.startswith("["):  # a .NET call, whose other arguments are no paths
+        operands = operands[:1]
+    elif program == "command":
+        return ["command", *" ".join(operands).split()], stdin
+    elif program in ("rm", "cat", "mv") and len(operands) < (2 if program == "mv" else 1):
         operands = stdin.splitlines() + operands
-    elif name.startswith("[") or program[0] == "command":
-        operands = operands[:1] if name.startswith("[") else " ".join(operands).split()
-    if program[0] not in ("iex", "echo", "grep"):
-        operands = [as_pattern(trace.from_home(operand.replace("\\", "/"))) for operand in operands]
-    return program + operands, stdin + "".join(slots["input"]) * (program[0] == "curl")
+    if program not in ("iex", "echo", "grep"):
+        operands = list(map(path, operands))
+    return [program, *options, *given["option"], *operands], text or stdin
+
+
+def cmdlet_arguments(words: list[str]) -> dict[str, list[str]]:
+    """A cmdlet's words, sorted into the slots that PARAMETERS names."""
+    slots: dict[str, list[str]] = {slot: [] for slot in ("option", "first", "operand", "last", "input", "drop")}
+    rest = iter(words)
+    for word in rest:
+        name, _, attached = word.partition(":")
+        fitting = (
+            way for parameter, way in PARAMETERS.items() if name[1:] and f"-{parameter}".startswith(name.lower())
+        )
+        way = next(fitting, "")
+        if way in slots:
+            slots[way].append(attached or next(rest, ""))
+        elif way.endswith(" value"):
+            slots["option"].append(f"{way.split()[0]}={attached or next(rest, '')}")
+        elif way:
+            slots["option"] += [way] if attached != "false" else []
+        elif word.startswith("/") and len(word) == 2:  # a switch of cmd
+            slots["option"] += ["-r"] if word.lower() == "/s" else []
+        else:
+            slots["option" if word.startswith("-") else "operand"].append(word)
+    return slots
 
 
 # ======================================================================================================================
@@ -2458,34 +2603,30 @@ def run_program(shell: Shell, command: Command) -> str:
     trace, program = shell.trace, command.program
     if not command.words:
         return command.stdin  # `$(< file)`
-    if UNKNOWN in command.words[0] and not program.isascii():
+    if UNKNOWN in program:
         run_unknown(shell, command)
     if is_harmless(command):
-        return printed(shell, command, "") if program == "command" else UNKNOWN + "\n"
+        return known_output(shell, command) or UNKNOWN + "\n"
     if program in KUBE_TOOLS:
         for variable, option in KUBE_VARIABLES.items():
             command.options.setdefault(option, list(shell.variables.get(variable, ())))
-    if program == "git":
-        for folder in command.git_options.get("-C", ()):
-            command.cwd = trace.absolute(folder, command.cwd)
-    trace.depth += 1
-    if trace.depth > 3 * MAX_NESTING:
-        raise UnreadableError(f"nested more than {MAX_NESTING} deep")
+    for folder in command.git_options.get("-C", ()):
+        command.cwd = trace.absolute(folder, command.cwd)
     output = unwrap(shell, command)
-    trace.depth -= 1
     return printed(shell, command, use_files(trace, command)) if output is None else output
 
 
 def is_harmless(command: Command) -> bool:
     """Help, a dry run, or a subcommand that only renders."""
     options = command.options
-    if "harmless" in command.labels or "--help" in options or "-help" in options:
+    if "harmless" in command.labels or not options.keys().isdisjoint(("--help", "-help", "--what-if")):
         return True
-    if "-h" in options and command.words[-1] == "-h" and command.program not in OPERANDS:
+    if not options or (command.program in OPERANDS and command.program not in ("git", "rsync", "patch")):
+        return False  # the plain file tools have no dry run, and on macOS they take a late option for a file
+    if command.words[-1] == "-h" and "-h" in options:
         return command.program not in ("shutdown", "halt", "poweroff")
-    if not options.keys() & {"--dry-run", "--dryrun", "--what-if"} or "--no-dry-run" in options:
-        return False
-    return not {"false", "none"} & set(command.values("--dry-run"))
+    switched_off = "--no-dry-run" in options or {"false", "none"} & set(command.values("--dry-run"))
+    return command.words[1:] == ["--version"] or (command.has("--dry-run", "--dryrun") and not switched_off)
 
 
 def run_unknown(shell: Shell, command: Command) -> None:
@@ -2501,43 +2642,40 @@ def run_unknown(shell: Shell, command: Command) -> None:
 
 def unwrap(shell: Shell, command: Command) -> str | None:
     """Run whatever the command would run. Returns the output, or None if the command does the work itself."""
-    program, host = command.program, command.program * (command.program in REMOTE)
-    lines = command.values(*CODE_OPTIONS.get(command.name, CODE_OPTIONS.get(program * bool(host), "")).split())
-    if program == "git":
-        lines += git_lines(shell, command)
+    program, operands = command.program, command.operands
+    host = program if program in REMOTE else ""
+    lines = git_lines(shell, command) if program == "git" else []
+    if command.name in CODE_OPTIONS:
+        lines += command.values(*CODE_OPTIONS[command.name].split())
     if lines:
-        rest = join(command.operands) if program == "env" else ""
+        rest = join(operands) if program == "env" else ""
         return "".join(run_line(shell, command, f"{line} {rest}", host) for line in lines)
     if command.name in WRAPPERS:
         return run_wrapped(shell, command, WRAPPERS[command.name])
     if program in RUNNERS:
         return RUNNERS[program](shell, command)
-    if program in RUNS_BINARIES and command.operands and command.operands[0] not in OWN_SUBCOMMANDS:
+    if program in RUNS_BINARIES and operands and operands[0] not in OWN_SUBCOMMANDS:
         return run_words(shell, command, command.words[command.places[0] :])
     if program in INTERPRETERS:
         return run_interpreter(shell, command)
     if "/" in command.words[0] and (script := shell.written(command.words[0], command)):
         return run_written(shell, command, script)
-    rest = command.options.get("--", [""])
-    if rest and rest[0][:1] not in ("", "-") and program not in OPERANDS and program not in PASSES_ARGUMENTS:
-        del command.operands[-len(rest) :], command.options["--"]
-        return run_words(shell, command, rest, host)
+    after = command.values("--")
+    if after and not after[0].startswith("-") and program not in OPERANDS and program not in PASSES_ARGUMENTS:
+        return run_words(shell, command, after, host)
     return None
 
 
-def run_words(shell: Shell, outer: Command, words: list[str], host: str = "", cwd: str = "") -> str:
-    """Run the words that end a command as a command of their own."""
+def run_words(shell: Shell, outer: Command, words: list[str], host: str = "", folder: str = ".") -> str:
+    """Run the words that end a command as a command of their own. They may start with settings, as after `env`."""
     outer.own = max(len(outer.words) - len(words), 1)
-    cwd = cwd or outer.cwd
-    if host:
-        shell, cwd = shell.child(UNKNOWN, host), UNKNOWN
+    cwd = UNKNOWN if host else outer.cwd if folder == "." else shell.trace.absolute(folder, outer.cwd)
     settings = list(itertools.takewhile(lambda word: word == "-" or "=" in word.partition("/")[0], words))
-    if settings:
-        shell = shell.child(cwd)
+    if host or settings:
+        shell = shell.child(cwd, host)
         shell.exported.update(map(shell.assign, settings))
-    return shell.call(
-        Command(words[len(settings) :], cwd, shell.host, outer.stdin, outer.typed * (UNKNOWN in "".join(words)))
-    )
+    typed = outer.typed if any(UNKNOWN in word for word in words) else ""
+    return shell.trace.deeper(shell.call, Command(words[len(settings) :], cwd, shell.host, outer.stdin, typed))
 
 
 def run_line(shell: Shell, command: Command, line: str, host: str = "", arguments: Sequence[str] = ()) -> str:
@@ -2564,18 +2702,18 @@ def run_written(shell: Shell, command: Command, script: str) -> str:
 
 
 def run_wrapped(shell: Shell, command: Command, way: str) -> str | None:
-    rest, host = command.operands[int(way[0]) :], command.program * ("host" in way)
+    rest, host = command.operands[int(way[0]) :], command.program if "host" in way else ""
     if command.program == "flock" and rest[:1] in (["-c"], ["--command"]):
         rest, way = rest[1:], "line"
-    if command.program == "ssh" and rest[:1] and rest[0].startswith("-"):  # its options may follow the host too
-        rest = Command(["ssh", *command.words[command.places[1] :]], command.cwd).operands
-    if host:
-        shell.trace.show(marks(command.stdin, (SECRET, ENVIRONMENT)))
+    if command.program == "ssh" and rest and rest[0].startswith("-"):  # its options may follow the host too
+        rest = Command(["ssh", *rest], command.cwd).operands
+    if command.program == "ssh":
+        shell.trace.show(marks(command.stdin + "".join(rest), (SECRET, ENVIRONMENT)))
     if not rest:
         return run_line(shell, command, command.stdin, host) if "login" in way and command.stdin else None
     if "line" not in way:
-        folder = command.values("--chdir", "-C" * (command.program == "env"), "--directory")
-        return run_words(shell, command, rest, host, shell.trace.absolute(folder[0], command.cwd) if folder else "")
+        folders = command.values("--chdir", "--directory", "-C" if command.program == "env" else "-D")
+        return run_words(shell, command, rest, host, *folders[:1])
     command.own = len(command.words) - len(rest)
     if command.program == "eval":
         return run_input(shell, command, " ".join(rest))
@@ -2615,17 +2753,18 @@ def run_windows_shell(shell: Shell, command: Command) -> str:
 
 def run_xargs(shell: Shell, command: Command) -> str:
     """xargs and parallel: the command is run for each item, in place of its placeholder or after its words."""
-    words, items = command.operands or ["echo"], command.stdin.split("\n") if command.stdin else [PIPED]
+    words, items = command.operands, (command.stdin or PIPED).split("\n")
     if ":::" in words:
         words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
-    holder = next(iter(command.values("-I", "-J")), "{}")
+    holder = next(iter(command.values("-I", "-J")), "") or "{}"
     items = [as_pattern(one) for one in items if one and one != ":::"]
-    if command.program == "xargs" and not command.has("-I", "-J", "-i", "--replace"):
-        return run_words(shell, command, words + [as_pattern(word) for one in items for word in one.split()])
-    if command.program == "xargs":
+    command.stdin = ""
+    if command.program == "parallel":
+        line = " ".join(words if any(holder in word for word in words) else [*words, holder])
+        return "".join(run_line(shell, command, line.replace(holder, quote(one) if words else one)) for one in items)
+    if command.has("-I", "-J", "-i", "--replace"):
         return "".join(run_words(shell, command, substitute(words, holder, one)) for one in items)
-    line = " ".join(words) + " {}" * all(holder not in word for word in words)
-    return "".join(run_line(shell, command, line.replace(holder, quote(one) if words else one)) for one in items)
+    return run_words(shell, command, (words or ["echo"]) + [as_pattern(word) for one in items for word in one.split()])
 
 
 def substitute(words: list[str], holder: str, value: str) -> list[str]:
@@ -2634,78 +2773,82 @@ def substitute(words: list[str], holder: str, value: str) -> list[str]:
 
 def run_find(shell: Shell, command: Command) -> str:
     """What find visits is a glob, `folder/**/name`, which each test so far has narrowed."""
-    words = iter([word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")] + ["-print"])
-    folders, word = [], next(words)
-    while not word.startswith(("-", "(", "!")):
-        folders, word = [*folders, word], next(words)
-    patterns: list[str] = []
-    narrowed = negated = empty = False
-    output = ""
-    while word:
-        visited = [] if empty else patterns or ["?*" if narrowed else "*"]
-        found = [Glob(f"{folder.rstrip('/')}/**/{name}") for folder in folders or ["."] for name in visited]
+    given = [word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")]
+    folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), given))
+    words = iter(given[len(folders) :])
+    wanted: list[str] = []
+    anything, negated, acted, output = ["*"], False, False, ""
+
+    def found() -> list[Glob]:
+        return [Glob(f"{folder.rstrip('/')}/**/{name}") for folder in folders or ["."] for name in wanted or anything]
+
+    for word in words:
         if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and not negated:
-            patterns.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
-        elif word in ("-exec", "-execdir", "-ok", "-okdir"):
-            argv = list(itertools.takewhile(lambda word: word not in (";", "+"), words))
-            output += "".join(run_words(shell, command, substitute(argv, "{}", path)) for path in found)
-        elif word == "-delete":
-            for path in found:
-                shell.trace.touch(command, "delete", path, "tree")
-        elif word == "-print" and not output:
-            output = "".join(f"{path}\n" for path in found)
-        elif word == "-o" and command.has("-prune"):
-            patterns = []
-        elif word.startswith("-") and word not in ("-type", "-depth", "-mindepth", "-maxdepth", "-xdev", "-print0"):
-            narrowed, empty = True, empty or (word == "-empty" and not negated)
-        negated, word = word in ("!", "-not"), next(words, "")
-    return output
+            wanted.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
+        elif word in ("-exec", "-execdir", "-ok", "-okdir", "-delete"):
+            argv = (
+                ["rm", "-r", "{}"]
+                if word == "-delete"
+                else list(itertools.takewhile(lambda one: one not in (";", "+"), words))
+            )
+            output += "".join(run_words(shell, command, substitute(argv, "{}", path)) for path in found())
+            acted = True
+        elif word == "-o" and "-prune" in given:
+            wanted.clear()
+        elif word == "-empty" and not negated:
+            wanted, anything = [], []  # nothing is lost
+        elif word.startswith("-") and word not in (
+            "-type",
+            "-depth",
+            "-mindepth",
+            "-maxdepth",
+            "-xdev",
+            "-print",
+            "-print0",
+        ):
+            anything = anything and ["?*"]
+        negated = word in ("!", "-not")
+    return output if acted else "".join(f"{path}\n" for path in found())
 
 
 def run_fd(shell: Shell, command: Command) -> str:
-    words = command.words
-    at = next((at for at, word in enumerate(words) if word in ("-x", "-X", "--exec", "--exec-batch")), len(words))
-    search = Command(words[:at], command.cwd)
-    name = "".join(f"*{part}" for part in search.operands[:1] + search.values("-e", "--extension")).rstrip(".")
-    found = [Glob(f"{folder}/**/{name}*") for folder in search.operands[1:] or ["."]]
-    argv = words[at + 1 :] + ["{}"] * ("{}" not in words)
-    return "".join(
-        run_words(shell, command, substitute(argv, "{}", one)) if words[at:] else f"{one}\n" for one in found
-    )
+    """fd is find in other words."""
+    words = list(itertools.takewhile(lambda word: word not in ("-x", "-X", "--exec", "--exec-batch"), command.words))
+    search, argv = Command(words, command.cwd), command.words[len(words) + 1 :]
+    name = "".join(f"*{part.strip('.^$')}" for part in search.operands[:1] + search.values("-e", "--extension"))
+    action = ["-exec", *argv, *([] if "{}" in argv else ["{}"])] if argv else []
+    return run_words(shell, command, ["find", *search.operands[1:], "-name", name.rstrip("*") + "*", *action])
 
 
 def git_lines(shell: Shell, command: Command) -> list[str]:
-    """The shell lines that git's settings make it run: an alias, a pager, an editor."""
+    """The shell line that a git alias stands for. A pager or editor given on the same line is run on the way."""
     settings = dict(setting.partition("=")[::2] for setting in command.git_options.get("-c", ()))
-    subcommand = command.name.partition(":")[2]
-    if subcommand == "config" and command.operands[1:]:
-        shell.aliases[f"git {command.operands[-2]}"] = command.operands[-1]
     settings |= {name: shell.lookup(name)[0] for name in shell.exported if name.startswith("GIT_")}
     for key, line in settings.items():
         if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external", "external_diff")):
             run_line(shell, command, line)
-    key = f"alias.{subcommand}"
-    alias = settings.get(key) or shell.aliases.get(f"git {key}", "")
-    if not alias and subcommand and subcommand.partition(":")[0] not in GIT_COMMANDS and not command.host:
-        alias = (shell.trace.world.git(shell.trace.world.project, "config", "--get", key) or "").strip()
-    rest = join(command.words[command.places[0] + 1 :]) if alias else ""
-    return [f"{alias[1:] if alias[0] == '!' else 'git ' + alias} {rest}"] if alias else []
-
-
-GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit
-    config describe diff diff-tree fetch for-each-ref gc grep init log ls-files ls-remote ls-tree merge merge-base mv
-    pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status
-    submodule switch symbolic-ref tag worktree""")  # these can't be aliases, so git is not asked about them
+    subcommand = command.name.removeprefix("git").removeprefix(":").partition(":")[0]
+    if subcommand == "config" and command.operands[1:]:
+        shell.aliases[f"git {command.operands[-2]}"] = command.operands[-1]
+    if not subcommand or subcommand in GIT_COMMANDS:
+        return []
+    key, world = f"alias.{subcommand}", shell.trace.world
+    alias = settings.get(key) or shell.aliases.get(f"git {key}") or world.git(world.project, "config", "--get", key)
+    if not alias:
+        return []
+    line = alias[1:] if alias.startswith("!") else f"git {alias}"
+    return [f"{line.strip()} {join(command.words[command.places[0] + 1 :])}"]
 
 
 def run_interpreter(shell: Shell, command: Command) -> str | None:
     program, operands = command.program, command.operands
     if program == "awk":
-        run_code(shell, command, operands[0] if operands and "system" in operands[0] else "")
+        if operands and "system" in operands[0]:
+            run_code(shell, command, operands[0])
         return None
     if program == "python" and command.has("-m"):
         return run_words(shell, command, command.values("-m") + operands)
-    code = command.values(*INTERPRETERS[program].split()) or operands[1:2] * (operands[:1] == ["eval"])
+    code = operands[1:2] if operands[:1] == ["eval"] else command.values(*INTERPRETERS[program].split())
     if code:
         return run_code(shell, command, "\n".join(code)) + printed(shell, command, use_files(shell.trace, command))
     if script := shell.written(operands[0] if operands else "-", command):
@@ -2714,41 +2857,48 @@ def run_interpreter(shell: Shell, command: Command) -> str | None:
 
 
 CODE_TOKEN = r"""(?s)\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
-CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?[\w.:]*\w|[^ \t]"
+CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)*\w|[^ \t]"
 
 
 def run_code(shell: Shell, command: Command, code: str) -> str:
     """Judge the strings that a program in any language passes to calls that run, open or delete."""
-    if code.strip().replace(FETCHED, "") == "" and code.strip():
-        shell.trace.note(command, "fetched")
-    shell.trace.spend(chars=10 * len(code))
-    tokens, known, output = regex(CODE_TOKEN).findall(code), {}, marks(command.stdin)
-    for at, token in enumerate(tokens):
-        name, after = token.lower().replace("::", ".").rpartition(".")[2], tokens[at + 1 : at + 2]
+    trace, lower = shell.trace, code.lower()
+    trace.spend(chars=10 * len(code))
+    serves_a_shell = "sock" in lower and any(sign in lower for sign in ("dup2(", "/bin/sh", "/bin/bash"))
+    if serves_a_shell or code.lstrip().startswith(FETCHED):
+        trace.note(command, "fetched")
+    tokens, output = regex(CODE_TOKEN).findall(code), marks(command.stdin)
+    known: dict[str, list[str]] = {}
+    for at, (token, after) in enumerate(zip(tokens, [*tokens[1:], " "])):
+        qualified = token.lower().replace("::", ".")
+        name = qualified if qualified in CALLS else qualified.rpartition(".")[2]
         if token[0] == "`" and command.program in ("perl", "ruby", "php"):
             output += run_line(shell, command, token.strip("`"))
-        elif after == ["="]:
-            known[token] = code_values(arguments(tokens, at + 2), known, shell)
-        elif name in ("exec", "eval") and after == ["("] and gets_code(arguments(tokens, at + 2), command):
-            shell.trace.note(command, "fetched")
-        elif name in ("print", "puts", "log") and tokens[at + 2 : at + 4] in (
-            ["os.environ", ")"],
-            ["process.env", ")"],
-        ):
-            output, shell.trace.teller = output + ENVIRONMENT, command
-        elif name in CALLS and after and after[0][0] in "(\"'":
-            given = arguments(tokens, at + 1 + (after == ["("]))
-            owner = tokens[max(at - 6, 0) : at] if token[0] == "." else [token.rpartition(".")[0]]
-            values = code_values(given, known, shell)
-            if token[0] == "." and owner[-4:-2] in (["Path", "("], ["pathlib.Path", "("]) or owner[0] in known:
-                values = (
-                    code_values(owner[-2:], known, shell) if CALLS[name] not in ("run", "query") else []
-                ) or values
-            output += run_call(shell, command, CALLS[name], values, given)
-    lower = code.lower()
-    if ("socket" in lower or "fsockopen" in lower) and any(sign in lower for sign in ("dup2(", "/bin/sh", "/bin/bash")):
-        shell.trace.note(command, "fetched")
+        elif after == "=":
+            known[token] = code_values(arguments(tokens, at + 2), known, trace.world)
+        elif name in ("exec", "eval") and gets_code(arguments(tokens, at + 2), command):
+            trace.note(command, "fetched")
+        elif name in ("print", "log") and "".join(tokens[at + 1 : at + 4]) in ("(os.environ)", "(process.env)"):
+            output += trace.learn(command, ENVIRONMENT)
+        elif name in CALLS and after[0] in "(\"'":
+            given = arguments(tokens, at + 2 if after == "(" else at + 1)
+            values = code_values(given, known, trace.world)
+            if CALLS[name] not in ("run", "query"):
+                values = [*code_values(receiver(tokens, at), known, trace.world)[:1], *values]
+            output += run_call(
+                shell, command, "tree" if "recursive" in given and CALLS[name] == "delete" else CALLS[name], values
+            )
     return output + UNKNOWN + "\n"
+
+
+def receiver(tokens: list[str], at: int) -> list[str]:
+    """What a method is called on: `path` in `path.unlink()`, and `"a"` in `Path("a").unlink()`."""
+    if not tokens[at].startswith("."):
+        return [tokens[at].rpartition(".")[0] or " "]
+    line = list(
+        itertools.takewhile(lambda token: token not in ("\n", ";", "="), reversed(tokens[max(at - 12, 0) : at]))
+    )
+    return line[::-1] if any("Path" in token for token in line) else []
 
 
 def arguments(tokens: list[str], start: int) -> list[str]:
@@ -2763,52 +2913,62 @@ def arguments(tokens: list[str], start: int) -> list[str]:
 
 
 def gets_code(tokens: list[str], command: Command) -> bool:
-    sources = ("urlopen", "requests.get", "b64decode", "atob", "fetch", *("stdin",) * (FETCHED in command.stdin))
+    sources = [
+        "urlopen",
+        "requests.get",
+        "b64decode",
+        "atob",
+        "fetch",
+        *(["stdin"] if FETCHED in command.stdin else []),
+    ]
     return any(source in token for token in tokens if token[0] not in "'\"" for source in sources)
 
 
-def code_values(tokens: list[str], known: dict[str, list[str]], shell: Shell) -> list[str]:
+def code_values(tokens: list[str], known: dict[str, list[str]], world: World) -> list[str]:
     """The strings in an expression, up to its first keyword argument. Those joined by `+`, `/` or `join` are one."""
     values: list[str] = []
-    world, joining = shell.trace.world, any(token.endswith(("path.join", "path.resolve")) for token in tokens[:1])
+    joining = bool(tokens) and tokens[0].endswith(("path.join", "path.resolve"))
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""]):
         name = token.strip("'\"`").rpartition(".")[2]
-        if (after == "=" or token == "{") and values:
+        if token == "require" or (values and (after == "=" or token == "{")):
             break
-        if name in ("home", "homedir", "HOME"):
+        if name == "HOME" or (name in ("home", "homedir") and after == "("):
             found = [world.home]
         elif token[0] in "'\"`":
-            found = (
-                []
-                if before == "(" and values == [] and after == ")" and tokens[0] == "require"
-                else [unescape(token.strip(token[0]))]
-            )
+            found = [unescape(token.strip(token[0]))]
+        elif token in known:
+            found = known[token]
         else:
-            found = [f"{world.temp}/{UNKNOWN}"] if "temp" in name or "tmp" in name else known.get(token, [])
+            found = [f"{world.temp}/{UNKNOWN}"] if "temp" in name.lower() or "tmp" in name else []
         if found and values and (joining or before in ("+", "/")):
-            values[-1] += "/" * (before != "+") + found[0]
+            values[-1] = (values[-1] + ("" if before == "+" else "/") + found[0])[:4096]
         else:
             values += found
     return values[:50]
 
 
-def run_call(shell: Shell, command: Command, action: str, values: list[str], tokens: list[str]) -> str:
-    trace, path = shell.trace, shell.trace.from_home(values[0]) if values else UNKNOWN
-    if action in ("run", "query") and any(drops_data(value) for value in values[:1]):
+def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> str:
+    trace = shell.trace
+    first, mode = trace.from_home(values[0]) if values else UNKNOWN, "".join(values[1:2]).strip("bt+")
+    if action in ("run", "query") and drops_data(first):
         trace.note(command, "drop")
-    elif action == "run" and values:
-        problem, count = trace.problem, len(trace.effects)
-        output = run_line(shell, command, f"{values[0]} {join(values[1:])}")
-        if trace.problem is not problem:  # not every exec() or run() takes a shell line
-            trace.problem, trace.effects[count:] = problem, [e for e in trace.effects[count:] if e.how != "unseen"]
-        return output
+    elif action == "run" and values and is_shell_line(first):  # not every exec() or run() takes one
+        return run_line(shell, command, f"{first} {join(values[1:])}")
     elif action in ("tree", "delete"):
-        trace.touch(command, "delete", path, "tree" * (action == "tree" or "recursive" in tokens))
-    elif action == "write" or (action == "read" and any(mode.strip("bt+") in ("w", "a", ">") for mode in values[1:2])):
-        trace.touch(command, "write", path, "append" * (values[1:2] == ["a"]))
+        trace.touch(command, "delete", first, "tree" if action == "tree" else "")
+    elif action == "write" or (action == "read" and mode in ("w", "a")):
+        trace.touch(command, "write", first, "append" if mode == "a" else "")
     elif action == "read":
-        return marks(trace.touch(command, "read", path))
+        return marks(trace.touch(command, "read", first))
     return ""
+
+
+def is_shell_line(text: str) -> bool:
+    try:
+        ShellReader(text).statements([])
+    except UnreadableError:
+        return False
+    return True
 
 
 RUNNERS: dict[str, Callable[[Shell, Command], str | None]] = {
@@ -2822,94 +2982,84 @@ RUNNERS: dict[str, Callable[[Shell, Command], str | None]] = {
 
 def use_files(trace: Trace, command: Command) -> str:
     """Record what a program does to the files that it is given. Returns what it reads."""
-    program, operands = command.program, command.operands
-    role = OPERANDS.get(command.name) or OPERANDS.get(program, "read")
+    role = OPERANDS.get(command.name) or OPERANDS.get(command.program, "read")
     for word in outputs(command):
         trace.store(command, word, FETCHED if "downloads" in command.labels else UNKNOWN)
-    if role == "name":
-        return ""
     if role == "copy":
-        return copy_files(trace, command)
-    if role in ("delete", "wipe"):
-        recursive = role == "wipe" or (command.has("-r", "-R", "--recursive") and program != "git")
-        for word in operands:
-            trace.touch(command, "delete", word, "tree" * recursive)
-        return ""
-    if role in ("write", "create", "mode"):
-        how = "append" * command.has("-a", "--append") if role == "write" else role
-        for word in operands:
-            if role == "write":
-                trace.store(command, word, command.stdin, how)
-            else:
-                trace.touch(
-                    command, "write", word, "tree" if role == "mode" and command.has("-R", "--recursive") else how
-                )
-            if program == "mkdir":
-                trace.files.setdefault(trace.world.real(trace.absolute(word, command.cwd)), UNKNOWN)
-        return ""
+        copy_files(trace, command)
+    elif role in ("read", "script", "edit"):
+        return read_files(trace, command, role)
+    elif role != "name":
+        for word in command.operands:
+            change_file(trace, command, role, word)
+    return ""
+
+
+def change_file(trace: Trace, command: Command, role: str, word: str) -> None:
+    if role == "write":
+        trace.store(command, word, command.stdin, "append" if command.has("-a", "--append") else "")
+    elif role in ("delete", "wipe"):
+        recursive = role == "wipe" or (command.has("-r", "-R", "--recursive") and command.program != "git")
+        trace.touch(command, "delete", word, "tree" if recursive else "")
+    else:
+        trace.touch(command, "write", word, "tree" if role == "mode" and command.has("-R", "--recursive") else role)
+        trace.files.setdefault(trace.locate(word, command), "")
+
+
+def read_files(trace: Trace, command: Command, role: str) -> str:
+    program, operands = command.program, command.operands
     if role == "script" and not command.has("-e", "-f", "--regexp", "--expression", "--file", "--files"):
         command.options["-e"], operands = operands[:1], operands[1:]
-    if role == "edit" or (
-        program in ("sed", "perl", "ruby", "awk", "yq") and command.has("-i", "--in-place", "--inplace")
-    ):
+    if role == "edit" or "edits in place" in command.labels:
         for word in operands:
             trace.touch(command, "write", word)
         if role != "edit":
             return ""
     if is_search(command):
-        return "".join(search(trace, command, word) for word in operands or ["."] * (not command.stdin))
-    words = operands if role == "script" else inputs(command)
-    return "".join(read_operand(trace, command, word) for word in words)
+        return "".join(search(trace, command, word) for word in operands or ([] if command.stdin else ["."]))
+    read = ""
+    for word in operands if role == "script" else inputs(command):
+        if word == "-":
+            read += command.stdin
+        elif " " not in word or trace.world.exists(trace.absolute(word, command.cwd)):  # otherwise it is prose
+            read += trace.touch(command, "read", word, "tree" if program in ("tar", "zip") else "")
+    return read
 
 
 def outputs(command: Command) -> list[str]:
-    """The files that options, and not operands, tell a program to write."""
-    program = command.program
+    """The files that a program is told to write in some other way than by its role."""
+    program, operands = command.program, command.operands
     words = command.values(*OUTPUT_OPTIONS[program].split()) if program in OUTPUT_OPTIONS else []
     if program == "dd":
-        words += (word[3:] for word in command.operands if word.startswith("of="))
+        words += (word[3:] for word in operands if word.startswith("of="))
     elif program == "tar":
-        mode = tar_mode(command)
-        words += command.values("-C", "--directory") if "x" in mode else tar_archive(command) * ("c" in mode)
+        letters = command.words[1] if command.places[:1] == [1] else ""  # `tar czf` needs no dash
+        if "x" in letters or command.has("-x", "--extract"):
+            words += command.values("-C", "--directory")
+        elif "c" in letters or command.has("-c", "--create"):
+            words += operands[1:2] if "f" in letters else command.values("-f", "--file")
     elif program == "zip":
-        words += command.operands[:1]
-    elif (program == "curl" and command.has("-O", "--remote-name")) or (program == "wget" and not command.has("-O")):
-        words += (url.partition("?")[0].rpartition("/")[2] for url in command.operands)
+        words += operands[:1]
+    elif (program == "curl" and command.has("-O", "--remote-name")) or (program == "wget" and not words):
+        words += (url.partition("?")[0].rpartition("/")[2] for url in operands)
     return [word for word in words if word != "-"]
-
-
-def tar_mode(command: Command) -> str:
-    letters = command.words[1] if command.places[:1] == [1] else ""
-    return letters + "c" * command.has("-c", "--create") + "x" * command.has("-x", "--extract")
-
-
-def tar_archive(command: Command) -> list[str]:
-    return command.values("-f", "--file") or command.operands[1:2] * ("f" in tar_mode(command))
 
 
 def inputs(command: Command) -> Iterator[str]:
     """The words that may name a file to read: operands, and values such as `--file=x`, `@x`, `f=@x` and `HEAD:x`."""
-    using, written = USING_OPTIONS.get(command.program, "").split(), outputs(command)
-
-    def only_uses(option: str) -> bool:
-        return option in using or (len(option) > 2 and any(part in option for part in USING_WORDS.split()))
-
-    first = len(command.places) - len(command.operands)
-    given = [(command.words[at - 1] * (at in command.doubtful), command.words[at]) for at in command.places[first:]]
-    given += ((option, value) for option, values in command.options.items() if option != "--" for value in values)
-    code = INTERPRETERS.get(command.program, "").split()
+    program, written = command.program, outputs(command)
+    using = f"{USING_OPTIONS.get(program, '')} {INTERPRETERS.get(program, '')} --".split()
+    places = command.places[len(command.places) - len(command.operands) :]
+    given = [(command.words[at - 1] if at in command.doubtful else "", command.words[at]) for at in places]
+    given += ((option, value) for option, values in command.options.items() for value in values)
     for option, word in given:
-        if not (option and only_uses(option)) and option not in code and word not in written and "\n" not in word:
-            if "://" not in word or word.startswith("file://"):
-                tail = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
-                tail = tail.rpartition(":")[2] if command.program == "git" else tail
-                yield word if tail == word else "" if word.startswith("of=") else tail
-
-
-def read_operand(trace: Trace, command: Command, word: str) -> str:
-    if word == "-" or (" " in word and not trace.world.exists(trace.absolute(word, command.cwd))):
-        return command.stdin * (word == "-")
-    return trace.touch(command, "read", word, "tree" * (command.program in ("tar", "zip")))
+        only_used = option in using or (len(option) > 2 and any(part in option for part in USING_WORDS))
+        if only_used or "\n" in word or ("://" in word and not word.startswith("file://")):
+            continue
+        path = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
+        path = path.rpartition(":")[2] if program == "git" else path
+        if path not in written:
+            yield word if path == word else path  # the word itself may be a Glob
 
 
 def is_search(command: Command) -> bool:
@@ -2920,15 +3070,13 @@ def is_search(command: Command) -> bool:
 
 def search(trace: Trace, command: Command, word: str) -> str:
     """A search of a folder shows a secret only if its pattern hits one that lies directly in the folder."""
-    world, path = trace.world, trace.absolute(word, command.cwd)
-    if command.host or not ("/**/" in word or world.is_folder(path)) or world.is_secret(world.real(path)):
+    world, path = trace.world, trace.locate(word, command)
+    if command.host or not ("/**/" in path or world.is_folder(path)) or world.is_secret(path):
         return trace.touch(command, "read", word)
-    trace.effects.append(Effect("read", command, "tree", path, world.real(path)))
-    files = world.matches(path if "/**/" in word else f"{world.real(path)}/**/*")
-    if any(world.is_secret(file) and search_finds(command, file, world) for file in files):
-        trace.teller = command
-        return SECRET
-    return UNKNOWN
+    trace.effects.append(Effect("read", command, "tree", path, path))
+    files = world.matches(path if "/**/" in path else f"{path}/**/*")
+    hits = any(world.is_secret(file) and search_finds(command, file, world) for file in files)
+    return trace.learn(command, SECRET) if hits else UNKNOWN
 
 
 def search_finds(command: Command, path: str, world: World) -> bool:
@@ -2936,67 +3084,57 @@ def search_finds(command: Command, path: str, world: World) -> bool:
     if not is_search(command):
         return True
     folder, _, name = path.rpartition("/")
-    globs = [glob.rpartition("/")[2] for glob in command.values("--include", "-g", "--glob", "--iglob") if glob != "*"]
-    globs = [
-        one
-        for glob in globs
-        for one in regex(r"[{},]").sub("|", glob.replace("*.{", "{").replace("{", "{*.").replace(",", ",*.")).split("|")
-        if one
-    ]
-    wanted = [glob for glob in globs if glob[0] != "!"]
-    unwanted = command.values("--exclude") + [glob[1:] for glob in globs if glob[0] == "!"]
-    if any(wildcard(glob, name) for glob in unwanted) or (wanted and not any(wildcard(glob, name) for glob in wanted)):
+    globs = [glob for given in command.values("--include", "-g", "--glob", "--iglob") for glob in expand_braces(given)]
+    wanted = [posixpath.basename(glob) for glob in globs if glob != "*" and not glob.startswith("!")]
+    unwanted = command.values("--exclude") + [posixpath.basename(glob[1:]) for glob in globs if glob.startswith("!")]
+    if any(wildcard(glob, name) for glob in unwanted) or not any(wildcard(glob, name) for glob in wanted or ["*"]):
         return False
-    if not pattern_hits(command, read_text(path)) or command.has("-t", "--type"):
+    if command.has("-t", "--type") or not pattern_hits(command, read_text(path)):
         return False
-    if command.program == "grep" or wanted or command.words.count("-u") > 1 or {"-uu", "-uuu"} & set(command.words):
+    if command.program == "grep" or wanted or command.has("-u"):
         return True
-    if name.startswith(".") and not command.has("--hidden", "-."):
+    if name.startswith(".") and not command.has("--hidden", "-."):  # rg skips hidden and ignored files
         return False
-    return command.has("-u", "--no-ignore") or world.git(folder, "check-ignore", name) is None
+    return command.has("--no-ignore") or world.git(folder, "check-ignore", name) is None
 
 
 def pattern_hits(command: Command, text: str) -> bool:
     """grep's regexes are near enough to Python's. One that Python can't read counts as a hit."""
     basic = command.program == "grep" and not command.has("-E", "-P") and base_name(command.words[0]) != "egrep"
+    flags = re.MULTILINE | (re.IGNORECASE if command.has("-i", "-S", "--ignore-case") else 0)
     for given in command.values("-e", "--regexp"):
         pattern = regex(r"\[\[:\w+:\]\]").sub(".", given).replace(r"\<", "").replace(r"\>", "")
-        if basic:
-            pattern = regex(r"(\\?)([|(){}+?])").sub(lambda match: "\\" * (not match[1]) + match[2], pattern)
-        flags = re.MULTILINE | re.IGNORECASE * command.has("-i", "-S", "--ignore-case")
+        if basic:  # here a backslash gives these their meaning
+            pattern = regex(r"(\\?)([|(){}+?])").sub(lambda match: match[2] if match[1] else "\\" + match[2], pattern)
         try:
-            if UNKNOWN not in given and re.search(re.escape(given) if command.has("-F") else pattern, text, flags):
+            if text and re.search(re.escape(given) if command.has("-F") else pattern, text, flags):
                 return True
         except (re.error, OverflowError):
             return True
     return command.has("-v", "--invert-match", "-f")
 
 
-def copy_files(trace: Trace, command: Command) -> str:
-    program, world = command.name.rpartition(":")[2], trace.world
-    folders = command.values("-t", "--target-directory") * (program != "rsync")
+def copy_files(trace: Trace, command: Command) -> None:
+    program = command.name.rpartition(":")[2]
+    folders = command.values("--target-directory", "-t")
     *sources, target = command.operands + folders or [""]
-    remote = program in ("scp", "rsync") and ":" in target.partition("/")[0][2:] + target[1:2] * (
-        target[2:3] not in "/\\"
-    )
-    into = folders or sources[1:] or target.endswith("/") or world.is_folder(trace.absolute(target, command.cwd))
+    remote = program in ("scp", "rsync") and ":" in portable(target).partition("/")[0]
+    into = folders or sources[1:] or target.endswith("/") or trace.world.is_folder(trace.locate(target, command))
     mirrors = program == "rsync" and any(option.startswith("--del") for option in command.options)
     if mirrors and remote:
         command.labels.add("cloud-delete")
     for source in sources:
-        contents_only = source.endswith("/." if program != "rsync" else ("/", "/.")) or source == "."
-        name = "" if contents_only else source.rstrip("/").rpartition("/")[2].rpartition(":")[2]
-        destination = type(source)(f"{target.rstrip('/')}/{name}") if into else target
         text = trace.touch(command, "read", source, "tree")
         if program == "mv" or command.has("--remove-source-files"):
             trace.touch(command, "delete", source, "tree" if target == "/dev/null" else "move")
         if remote:
             trace.show(text)
             continue
-        trace.store(command, destination, text, "create" * (command.has("-n", "--no-clobber") and program != "rsync"))
+        name = posixpath.basename(source if program == "rsync" else source.rstrip("/")).rpartition(":")[2]
+        destination = type(source)(posixpath.join(target, name)) if into else target
+        trace.store(command, destination, text, "create" if command.has("-n", "--no-clobber") else "")
         if mirrors:
-            trace.touch(command, "delete", Glob(f"{destination.rstrip('/')}/*"), "tree")
-    return ""
+            trace.touch(command, "delete", Glob(posixpath.join(destination, "*")), "tree")
 
 
 # ---- Output
@@ -3007,92 +3145,92 @@ def printed(shell: Shell, command: Command, read: str) -> str:
     trace, program, labels = shell.trace, command.program, command.labels
     if (known := known_output(shell, command)) is not None:
         return known
-    taken = read + command.stdin * (not read or program not in REFORMATTERS)
-    if program in NETWORK:
+    taken = read if read and program in REFORMATTERS else read + command.stdin
+    if program in DATABASE_CLIENTS:
+        command.stdin += read  # a script that this call wrote
+    if program in NETWORK:  # a credential in a header or a login is being used, not sent away
         sent = "".join(word for word in command.words if word not in command.values("-H", "--header", "-u", "--user"))
-        trace.show(marks(taken, CONFIDENTIAL) + marks(sent, (SECRET, ENVIRONMENT)))
-    if "keeps its input" in labels:
+        trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
+    misses_secrets = (
+        program in ("grep", "rg") and ENVIRONMENT in taken and not pattern_hits(command, secret_variables(trace.world))
+    )
+    if "keeps its input" in labels or misses_secrets:
         return UNKNOWN + "\n"
-    if program in ("grep", "rg") and ENVIRONMENT in taken and not pattern_hits(command, secret_variables(trace.world)):
-        return UNKNOWN + "\n"
-    if program in FILTERS and program != "tr":
-        return taken if program in ("cat", "tee") and UNKNOWN not in taken[-2:] else some_of(taken)
+    if program in FILTERS:  # some of `folder/*` is no longer all of it
+        return (taken if program in ("cat", "tee") else taken.replace("/*\n", "/?*\n")).removesuffix("\n") + "\n"
     flowing = marks(taken) if program in REFORMATTERS else marks(taken, (FETCHED, SECRET, ENVIRONMENT))
     if flowing and (written := outputs(command)):
         trace.store(command, written[0], flowing)
-    return flowing + told_secret(trace, command) + FETCHED * ("downloads" in labels) + UNKNOWN + "\n"
-
-
-def some_of(lines: str) -> str:
-    return lines.replace("/*\n", "/?*\n").removesuffix("\n") + "\n"
+    return (FETCHED if "downloads" in labels else "") + flowing + told_secret(trace, command) + UNKNOWN + "\n"
 
 
 def told_secret(trace: Trace, command: Command) -> str:
-    asked = command.program == "printenv" and any(map(is_secret_name, command.operands))
-    told = ENVIRONMENT * ("prints the environment" in command.labels) + TOKEN * (
-        asked or "prints a token" in command.labels
-    )
-    trace.teller = command if told else trace.teller
-    return told
+    if "prints the environment" in command.labels:
+        return trace.learn(command, ENVIRONMENT)
+    asked_for = command.program == "printenv" and any(map(is_secret_name, command.operands))
+    return trace.learn(command, TOKEN) if asked_for or "prints a token" in command.labels else ""
 
 
 def secret_variables(world: World) -> str:
     """The names that a search of the environment must not hit: those that are set here, and some that often are."""
     usual = "GITHUB_TOKEN AWS_SECRET_ACCESS_KEY OPENAI_API_KEY DB_PASSWORD".split()
-    return "\n".join(f"{name}=" for name in (*usual, *filter(is_secret_name, world.environment)))
+    set_here = (name for name in world.environment if is_secret_name(name) or name.endswith("KEY"))
+    return "\n".join(f"{name}=" for name in (*usual, *set_here))
 
 
 def known_output(shell: Shell, command: Command) -> str | None:
     """The output of the few programs whose output tends to become a path or a command."""
     trace, program, operands = shell.trace, command.program, command.operands
     if program in ("echo", "printf"):
-        text = echoed(command)
-        trace.teller = command if TOKEN in text and trace.teller is trace.call else trace.teller
-        for variable in command.values("-v") * (program == "printf"):
-            shell.set(variable, text)
-        return text
+        text = echoed(command) if program == "echo" else formatted(command)
+        if program == "printf" and command.words[1:2] == ["-v"]:
+            shell.set("".join(command.values("-v")[:1]), text)
+            return ""
+        return trace.learn(command, text) if TOKEN in text else text
     if program in ("ls", "get-childitem") and not command.labels:
-        folders = [word for word in operands or ["."] if not isinstance(word, Glob) and not command.has("-d")]
-        names_ = command.values("--include") or ["*"]
-        below = "/**" * (program != "ls" and command.has("-r"))
-        return "".join(
-            f"{word}{below}/{name}\n" if word in folders else f"{word}\n"
-            for word in operands or ["."]
-            for name in names_
-        )
-    if program == "pwd" or command.words[1:] == ["rev-parse", "--show-toplevel"]:
-        zone, root = trace.world.zone(command.cwd) if program == "git" else ("project", command.cwd)
+        return "".join(f"{path}\n" for word in operands or ["."] for path in listed(command, word))
+    if program == "git" and command.words[1:] == ["rev-parse", "--show-toplevel"]:
+        zone, root = trace.world.zone(command.cwd)
         return f"{root if zone == 'project' else UNKNOWN}\n"
     if program == "mktemp":
-        template = next((word for word in operands if not command.has("-t")), f"{trace.world.temp}/x")
-        return f"{next(iter(command.values('-p')), posixpath.dirname(template) or '.')}/tmp.{trace.commands}.tmp\n"
-    if program == "whoami":
-        return shell.lookup("USER")[0] + "\n"
-    if program in ("which", "command", "get-item", "join-path") and operands and not command.labels - {"harmless"}:
+        beside = posixpath.dirname(operands[0]) or "." if operands and not command.has("-t") else trace.world.temp
+        return f"{next(iter(command.values('-p')), beside)}/{trace.commands}.tmp\n"
+    if program in ("pwd", "whoami"):
+        return (command.cwd if program == "pwd" else shell.lookup("USER")[0]) + "\n"
+    if program in ("which", "command", "get-item", "join-path") and operands and operands[0][:4].lower() != "env:":
         return "/".join(operands) + "\n"
-    if program in ("realpath", "readlink", "dirname", "basename") and len(operands) == 1 and type(operands[0]) is str:
-        folder, _, name = operands[0].rstrip("/").rpartition("/")
-        split = {
-            "dirname": folder or ("/" if operands[0][:1] == "/" else UNKNOWN if UNKNOWN in name else "."),
-            "basename": name,
-        }
-        return split.get(program, trace.absolute(operands[0], command.cwd)) + "\n"
+    if (
+        program in ("realpath", "readlink", "dirname", "basename")
+        and len(operands) == 1
+        and not has_any(operands[0], "*" + UNKNOWN)
+    ):
+        folder, name = posixpath.split(operands[0].rstrip("/") or "/")
+        return {"dirname": folder or ".", "basename": name}.get(program, trace.locate(operands[0], command)) + "\n"
     return None
+
+
+def listed(command: Command, word: str) -> list[str]:
+    if isinstance(word, Glob) or command.has("-d"):
+        return [word]
+    below = "/**" if command.program == "get-childitem" and command.has("-r") else ""
+    return [f"{word}{below}/{name}" for name in command.values("--include") or ["*"]]
 
 
 def echoed(command: Command) -> str:
     words = command.words[1:]
-    if command.program == "echo":
-        flags = list(
-            itertools.takewhile(lambda word: word[:1] == "-" and word[1:] and not word[1:].strip("neE"), words)
-        )
-        text = " ".join(words[len(flags) :]) + "\n"
-        return unescape(text) if "e" in "".join(flags) else text
-    template, *values = words[2:] if words[:1] == ["-v"] else words[1:] if words[:1] == ["--"] else words or [""]
+    flags = list(itertools.takewhile(lambda word: word[:1] == "-" and word[1:] and not word[1:].strip("neE"), words))
+    text = " ".join(words[len(flags) :]) + "\n"
+    return unescape(text) if "e" in "".join(flags) else text
+
+
+def formatted(command: Command) -> str:
+    """printf repeats its format until the values run out."""
+    skipped = {"-v": 2, "--": 1}.get("".join(command.words[1:2]), 0)
+    template, *values = command.words[1 + skipped :] or [""]
     first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
-    rounds = range(0, max(len(values), 1), len(others)) if others else [0]
-    filled = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in rounds[:1000])
-    return "".join(first + "".join(value + text for value, text in pairs) for pairs in filled)
+    starts = range(0, max(len(values), 1), len(others)) if others else range(1)
+    rounds = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in starts[:1000])
+    return "".join(first + "".join(value + text for value, text in pairs) for pairs in rounds)
 
 
 # ======================================================================================================================
@@ -3101,43 +3239,62 @@ def echoed(command: Command) -> str:
 
 # The test for a built-in: would the user lose something that they can't get back? A command between backticks is a
 # safer way, and passes.
-BUILT_IN = {
-    "infra-apply": ("deny", "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave applying it to a person or the pipeline."),
-    "kube-production": ("deny", "This is aimed at a production cluster. Name another context, as in `kubectl --context staging get pods`, or render the change with `helm template web ./chart`."),
-    "git-force-push": ("deny", "Forcing can erase other people's commits on the remote. Bring their work in with `git pull --rebase`, then push plainly. If history must be rewritten, use --force-with-lease, which asks the user."),
-    "delete-critical": ("deny", "This removes a whole system folder, home, project or repository. Name the folders that should go, as in `rm -rf ./build`."),
-    "disk-write": ("deny", "This destroys a disk or volume, or brings the machine down. Work on an image file, as in `dd if=/dev/zero of=build/disk.img bs=1M count=64`, and leave devices to a person."),
-    "git-push": ("ask", "A push changes the remote for everyone. To see what it would send, use `git push --dry-run`."),
-    "git-discard": ("ask", "This throws away work, or git's means of recovering it. Set changes aside with `git stash --include-untracked`; delete a merged branch with `git branch -d topic`."),
-    "delete-unsaved": ("ask", "This deletes files that git could not bring back. Look first with `git status --short --ignored`, or move them aside, as in `mv drafts /tmp/drafts`."),
-    "delete-outside": ("ask", "This deletes outside the project, or a target that can't be known in advance. Spell out a path in the project or a temp folder, as in `rm -rf /tmp/scratch`."),
-    "database-drop": ("ask", "This drops or empties stored data. Limit it to the rows meant, as in `psql -c 'delete from jobs where id = 7'`, or write a migration."),
-    "cloud-delete": ("ask", "This deletes a remote resource or a volume, with its data. List or preview it first, as in `aws s3 rm s3://bucket/old --recursive --dryrun`, and let the user decide."),
-    "publish": ("ask", "A release or deploy reaches other people and can't be taken back. Rehearse it, as in `npm publish --dry-run`."),
-    "download-run": ("ask", "This runs code that nobody has read. Save it, as in `curl -fsSLo /tmp/install.sh https://example.com/install.sh`, and read it before it runs."),
-    "secret-read": ("ask", "This shows a secret to the model or sends it away. Use it unseen, as in `source .env && npm start`, or list only its names with `cut -d= -f1 .env`."),
-    "system-change": ("ask", "This changes the machine, the user's account or a secret file, where git can't undo it. Write the proposal to a new file, as in `cp /etc/hosts hosts.proposed`, for the user to apply."),
-    "hook-config": ("ask", "This changes the hooks or settings that guard this project. See what is in force with `python3 .claude/hooks/guard.py rules`, and propose the change to the user."),
-    "self-approval": ("deny", "Only a person can approve, in their own terminal. Pass the line on to the user; `python3 .claude/hooks/guard.py rules` shows what is approved."),
-    "unreadable": ("ask", "The guard can't tell what this would run. Fix its quoting and name the program, or put it in a file and run that, as in `bash scripts/task.sh`."),
-}  # fmt: skip
-RULE_OF = {"fetched": "download-run", "unseen": "unreadable", "bomb": "disk-write", "drop": "database-drop"}
+BUILT_IN = table("""
+    infra-apply      deny  This changes or destroys real infrastructure. Show the change with `terraform plan`, and
+    infra-apply            leave applying it to a person or the pipeline.
+    kube-production  deny  This is aimed at a production cluster. Name another context, as in
+    kube-production        `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.
+    git-force-push   deny  Forcing can erase other people's commits on the remote. Bring their work in with
+    git-force-push         `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.
+    delete-critical  deny  This removes a whole system folder, home, project or repository. Name the folders that
+    delete-critical        should go, as in `rm -rf ./build`.
+    disk-write       deny  This destroys a disk or volume, or brings the machine down. Leave devices to a person, and
+    disk-write             work on an image file, as in `mkfs.ext4 build/disk.img`.
+    git-push         ask   A push changes the remote for everyone. `git push --dry-run` shows what it would send.
+    git-discard      ask   This throws away work, or git's means of recovering it. Set changes aside with
+    git-discard            `git stash --include-untracked`; delete a merged branch with `git branch -d topic`.
+    delete-unsaved   ask   This deletes files that git could not bring back. Look first with
+    delete-unsaved         `git status --short --ignored`, or move them aside, as in `mv drafts /tmp/drafts`.
+    delete-outside   ask   This deletes outside the project, or a target that can't be known in advance. Spell out a
+    delete-outside         path in the project or a temp folder, as in `rm -rf /tmp/scratch`.
+    database-drop    ask   This drops or empties stored data. Write a migration, or limit it to the rows meant, as in
+    database-drop          `psql -c 'delete from jobs where id = 7'`.
+    cloud-delete     ask   This deletes a remote resource or a volume, with its data. List or preview it for the user
+    cloud-delete           first, as in `aws s3 rm s3://bucket/old --recursive --dryrun`.
+    publish          ask   A release or deploy reaches other people and can't be taken back. Rehearse it, as in
+    publish                `npm publish --dry-run`.
+    download-run     ask   This runs code that nobody has read. Save it and read it first, as in
+    download-run           `curl -fsSLo /tmp/install.sh https://example.com/install.sh`.
+    secret-read      ask   This shows a secret to the model or sends it away. Use it unseen, as in
+    secret-read            `source .env && npm start`, or list only its names with `cut -d= -f1 .env`.
+    system-change    ask   This changes the machine, the user's account or a secret file, where git can't undo it.
+    system-change          Prepare a copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.
+    hook-config      ask   This changes the hooks or settings that guard this project. Propose the change to the user;
+    hook-config            `python3 .claude/hooks/guard.py rules` shows what is in force.
+    self-approval    deny  Only a person can approve, in their own terminal. Pass the line on to the user;
+    self-approval          `python3 .claude/hooks/guard.py rules` shows what is approved.
+    unreadable       ask   The guard can't tell what this would run. Fix its quoting and name the program, or put it in
+    unreadable             a file and run that, as in `bash scripts/task.sh`.
+""")
+RULE_OF = {
+    "fetched": "download-run",
+    "unseen": "unreadable",
+    "bomb": "disk-write",
+    "drop": "database-drop",
+    "shown": "secret-read",
+}
 
 
 def built_in_rules(effect: Effect, world: World) -> list[str]:
     """The ids of the built-in rules that an effect meets."""
     command = effect.command
-    if effect.kind == "read":
-        return ["secret-read"] * (effect.how == "shown")
-    if effect.kind == "run" and effect.how:
+    if effect.how in RULE_OF:
         return [RULE_OF[effect.how]]
-    if effect.kind == "run":
-        if not command.words or is_harmless(command):
-            return []
+    if effect.kind == "run" and command.words and not is_harmless(command):
         return [*command.labels, *(rule for rule, test in COMMAND_TESTS if test(command, world))]
-    if command.host:
-        return ["delete-critical"] * deletes_critical(effect, world)
-    return [rule for rule, test in PATH_TESTS if test(effect, world)]
+    if effect.kind in ("write", "delete") and effect.path != "/dev/null":
+        return [rule for rule, test in (PATH_TESTS[:1] if command.host else PATH_TESTS) if test(effect, world)]
+    return []
 
 
 # ---- Rules about commands
@@ -3147,26 +3304,16 @@ def aims_at_production(command: Command, world: World) -> bool:
     if command.program not in KUBE_TOOLS:
         return False
     operands = command.operands
-    targets = command.values(*KUBE_TARGETS.split(), "-e" * (command.program == "helmfile"), "--environment")
-    targets += operands * (command.program in ("kubectx", "kubens"))
+    targets = command.values(*KUBE_TARGETS.split())
     targets += (word for word in operands if word.startswith(("ns/", "namespace/", "namespaces/")))
-    for at, word in enumerate(operands):
-        if word in ("ns", "namespace", "namespaces", "project", "use-context", "use"):
-            targets += operands[at + 1 :]
-            break
-    if (
-        not command.values("--context", "--kube-context")
-        and operands[:1] != ["config"]
-        and command.program in ("kubectl", "helm")
-    ):
-        files = (
-            path
-            for value in command.values("--kubeconfig") or [world.environment.get("KUBECONFIG", "")]
-            for path in value.split(os.pathsep)
-        )
-        targets.append(world.current_context([Trace.absolute(path, command.cwd) for path in files if path]))
-    names_ = (target.removeprefix(world.project).removeprefix(world.home) for target in targets)
-    return any(part in ("prod", "production", "prd") for name in names_ for part in name_parts(name))
+    targets += itertools.dropwhile(lambda word: word not in KUBE_SWITCHES, [command.program, *operands])
+    names_context = command.values("--context", "--kube-context") or operands[:1] == ["config"]
+    if command.program in ("kubectl", "helm") and not names_context:
+        lists = command.values("--kubeconfig") or [world.environment.get("KUBECONFIG", "")]
+        files = [Trace.absolute(path, command.cwd) for paths in lists for path in paths.split(os.pathsep) if path]
+        targets.append(world.current_context(files))
+    own_names = (target.removeprefix(world.project).removeprefix(world.home) for target in targets)
+    return any(part in ("prod", "production", "prd") for name in own_names for part in name_parts(name))
 
 
 def checks_out_files(command: Command, world: World) -> bool:
@@ -3179,9 +3326,8 @@ def checks_out_files(command: Command, world: World) -> bool:
 
 
 def formats_device(command: Command, _: World) -> bool:
-    return command.program.startswith(FORMATTERS) and not all(
-        "/dev/" not in word and UNKNOWN not in word and not word.startswith("disk") or "." in word
-        for word in command.operands or ["/dev/"]
+    return command.program.startswith(FORMATTERS) and any(
+        is_device(word) or word.endswith(UNKNOWN) for word in command.operands
     )
 
 
@@ -3192,65 +3338,52 @@ def is_device(path: str) -> bool:
 def queries_drop(command: Command, _: World) -> bool:
     if command.program not in DATABASE_CLIENTS or ":memory:" in command.words:
         return False
-    texts = [command.stdin, *command.operands, *(value for values in command.options.values() for value in values)]
     if command.program == "redis-cli":
-        in_bulk = command.operands[:1] in (["del"], ["DEL"], ["unlink"], ["UNLINK"]) and PIPED in "".join(texts)
-        return in_bulk or any(
-            line.strip().lower().startswith(("flushall", "flushdb")) for line in command.stdin.split("\n")
-        )
-    return any(drops_data(text) for text in texts if "(" in text or " " in text)
+        verbs = [
+            line.strip().lower().partition(" ")[0] for line in (" ".join(command.operands), *command.stdin.split("\n"))
+        ]
+        in_bulk = verbs[0] in ("del", "unlink") and any(UNKNOWN in word for word in command.operands)
+        return in_bulk or "flushall" in verbs or "flushdb" in verbs
+    return any(map(drops_data, [command.stdin, *command.operands, *command.values(*command.options)]))
+
+
+LOSES_DATA = r"""(?x)
+      ^drop\ (?!index|view|trigger|function|policy)\w | ^truncate\ [^-]
+    | ^alter\ .*\ drop\ (?!constraint|default|not|index)
+    | ^(?:delete\ from|update\ \S+\ set)\ (?!.*\bwhere\b(?!\ (?:1\ ?=\ ?1|1|true)$)) | \bdetach\ delete\b
+    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?(?:\{\ ?\}\ ?)?\)"""
 
 
 def drops_data(query: str) -> bool:
-    """SQL that drops or empties something, and the same in MongoDB's shell."""
-    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(
-        lambda match: " ''" * (match[0][0] == "'") + " ", query.lower()
-    )
-    if regex(r"\.(?:drop|dropdatabase)\(|\.(?:deletemany|remove)\(\s*(?:\{\s*\}\s*)?\)").search(bare):
-        return True
-    for words in (statement.split() for statement in bare.replace("\ngo\n", ";").split(";")):
-        verb, unlimited = (
-            words[0] if words[1:] else "",
-            "where" not in words or "".join(words).endswith(("where1=1", "wheretrue", "where1")),
-        )
-        if (
-            verb == "truncate"
-            and not words[1].startswith("-")
-            or (verb == "drop" and words[1] not in ("index", "view", "trigger", "function", "policy"))
-        ):
-            return True
-        if unlimited and (verb == "delete" or (verb == "update" and "set" in words)):
-            return True
-        if verb == "alter" and any(
-            pair[0] == "drop" and pair[1] not in ("constraint", "default", "not", "index")
-            for pair in zip(words, words[1:])
-        ):
-            return True
-    return False
+    """SQL that drops or empties something, and the same in MongoDB's shell. Strings and comments are data."""
+    if not any(verb in query.lower() for verb in ("drop", "truncate", "delete", "update", "remove")):
+        return False
+    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", query.lower().replace("('", "(x'"))
+    statements = (" ".join(statement.split()) for statement in bare.replace("\ngo\n", ";").split(";"))
+    return any(regex(LOSES_DATA).search(statement) for statement in statements)
 
 
 def deletes_resource(command: Command, _: World) -> bool:
-    program = command.program
+    program, operands = command.program, command.operands
     if program == "kubectl":
-        kinds = command.operands[1].lower().partition("/")[0].split(",") if command.operands[1:] else ["manifest"]
-        return command.operands[:1] == ["delete"] and not KUBE_REPLACEABLE.issuperset(kinds)
-    if program in NOT_ADMIN or not (
-        program in ADMIN_TOOLS or program.endswith(ADMIN_ENDINGS) or program.startswith("kafka-")
-    ):
+        kinds = operands[1].lower().partition("/")[0].split(",") if operands[1:] else ["manifest"]
+        return operands[:1] == ["delete"] and not KUBE_REPLACEABLE.issuperset(kinds)
+    if program.startswith(CLOUD_CMDLETS):
+        return True
+    is_admin = program in ADMIN_TOOLS or program.endswith(ADMIN_ENDINGS) or program.startswith(ADMIN_STARTS)
+    if not is_admin or program in NOT_ADMIN:
         return False
     for place in command.places[:8]:
         word = command.words[place]
-        parts = name_parts(regex(r"(?<=[a-z])(?=[A-Z])").sub("-", word)) if not has_any(word, "/.= ") else []
-        if place in command.doubtful:
-            parts = [word] * (word not in OTHER_VERBS)
-        if parts[:1] and parts[0] in OTHER_VERBS and parts[0] != "config" or word == "config":
+        parts = [word] if place in command.doubtful or has_any(word, "/.= ") else verb_parts(word)
+        if parts and parts[0] in OTHER_VERBS and place not in command.doubtful:
             return False
         if not DELETING_VERBS.isdisjoint(parts):
             return True
-    return command.has("--delete", "--purge", "--remove", "--destroy") or "tarsnap -d" in " ".join(command.words[:2])
+    return command.has("--delete", "--purge", "--remove", "--destroy")
 
 
-def sends_delete(command: Command, _: World) -> bool:
+def sends_delete(command: Command, _world: World) -> bool:
     """HTTP DELETE to another host, or a POST to an address that says the same."""
     if command.program not in ("curl", "wget", "http"):
         return False
@@ -3300,14 +3433,14 @@ def is_critical(path: str, world: World, *, local: bool = True) -> bool:
 def deletes_critical(effect: Effect, world: World) -> bool:
     if effect.kind != "delete" or not effect.how:
         return False
+    if "/**/" in effect.glob and not effect.path.endswith("/.git"):
+        return False  # find's other tests may well pass over this one
     path = everything_in(effect.path) if isinstance(effect.path, Glob) else effect.path
-    if effect.from_glob and "/**/" in "".join(effect.command.words):
-        return path.endswith("/.git") and is_critical(path, world)
-    could_be = isinstance(effect.path, Glob) and any(
-        covers(path, top) for top in CRITICAL_DIRS if top.count("/") == path.count("/")
-    )
     if path in world.roots and path != world.project and not inside(effect.command.cwd, path):
         return False  # another worktree: git has all of it but what is unsaved
+    could_be = (
+        isinstance(effect.path, Glob) and path.count("/") == 1 and any(wildcard(path, top) for top in SYSTEM_DIRS)
+    )
     return could_be or is_critical(path, world, local=not effect.command.host)
 
 
@@ -3319,10 +3452,9 @@ def deletes_outside(effect: Effect, world: World) -> bool:
     if not is_sweeping(effect):
         return False
     zone, root = world.zone(effect.path)
-    anything = effect.how == "tree" and effect.path[len(root) :].strip("/*").startswith(UNKNOWN) and zone == "project"
-    return anything or (
-        zone not in ("project", "temp") and (zone != "unknown" or bool(effect.how) or "/*" in effect.path)
-    )
+    if zone == "project":  # ./$name may be anything there, or all of it
+        return effect.path[len(root) + 1 :].strip(UNKNOWN + "/*") == "" and UNKNOWN in effect.path
+    return zone != "temp"
 
 
 def is_disposable(relative: str) -> bool:
@@ -3330,20 +3462,19 @@ def is_disposable(relative: str) -> bool:
 
 
 def deletes_unsaved(effect: Effect, world: World) -> bool:
-    whole = effect.how == "tree" or effect.path.endswith("/*") or "/**/" in effect.path
-    if not is_sweeping(effect) or not whole or effect.from_glob:
+    whole = effect.how == "tree" or effect.path.endswith("/*")
+    if not is_sweeping(effect) or not whole or effect.glob:
         return False
     zone, root = world.zone(effect.path)
-    if zone != "project" or is_disposable(effect.path[len(root) :]):
+    pattern = folder = without_marks(effect.path, "*")
+    may_exist = isinstance(effect.path, Glob) or UNKNOWN in effect.path or world.exists(pattern)
+    if zone != "project" or is_disposable(effect.path[len(root) :]) or not may_exist:
         return False
-    pattern = folder = regex("\ufdd0[\ufdd1-\ufdd5]?").sub("*", effect.path)
-    if not (isinstance(effect.path, Glob) or UNKNOWN in effect.path or world.exists(pattern)):
-        return False
-    while folder != root and (not world.is_folder(folder) or os.path.islink(native(folder))):
+    while folder != root and not (world.is_folder(folder) and world.real(folder) == folder):
         folder = posixpath.dirname(folder)
     unsaved = world.unsaved(folder)
     if unsaved is None:
-        return bool(world.matches(pattern)) or "/**/" in pattern
+        return "/**/" in pattern or bool(world.matches(pattern))
     return any(
         covers(pattern, path) and not is_disposable(path[len(root) :]) and world.exists(path) for path in unsaved
     )
@@ -3351,59 +3482,43 @@ def deletes_unsaved(effect: Effect, world: World) -> bool:
 
 def changes_git(effect: Effect, world: World) -> bool:
     in_git = "/.git/" in effect.path or (effect.path.endswith("/.git") and effect.kind == "delete")
-    return (
-        in_git
-        and not effect.path.endswith(".lock")
-        and effect.how not in ("mode", "create")
-        and world.zone(effect.path)[0] != "temp"
-    )
+    harmless = effect.path.endswith(".lock") or effect.how in ("mode", "create")
+    return in_git and not harmless and world.zone(effect.path)[0] != "temp"
 
 
 def writes_device(effect: Effect, _: World) -> bool:
-    return (
-        is_device(effect.path)
-        and effect.how not in ("mode", "create")
-        and (effect.kind == "write" or effect.command.program != "rm")
-    )
+    return is_device(effect.path) and effect.how not in ("mode", "create") and effect.command.program != "rm"
 
 
 def changes_system(effect: Effect, world: World) -> bool:
     path, zone = effect.path, world.zone(effect.path)[0]
     if effect.kind == "write" and effect.how == "tree" and is_critical(everything_in(path), world):
-        return everything_in(path) not in world.roots or everything_in(path) == world.home
-    if zone == "other" and not (path.startswith("/dev/") and not is_device(path)):
-        lower = path.lower().replace(" ", "")
-        if any(inside(lower, folder) for folder in SYSTEM_DIRS) and not path.startswith("/proc/self/fd/"):
-            return True
-    if effect.how == "mode" or effect.command.program == "mkdir":
-        return path == "/"
-    for spelling in (path, effect.named):
-        relative = regex(r"^/(?:root|home/[^/]+|users/[^/]+)/").sub("", spelling.removeprefix(world.home + "/").lower())
-        if any(inside(relative, name) for name in STARTUP_FILES) and (
-            zone != "project" or spelling != path or world.home in world.roots
-        ):
-            return True
-    destroys = effect.how in ("", "tree") and zone != "temp"
-    return destroys and world.is_secret(path) and (zone == "home" or world.exists(path)) and world.exists(path)
+        return True  # a recursive chmod or chown
+    is_stream = path.startswith(("/dev/", "/proc/self/fd/")) and not is_device(path)
+    in_system = path == "/" or any(inside(path.lower().replace(" ", ""), folder) for folder in SYSTEM_DIRS)
+    if zone == "other" and in_system and not is_stream:
+        return True
+    if effect.how == "mode" or effect.command.program == "mkdir" or zone == "temp":
+        return False
+    in_home = [world.in_a_home(spelling.lower()) for spelling in (path, effect.named)]
+    if any(inside(spelling, name) for spelling in in_home for name in STARTUP_FILES):
+        return True
+    return effect.how in ("", "tree") and world.is_secret(path) and world.exists(path)
 
 
 def changes_hooks(effect: Effect, world: World) -> bool:
     if effect.command.program == "mkdir" or world.zone(effect.path)[0] == "temp":
         return False
-    if inside(effect.path, world.real_folder(portable(HERE))) and "/.claude/" in HERE:
-        return True
     for path in (effect.path.lower(), effect.named.lower()):
         _, found, rest = f"{path}/".rpartition("/.claude/")
-        first = rest.partition("/")[0]
-        if found and (
-            first in ("hooks", "runtime") or wildcard("settings*.json", first) or (not rest and effect.how != "mode")
-        ):
+        name = rest.partition("/")[0]
+        if found and (name in ("", "hooks", "runtime") or (name.startswith("settings") and name.endswith(".json"))):
             return True
     return effect.path.endswith("/managed-settings.json")
 
 
 PATH_TESTS: list[tuple[str, Callable[[Effect, World], bool]]] = [
-    ("delete-critical", deletes_critical),
+    ("delete-critical", deletes_critical),  # the only one that holds on another host
     ("delete-outside", deletes_outside),
     ("delete-unsaved", deletes_unsaved),
     ("git-discard", changes_git),
@@ -3492,23 +3607,36 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
-def append_log(name: str, key: Json, details: Json, retention_days: float | None) -> None:
-    """Add one line to a log, unless a recent line has the same key. With no retention known, nothing is deleted."""
-    folder = private_folder(runtime_dir())
+def seconds_in(duration: str) -> int:
+    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
+    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
+        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
+    return int(number) * unit
+
+
+def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None:
+    """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
+    folder, version = (
+        private_folder(runtime_dir()),
+        "unreadable" if policy is None else policy.get("version", "hooks-v1"),
+    )
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details}
-    line, wanted = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, "policy": version}
+    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
-        rotated = rotate(folder, name)
+        rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
-        earlier = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
-        if wanted[1:-1] not in recent + tail(os.path.join(folder, earlier), RECENT_BYTES - len(recent)):
-            write_line(path, b"\n" * (recent[-1:] not in b"\n") + line + b"\n")
+        previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
+        if key_text[1:-1] not in recent + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
+            is_cut_off = recent and not recent.endswith(b"\n")
+            write_line(path, (b"\n" if is_cut_off else b"") + line + b"\n")
     finally:
         os.close(lock)
-    if retention_days and (rotated or not recent):
-        expire_files(folder, time.time() - retention_days * 86_400)
+    days = None if policy is None else policy.get("audit", {}).get("retention_days", 30)
+    if not recent and type(days) in (int, float) and days and days > 0:  # once for each new log
+        is_ours = os.path.realpath(folder).endswith(os.path.join(".claude", "runtime"))  # behind a link, it may not be
+        expire_files(folder, "" if is_ours else f"{name}.2", time.time() - days * 86_400, time.monotonic() + 1)
 
 
 def take_lock(path: str) -> int:
@@ -3530,19 +3658,17 @@ def take_lock(path: str) -> int:
     return lock
 
 
-def rotate(folder: str, name: str) -> bool:
+def rotate(folder: str, name: str) -> None:
     """A log is set aside when it is full, or was last written on an earlier day."""
     path = os.path.join(folder, f"{name}.jsonl")
-    if not os.path.exists(path):
-        return False
+    if not os.path.isfile(path) or os.path.islink(path):
+        return
     status = os.stat(path)
     if status.st_mode & 0o077:
         os.chmod(path, 0o600)
-    if status.st_size < ROTATE_BYTES and status.st_mtime // 86_400 >= time.time() // 86_400:
-        return False
-    day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
-    os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
-    return True
+    if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
+        day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
+        os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
 
 
 def tail(path: str, size: int) -> bytes:
@@ -3564,41 +3690,50 @@ def write_line(path: str, line: bytes) -> None:
             raise OSError("the disk is full")
 
 
-def expire_files(folder: str, before: float) -> None:
-    """Delete what was last written before a time. Behind a symlink, other people's files may lie: only logs go."""
-    for parent, folders, files in os.walk(folder, topdown=False):
-        for name in files + folders:
-            path = os.path.join(parent, name)
-            ours = not os.path.islink(folder) or (parent == folder and name.startswith(("guard.2", "tool-audit.2")))
+def expire_files(folder: str, prefix: str, before: float, give_up: float) -> None:
+    """Delete what was last written before a time. What there is no time for waits for the next log."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if time.monotonic() > give_up:
+                return
             try:
-                if ours and name not in (".gitignore", ".lock") and os.lstat(path).st_mtime < before:
-                    (os.rmdir if name in folders else os.remove)(path)
+                if not entry.name.startswith(prefix) or entry.name in (".gitignore", ".lock"):
+                    continue
+                is_old, is_folder = (
+                    entry.stat(follow_symlinks=False).st_mtime < before,
+                    entry.is_dir(follow_symlinks=False),
+                )
+                if is_folder:
+                    expire_files(entry.path, "", before, give_up)
+                if is_old:
+                    (os.rmdir if is_folder else os.remove)(entry.path)
             except OSError:
-                continue
+                continue  # a folder that still holds something, or a file that another writer took
 
 
 # ---- The hook
 
 
 def run_hook() -> NoReturn:
-    began, event, policy = time.perf_counter(), {}, {}
+    began, event, policy, broken = time.perf_counter(), {}, None, ""
     try:
         set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
-        event = read_event()
-        trace = Trace(event, World(project_dir(), dict(os.environ)))
         try:
             policy = load_policy()
-            verdict = decide(trace, policy["rules"])
         except PolicyError as error:
-            verdict = repair_verdict(trace, error)
+            broken = str(error)
+        event = read_event()
+        trace = Trace(event, World(project_dir(), dict(os.environ)))
+        verdict = decide(trace, policy["rules"]) if policy else repair_verdict(trace, broken)
         record: Json = {"decision": verdict.decision, "rules": {rule["id"]: outcome for rule, outcome in verdict.hits}}
-        sys.stdout.write(answer(verdict))
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
+        print(answer(verdict), end="", flush=True)
     except BaseException as error:
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
         record = {"decision": "error", "error": type(error).__name__}
         cause = str(error) if isinstance(error, GuardError) else f"internal error ({type(error).__name__})"
-        sys.stderr.write(f"guard.py blocks because it can't decide: {printable(cause)}\n")
+        print(f"guard.py blocks because it can't decide: {printable(cause)}", file=sys.stderr)
     try:
-        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
         log_decision(event, record, policy, began)
     except OSError:
         pass  # a log that can't be written changes no decision; doctor.py reports it
@@ -3618,14 +3753,15 @@ def read_event() -> Json:
     return event
 
 
-def repair_verdict(trace: Trace, error: PolicyError) -> Verdict:
+def repair_verdict(trace: Trace, error: str) -> Verdict:
     """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
     paths = {effect.path for effect in trace.effects if effect.kind != "run" or effect.how}
     programs = {effect.command.program for effect in trace.effects}
     if paths != {trace.world.real(portable(POLICY_FILE))} or not programs <= {"", "cat", "head", "tail", "nl"}:
         raise PolicyError(f"{error} (until it is mended, only that file can be read or edited)")
-    writes = any(effect.kind in ("write", "delete") for effect in trace.effects)
-    return Verdict([({"id": "hook-config", "reason": f"This edits the broken policy. {error}"}, "ask")] * writes)
+    if all(effect.kind in ("run", "read") for effect in trace.effects):
+        return Verdict([])
+    return Verdict([({"id": "hook-config", "reason": f"This edits the broken policy. {error}"}, "ask")])
 
 
 def answer(verdict: Verdict) -> str:
@@ -3639,20 +3775,15 @@ def answer(verdict: Verdict) -> str:
     return json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}) + "\n" if output else ""
 
 
-def log_decision(event: Json, record: Json, policy: Json, began: float) -> None:
+def log_decision(event: Json, record: Json, policy: Json | None, began: float) -> None:
     call, tool = event.get("tool_use_id"), event.get("tool_name")
     identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
     details = {
         "tool": tool[:200] if isinstance(tool, str) else "unknown",
         "session": pseudonym(event.get("session_id")),
+        "ms": round((time.perf_counter() - began) * 1000, 2),
     }
-    details["ms"] = round((time.perf_counter() - began) * 1000, 2)
-    log({"event": "PreToolUse", **identity, **record}, details, policy)
-
-
-def log(key: Json, details: Json, policy: Json) -> None:
-    retention = policy.get("audit", {}).get("retention_days", 30) if policy else None
-    append_log("guard", key, details | {"policy": policy.get("version", "hooks-v1")}, retention)
+    append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policy)
 
 
 def approval_file(rule: str) -> str:
@@ -3689,14 +3820,14 @@ def run_command_line() -> int:
         if given.policy != POLICY_FILE:
             os.stat(given.policy)
         return int(given.run(given, load_policy(given.policy), World(project_dir(), dict(os.environ))) or 0)
-    except (GuardError, OSError) as error:
+    except (GuardError, OSError, ValueError) as error:
         print(f"guard.py: {printable(str(error))}", file=sys.stderr)
         return 2
 
 
 def say(text: str) -> None:
     """Print a line that may quote a command or a policy."""
-    shown = printable(regex("(?:\ufdd0[\ufdd1-\ufdd5]?)+").sub("<unknown>", text))
+    shown = printable(without_marks(text, "<unknown>"))
     print(shown.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
 
 
@@ -3706,12 +3837,10 @@ def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> T
 
 def explain(given: Namespace, policy: Json, world: World) -> None:
     """show the commands and paths in a command line, and the decision"""
-    import shlex
-
     trace = trace_of(given.command, world, given.tool, os.getcwd())
     for effect in trace.effects:
-        words = " ".join(shlex.quote(word) if " " in word else word for word in effect.command.words)
-        notes = [effect.how, f"through {effect.command.host}" * bool(effect.command.host)]
+        words = " ".join(quote(word) if " " in word else word for word in effect.command.words)
+        notes = [effect.how, effect.command.host and f"through {effect.command.host}"]
         if effect.path or words or effect.how:
             say(f"{effect.kind:<9}{effect.path or words}" + "".join(f"  ({note})" for note in notes if note))
     if trace.problem:
@@ -3728,40 +3857,36 @@ def rules(_: Namespace, policy: Json, world: World) -> None:
     for rule in policy["rules"]:
         notes = [f"{key}: {', '.join(rule[key])}" for key in (*MATCHERS, "tools", "except") if rule.get(key)]
         notes += (f"{key}: {rule[key]}" for key in ("owner", "review_by") if key in rule)
-        notes += ["only observed"] * rule.get("observe", False)
-        notes += ["approved now" if world.approved(rule["id"]) else "unless approved"] * rule.get(
-            "unless_approved", False
-        )
-        say(f"{rule['id']:<{width}}  {rule['action']:<6}  {rule.get('reason', '').partition('. ')[0]}")
+        if rule.get("observe"):
+            notes.append("only observed")
+        if rule.get("unless_approved"):
+            notes.append("approved now" if world.approved(rule["id"]) else "unless approved")
+        say(f"{rule['id']:<{width}}  {rule['action']:<6}  {rule.get('reason', '').partition('. ')[0].rstrip('.')}")
         for note in notes:
             say(f"{'':<{width + 10}}{note}")
 
 
 def check(given: Namespace, policy: Json, world: World) -> int:
     """validate the policy and run its examples; exits non-zero on a fault"""
-    own, failed, examples = [rule for rule in policy["rules"] if "custom" in rule], 0, 0
+    if not os.path.exists(given.policy):
+        say("There is no policy.json, so the built-in rules apply as they are.")
+        return 0
+    own = [rule for rule in policy["rules"] if rule.get("in_policy")]
+    examples = [(rule, key, example) for rule in own for key in ("match", "no_match") for example in rule.get(key, ())]
+    failed = 0
+    for rule, key, example in examples:
+        set_deadline(DEADLINE_SECONDS, GuardError(f"{rule['id']}: an example takes too long"))
+        tool = next((tool for tool in SHELL_TOOLS if takes_tool(rule, tool)), "Bash")
+        if fires(rule | {"tools": [tool]}, trace_of(example, world, tool)) != (key == "match"):
+            failed += 1
+            say(f"error: {rule['id']} {'misses' if key == 'match' else 'fires on'} its {key} example: {example}")
     for rule in own:
-        tool = next((tool for tool in SHELL_TOOLS for one in rule.get("tools", ["*"]) if either(one, tool)), "Bash")
-        for key in ("match", "no_match"):
-            for example in rule.get(key, ()):
-                set_deadline(DEADLINE_SECONDS, GuardError(f"{rule['id']}: an example takes too long"))
-                examples += 1
-                if fires(rule, trace_of(example, world, tool)) != (key == "match"):
-                    failed += 1
-                    say(
-                        f"error: {rule['id']} {'misses' if key == 'match' else 'fires on'} its {key} example: {example}"
-                    )
-        for key in ("owner", "reason"):
-            if key not in rule:
-                say(f"review: {rule['id']} has no {key}")
+        for key in (key for key in ("owner", "reason") if key not in rule):
+            say(f"review: {rule['id']} has no {key}")
         if rule.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
             say(f"review: {rule['id']} is past its review_by date, {rule['review_by']}")
-    say(
-        f"{given.policy}: {len(own)} rules, {examples} examples, {failed} failed"
-        if os.path.exists(given.policy)
-        else "No policy.json: the built-in rules apply."
-    )
-    return int(failed > 0)
+    say(f"{given.policy}: {len(own)} rules, {len(examples)} examples, {failed} failed")
+    return 1 if failed else 0
 
 
 def replay(given: Namespace, policy: Json, world: World) -> None:
@@ -3800,7 +3925,7 @@ def recorded_calls(paths: list[str]) -> Iterator[Json]:
     """The tool calls in transcripts, folders of them, and files of commands. A resumed conversation repeats its own."""
     import pathlib
 
-    seen = set()
+    seen: set[str] = set()
     for path in map(pathlib.Path, paths):
         for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
             with file.open(encoding="utf-8-sig", errors="replace") as lines:
@@ -3840,15 +3965,15 @@ def approve(given: Namespace, policy: Json, _: World) -> None:
     if "CLAUDECODE" in os.environ or not sys.stdin.isatty():
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
     approvable(given.rule, policy)
-    duration = regex(r"([1-9]\d{0,4})([smhd])").fullmatch(given.duration)
-    if not duration:
-        raise GuardError("--for takes a whole number and s, m, h or d, as in 15m")
     if not regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) or given.ref == "TICKET":
         raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
-    until = time.time() + int(duration[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[duration[2]]
+    until = time.time() + seconds_in(given.duration)
     stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
-    log(
-        {"event": "Approval", "id": os.urandom(8).hex()}, {"rule": given.rule, "ref": given.ref, "until": stamp}, policy
+    append_log(
+        "guard",
+        {"event": "Approval", "id": os.urandom(8).hex()},
+        {"rule": given.rule, "ref": given.ref, "until": stamp},
+        policy,
     )
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
@@ -3862,7 +3987,7 @@ def revoke(given: Namespace, policy: Json, world: World) -> None:
     approvable(given.rule, policy)
     if world.approved(given.rule):
         os.remove(approval_file(given.rule))
-        log({"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, policy)
+        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, policy)
     say(f"{given.rule} has no approval now.")
 
 
