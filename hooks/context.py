@@ -127,25 +127,37 @@ def rules(policy: Json) -> Iterator[tuple[str, str]]:
     """A name and a line for each rule that acts. One that is off or only observed is no rule to the model."""
     for rule in policy.get("rules", ()):
         action = rule.get("action")
-        if action != "off" and not rule.get("observe") and (action or "reason" in rule):
-            notes = [VERBS.get(action, "built in"), *["unless a person approves"] * bool(rule.get("unless_approved"))]
-            owner = rule.get("owner") or policy.get("owner")
-            line = f"Project rule {rule['id']} ({', '.join(notes)}): {rule.get('reason', 'see policy.json.')}"
-            yield f"rule {rule['id']}", f"{line} Owner: {owner}." if owner else line
+        if action == "off" or rule.get("observe") or not (action or "reason" in rule):
+            continue
+        effect = VERBS.get(action, "built in") + (", unless a person approves" if rule.get("unless_approved") else "")
+        matchers = {key: rule[key] for key in ("command", "text", "reads", "writes") if key in rule}
+        line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
+        owner = rule.get("owner") or policy.get("owner")
+        yield f"rule {rule['id']}", f"{line} Owner: {owner}." if owner else line
 
 
 def entries(policy: Json, prompt: str | None, problems: list[str]) -> Iterator[tuple[str, str]]:
     """A name and the text of each entry that is due. A faulty one is noted, and the others still go."""
     for index, entry in enumerate(policy.get("context", ())):
         try:
-            pattern = known_keys(entry, "text file prompt", "an entry").get("prompt")
-            due = pattern is None if prompt is None else pattern and re.search(pattern, prompt, re.IGNORECASE)
-            if due and "file" in entry:
+            if not is_due(known_keys(entry, "text file prompt", "an entry").get("prompt"), prompt):
+                continue
+            if "file" in entry:
                 yield entry["file"], f"From {entry['file']}:\n{read_inside(entry['file'])}"
-            elif due:
+            else:
                 yield f"context[{index}]", entry["text"].strip()
+        except UnicodeDecodeError:
+            problems.append(f"{entry['file']} was left out: save it as UTF-8")
         except (OSError, ValueError, re.error) as error:
             problems.append(f"context[{index}] was left out: {error}")
+        except (KeyError, TypeError, AttributeError):
+            problems.append(f'context[{index}] was left out: it needs a "text" or a "file"')
+
+
+def is_due(pattern: str | None, prompt: str | None) -> bool:
+    if pattern is None or prompt is None:
+        return pattern is None and prompt is None
+    return re.search(pattern, prompt, re.IGNORECASE) is not None
 
 
 def read_inside(name: str) -> str:

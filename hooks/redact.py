@@ -13,6 +13,7 @@ Set up in the "redact" section of policy.json.
 
 from __future__ import annotations
 
+import functools
 import json
 import operator
 import os
@@ -130,94 +131,77 @@ def describe_script() -> int:
 # Finding
 # ======================================================================================================================
 
-# Each pattern starts with a plain character or class, which `re` finds fast, and repeats nothing without a bound.
-NUMBER = r"""(?x) [0-9A-Z] (?: (?<![0-9A-Za-z].) (?<![0-9]\..) | (?<=\\[nrt].) | (?<=%20.) ) (?:
-      [0-9A-Z]{10,18}
-    | [0-9]{2} \.? [0-9]{3} \.? [0-9]{3} - [0-9]{2}
-    | [0-9A-Z] \.? [0-9A-Z]{3} \.? [0-9A-Z]{3} / [0-9A-Z]{4} -? [0-9]{2}
-    | [0-9]{3} ([ -]) (?: [0-9]{4} \1 [0-9]{4} \1 [0-9]{4} | [0-9]{6} \1 [0-9]{4,5} )
-) (?! [0-9A-Za-z] | \.[0-9] | -[0-9a-f]{12} )"""
-CARD_PREFIXES = {
-    14: ("30", "36", "38"),
-    15: ("34", "37"),
-    16: (
-        "4",
-        "50",
-        "51",
-        "52",
-        "53",
-        "54",
-        "55",
-        "22",
-        "23",
-        "24",
-        "25",
-        "26",
-        "27",
-        "35",
-        "60",
-        "62",
-        "63",
-        "64",
-        "65",
-    ),
-}
+# Each pattern starts with a plain text or class, which `re` finds fast, and no failing match looks far ahead.
+ESCAPE = r"\\[nrt]|%(?:0A|2[027CF]|3[AD])|\x1b\[[0-9;]{0,20}[mK]"  # these end a word, as a space does
+NUMBER = r"""(?x) [0-9A-Z] (?<![0-9A-Za-z].) (?<![0-9]\..) (?:
+      [0-9A-Z]{10,15}                                                               # bare
+    | [0-9]{2} \.? [0-9]{3} \.? [0-9]{3} - [0-9]{2}                                 # CPF
+    | [0-9A-Z] \.? [0-9A-Z]{3} \.? [0-9A-Z]{3} / [0-9A-Z]{4} -? [0-9]{2}            # CNPJ
+    | (?<=[2-6]) [0-9]{3} ([ +-]) (?: [0-9]{4} \1 [0-9]{4} \1 [0-9]{4} | [0-9]{6} \1 [0-9]{4,5} )   # card
+) (?! [0-9A-Za-z] | \.0?[1-9] | -[0-9a-f]{12} )                                     # not in a word, fraction or UUID"""
+CARD = r"(?:2[2-7]|35|4\d|5[0-5]|6[02-5])\d{14}|3[47]\d{13}|3[068]\d{12}"
+TIMESTAMP = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\d[0-5]\d"
 DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
-ZEROED = bytes.maketrans(b"123456789", b"000000000")
+DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 
-# A text that must be present, and what follows it. Group 1, if there is one, is the secret; otherwise the whole is.
+# How tokens begin, and what follows. A pattern is compiled only if its beginning is in the text.
 TOKENS = {
-    **dict.fromkeys(
-        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_", "dop_v1_", "shpat_"), r"[A-Za-z0-9]{30,255}"
-    ),
-    **dict.fromkeys(("github_pat_", "glpat-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "hvs."), r"[\w-]{20,255}"),
-    **dict.fromkeys(("AKIA", "ASIA"), r"[A-Z0-9]{16}\b"),
-    "AIza": r"[\w-]{35}",
-    "ya29.": r"[\w-]{30,2000}",
-    "pypi-AgE": r"[\w-]{50,2000}",
-    "sk-": r"(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,255}|[A-Za-z0-9]{32,255})",
-    "xox": r"[abeprs]-[A-Za-z0-9-]{20,255}",
+    "ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ dop_v1_ shpat_ sk-": r"[A-Za-z0-9]{30,255}",
+    "github_pat_ glpat- sk_live_ sk_test_ rk_live_ whsec_ hvs. sk-ant- sk-proj- sk-svcacct- sk-or-": r"[\w-]{20,255}",
+    "xoxb- xoxp- xoxa- xoxs- xapp-": r"[A-Za-z0-9-]{20,255}",
+    "AKIA ASIA": r"[A-Z0-9]{16}\b",
+    "AIza ya29. pypi-AgE": r"[\w-]{35,2000}",
     "SG.": r"[\w-]{22}\.[\w-]{43}",
-    "hooks.slack.com/services/": r"([\w/]{30,100})",
+    "hooks.slack.com/services/": r"[\w/]{30,100}",
     "eyJ": r"(?<![\w-]eyJ)[\w-]{10,2000}\.eyJ[\w-]{10,20000}\.[\w-]{10,2000}",
-    "Bearer ": r"((?=[A-Za-z_.~+/-]{0,40}[0-9])[\w.~+/-]{24,4000}=?=?)",
-    "Authorization: Basic ": r"([A-Za-z0-9+/]{16,1000}=?=?)",
-    "AccountKey=": r"([A-Za-z0-9+/]{80,90}==)",
 }
-MIXED = r"(?=[A-Za-z_+/-]{0,40}[0-9])(?=[A-Z0-9_+/-]{0,40}[a-z])"  # unlike a name, it has a digit and a small letter
-NAMED_VALUE = rf"""["']?[ ]?[=:][ ]?["']?({MIXED}[\w+/-]{{20,500}}=?=?)(?![\w(.\[])"""
-TOKENS |= dict.fromkeys(
-    ("TOKEN", "SECRET", "PASSWORD", "API_KEY", "SECRET_KEY", "ACCESS_KEY", "secret_access_key"), NAMED_VALUE
+# A long, random value after one of these names is a token too, in any letter case. A page's token is only a cursor.
+VALUE = r"""([^\s"'`\\,;&<>(){}\[\]]{20,4000})(?![\w(\[])"""
+ASSIGNED = r"""(?:[_-]?(?:access|key|base|data)){0,2}\\?["']? {0,20}[=:] {0,20}\\?["']?"""
+NAMED = dict.fromkeys(("token", "secret", "password", "passwd", "key"), ASSIGNED + VALUE) | {
+    "bearer ": VALUE,
+    "authorization: basic ": r"([\w+/=]{12,1000})",
+}
+KEY_KINDS = ("api", "access", "secret", "private", "account", "client", "master", "signing", "encryption")
+CURSORS = ("page", "next", "continuation", "sync", "cursor")
+
+URL_PASSWORD = r"""://([^\s:/"'?#]{0,100}):(?![0-9]{1,5}[/?#])([^\s"'`]{1,200}?)@(?![^\s/"'@]{0,100}@)[\w\[]"""
+SAMPLE_PASSWORD = (
+    r"(?i)pass(?:word|wd)?|pwd?|secret|token|changeme|example|bar|test|x+|\*+|\$\w+|[$#]?[{<\[(].*|%[s(].*|.*//.*"
 )
-URL_PASSWORD = r"""://([^\s:/@"']{0,100}):([^\s/"'`]{1,200})@[\w\[]"""
-SAMPLE_PASSWORDS = ("password", "pass", "passwd", "pwd", "pw", "secret", "token", "changeme", "example", "bar", "test")
 KEY_GAP, KEY_LINE = r"(?:(?!-----)[\s\S]){0,120}?", r"[A-Za-z0-9+/=]{40,}"
 KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
 PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----END {KEY_LABEL})?"
 EMAIL = r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}@(?![0-9]x\.)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"
 
+regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
+
+
+def without_escapes(text: str) -> str:
+    """The same length, so that places agree."""
+    has_any = "\\" in text or "%" in text or "\x1b" in text
+    return regex(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
+
 
 def find_numbers(text: str) -> Iterator[Span]:
-    if b"00" not in text.encode(errors="replace").translate(ZEROED):  # spares most short texts the pattern's compiling
-        return
-    search, at = re.compile(NUMBER).search, 0
+    search, at = regex(NUMBER).search, 0
     while match := search(text, at):
-        kind = kind_of_number(match[0])
-        at = match.end() if kind else match.start() + 1
-        if kind:
-            yield match.start(), match.end(), kind
+        start, at = match.span()
+        if kind := kind_of_number(match[0]):
+            yield start, at, kind
+        else:
+            at = start + 1  # a card may begin at the next group of digits
 
 
 def kind_of_number(number: str) -> str:
-    plain = number.encode().translate(None, b" ./-")
+    plain = number.encode().translate(None, b" ./+-")
     if not plain.strip(plain[:1]) or plain in b"012345678901234567890":
         return ""
     if len(plain) == 11:
         return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
     if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
-        is_time = re.fullmatch(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\d[0-5]\d", number)
-        return "" if is_time else "cnpj"
-    if plain.isdigit() and number.startswith(CARD_PREFIXES.get(len(plain), ())):
+        return "" if regex(TIMESTAMP).fullmatch(number) else "cnpj"
+    if regex(CARD).fullmatch(plain.decode()):
         luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
         return "" if luhn % 10 else "card"
     return ""
@@ -225,28 +209,54 @@ def kind_of_number(number: str) -> str:
 
 def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
     """Modulo 11, twice. A character counts as its distance from "0", which covers the alphanumeric CNPJ too."""
+    values = plain.translate(DISTANCES)
     for used in (weights[1:], weights):
-        total = sum(map(operator.mul, plain, used)) - ord("0") * sum(used)
-        if total * 10 % 11 % 10 != plain[len(used)] - ord("0"):
+        if sum(map(operator.mul, values, used)) * 10 % 11 % 10 != values[len(used)]:
             return False
     return True
 
 
 def find_tokens(text: str) -> Iterator[Span]:
-    for start, rest in TOKENS.items():
-        for match in re.finditer(re.escape(start) + rest, text) if start in text else ():
-            group, before = match.lastindex or 0, text[max(match.start() - 2, 0) : match.start()]
-            in_a_word = not group and before[-1:].isalnum() and before not in ("\\n", "\\t", "20")
-            if len(set(match[group].removeprefix(start))) > 4 and not in_a_word:  # ghp_xxxx... is a sample
-                yield *match.span(group), "token"
-    for match in re.finditer(URL_PASSWORD, text) if "://" in text and "@" in text else ():
-        user, password = match.groups()
-        if password.lower() not in (user.lower(), *SAMPLE_PASSWORDS) and not re.match(
-            r"[$<{\[*]|%[s(]|#\{|x+$", password
-        ):
+    for start, rest in ((start, rest) for starts, rest in TOKENS.items() for start in starts.split() if start in text):
+        for match in regex(re.escape(start) + rest).finditer(text):
+            in_a_word = text[match.start() - 1 : match.start()].isalnum()
+            if not in_a_word and len(set(match[0].removeprefix(start))) > 4:  # ghp_xxxx... is a sample
+                yield *match.span(), "token"
+
+
+def find_named_values(text: str) -> Iterator[Span]:
+    lower = text.replace("\u0130", "I").lower()  # that one letter would change the length
+    for name in (name for name in NAMED if name in lower):
+        for match in regex(name + NAMED[name]).finditer(lower):
+            before = lower[max(match.start() - 13, 0) : match.start()].rstrip("_-")
+            is_secret = before.endswith(KEY_KINDS) if name == "key" else not before.endswith(CURSORS)
+            if is_secret and looks_random(text[match.start(1) : match.end(1)]):
+                yield *match.span(1), "token"
+
+
+def looks_random(value: str) -> bool:
+    """A random value changes between digits, capitals and small letters far more often than names and paths do."""
+    runs = regex(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
+    return len(runs) >= 0.3 * len("".join(runs)) > 0 and value.count(".") < 3 and "://" not in value
+
+
+def find_url_passwords(text: str) -> Iterator[Span]:
+    for match in regex(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
+        if match[2] != match[1] and not regex(SAMPLE_PASSWORD).fullmatch(match[2]):
             yield *match.span(2), "token"
-    for match in re.finditer(PRIVATE_KEY, text) if "PRIVATE KEY" in text else ():
-        yield *match.span(), "token"
+
+
+def find_private_keys(text: str) -> Iterator[Span]:
+    if "PRIVATE KEY" not in text:
+        return
+    yield from ((*match.span(), "token") for match in regex(PRIVATE_KEY).finditer(text))
+    first = regex(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
+    if (
+        first
+        and first[1] == "END"
+        and (line := regex(KEY_LINE).search(text, max(first.start() - 4000, 0), first.start()))
+    ):
+        yield line.start(), first.end(), "token"  # the text begins inside a key
 
 
 class Redactor:
@@ -255,32 +265,44 @@ class Redactor:
         self.kinds = set(one_or_more(given.get("kinds", DEFAULT_KINDS)))
         if unknown := self.kinds.difference(KINDS):
             raise ValueError(f"policy.json: redact.kinds has {min(unknown)}, which is not one of {', '.join(KINDS)}")
-        self.patterns = [(name, re.compile(pattern)) for name, pattern in given.get("patterns", {}).items()]
+        self.patterns = [
+            (name, re.compile(pattern, re.MULTILINE)) for name, pattern in given.get("patterns", {}).items()
+        ]
         self.found: dict[str, int] = {}
         self.scanned = 0
 
-    def spans(self, text: str) -> Iterator[Span]:
+    def spans(self, text: str) -> list[Span]:
         self.scanned += len(text)
         if self.scanned > MAX_SCANNED_CHARS:
             raise ValueError(f"there are more than {MAX_SCANNED_CHARS:,} characters to scan")
-        yield from (span for span in find_numbers(text) if span[2] in self.kinds)
-        if "token" in self.kinds:
-            yield from find_tokens(text)
+        spans = [
+            (*match.span(), name) for name, pattern in self.patterns for match in pattern.finditer(text) if match[0]
+        ]
         if "email" in self.kinds and "@" in text:
-            yield from ((*match.span(), "email") for match in re.finditer(EMAIL, text))
-        for name, pattern in self.patterns:
-            yield from ((*match.span(), name) for match in pattern.finditer(text) if match[0])
+            spans += ((*match.span(), "email") for match in regex(EMAIL).finditer(text))
+        if len(text) >= 11:
+            plain = without_escapes(text)
+            spans += (span for span in find_numbers(plain) if span[2] in self.kinds)
+            if "token" in self.kinds:
+                spans += (
+                    *find_tokens(plain),
+                    *find_named_values(text),
+                    *find_url_passwords(text),
+                    *find_private_keys(text),
+                )
+        return spans
 
     def redact(self, text: str) -> str:
         """Lines keep their numbers, and spans that overlap become one placeholder."""
+        joined = text.replace("\0", "")  # UTF-16, as `cat` prints it, has a NUL between characters
         pieces: list[str] = []
         done = 0
-        for start, end, kind in sorted(self.spans(text)):
+        for start, end, kind in sorted(self.spans(joined)):
             if start >= done:
                 self.found[kind] = self.found.get(kind, 0) + 1
-                pieces += (text[done:start], f"[REDACTED:{kind}]" + "\n" * text.count("\n", start, end))
+                pieces += (joined[done:start], f"[REDACTED:{kind}]", "\n" * joined.count("\n", start, end))
             done = max(done, end)
-        return "".join(pieces) + text[done:]
+        return "".join(pieces) + joined[done:] if pieces else text
 
     def summary(self) -> str:
         return ", ".join(f"{count} {kind}" for kind, count in sorted(self.found.items()))
@@ -292,7 +314,9 @@ def rewrite(value: Any, change: Callable[[str], str], kept: tuple[str, ...] = ()
         return change(value)
     if isinstance(value, list):
         return [rewrite(item, change, kept, foreign=foreign) for item in value]
-    if isinstance(value, dict) and value.get("type") not in ("image", "audio", "pdf"):
+    if isinstance(value, dict):
+        if value.get("type") in ("image", "audio", "pdf", "base64"):
+            kept = (*kept, "data", "base64")
         made: Json = {}
         for key, item in value.items():
             name = change(key) if foreign else key
@@ -308,11 +332,11 @@ def rewrite(value: Any, change: Callable[[str], str], kept: tuple[str, ...] = ()
 # Events
 # ======================================================================================================================
 
-SHELLS = ("Bash", "PowerShell", "Monitor")
 WRITTEN_FIELDS = {"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
-PATH_FIELDS = ("path", "paths", "file", "filename", "destination")
+PATH_FIELD = r"(?:.*_)?paths?|.*[a-z]Paths?|file(?:_?[nN]ame|path)?"
 STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
-ONLY_LOOKS = r"\s*(?:grep|rg|echo|git (?:grep|log|commit))\s[^>|;&`$\n]*"
+LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|sort|git (?:grep|log|commit))\b[^>`$]*"
+NOT_STORING = {"get", "list", "read", "search", "find", "fetch", "create", "send", "post", "comment", "reply"}
 NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
 
 
@@ -324,37 +348,48 @@ def before_call(tool: str, given: Json, redactor: Redactor) -> Json:
             " program that reads them from the file itself."
         )
         return {"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": reason}}
-    if not (tool in ("WebFetch", "WebSearch") or (tool.startswith("mcp__") and not paths)):
+    if not tool.startswith(("WebFetch", "WebSearch", "mcp__")):
         return {}
     changed = rewrite(given, redactor.redact, ("command", "cmd"), foreign=True)
+    if paths and redactor.found:
+        said = f"redact: {redactor.summary()} went to {tool} unchanged, because the call names a file."
+        return {"systemMessage": said, "hookSpecificOutput": {}}
     return told(redactor, f"the input of {tool}", {"updatedInput": changed})
 
 
-def paths_in(value: object) -> Iterator[str]:
-    for key, item in value.items() if isinstance(value, dict) else ():
-        for one in item if isinstance(item, list) else [item]:
-            if isinstance(one, str) and (key.lower().replace("_", "") in PATH_FIELDS or key.lower().endswith("path")):
-                yield one
-            yield from paths_in(one)
+def paths_in(fields: Json) -> Iterator[str]:
+    for key, value in fields.items():
+        is_path = regex(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                yield from paths_in(item)
+            elif is_path and isinstance(item, str):
+                yield item
 
 
 def stores_placeholder(tool: str, given: Json, paths: list[str], redactor: Redactor) -> bool:
-    command = given.get("command")
-    if isinstance(command, str) and re.search(PLACEHOLDER, command):
-        return not re.fullmatch(ONLY_LOOKS, command)
-    written = given.get(WRITTEN_FIELDS[tool]) if tool in WRITTEN_FIELDS else given if tool.startswith("mcp__") else ""
-    if not re.search(PLACEHOLDER, json.dumps(written)):
+    def has_placeholder(value: object) -> bool:
+        return regex(PLACEHOLDER).search(json.dumps(value)) is not None
+
+    if has_placeholder(given.get("command")):  # where a command writes can't be known
+        return not all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", str(given["command"]).strip()))
+    if tool in WRITTEN_FIELDS:
+        return has_placeholder(given.get(WRITTEN_FIELDS[tool])) and holds_real_data(paths, redactor)
+    if not tool.startswith("mcp__") or not has_placeholder(given):
         return False
-    if paths and (tool in WRITTEN_FIELDS or all(map(os.path.isfile, paths))):
-        return any(holds_real_data(path, redactor) for path in paths)
-    return re.search(r"(?i)update|write|edit|patch|replace|upsert|set|put", tool.rpartition("__")[2]) is not None
+    if paths and all(map(os.path.isfile, paths)):
+        return holds_real_data(paths, redactor)
+    verbs = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", tool.rpartition("__")[2])}
+    return "update" in verbs or NOT_STORING.isdisjoint(verbs)
 
 
-def holds_real_data(path: str, redactor: Redactor) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, encoding="utf-8", errors="replace") as file:
-        return any(redactor.spans(file.read(MAX_SCANNED_CHARS + 1)))
+def holds_real_data(paths: list[str], redactor: Redactor) -> bool:
+    for path in filter(os.path.isfile, paths):
+        with open(path, encoding="utf-8", errors="replace") as file:
+            text = file.read(MAX_SCANNED_CHARS + 1)
+        if redactor.redact(text) != text:
+            return True
+    return False
 
 
 def after_call(tool: str, response: object, redactor: Redactor) -> Json:
@@ -383,9 +418,8 @@ def told(redactor: Redactor, where: str, output: Json) -> Json:
 def withheld(tool: str, response: object, cause: str) -> Json:
     """The client ignores a replacement in another shape, so the shape stays and the strings go."""
     said = f"redact.py withheld this output, because it could not scan it: {cause}"
-    blank = (
-        [{"type": "text", "text": said}] if tool.startswith("mcp__") else rewrite(response, lambda _: said, STRUCTURE)
-    )
+    is_mcp = tool.startswith("mcp__")
+    blank = [{"type": "text", "text": said}] if is_mcp else rewrite(response, lambda _: said, STRUCTURE)
     return {"systemMessage": said, "hookSpecificOutput": {"updatedToolOutput": blank}}
 
 

@@ -18,6 +18,7 @@ import zlib
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
@@ -29,7 +30,7 @@ DEFAULT_TIMEOUT_SECONDS = 300
 ALL_CHECKS_SECONDS = 3500  # inside the wiring's timeout, at which the client would end this hook in silence
 MAX_BLOCKS = 3  # in a row; the client overrules the ninth without a word
 OUTPUT_BYTES = 4000
-ONLY_READING = ("Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch")
+ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
 
 
 # ======================================================================================================================
@@ -144,28 +145,38 @@ def git(*arguments: str) -> list[str]:
     return os.fsdecode(output).split("\0" if b"\0" in output else "\n")[:-1]
 
 
-def fingerprint(check: Json) -> int:
-    """Stands for the contents of the check's files, ignored ones aside. Staging or committing them changes nothing."""
-    globs = [f":(glob){glob}".replace("\\", "/") for glob in one_or_more(check.get("paths", []))]
-    blobs, changed = {}, []
-    for entry in git("ls-files", "-z", "-t", "--stage", "--modified", "--others", "--exclude-standard", "--", *globs):
-        fields, _, path = ("", "", entry[2:]) if entry[0] == "?" else entry.partition("\t")
-        if entry[0] in "?C":
-            changed.append(path)
-        else:
-            blobs[path] = fields.split()[2]
-    for path in changed:
-        blobs.pop(path, None)
-    files = [path for path in changed if os.path.isfile(os.path.join(project_dir(), path))]
-    for chunk in (files[at : at + 200] for at in range(0, len(files), 200)):
-        blobs.update(zip(chunk, git("hash-object", "--", *chunk)))
-    return zlib.crc32(json.dumps(blobs, sort_keys=True).encode())
+class Files:
+    """The contents of a check's files, ignored ones aside. Staging or committing them changes nothing here."""
+
+    def __init__(self, check: Json) -> None:
+        globs = [glob.replace("\\", "/").rstrip("/") for glob in one_or_more(check.get("paths", []))]
+        specs = [f":(glob){glob}{below}" for glob in globs for below in ("", "/**")]
+        blobs: dict[str, str] = {}
+        changed, untracked = [], set()
+        for entry in git(
+            "ls-files", "-z", "-t", "--stage", "--modified", "--others", "--exclude-standard", "--", *specs
+        ):
+            tag, (fields, _, path) = entry[0], entry[2:].partition("\t")
+            if tag == "?":
+                untracked.add(entry[2:])
+            elif tag == "C":
+                changed.append(path)
+                blobs.pop(path, None)
+            else:
+                blobs[path] = fields.split()[1]
+        files = [path for path in (*changed, *untracked) if os.path.isfile(os.path.join(project_dir(), path))]
+        for chunk in (files[at : at + 200] for at in range(0, len(files), 200)):
+            blobs.update(zip(chunk, git("hash-object", "--", *chunk)))
+        self.count = len(blobs)
+        self.tracked = {path: blob for path, blob in blobs.items() if path not in untracked}
+        self.fingerprint = zlib.crc32(json.dumps(blobs, sort_keys=True).encode())
 
 
 class Memory:
     """What one conversation knows: for each check, the fingerprint that was `good` and the one that `failed`."""
 
     def __init__(self, session: object) -> None:
+        self.notes: list[str] = []  # for the user
         self.path = os.path.join(runtime_dir(), "verify", f"{pseudonym(session)}.json")
         try:
             with open(self.path, "rb") as file:
@@ -174,17 +185,16 @@ class Memory:
         except (OSError, ValueError, KeyError, TypeError):  # with nothing known, every check runs
             self.good, self.failed, self.blocks = {}, {}, MAX_BLOCKS
 
-    def save(self) -> str:
-        """Returns what went wrong. A check's result stands all the same."""
+    def save(self) -> None:
+        state = {"good": self.good, "failed": self.failed, "blocks": self.blocks}
         try:
             private_folder(runtime_dir())
             private_folder(os.path.dirname(self.path))
-            replace_file(
-                self.path, json.dumps({"good": self.good, "failed": self.failed, "blocks": self.blocks}).encode()
+            replace_file(self.path, json.dumps(state).encode())
+        except OSError as error:  # a check's result stands all the same
+            self.notes.append(
+                f"its state can't be saved ({error.strerror}), so checks run more often than they need to"
             )
-        except OSError as error:
-            return f"its state can't be saved ({error.strerror}), so checks run more often than they need to"
-        return ""
 
 
 # ======================================================================================================================
@@ -192,7 +202,7 @@ class Memory:
 # ======================================================================================================================
 
 
-def run_check(check: Json, give_up_at: float) -> str:
+def run_check(check: Json, give_up_at: float, kept_bytes: int) -> str:
     """Nothing if it passes; otherwise how it failed, with the end of its output."""
     import signal
     import subprocess
@@ -208,7 +218,7 @@ def run_check(check: Json, give_up_at: float) -> str:
 
     def keep_the_end() -> None:
         while chunk := os.read(source, 65_536):
-            output[:] = (output + chunk)[-OUTPUT_BYTES:]
+            output[:] = (output + chunk)[-kept_bytes:]
 
     reader = threading.Thread(target=keep_the_end, daemon=True)
     reader.start()
@@ -230,16 +240,25 @@ def run_check(check: Json, give_up_at: float) -> str:
 def run_due(checks: list[Json], when: str, memory: Memory) -> list[str]:
     """Run the checks whose files have changed. After a batch, one that failed waits for the next change."""
     failures, give_up_at = [], time.monotonic() + ALL_CHECKS_SECONDS
-    for check in (check for check in checks if check.get("when", "stop") == when):
-        name, now = check["id"], fingerprint(check)
-        if now == memory.good.get(name):
+    for check, before in with_files([check for check in checks if check.get("when", "stop") == when], memory):
+        name = check["id"]
+        if before.fingerprint == memory.good.get(name):
             memory.failed.pop(name, None)
-        elif when == "stop" or now != memory.failed.get(name):
-            failure = run_check(check, give_up_at)
+        elif when == "stop" or before.fingerprint != memory.failed.get(name):
+            failure, after = run_check(check, give_up_at, min(OUTPUT_BYTES, 8000 // len(checks))), Files(check)
+            checked = after if after.tracked == before.tracked else before  # its own reports are no change; edits are
             memory.failed.pop(name, None)
-            (memory.failed if failure else memory.good)[name] = fingerprint(check)  # a formatter changes the files
-            failures += [failure] if failure else []
-    return failures
+            (memory.failed if failure else memory.good)[name] = checked.fingerprint
+            failures.append(failure)
+    return list(filter(None, failures))
+
+
+def with_files(checks: list[Json], memory: Memory) -> Iterator[tuple[Json, Files]]:
+    for check in checks:
+        try:
+            yield check, Files(check)
+        except (OSError, ValueError) as error:
+            memory.notes.append(f"{check['id']} can't run: {error}")
 
 
 # ======================================================================================================================
@@ -248,27 +267,30 @@ def run_due(checks: list[Json], when: str, memory: Memory) -> list[str]:
 
 
 def at_start(checks: list[Json], memory: Memory) -> Json:
-    """A conversation that is resumed or compacted keeps what it knew."""
-    for check in checks:
-        if check["id"] not in memory.good and check["id"] not in memory.failed:
-            memory.good[check["id"]] = fingerprint(check)
+    """A conversation that is resumed keeps what it knew."""
+    for check, files in with_files(
+        [check for check in checks if check["id"] not in memory.good | memory.failed], memory
+    ):
+        memory.good[check["id"]] = files.fingerprint
+        if not files.count:
+            memory.notes.append(f"no file matches the paths of {check['id']}")
     return {}
 
 
 def after_batch(checks: list[Json], memory: Memory) -> Json:
-    said = "\n\n".join(run_due(checks, "batch", memory))[:9500]
+    said = "\n\n".join(run_due(checks, "batch", memory))
     return {"hookSpecificOutput": {"hookEventName": "PostToolBatch", "additionalContext": said}} if said else {}
 
 
 def at_stop(checks: list[Json], memory: Memory, *, again: bool) -> Json:
     failures = run_due(checks, "stop", memory)
-    blocks = memory.blocks if again else 0
-    if failures and blocks < MAX_BLOCKS:
-        memory.blocks = blocks + 1
+    memory.blocks = memory.blocks if again else 0
+    if failures and memory.blocks < MAX_BLOCKS:
+        memory.blocks += 1
         return {"decision": "block", "reason": "\n\n".join([*failures, "Fix this before you finish."])}
-    memory.blocks = blocks
-    failing = [check["id"] for check in checks if check["id"] in memory.failed]
-    return {"systemMessage": f"the agent stopped while this still fails: {', '.join(failing)}"} if failing else {}
+    if failing := [check["id"] for check in checks if check["id"] in memory.failed]:
+        memory.notes.append(f"the agent stopped while this still fails: {', '.join(failing)}")
+    return {}
 
 
 def read_checks() -> list[Json]:
@@ -279,19 +301,25 @@ def read_checks() -> list[Json]:
     return checks
 
 
+def only_reads(calls: list[Json] | None) -> bool:
+    return all(call["tool_name"] in ONLY_READING for call in calls) if calls else False
+
+
 def answer(event: Json) -> Json:
     name, checks = event.get("hook_event_name"), read_checks()
-    only_read = "tool_calls" in event and all(call["tool_name"] in ONLY_READING for call in event["tool_calls"])
-    if not checks or only_read or name not in ("SessionStart", "PostToolBatch", "Stop"):
+    if not checks:
         return {}
     memory = Memory(event.get("session_id"))
     if name == "Stop":
         output = at_stop(checks, memory, again=bool(event.get("stop_hook_active")))
+    elif name == "SessionStart" and event.get("source") != "compact":
+        output = at_start(checks, memory)
+    elif name == "PostToolBatch" and not only_reads(event.get("tool_calls")):
+        output = after_batch(checks, memory)
     else:
-        output = at_start(checks, memory) if name == "SessionStart" else after_batch(checks, memory)
-    if problem := memory.save():
-        output["systemMessage"] = "; ".join(filter(None, [output.get("systemMessage"), problem]))
-    return output
+        return {}
+    memory.save()
+    return output | {"systemMessage": "; ".join(memory.notes)} if memory.notes else output
 
 
 def run_hook() -> NoReturn:
