@@ -8,6 +8,7 @@ Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the 
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import re
@@ -26,7 +27,8 @@ Json = dict[str, Any]
 VERSION = "1.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 OLDEST_CLIENT = "2.1.121"
-OUR_COMMAND = r"(.+?) -IS -c '.*import (\w+); sys\.exit\(\2\.main\(\)\)'"
+OUR_COMMAND = r"(\S+(?: -3[\d.]*)?) -IS -c '[^']*import (\w+); sys\.exit\(\2\.main\(\)\)' \S+(?: \|\| exit 2)?$"
+MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
 REINSTALL = "run install.py on this repository again"
 
 BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
@@ -40,6 +42,7 @@ TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFet
     AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
     TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
     ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
 HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
 MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 
@@ -106,6 +109,21 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key stands twice in one object, and only the last counts")
+    return dict(pairs)
+
+
+def read_settings_file(path: Path) -> Json:
+    """As the client reads it: JSON in UTF-8."""
+    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
+    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
+    if not isinstance(value, dict):
+        raise ValueError("not a JSON object")
+    return value
+
+
 def nearest(word: str, choices: list[str]) -> str:
     import difflib
 
@@ -151,13 +169,15 @@ def read_settings(findings: list[Finding]) -> list[Hook]:
     hooks, switches = [], {}
     for path, scope in settings_files().items():
         try:
-            settings = json.loads(path.read_text("utf-8-sig").strip() or "{}")
+            settings = read_settings_file(path)
             hooks += list(hooks_in(settings, shown(path), findings))
         except (OSError, ValueError, RecursionError) as error:
-            problem = f"{error}. The client drops the whole file, with every hook in it"
-            findings.append(Finding("error", shown(path), problem, "correct the file"))
+            problem = f"{error}. The client drops hooks in such a file"
+            findings.append(
+                Finding("error", shown(path), problem, "correct the file first; other errors may follow from it")
+            )
             continue
-        for key in ("disableAllHooks", *["allowManagedHooksOnly"] * (scope == "managed")):
+        for key in ("disableAllHooks", "allowManagedHooksOnly") if scope == "managed" else ("disableAllHooks",):
             if key in settings:
                 switches[key] = (shown(path), settings[key])
     for key, (place, value) in switches.items():
@@ -166,10 +186,10 @@ def read_settings(findings: list[Finding]) -> list[Hook]:
     return hooks
 
 
-def hooks_in(settings: object, file: str, findings: list[Finding]) -> Iterator[Hook]:
-    events = settings.get("hooks", {}) if isinstance(settings, dict) else None
+def hooks_in(settings: Json, file: str, findings: list[Finding]) -> Iterator[Hook]:
+    events = settings.get("hooks", {})
     if not isinstance(events, dict):
-        raise ValueError('the file and its "hooks" must be objects')
+        raise ValueError('"hooks" must be an object')
     for event, groups in events.items():
         if event not in BLOCKING_EVENTS + OTHER_EVENTS:
             problem = f"{event} is not an event, so its hooks never run; an older client drops every hook in the file"
@@ -284,35 +304,37 @@ def bash_call(command: str) -> Json:
 
 def check_ours(prober: Prober) -> Iterator[Finding]:
     policy = read_policy()
+    for script in NEEDS:
+        if any(hook.script == script for hook in prober.hooks):
+            has_batch = script == "verify" and '"when": "batch"' in json.dumps(policy.get("verify"))
+            yield from check_wiring(prober, script, NEEDS[script] | ({"PostToolBatch": "-"} if has_batch else {}))
+        elif script in ("guard", "audit") or script in policy:
+            lost = {"guard": "nothing is guarded", "audit": "no call is logged"}.get(
+                script, "its policy section does nothing"
+            )
+            level = "advice" if script == "audit" and script not in policy else "error"
+            fix = REINSTALL if script in ("guard", "audit") else f"{REINSTALL}, with --with {script}"
+            yield Finding(
+                level, f".claude/hooks/{script}.py", f"{script}.py is not wired, so {lost}", fix, script == "guard"
+            )
+
+
+def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator[Finding]:
+    place, fatal = f".claude/hooks/{script}.py", script == "guard"
+    for event, subjects in needs.items():
+        hooks = prober.wired(script, event)
+        if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
+            what = f"{event} for {', '.join(missed)}" if hooks else event
+            yield Finding("error", place, f"{script}.py never sees {what}", REINSTALL, fatal)
     probes = {"guard": prober.probe_guard, "audit": prober.probe_audit, "redact": prober.probe_redact}
-    for script, needs in NEEDS.items():
-        fatal, place = script == "guard", f".claude/hooks/{script}.py"
-        if not any(hook.script == script for hook in prober.hooks):
-            if fatal or policy.get(script):
-                fix = REINSTALL + (f" with --with {script}" if script not in ("guard", "audit") else "")
-                cause = "nothing is guarded" if fatal else f'the policy\'s "{script}" section does nothing'
-                yield Finding("error", place, f"{script}.py is not wired, so {cause}", fix, fatal)
-            elif script == "audit":
-                yield Finding("advice", place, "audit.py is not wired, so finished calls are not logged", REINSTALL)
-            continue
-        batch = script == "verify" and '"when": "batch"' in json.dumps(policy.get("verify"))
-        for event, subjects in (needs | ({"PostToolBatch": "-"} if batch else {})).items():
-            hooks = prober.wired(script, event)
-            if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
-                what = f"{event} for {', '.join(missed)}" if hooks else event
-                yield Finding("error", place, f"{script}.py never sees {what}", REINSTALL, fatal)
-        for hook in prober.wired(script, next(iter(needs)))[:1]:
-            if hook.event == "PreToolUse" and not blocks_on_failure(hook):
-                problem = "it needs `|| exit 2`, onFailure block, 10 s or more, and no async or if, or calls slip by"
-                yield Finding("error", hook.place, f"{script}.py can fail open: {problem}", REINSTALL, fatal)
-            if problem := probes.get(script, prober.probe_start)(hook):
-                yield Finding(
-                    "error",
-                    place,
-                    f"{script}.py does not work as wired: {problem}",
-                    f"mend that, or {REINSTALL}",
-                    fatal,
-                )
+    for hook in prober.wired(script, next(iter(needs))):
+        if hook.event == "PreToolUse" and not blocks_on_failure(hook):
+            problem = "it needs `|| exit 2`, onFailure block, 10 s or more, and no async or if"
+            yield Finding("error", hook.place, f"{script}.py can fail open: {problem}", REINSTALL, fatal)
+        if problem := probes.get(script, prober.probe_start)(hook):
+            yield Finding(
+                "error", place, f"{script}.py does not work as wired: {problem}", f"mend that, or {REINSTALL}", fatal
+            )
 
 
 def blocks_on_failure(hook: Hook) -> bool:
@@ -333,164 +355,226 @@ def read_policy() -> Json:
 # Other hooks: read them
 # ======================================================================================================================
 
-EXIT = r"""\b(?:exit|SystemExit)(?:\s*\(\s*|[ \t]+)(?P<code>-?\d+\b|f?["'])"""
-DECIDES = r"""permissionDecision|["']?decision\\?["']?\s*[:=]\s*\\?["']block"""
-SOUNDS_LIKE_A_BLOCK = r"(?i)block|bloque|den(?:y|ied)|forbid|refus|not allowed|never|nenhum|proibid"
-STATEMENT_START = r"(?:^|[;&{(]|\bthen|\belse|\bdo|:)[ \t]*"
-PRINTS = STATEMENT_START + r"(?:echo|printf|cat|print|console\.log|sys\.stdout\.write)\b(?P<rest>[^\n;&]*&?)"
-INTERPRETERS = r"(?:ba|z|da)?sh|python[\d.]*|node|ruby|perl|bun|deno|uv|run|env|pwsh"
-STRING_OR_COMMENT = r"""(?s)\"{3}.*?\"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*'|(?<!\S)(?:#|//)[^\n]*"""
+EXIT = r"""\b(?:exit|SystemExit)(?:\s*\(\s*|[ \t]+)(?:0 if .*? else )?(?P<code>\$?\w+\b(?![(.])|f?["'])"""
+RETURN = r"\breturn[ \t]+(?:0 if .*? else )?(?P<code>\w+)\b"
+DECIDES = r"""(permissionDecision|\bdecision)\\?["']?\s*[:=]\s*\\?["']?(\w*)"""
+SPEAKS_JSON = r"hookSpecificOutput|systemMessage|[dD]ecision|json\.dump|JSON\.stringify|jq -\w*n|echo .?\{"
+STATEMENT = r"(?m)(?:^|[;&{]|\bthen|\belse|\bdo|:)[ \t]*"
+PRINTS = (
+    STATEMENT + r"(?:(?:echo|printf|cat)[ \t][^\n;&]*&?|(?:print|console\.log|stdout\.write)\((?:[^()]|\([^()]*\))*\))"
+)
+IDLE_WORDS = """echo printf cat print console touch exit set if then else fi import from sys git date jq grep""".split()
+LEAD_IN = r"\w+=.*|if|then|else|do|[!{]"
+RUNNERS = r"(?:.*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|ruby|perl|bun|deno|uv|run|env|npx|tsx|exec|timeout|source|\.)"
+QUOTED = r"""(?sx) \"{3}.*?\"{3} | '{3}.*?'{3} | (?<!\S)(?:\#|//)[^\n]*                     # comments
+    | (?P<text> "(?:\\.|[^"\\])*" | '[^']*' | <<-?\ ?["']?(?P<end>[A-Z]+)\b.*?\n\t*(?P=end)\b )  # strings, heredocs"""
 
 
 class Source:
     """A hook's text twice over, character for character: without comments, and without what is quoted too."""
 
     def __init__(self, place: str, text: str) -> None:
-        def blanked(match: re.Match[str], *, strings: bool) -> str:
-            quoted = match[0][0] in "'\"" and not match[0].startswith(('"""', "'''"))
-            blank = re.sub(r"[^\n]", " ", match[0])
-            return blank if not quoted else match[0][0] + blank[2:] + match[0][-1] if strings else match[0]
+        def blank(text: str) -> str:
+            return re.sub(r"[^\n]", " ", text)
+
+        def emptied(quoted: str) -> str:
+            line, newline, body = quoted.partition("\n")
+            return line.replace("'", " ") + newline + blank(body) if quoted[0] == "<" else f'"{blank(quoted[2:])}"'
 
         self.place = place
-        self.text = re.sub(STRING_OR_COMMENT, lambda match: blanked(match, strings=False), text)
-        self.code = re.sub(STRING_OR_COMMENT, lambda match: blanked(match, strings=True), text)
-
-    def at(self, match: re.Match[str]) -> str:
-        line = self.text.count("\n", 0, match.start()) + 1
-        return f"{self.place}:{line}" if "\n" in self.text else self.place
-
-    def branch_before(self, match: re.Match[str]) -> str:
-        """The text that leads to a statement, back to the last exit, closed block or line with less indentation."""
-        start = self.code.rfind("\n", 0, match.start()) + 1
-        indent = len(self.code[start:]) - len(self.code[start:].lstrip(" \t"))
-        ends = rf"{EXIT}|\breturn\b|\b(?:fi|else|esac)\b|;;|^\}}" + (
-            rf"|^(?=[ \t]{{0,{indent - 1}}}\w)" if indent else ""
-        )
-        begin = max((end.end() for end in re.finditer(ends, self.code[: match.start()], re.MULTILINE)), default=0)
-        return self.text[begin : match.start()]
-
-    def exits(self) -> list[re.Match[str]]:
-        returned = r"\breturn[ \t]+(?P<code>\d+)\b" if re.search(r"(?:exit|SystemExit)\(main\(", self.code) else "(?!)"
-        main = re.search(r"(?ms)^def main\b.*?(?=^\S|\Z)", self.code)
-        return [
-            *re.finditer(EXIT, self.code),
-            *(re.compile(returned).finditer(self.code, *main.span()) if main else ()),
+        self.text = re.sub(QUOTED, lambda match: match["text"] or blank(match[0]), text)
+        self.code = re.sub(QUOTED, lambda match: emptied(match[0]) if match["text"] else blank(match[0]), text)
+        self.decisions = [
+            found
+            for found in re.finditer(DECIDES, self.text)
+            if found[1] != "decision" or found[2] in ("block", "deny")
         ]
 
-    def plain_prints(self) -> Iterator[re.Match[str]]:
-        for match in re.finditer(PRINTS, self.code, re.MULTILINE):
-            rest, said = match["rest"], self.text[match.start("rest") : match.end() + 200]
-            elsewhere = (
-                re.search(r"[>|]|stderr|file=", rest) or "$(" in self.code[match.start() - 1 : match.start() + 1]
+    def at(self, match: re.Match[str]) -> str:
+        line = self.text.count("\n", 0, match.end() - 1) + 1
+        return f"{self.place}:{line}" if "\n" in self.text else self.place
+
+    def branch_start(self, match: re.Match[str]) -> int:
+        """Where the path to a statement begins: after the last exit, closed block or line with less indentation."""
+        line = self.code[self.code.rfind("\n", 0, match.start()) + 1 :]
+        indent = len(line) - len(line.lstrip(" \t"))
+        ends = rf"(?m){EXIT}|\breturn\b|\b(?:fi|else|esac)\b|;;|^\}}" + (
+            rf"|^(?=[ \t]{{0,{indent - 1}}}\w)" if indent else ""
+        )
+        return max((end.end() for end in re.finditer(ends, self.code[: match.start()])), default=0)
+
+    def exits(self) -> Iterator[tuple[re.Match[str], int]]:
+        """Each exit and its status. A message is status 1; a name is each number that it is given."""
+        found = list(re.finditer(EXIT, self.code))
+        main = re.search(r"(?ms)^def main\b.*?(?=^[^\s)]|\Z)", self.code)
+        if main and re.search(r"(?:exit|SystemExit)\(main\(", self.code):
+            found += re.compile(RETURN).finditer(self.code, *main.span())
+        for match in found:
+            code = match["code"].lstrip("$")
+            given = (
+                ["1"]
+                if code[-1] in "\"'"
+                else [code]
+                if code.isdecimal()
+                else re.findall(rf"\b{code} ?= ?(\d+)\b", self.code)
             )
-            is_json = re.match(r"""[\s("']*(?:\{|%s|\$|json\.|JSON\.|\w+\)|<<\S+\s*\{)""", said)
-            if rest.strip() and not elsewhere and not is_json:
-                yield match
+            yield from ((match, int(status)) for status in dict.fromkeys(given))
+
+    def prints_decision(self, start: int, end: int) -> bool:
+        """Whether this stretch sends a JSON decision to stdout, itself or through a helper."""
+        helpers = re.findall(r"(?ms)^(?:def |function )?(\w+) ?\([^\n]*\n(.*?)(?=^\S|\Z)", self.text)
+        deciding = [
+            name for name, body in helpers if re.search(DECIDES, body) and "exit" not in body and name != "main"
+        ]
+        text, code = self.text[start:end], self.code[start:end]
+        says = re.search(rf"{DECIDES}|json\.dump|JSON\.stringify", text) and not re.search(r">&2|stderr", code)
+        return bool(self.decisions and (says or set(deciding) & set(re.findall(r"\w+", code))))
+
+    def plain_print(self) -> re.Match[str] | None:
+        """The first print to stdout that is not JSON. In a hook that speaks JSON, only literal text is certain."""
+        hidden = r"(?ms)\$\([^()]*\)|\{[^{}]*\}\s*>|^(?:function )?\w+ ?\(\) ?\{.*?\}$"  # captured, redirected, helpers
+        code = re.sub(hidden, lambda match: re.sub(r"[^\n]", " ", match[0]), self.code)
+        for match in re.finditer(PRINTS, code):
+            said = self.text[match.start() : match.end()]
+            is_literal = re.search(
+                r"""(?:echo|printf|print|log|write)[ (]+(?:-\w+ )?f?["']?(?:\$\w+ )?[^\W\d]+[ :.,!"']""", said
+            )
+            is_plain = (is_literal and "json." not in said.lower()) or not re.search(SPEAKS_JSON, self.text)
+            if is_plain and not re.search(r"[>|]|stderr|file=", match[0]) and "\\a" not in said:
+                return match
+        return None
+
+    def only_prints(self) -> bool:
+        return set(re.findall(STATEMENT + r"([A-Za-z][\w-]*)\b(?! ?=)", self.code)) <= set(IDLE_WORDS)
 
 
 def review(hook: Hook) -> Iterator[Finding]:
     yield from review_matcher(hook)
-    try:
-        words = [word.rstrip(";") for word in shlex.split(hook.command)]
-    except ValueError as error:
-        yield Finding("error", hook.place, f"the command can't be parsed ({error}), so it never runs", "fix its quotes")
-        return
-    inline = [word for before, word in zip(words, words[1:]) if before in ("-c", "-e")]
-    sources = [Source(hook.place, text) for text in (hook.command, *inline)]
-    program = next((word for word in words if not re.match(r"\w+=", word)), "")
-    script = next((w for w in words if not re.fullmatch(rf"\w+=.*|-.*|(?:.*/)?(?:{INTERPRETERS})", w)), "")
-    if program != script and not shutil.which(expand(program, hook)):
-        yield Finding("error", hook.place, f"{program} is not installed, so the hook never runs", f"install {program}")
-    elif script not in inline and re.fullmatch(r"[^\n;|&<>]*(?:/[\w.-]+|\.(?:sh|py|js|mjs|ts|rb))", script):
-        yield from review_file(hook, script, sources, run_directly=program == script)
-    elif (
-        program == script
-        and re.fullmatch(r"[\w.-]+", program)
-        and run(["sh", "-c", 'command -v "$1"', "-", program]).returncode
-    ):
-        yield Finding("error", hook.place, f"{program} is not installed, so the hook never runs", f"install {program}")
+    sources: list[Source] = []
+    yield from review_line(hook, hook.command, sources)
     for source in sources:
-        yield from review_input(source)
+        yield from review_input(hook, source)
         yield from review_exits(hook, source)
         yield from review_output(hook, source)
 
 
+def review_matcher(hook: Hook) -> Iterator[Finding]:
+    subjects = TOOLS if hook.event in TOOL_EVENTS else SESSION_SOURCES if hook.event == "SessionStart" else []
+    if not subjects or hook.matcher in ("", "*"):
+        return
+    parts = listed_names(hook.matcher) or ([hook.matcher] if "(" in hook.matcher else hook.matcher.split("|"))
+    for part in parts:
+        is_mcp = re.fullmatch(r"mcp__.+__.+", part) if listed_names(hook.matcher) else re.search(r"mcp_|^\.\*", part)
+        if not is_mcp and not any(takes(part, subject) for subject in subjects):
+            near = f"{part}__.*" if part.startswith("mcp__") else nearest(part, subjects)
+            misspelt = len(parts) == 1 or near.lower().startswith(part.lower())  # otherwise a tool of another version
+            problem = f"the matcher {part} names nothing, so the hook never runs for it"
+            yield Finding("error" if misspelt else "advice", hook.place, problem, f"use {near or 'the name of a tool'}")
+
+
+def review_line(hook: Hook, line: str, sources: list[Source], shell: str = "sh") -> Iterator[Finding]:
+    """Check the programs and scripts that a shell line starts, and gather the texts to read."""
+    if (parsed := run([shell, "-n", "-c", line])).returncode:  # -n only parses
+        problem = f"{shell} can't parse the command, so it never runs: {parsed.stderr.strip()[-80:]}"
+        yield Finding("error", hook.place, problem, "correct it; the client uses /bin/sh, which need not be bash")
+        return
+    sources.append(Source(hook.place, line))
+    for index, words in enumerate(simple_commands(line)):
+        started = next((word for word in words if not re.fullmatch(rf"-.*|\d+s?|{RUNNERS}", word)), words[0])
+        option = words[words.index(started) - 1] if started != words[0] else ""
+        certain = index == 0 or words[0] in ("[[", "source")  # a later program may be tested for first
+        if (
+            certain
+            and re.fullmatch(r"[\w.\[-]+", words[0])
+            and run([shell, "-c", 'command -v "$1"', "-", words[0]]).returncode
+        ):
+            problem = f"{shell} finds no {words[0]}, so the hook can't do its job"
+            yield Finding("error", hook.place, problem, "install it; for [[ and source, use a bash script")
+        elif re.fullmatch(r"-\w*c", option) and words[0].endswith("sh"):
+            yield from review_line(hook, started, sources, "bash" if words[0].endswith("bash") else "sh")
+        elif option in ("-c", "-e"):
+            sources.append(Source(hook.place, started))
+        elif re.search(r"\.(?:sh|py|[cm]?js|ts|rb)$", started) or ("/" in started and started == words[0]):
+            yield from review_file(hook, started, sources, run_directly=started == words[0])
+
+
+def simple_commands(line: str) -> Iterator[list[str]]:
+    """Each command of a line, from its program on. Substitutions are left out."""
+    line = line.replace("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR")
+    lexer = shlex.shlex(re.sub(r"\$\((?:[^()]|\([^()]*\))*\)", "$_", line), posix=True, punctuation_chars=";&|()")
+    lexer.whitespace_split = True
+    for is_word, words in itertools.groupby(lexer, lambda word: bool(word.strip(";&|()"))):
+        if is_word and (command := list(itertools.dropwhile(lambda word: re.fullmatch(LEAD_IN, word), words))):
+            yield command
+
+
 def expand(word: str, hook: Hook) -> str:
-    """In exec form, only ${CLAUDE_PROJECT_DIR} is replaced."""
+    """In exec form, only ${CLAUDE_PROJECT_DIR} is replaced. In single quotes, $CLAUDE_PROJECT_DIR is not."""
     word = word.replace("${CLAUDE_PROJECT_DIR}", project_dir())
-    if "args" in hook.entry:
+    if "args" in hook.entry or (f"'{word}'" in hook.command and "-c '" not in hook.command):
         return word
     word = re.sub(r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR:?-[^}]*\}", lambda _: project_dir(), word)
     return os.path.expanduser(os.path.expandvars(word))
 
 
-def review_matcher(hook: Hook) -> Iterator[Finding]:
-    if hook.event not in TOOL_EVENTS or hook.matcher in ("", "*"):
-        return
-    listed = listed_names(hook.matcher)
-    unknown = [name for name in listed if name not in TOOLS and not re.fullmatch(r"mcp__.+__.+", name)]
-    if not listed and "mcp_" not in hook.matcher and not any(takes(hook.matcher, tool) for tool in TOOLS):
-        unknown = [hook.matcher]
-    for name in unknown:
-        near = f"{name}__.*" if name.startswith("mcp__") else nearest(name, TOOLS)
-        harmless = len(unknown) < len(listed) and name.lower() != near.lower() and not name.startswith("mcp__")
-        problem = f"the matcher {name} names no tool, so the hook never runs for it"
-        yield Finding("advice" if harmless else "error", hook.place, problem, f"use {near or 'the name of a tool'}")
-
-
 def review_file(hook: Hook, word: str, sources: list[Source], *, run_directly: bool) -> Iterator[Finding]:
     """Check how a script is named, and add its text to the sources."""
-    named, quoted = expand(word, hook), f'"$CLAUDE_PROJECT_DIR/.claude/hooks/{Path(word).name}"'
-    path = Path(project_dir(), named)
-    if "$" in named and "args" not in hook.entry:
+    named = expand(word, hook)
+    path, quoted = Path(project_dir(), named), f'"$CLAUDE_PROJECT_DIR/.claude/hooks/{Path(word).name}"'
+    if "$" in named and "$CLAUDE_" not in named:
+        yield Finding(
+            "advice", hook.place, f"{word} can't be found from here, so it is not reviewed", f"write {quoted}"
+        )
         return
-    if not os.path.isabs(named) and "$" not in named:
+    if not os.path.isabs(named) and "$" not in named and not re.search(r"\bcd\s", hook.command):
         problem = f"{word} is relative, so it is not found once the agent changes directory"
         yield Finding("error", hook.place, problem, f'write "$CLAUDE_PROJECT_DIR/{word.removeprefix("./")}"')
     if "CLAUDE_PROJECT_DIR" in Source("", hook.command).code and "args" not in hook.entry:
         problem = f"the path of {path.name} is unquoted, so the hook is not found where the project's path has a space"
         yield Finding("error" if " " in project_dir() else "advice", hook.place, problem, f"write {quoted}")
     if not path.is_file():
-        yield Finding(
-            "error", hook.place, f"{word} does not exist, so the hook never runs", "restore it, or remove the entry"
-        )
+        yield Finding("error", hook.place, f"{named} does not exist, so the hook never runs", "correct the path")
         return
     with path.open("rb") as file:
-        text = file.read(200_000).decode(errors="replace")
-    if run_directly:
-        yield from review_launch(path, text)
-    if "\0" not in text:
+        text = file.read(MAX_SCRIPT_BYTES).decode(errors="replace")
+    if "\0" not in text and len(text) < MAX_SCRIPT_BYTES:
         sources.append(Source(shown(path), text))
+        yield from review_syntax(path, text)
+        yield from review_launch(path, text) if run_directly else ()
+
+
+def review_syntax(path: Path, text: str) -> Iterator[Finding]:
+    try:
+        if path.suffix == ".py":
+            compile(text.removeprefix("\ufeff"), path, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        yield Finding("error", f"{shown(path)}:{error.lineno}", f"{error.msg}, so it exits 1 at once", "correct it")
 
 
 def review_launch(path: Path, text: str) -> Iterator[Finding]:
-    first = text.partition("\n")[0]
+    place, first = shown(path), text.partition("\n")[0]
     words = (
         [word for word in first[2:].split() if word != "/usr/bin/env" and word[0] != "-"] if first[:2] == "#!" else []
     )
     if not os.access(path, os.X_OK):
-        yield Finding(
-            "error", shown(path), "it has no run bit, so the hook never runs", f"chmod +x {shlex.quote(shown(path))}"
-        )
+        yield Finding("error", place, "it has no run bit, so the hook never runs", f"chmod +x {shlex.quote(place)}")
     if first.endswith("\r") or first.startswith("\ufeff"):
-        yield Finding(
-            "error",
-            f"{shown(path)}:1",
-            "a CR or BOM spoils its #! line, so it never runs",
-            "save it with LF and no BOM",
-        )
+        yield Finding("error", place, "a CR or BOM spoils its #! line, so it never runs", "save it with LF and no BOM")
     elif words and not shutil.which(words[0]):
-        yield Finding(
-            "error", f"{shown(path)}:1", f"{words[0]} is not installed, so it never runs", f"install {words[0]}"
-        )
+        yield Finding("error", place, f"{words[0]} is not installed, so it never runs", f"install {words[0]}")
     elif not words and path.suffix not in (".sh", ""):
-        yield Finding("error", f"{shown(path)}:1", "it has no #! line, so a shell reads it", "add a #! line")
+        yield Finding("error", place, "it has no #! line, so a shell reads it", "add a #! line")
 
 
-def review_input(source: Source) -> Iterator[Finding]:
-    for match in re.finditer(r"\bCLAUDE_(?:TOOL_(?:INPUT|NAME|OUTPUT|RESULT)\w*|FILE_PATHS?)\b", source.text):
-        if not re.search(rf"{match[0]}=", source.text):
-            problem = f"the client never sets ${match[0]}, so the hook sees nothing and stops nothing"
+def review_input(hook: Hook, source: Source) -> Iterator[Finding]:
+    unset = r"\bCLAUDE_(?:TOOL_\w+|FILE_PATHS?)\b|(?<=\$)TOOL_(?:INPUT|NAME)\b"
+    if re.search(r"""\.\w+["']?$""", hook.command):  # the script is given no argument
+        unset += r"|(?m:^\w+=\"?\$\{?1\b)"
+    for match in re.finditer(unset, source.text):
+        if f"{match[0]}=" not in source.text:
+            problem = (
+                f"the client never sets ${match[0].rpartition('$')[2]}, so the hook sees nothing and stops nothing"
+            )
             yield Finding("error", source.at(match), problem, "read the event, which is JSON, from stdin")
             break
     if (used := re.search(r"\bjq\s", source.text)) and not shutil.which("jq"):
@@ -500,60 +584,79 @@ def review_input(source: Source) -> Iterator[Finding]:
 
 
 def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
-    can_block, event = hook.event in BLOCKING_EVENTS, hook.event
-    for match in source.exits():
-        code, before = match["code"], source.branch_before(match)
-        if code == "2" and re.search(DECIDES, before) and ">&2" not in before.strip().rpartition("\n")[2]:
+    can_block, event, exits = hook.event in BLOCKING_EVENTS, hook.event, list(source.exits())
+    for match, status in exits:
+        start = source.branch_start(match)
+        if status == 2 and source.prints_decision(start, match.start()):
             problem = "JSON is printed together with exit 2, so the client ignores the JSON and its reason"
             yield Finding(
                 "error", source.at(match), problem, "exit 0 after the JSON, or exit 2 with the reason on stderr"
             )
-        elif code == "2" and not can_block and event != "WorktreeCreate":
-            is_feedback = event.startswith("PostToolUse") and re.search("&2|stderr", source.text)
-            level = "advice" if is_feedback and not re.search(SOUNDS_LIKE_A_BLOCK, before) else "error"
-            yield Finding(
-                level, source.at(match), f"exit 2 blocks nothing on {event}", "to prevent a call, use PreToolUse"
+        elif status == 2 and not can_block and event != "WorktreeCreate":
+            is_feedback = (
+                event.startswith("PostToolUse") and re.search("&2|stderr", source.code) and hook.matcher != "Bash"
             )
-        elif code not in ("0", "2") and can_block and not hook.fails_closed:
-            on_own_failure = re.search(r"\bexcept\b|\bcatch\b|command -v|\bwhich\b|\bcd [^\n]*\|\|\s*$", before[-200:])
-            problem = f"exit {code if code[-1].isdigit() else 1} does not block, so the action goes ahead"
-            yield Finding("advice" if on_own_failure else "error", source.at(match), problem, "use exit 2")
-    blocks = re.search(DECIDES, source.text) or any(match["code"] == "2" for match in source.exits())
-    if blocks and can_block and hook.entry.get("async"):
+            problem = f"exit 2 blocks nothing on {event}" + ("; it only tells the model" if is_feedback else "")
+            yield Finding(
+                "advice" if is_feedback else "error", source.at(match), problem, "to prevent a call, use PreToolUse"
+            )
+        elif status not in (0, 2) and can_block and not hook.fails_closed:
+            own_failure = re.search(
+                r"\b(?:except|catch|command -v|which)\b|\bcd .*\|\| *$", source.code[start : match.start()]
+            )
+            problem = f"exit {status} does not block, so the action goes ahead"
+            yield Finding("advice" if own_failure else "error", source.at(match), problem, "use exit 2")
+    if not can_block or not (source.decisions or any(status == 2 for _, status in exits)):
+        return
+    if hook.entry.get("async"):
         yield Finding(
             "error", hook.place, "an async hook can't block: the action does not wait for it", 'remove "async"'
         )
     if (
-        blocks
-        and event == "PreToolUse"
-        and not hook.fails_closed
-        and (strict := re.search(r"\bset -\w*e", source.code))
+        not source.decisions
+        and source.place != hook.place
+        and re.search(r"(?:\|\||;) *(?:true|:|exit 0) *$", hook.command)
     ):
+        yield Finding(
+            "error", hook.place, "the command hides the script's exit 2, so nothing is blocked", "remove its ending"
+        )
+    if event == "PreToolUse" and not hook.fails_closed and (strict := re.search(r"\bset -\w*e", source.code)):
         problem = "under set -e a failing command ends the hook with a status other than 2, so the call runs"
         yield Finding("advice", source.at(strict), problem, "end the hook's command with || exit 2")
 
 
 def review_output(hook: Hook, source: Source) -> Iterator[Finding]:
-    decision, event = re.search(DECIDES, source.text), hook.event
-    if decision and (
-        event != "PreToolUse"
-        if decision[0] == "permissionDecision"
-        else event in OTHER_EVENTS and event not in TOOL_EVENTS
-    ):
-        problem = f"{event} ignores this decision, so nothing is blocked"
-        yield Finding("error", source.at(decision), problem, "to prevent a call, use PreToolUse")
-    elif decision and decision[0] == "permissionDecision" and "hookEventName" not in source.text:
-        problem = "the client rejects a permissionDecision with no hookEventName, so the call runs"
-        yield Finding("error", source.at(decision), problem, 'put both in "hookSpecificOutput"')
-    if event not in READS_STDOUT and (printed := next(source.plain_prints(), None)):
-        for_the_model = event in ("PostCompact", "SubagentStart", "Stop", "SubagentStop")
-        problem = (
-            "a stray line on stdout voids the JSON decision"
-            if decision
-            else f"on {event} the model never sees plain stdout"
+    event = hook.event
+    for match in source.decisions:
+        is_permission = match[1] == "permissionDecision"
+        ignored = event != "PreToolUse" if is_permission else event not in (*BLOCKING_EVENTS, *TOOL_EVENTS)
+        if ignored:
+            yield Finding(
+                "error", source.at(match), f"{event} ignores this decision, so nothing is blocked", "use PreToolUse"
+            )
+        elif match[2] == ("block" if is_permission else "deny") and match[0][-len(match[2]) - 1] in "'\"":
+            problem = f"the client rejects {match[2]} as a {match[1]}, so the action goes ahead"
+            yield Finding(
+                "error", source.at(match), problem, 'use "permissionDecision": "deny", or "decision": "block"'
+            )
+        elif is_permission and "hookEventName" not in source.text:
+            problem = "the client rejects a permissionDecision with no hookEventName, so the call runs"
+            yield Finding("error", source.at(match), problem, 'put both in "hookSpecificOutput"')
+    if event in READS_STDOUT or not (printed := source.plain_print()):
+        return
+    if source.decisions:
+        yield Finding(
+            "error", source.at(printed), "a stray line on stdout voids the JSON decision", "print it to stderr"
         )
+    else:
+        is_the_job = event in ("PostCompact", "SubagentStart") or source.only_prints()
         fix = "print it on SessionStart, which follows compaction" if event == "PostCompact" else "use JSON, or stderr"
-        yield Finding("error" if for_the_model or decision else "advice", source.at(printed), problem, fix)
+        yield Finding(
+            "error" if is_the_job else "advice",
+            source.at(printed),
+            f"on {event} the model never sees plain stdout",
+            fix,
+        )
 
 
 # ======================================================================================================================
@@ -631,8 +734,8 @@ def examine() -> Json:
     for hook in hooks:
         try:
             findings += () if hook.script else review(hook)
-        except OSError as error:
-            findings.append(Finding("error", hook.place, f"{error}, so it can't be reviewed", "make it readable"))
+        except (OSError, ValueError) as error:
+            findings.append(Finding("advice", hook.place, f"it can't be reviewed: {error}", "review it by hand"))
     findings += (*check_client(), *check_interpreter(hooks), *check_runtime())
     return {
         "errors": sum(finding.level == "error" for finding in set(findings)),

@@ -23,7 +23,8 @@ VERSION = "1.0.0"
 SOURCE = Path(__file__).resolve().parent
 ALWAYS = ("guard", "audit", "doctor")
 OPT_INS = ("redact", "context", "verify")
-BASH_ORIGINALS = ("guard-bash.sh", "audit-tool-use.sh")
+BASH_ORIGINAL = r"""(?:bash )?[^\s;&|]*/(?:guard-bash|audit-tool-use)\.sh["']?(?: \|\| exit 2)?"""
+INTERPRETER = r"\w[\w.+-]*(?: -3[\d.]*)?"
 MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
@@ -42,7 +43,7 @@ WIRING = (
     ("verify", "PostToolBatch", "", 3600, False),
     ("verify", "Stop", "", 3600, False),
 )
-OUR_COMMAND = r"(.+?) -IS -c '.*import (\w+); sys\.exit\(\2\.main\(\)\)'"
+OUR_COMMAND = r"(\S+(?: -3[\d.]*)?) -IS -c '[^']*import (\w+); sys\.exit\(\2\.main\(\)\)' \S+(?: \|\| exit 2)?$"
 
 
 class InstallError(Exception):
@@ -52,6 +53,21 @@ class InstallError(Exception):
 def printable(text: str) -> str:
     """Text from elsewhere stays text on a terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key stands twice in one object, and only the last counts")
+    return dict(pairs)
+
+
+def read_settings_file(path: Path) -> Json:
+    """As the client reads it: JSON in UTF-8."""
+    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
+    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
+    if not isinstance(value, dict):
+        raise ValueError("not a JSON object")
+    return value
 
 
 # ======================================================================================================================
@@ -83,7 +99,8 @@ def ours(hook: Json) -> re.Match[str] | None:
 
 
 def is_bash_original(hook: Json) -> bool:
-    return any(name in str(hook.get("command")) for name in BASH_ORIGINALS)
+    """One of those scripts, and nothing else on its command line."""
+    return re.fullmatch(BASH_ORIGINAL, str(hook.get("command"))) is not None
 
 
 def hooks_in(settings: Json) -> list[Json]:
@@ -114,19 +131,10 @@ def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: boo
 
 
 def read_json(path: Path) -> Json:
-    def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
-        if len(dict(pairs)) < len(pairs):
-            raise ValueError("a key stands twice in one object, and one of its values would be lost")
-        return dict(pairs)
-
-    data = path.read_bytes() if path.exists() else b""
     try:
-        value = json.loads(data, object_pairs_hook=no_repeats) if data.strip() else {}
+        return read_settings_file(path)
     except (ValueError, RecursionError) as error:
-        raise InstallError(f"{path}: {error}") from None
-    if not isinstance(value, dict):
-        raise InstallError(f"{path}: not a JSON object")
-    return value
+        raise InstallError(f"{path}: {'not UTF-8' if isinstance(error, UnicodeError) else error}") from None
 
 
 def in_style_of(path: Path, value: Json) -> bytes:
@@ -164,27 +172,43 @@ class Plan:
             raise InstallError(f'{path}: "hooks" must map events to lists of {{"hooks": [...]}}') from None
         self.present = {*wired, *(name for name in ALWAYS + OPT_INS if f"{name}.py" in self.manifest)}
         scripts = set() if given.uninstall else {*ALWAYS, *self.present, *given.opt_ins} - set(given.without)
-        python = given.python or next(iter(wired.values()), "python3")
+        python = given.python or next((name for name in wired.values() if re.fullmatch(INTERPRETER, name)), "python3")
         groups = wanted_groups(scripts, python, batch="verify" in scripts and self.uses_batch())
         new = rewired(settings, groups, replace_bash=given.replace_bash)
-        for name in sorted(scripts):  # no entry ever names a script that is not there
+
+        for name in sorted(scripts):  # first, so that no entry ever names a script that is not there
             self.add_script(f"{name}.py")
         if new != settings:
             self.changes[path] = in_style_of(path, new)
+        local = root / ".claude" / "settings.local.json"
+        remaining = json.dumps(new.get("hooks")) + (local.read_text("utf-8", "replace") if local.exists() else "")
         for name in sorted(set(ALWAYS + OPT_INS) - scripts):
-            self.remove_script(f"{name}.py")
+            self.remove_script(f"{name}.py", remaining)
         manifest = {f"{name}.py": digest(SOURCE / f"{name}.py") for name in sorted(scripts)}
         if manifest != self.manifest:
             self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if manifest else None
-        if scripts and any(map(is_bash_original, hooks_in(new))):
+        self.note_entries(hooks_in(settings), hooks_in(new), scripts)
+
+    def note_entries(self, before: list[Json], after: list[Json], scripts: set[str]) -> None:
+        for hook in before:
+            if (match := ours(hook)) and match[2] in scripts and hook not in after:
+                settings = {key: value for key, value in hook.items() if key not in ("type", "command")}
+                self.notes.append(f"an entry of {match[2]}.py is reset; it had {json.dumps(settings)}")
+        if scripts and any(map(is_bash_original, after)):
             self.notes.append("the bash hooks still run; move their patterns to policy.json, then use --replace-bash")
 
     def uses_batch(self) -> bool:
-        checks = read_json(self.folder / "policy.json").get("verify")
-        return isinstance(checks, list) and any(isinstance(c, dict) and c.get("when") == "batch" for c in checks)
+        path = self.folder / "policy.json"
+        try:
+            checks = json.loads(path.read_bytes()).get("verify", ()) if path.exists() else ()
+            return any(check.get("when") == "batch" for check in checks)
+        except (ValueError, TypeError, AttributeError):
+            raise InstallError(f"{path}: its checks can't be read; guard.py check says why") from None
 
     def is_ours(self, path: Path) -> bool:
-        return path.stem in self.present or b"\ndef printable(text: str)" in path.read_bytes()
+        """Installed, wired, or copied by hand: then it opens with the same words as ours."""
+        opening = (SOURCE / path.name).read_bytes().splitlines()[1]
+        return path.stem in self.present or opening in path.read_bytes()
 
     def add_script(self, name: str) -> None:
         path = self.folder / name
@@ -194,9 +218,13 @@ class Plan:
             self.keep_local_edit(path)
             self.changes[path] = (SOURCE / name).read_bytes()
 
-    def remove_script(self, name: str) -> None:
+    def remove_script(self, name: str, remaining: str) -> None:
         path = self.folder / name
-        if path.exists() and self.is_ours(path):
+        if not path.exists() or not self.is_ours(path):
+            return
+        if f".claude/hooks/{name}" in remaining or f"import {path.stem};" in remaining:
+            self.notes.append(f"{name} stays, because an entry that is not the installer's still runs it")
+        else:
             self.keep_local_edit(path)
             self.changes[path] = None
 
@@ -226,7 +254,7 @@ def write(path: Path, data: bytes) -> None:
 def carry_out(plan: Plan) -> None:
     for path, data in plan.changes.items():
         if data is None:
-            path.unlink()
+            path.unlink(missing_ok=True)
         else:
             write(path, data)
         for bytecode in plan.folder.glob(f"__pycache__/{path.stem}.*.pyc"):
@@ -246,7 +274,7 @@ def opt_ins(text: str) -> list[str]:
 
 
 def interpreter(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.+-]*( -3[\d.]*)?", name):
+    if not re.fullmatch(INTERPRETER, name):
         raise argparse.ArgumentTypeError(
             "give a program's name, such as python or py; a path would fit one machine only"
         )
@@ -260,7 +288,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--with", dest="opt_ins", type=opt_ins, action="extend", default=[], help=f"add any of: {' '.join(OPT_INS)}")
     add("--without", type=opt_ins, action="extend", default=[], metavar="OPT_INS", help="remove opt-in hooks")
     add("--python", type=interpreter, metavar="NAME", help="the interpreter to wire (default: as now, or python3)")
-    add("--replace-bash", action="store_true", help=f"unwire {' and '.join(BASH_ORIGINALS)}")
+    add("--replace-bash", action="store_true", help="unwire guard-bash.sh and audit-tool-use.sh")
     add("--check", action="store_true", help="change nothing, and exit 1 if anything would change")
     add("--uninstall", action="store_true", help="remove the scripts and their entries; the policy and logs stay")
     add("--version", action="version", version=VERSION)
