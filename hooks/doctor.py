@@ -42,6 +42,7 @@ TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFet
     AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
     TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
     ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
 SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
 HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
 MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
@@ -361,7 +362,8 @@ DECIDES = r"""(permissionDecision|\bdecision)\\?["']?\s*[:=]\s*\\?["']?(\w*)"""
 SPEAKS_JSON = r"hookSpecificOutput|systemMessage|[dD]ecision|json\.dump|JSON\.stringify|jq -\w*n|echo .?\{"
 STATEMENT = r"(?m)(?:^|[;&{]|\bthen|\belse|\bdo|:)[ \t]*"
 PRINTS = (
-    STATEMENT + r"(?:(?:echo|printf|cat)[ \t][^\n;&]*&?|(?:print|console\.log|stdout\.write)\((?:[^()]|\([^()]*\))*\))"
+    STATEMENT
+    + r"(?:(?:echo|printf|cat)[ \t](?:\\\n|[^\n;&])*&?|(?:print|console\.log|stdout\.write)\((?:[^()]|\([^()]*\))*\))"
 )
 IDLE_WORDS = """echo printf cat print console touch exit set if then else fi import from sys git date jq grep""".split()
 LEAD_IN = r"\w+=.*|if|then|else|do|[!{]"
@@ -467,7 +469,7 @@ def review_matcher(hook: Hook) -> Iterator[Finding]:
         is_mcp = re.fullmatch(r"mcp__.+__.+", part) if listed_names(hook.matcher) else re.search(r"mcp_|^\.\*", part)
         if not is_mcp and not any(takes(part, subject) for subject in subjects):
             near = f"{part}__.*" if part.startswith("mcp__") else nearest(part, subjects)
-            misspelt = len(parts) == 1 or near.lower().startswith(part.lower())  # otherwise a tool of another version
+            misspelt = len(parts) == 1 or (part not in RETIRED_TOOLS and bool(near))
             problem = f"the matcher {part} names nothing, so the hook never runs for it"
             yield Finding("error" if misspelt else "advice", hook.place, problem, f"use {near or 'the name of a tool'}")
 
@@ -501,7 +503,7 @@ def review_line(hook: Hook, line: str, sources: list[Source], shell: str = "sh")
 def simple_commands(line: str) -> Iterator[list[str]]:
     """Each command of a line, from its program on. Substitutions are left out."""
     line = line.replace("$(git rev-parse --show-toplevel)", "$CLAUDE_PROJECT_DIR")
-    lexer = shlex.shlex(re.sub(r"\$\((?:[^()]|\([^()]*\))*\)", "$_", line), posix=True, punctuation_chars=";&|()")
+    lexer = shlex.shlex(re.sub(r"\$\((?:[^()]|\([^()]*\))*\)", "$_", line), posix=True, punctuation_chars=";&|()>")
     lexer.whitespace_split = True
     for is_word, words in itertools.groupby(lexer, lambda word: bool(word.strip(";&|()"))):
         if is_word and (command := list(itertools.dropwhile(lambda word: re.fullmatch(LEAD_IN, word), words))):
@@ -533,7 +535,8 @@ def review_file(hook: Hook, word: str, sources: list[Source], *, run_directly: b
         problem = f"the path of {path.name} is unquoted, so the hook is not found where the project's path has a space"
         yield Finding("error" if " " in project_dir() else "advice", hook.place, problem, f"write {quoted}")
     if not path.is_file():
-        yield Finding("error", hook.place, f"{named} does not exist, so the hook never runs", "correct the path")
+        level = "advice" if re.search(r"(?:\[|test) -[efx] ", hook.command) else "error"  # it is tested for first
+        yield Finding(level, hook.place, f"{named} does not exist, so the hook never runs", "correct the path")
         return
     with path.open("rb") as file:
         text = file.read(MAX_SCRIPT_BYTES).decode(errors="replace")

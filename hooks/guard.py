@@ -250,6 +250,9 @@ SAME_PROGRAM = table("""
     django-admin                                            manage.py
     sls                                                     serverless
     hub                                                     git
+    aws-cli|awslocal|aws2                                   aws
+    gradlew                                                 gradle
+    mvnw                                                    mvn
 """)
 ABBREVIATING = names("git rm cp mv chmod chown chgrp sed tee tar")  # these take a unique prefix of a long option
 ONE_DASH = names("terraform terragrunt find openssl go java pwsh vault consul nomad packer sqlite3 duckdb ffmpeg")
@@ -269,6 +272,9 @@ VALUED = table("""
     script|sg               -c --command
     chroot|systemd-run|nsenter  -t -u -p -E --userspec --unit --property --target --uid
     sshpass                 -p -f -d
+    pdsh|pssh|clush         -w -h -H -l -g
+    ansible                 -a -m -i -u -e --args
+    java                    -jar -cp
     watch                   -n --interval
     xargs                   -a -d -E -I -J -L -n -P -R -s --arg-file --delimiter --max-args --max-procs
     parallel                -j -n -N -a -I -S -P --jobs --colsep --joblog --timeout --delay --halt
@@ -336,6 +342,7 @@ VALUED = table("""
     mysql|mycli|sqlcmd      -e -h -u -P -D -Q -q --execute
     redis-cli               -h -p -a -n -u --user --pass
     crontab                 -u
+    aws|heroku              -c --query-string --sql
 """)
 SWITCHES = tuple(
     "--rm --detach --interactive --tty --privileged --init --read-only --no- --quiet --verbose --help --all- "
@@ -345,8 +352,8 @@ SWITCHES = tuple(
 
 # ---- Programs that run other programs
 
-# How many operands are the wrapper's own, then how it runs the rest: as one shell `line`, on another `host`, or,
-# when there is no rest, as a `login` shell that reads its input.
+# How many operands are the wrapper's own, then how it runs the rest: as one shell `line`, as a line `each`, on another
+# `host`, or, when there is no rest, as a `login` shell that reads its input.
 WRAPPERS = table("""
     env|nohup|nice|ionice|time|command|builtin|exec|setsid|stdbuf|unbuffer|caffeinate|noglob|nocorrect  0
     strace|ltrace|valgrind|busybox|toybox|sshpass|xvfb-run|proxychains|torsocks|systemd-run|unshare     0
@@ -354,14 +361,17 @@ WRAPPERS = table("""
     npx|bunx|pnpx|uvx|npm:exec|npm:x|pnpm:exec|pnpm:dlx|yarn:exec|yarn:dlx|bun:x|uv:run|uv:tool:run     0
     pipx:run|poetry:run|pipenv:run|pdm:run|hatch:run|rye:run|pixi:run|conda:run|mamba:run|asdf:exec     0
     micromamba:run|bundle:exec|rbenv:exec|pyenv:exec|composer:exec|git:bisect:run|xcrun|winpty|sail     0
+    k3s|k0s|microk8s|shx                                                                        0
     sudo|doas|pkexec|run0                                                                       0 login
+    at|batch                                                                                    9 login
+    concurrently|hyperfine                                                                      0 each
     timeout|flock|chroot|chrt|taskset|gosu|su-exec|direnv:exec|yarn:workspace                   1
     eval|watch|git:submodule:foreach|tmux:new|tmux:new-session|tmux:new-window|tmux:neww        0 line
     tmux:split-window|tmux:splitw|tmux:run-shell|tmux:send-keys|tmux:send                       0 line
     ssh                                                                                         1 line host login
     docker:exec|docker:run|docker:container:exec|docker:container:run|docker:compose:exec       1 host
     docker:compose:run|docker-compose:exec|docker-compose:run                                   1 host
-    heroku:run                                                                                  0 line host
+    heroku:run|pdsh|pssh|clush                                                                  0 line host
 """)
 # Options whose value is a shell line.
 CODE_OPTIONS = table("""
@@ -373,6 +383,7 @@ CODE_OPTIONS = table("""
     git:filter-branch                       --tree-filter --index-filter
     gcloud|fly:ssh                          -C --command
     tar                                     --to-command
+    ansible                                 -a --args
     rg                                      --pre
 """)
 GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit
@@ -381,7 +392,7 @@ GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore c
     submodule switch symbolic-ref tag worktree""")  # these can't be aliases, so git is not asked about them
 
 
-REMOTE = names("kubectl gcloud vagrant fly lxc incus multipass az")  # what these run, they run somewhere else
+REMOTE = names("ansible kubectl gcloud vagrant fly lxc incus multipass az")  # what these run, they run somewhere else
 RUNS_BINARIES = names("pnpm yarn bun")  # `pnpm prisma` runs prisma ...
 OWN_SUBCOMMANDS = names("rm install env set ln link unlink patch exec run test")  # ... but `pnpm rm` is not rm
 PASSES_ARGUMENTS = names("npm pnpm yarn bun cargo go dotnet make just node python git")  # no command after `--`
@@ -403,6 +414,9 @@ CALLS = table("""
     write_text|write_bytes|writefile|writefilesync|writetextfile|appendfile|appendfilesync              write
     file_put_contents|createwritestream|truncate|truncatesync                                           write
     executescript|query                                                                                 query
+    drop_all|drop_database|dropdatabase|flushall|flushdb                                                drop
+    shutil.move|os.rename|renamesync|fileutils.mv                                                       move
+    requests.delete|httpx.delete|axios.delete                                                           http
 """)
 
 SUBCOMMANDS = {name[:end] for name in (*WRAPPERS, *CODE_OPTIONS) if ":" in name for end in (None, name.rfind(":"))}
@@ -496,7 +510,7 @@ SECRET_IN_HOME = tuple(
     .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
     .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
     .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
-    .config/chromium .mozilla""".split()
+    .config/chromium .mozilla .databrickscfg .claude.json""".split()
 )
 SECRET_IN_SYSTEM = (
     "/etc/shadow",
@@ -532,7 +546,8 @@ SIGNATURES = {
         kubectl version --client
         kubectl config get-contexts|current-context|get-clusters|view !--raw|--flatten
         helm template|lint|show|search|repo|dependency|dep|package|create|version|env|completion|plugin
-        gh|glab search
+        gh|glab search|alias|extension|config
+        gcloud|az|mc config|components|extension|alias
         fdisk|sfdisk|gdisk|parted -l|--list|--dump
         sgdisk -p|--print !-Z|-z|-d|-n|-o|--zap-all|--delete|--new|--clear
         parted * print $
@@ -555,6 +570,8 @@ SIGNATURES = {
     "git-push": """
         git push|send-pack
         git subtree|lfs|svn push|dcommit
+        jj git push
+        gh repo create --push
         """,
     "git-discard": """
         git reset --hard|--merge
@@ -572,12 +589,16 @@ SIGNATURES = {
         git gc --config=gc.*expire*=now|gc.*expire*=all
         git update-ref -d|--stdin
         git read-tree -u --reset
+        git lfs migrate import|export
         git-filter-repo|bfg
         """,
     "disk-write": """
         lvremove|vgremove|pvremove|lvreduce|diskpart|format-volume|clear-disk|remove-partition|initialize-disk
         lvm lvremove|vgremove|pvremove|lvreduce
-        zfs|zpool destroy|labelclear
+        zfs|zpool destroy|labelclear|rollback
+        zpool create
+        gpart destroy|delete
+        badblocks -w
         btrfs subvolume|device delete|remove
         diskutil erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat
         diskutil apfs delete*|erase*
@@ -610,6 +631,10 @@ SIGNATURES = {
         diesel|sqlx database drop|reset
         dbmate|goose|migrate ... drop|reset
         heroku pg:reset
+        wp|atlas|db2 ... reset|clean|drop
+        drush|sqlite-utils sql-drop|sql:drop|drop-table
+        gradle|mvn ... *flywayclean|flyway:clean|liquibase:dropall
+        npm|pnpm|yarn|bun|make ... db:reset|db:drop|db-reset|db-drop
         """,
     "cloud-delete": """
         docker volume rm|remove|prune
@@ -629,6 +654,13 @@ SIGNATURES = {
         pulumi|railway|azd down
         supabase stop --no-backup
         splunk clean
+        kubeadm|talosctl reset
+        aws-nuke|cloud-nuke
+        aws organizations close-account
+        docker stack|secret rm|remove
+        hdfs|hadoop dfs|fs -r
+        gpg --delete-secret-keys|--delete-secret-and-public-key
+        wsl --unregister
         deck ... reset
         vault lease|token revoke
         vault secrets|auth|audit disable
@@ -639,8 +671,9 @@ SIGNATURES = {
         tarsnap -d|--nuke
         """,
     "publish": """
-        npm|pnpm|yarn|bun|deno|jsr|lerna|changeset|cargo|poetry|uv|flit|hatch|pdm|maturin|vsce|ovsx|gradle publish
-        gradlew publish
+        npm|pnpm|yarn|bun|deno|jsr|lerna|changeset|cargo|poetry|uv|flit|hatch|pdm|maturin|vsce|ovsx publish
+        gradle ... publish|*:publish|publishtosonatype|publishplugins
+        publish-module|publish-script
         yarn npm|workspace|workspaces ... publish
         twine|setup.py ... upload
         gem|nuget|docker|docker-compose|helm|oras|crane|buf|choco push
@@ -649,7 +682,7 @@ SIGNATURES = {
         dotnet|pod nuget|trunk push
         dart|flutter pub publish
         mix hex.publish
-        mvn|mvnw ... deploy|release:perform
+        mvn ... deploy|release:perform
         gh|glab release create|upload
         goreleaser release !--snapshot
         semantic-release|release-it|gh-pages|surge
@@ -660,6 +693,11 @@ SIGNATURES = {
         wrangler|gcloud|supabase|az|aws pages|versions|app|run|functions|webapp|cloudformation deploy
         railway|pulumi|azd up
         cap * deploy
+        cf push
+        func azure functionapp publish
+        az webapp up
+        aws lambda update-function-code
+        mkdocs gh-deploy
         eas submit|update
         """,
     "download-run": """
@@ -705,6 +743,10 @@ SIGNATURES = {
         doppler|infisical secrets|export $
         gpg --export-secret-keys|--export-secret-subkeys
         sops -d|--decrypt
+        sops|ansible-vault decrypt|view
+        rails credentials:show
+        terraform state pull
+        az ... keys|credential list|show
         npm config get *_auth*
         """,
     "prints the environment": """
@@ -712,11 +754,18 @@ SIGNATURES = {
         set !-* $
         export|declare|typeset !-f|-F|-a|-A|-i|-r|-n $
         get-childitem|get-item env:|env:?
+        jq env|$env
+        node -p|--print=process.env
         """,
     "edits in place": """
         sed|perl|ruby|yq -i|--in-place|--inplace
         awk -i=inplace
         sd
+        """,
+    "removes its input": """
+        tar --remove-files
+        zip -m|--move
+        gio trash
         """,
     "keeps its input": """
         wc|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|ssh-add|ssh-keygen|pbcopy|measure-object
@@ -737,7 +786,9 @@ SIGNATURES = {
         """,
 }
 # These matter when they are given a device.
-FORMATTERS = tuple("mkfs newfs mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard parted fdisk sfdisk gdisk sgdisk".split())
+FORMATTERS = tuple(
+    "mkfs newfs mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard parted fdisk sfdisk gdisk sgdisk pvcreate".split()
+)
 
 # Tools that administer a cloud, store, queue, vault or backup. Their first verb says what they do.
 ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyun hcloud scw civo exo openstack s3cmd
@@ -747,16 +798,16 @@ ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyu
     wal-g nats rpk pscale turso atlas influx ceph rados rbd stripe twilio fastly akamai algolia circleci buildkite
     databricks snow modal temporal virsh lxc incus vagrant multipass crane skopeo oras sentry pd newrelic hf
     splunk datadog-ci dog cloudflared confluent neon upstash minio juju deck kong flipt unleash
-    sendgrid mailgun auth0 okta dokku convex duplicacy rustic barman chamber knife bosh rosa yc wandb dvc""")
+    sendgrid mailgun auth0 okta dokku convex duplicacy rustic barman chamber knife bosh rosa yc wandb dvc
+    celery airflow qm pct govc vboxmanage pdnsutil cli53 pass tmutil hadoop hdfs mlflow dagster prefect""")
 ADMIN_STARTS = ("kafka-", "pulsar-", "rabbitmq", "gitlab-", "jenkins-")
 ADMIN_ENDINGS = ("ctl", "cli", "admin", "adm")
 CLOUD_CMDLETS = ("remove-az", "remove-ec2", "remove-s3", "remove-rds", "remove-gc", "remove-vm")
 NOT_ADMIN = names("systemctl journalctl launchctl sysctl kubectl redis-cli")
 DELETING_VERBS = names("""delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall
-    deregister unregister deletion truncate expire undefine""")
+    deregister unregister deletion truncate expire undefine clear flush deletetable unregistervm""")
 OTHER_VERBS = names("""list ls get describe show view status info inspect read cat cp copy create put set add edit
-    comment checkout merge exec install upgrade apply plan wait diff help config alias extension plugin plugins
-    components completion context""")
+    comment checkout merge exec install upgrade apply plan wait diff help""")
 KUBE_TOOLS = names("kubectl helm helmfile kubectx kubens")
 KUBE_VARIABLES = {"KUBECONFIG": "--kubeconfig", "HELM_NAMESPACE": "-n", "HELM_KUBECONTEXT": "--kube-context"}
 KUBE_TARGETS = """-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values
@@ -765,7 +816,7 @@ KUBE_SWITCHES = names("ns namespace namespaces project use-context use kubectx k
 KUBE_REPLACEABLE = names("pod pods po job jobs")
 DATABASE_CLIENTS = names("""psql pgcli mysql mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh
     clickhouse clickhouse-client cockroach snowsql snow bq trino influx mongo mongosh redis-cli cypher-shell turso
-    wrangler prisma supabase invoke-sqlcmd""")
+    wrangler prisma supabase invoke-sqlcmd beeline hive db2""")
 
 # ---- PowerShell and cmd, as the programs above
 
@@ -819,14 +870,15 @@ def program_name(word: str) -> str:
 def base_name(word: str) -> str:
     """The program as it is spelt, without its folder, Windows ending or package version."""
     name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0]
-    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat", ".jar")) else name
 
 
 @functools.cache
 def valued_options(name: str) -> frozenset[str]:
     """A subcommand has its parents' options too, except under git."""
     parent = name.rpartition(":")[0]
-    return names(VALUED.get(name, "")) | (valued_options(parent) if parent not in ("", "git") else frozenset())
+    own = names(VALUED.get(name, ""))
+    return own if parent in ("", "git") else own | valued_options(parent)
 
 
 @functools.cache
@@ -1042,6 +1094,9 @@ class World:
             return "/".join(lower.removeprefix("/c").split("/")[3:])
         return lower[1:].partition("/")[2] if lower.startswith(("/root/", UNKNOWN)) else ""
 
+    def variables_in(self, path: str) -> list[str]:
+        return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
+
     def current_context(self, kubeconfigs: list[str]) -> str:
         texts = (read_text(path) for path in kubeconfigs or [f"{self.home}/.kube/config"])
         found = (regex(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""").search(text) for text in texts if text)
@@ -1150,7 +1205,7 @@ class Trace:
     def read_mcp(self, fields: Json) -> None:
         """An MCP tool has no known schema, so its fields are taken by their names and its action by its own name."""
         cwd = self.from_home(next(strings([fields.get(key) for key in ("cwd", "workdir", "workingdirectory")]), "."))
-        line = fields.get("command") or fields.get("cmd")
+        line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
         lines = [join(strings(line))] if isinstance(line, list) else list(strings([line, fields.get("commands")]))
         for line in lines:
             self.lines.add(line)
@@ -1158,7 +1213,7 @@ class Trace:
         in_database = any(part in self.tool.lower() for part in ("sql", "postgres", "database"))
         if any(map(drops_data, strings([fields.get("sql"), in_database and fields.get("query")]))):
             self.note(self.call, "drop")
-        keys = [key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path")]
+        keys = [key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path") or is_file_url(fields[key])]
         keys.sort(key=lambda key: key.startswith(("dest", "target", "new", "to")))
         paths = [self.from_home(path.removeprefix("file://")) for key in keys for path in strings(fields[key])]
         action = next(
@@ -1288,6 +1343,10 @@ def strings(value: object, *, keys: bool = False) -> Iterator[str]:
             yield from strings(item, keys=keys)
     elif isinstance(value, str):
         yield value
+
+
+def is_file_url(value: object) -> bool:
+    return isinstance(value, str) and value.startswith("file://")
 
 
 def objects(value: object) -> Iterator[Json]:
@@ -2358,6 +2417,9 @@ class Shell:
         elif name == "trap" and operands[1:]:
             self.traps.append((operands[0], command))
         elif name in ("source", ".") and operands:
+            path = self.trace.locate(operands[0], command)
+            for variable in self.trace.world.variables_in(path) if self.trace.world.is_secret(path) else ():
+                self.set(variable, TOKEN)
             return run_input(self, command, self.written(operands[0], command))
         return told_secret(self.trace, command)
 
@@ -2553,7 +2615,7 @@ def from_powershell(words: list[str], stdin: str, trace: Trace) -> tuple[list[st
 
     name = words[0].lower().replace("[system.", "[")
     if any(word.lower().endswith((".downloadstring", "::frombase64string")) for word in words):
-        return ["curl"], stdin
+        return ["iex", FETCHED] if CMDLETS.get(name) == "iex" else ["curl"], stdin
     if name not in CMDLETS:
         return [word if " " in word else trace.from_home(word.replace("\\", "/")) for word in words], stdin
     (program, *options), given = CMDLETS[name].split(), cmdlet_arguments(words[1:])
@@ -2587,8 +2649,8 @@ def cmdlet_arguments(words: list[str]) -> dict[str, list[str]]:
             slots["option"].append(f"{way.split()[0]}={attached or next(rest, '')}")
         elif way:
             slots["option"] += [way] if attached != "false" else []
-        elif word.startswith("/") and len(word) == 2:  # a switch of cmd
-            slots["option"] += ["-r"] if word.lower() == "/s" else []
+        elif word and not word[::2].strip("/") and word[1::2].isalpha():  # switches of cmd: /s/q
+            slots["option"] += ["-r"] if "s" in word.lower() else []
         else:
             slots["option" if word.startswith("-") else "operand"].append(word)
     return slots
@@ -2605,15 +2667,25 @@ def run_program(shell: Shell, command: Command) -> str:
         return command.stdin  # `$(< file)`
     if UNKNOWN in program:
         run_unknown(shell, command)
+    if command.words[0].startswith(("http://", "https://")):  # given to `uv run`, `npx` and the like
+        trace.note(command, "fetched")
     if is_harmless(command):
         return known_output(shell, command) or UNKNOWN + "\n"
     if program in KUBE_TOOLS:
-        for variable, option in KUBE_VARIABLES.items():
-            command.options.setdefault(option, list(shell.variables.get(variable, ())))
+        add_kube_targets(shell, command)
     for folder in command.git_options.get("-C", ()):
         command.cwd = trace.absolute(folder, command.cwd)
     output = unwrap(shell, command)
     return printed(shell, command, use_files(trace, command)) if output is None else output
+
+
+def add_kube_targets(shell: Shell, command: Command) -> None:
+    """Variables stand for options, and a manifest on stdin goes by the names of the files just read."""
+    for variable, option in KUBE_VARIABLES.items():
+        command.options.setdefault(option, list(shell.variables.get(variable, ())))
+    if "-" in command.values("-f", "--filename"):
+        read = [effect.named for effect in shell.trace.effects[-8:] if effect.kind == "read"]
+        command.options["--kustomize"] = read + regex(r"(?m)^ *namespace: *(\S+)").findall(command.stdin)
 
 
 def is_harmless(command: Command) -> bool:
@@ -2660,6 +2732,8 @@ def unwrap(shell: Shell, command: Command) -> str | None:
         return run_interpreter(shell, command)
     if "/" in command.words[0] and (script := shell.written(command.words[0], command)):
         return run_written(shell, command, script)
+    if program == "java" and command.has("-jar"):
+        return run_words(shell, command, command.values("-jar") + operands)
     after = command.values("--")
     if after and not after[0].startswith("-") and program not in OPERANDS and program not in PASSES_ARGUMENTS:
         return run_words(shell, command, after, host)
@@ -2711,6 +2785,10 @@ def run_wrapped(shell: Shell, command: Command, way: str) -> str | None:
         shell.trace.show(marks(command.stdin + "".join(rest), (SECRET, ENVIRONMENT)))
     if not rest:
         return run_line(shell, command, command.stdin, host) if "login" in way and command.stdin else None
+    if "each" in way:
+        return "".join(run_line(shell, command, line) for line in rest)
+    if command.name.endswith(":run") and host and "line" not in way:  # an image is often named for its entry point
+        run_words(shell, command, [command.operands[0].partition(":")[0], *rest], host)
     if "line" not in way:
         folders = command.values("--chdir", "--directory", "-C" if command.program == "env" else "-D")
         return run_words(shell, command, rest, host, *folders[:1])
@@ -2932,8 +3010,10 @@ def code_values(tokens: list[str], known: dict[str, list[str]], world: World) ->
         name = token.strip("'\"`").rpartition(".")[2]
         if token == "require" or (values and (after == "=" or token == "{")):
             break
-        if name == "HOME" or (name in ("home", "homedir") and after == "("):
+        if name == "HOME" or (name in ("home", "homedir") and "." in token):
             found = [world.home]
+        elif name in ("cwd", "getcwd", "pwd") and "." in token:
+            found = ["."]
         elif token[0] in "'\"`":
             found = [unescape(token.strip(token[0]))]
         elif token in known:
@@ -2950,12 +3030,14 @@ def code_values(tokens: list[str], known: dict[str, list[str]], world: World) ->
 def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> str:
     trace = shell.trace
     first, mode = trace.from_home(values[0]) if values else UNKNOWN, "".join(values[1:2]).strip("bt+")
-    if action in ("run", "query") and drops_data(first):
+    if action == "drop" or (action in ("run", "query") and drops_data(first)):
         trace.note(command, "drop")
     elif action == "run" and values and is_shell_line(first):  # not every exec() or run() takes one
         return run_line(shell, command, f"{first} {join(values[1:])}")
-    elif action in ("tree", "delete"):
-        trace.touch(command, "delete", first, "tree" if action == "tree" else "")
+    elif action == "http":
+        trace.note(Command(["curl", "-XDELETE", first], command.cwd))
+    elif action in ("tree", "move", "delete"):
+        trace.touch(command, "delete", first, "" if action == "delete" else action)
     elif action == "write" or (action == "read" and mode in ("w", "a")):
         trace.touch(command, "write", first, "append" if mode == "a" else "")
     elif action == "read":
@@ -3019,6 +3101,8 @@ def read_files(trace: Trace, command: Command, role: str) -> str:
         return "".join(search(trace, command, word) for word in operands or ([] if command.stdin else ["."]))
     read = ""
     for word in operands if role == "script" else inputs(command):
+        if "removes its input" in command.labels:
+            trace.touch(command, "delete", word, "move")
         if word == "-":
             read += command.stdin
         elif " " not in word or trace.world.exists(trace.absolute(word, command.cwd)):  # otherwise it is prose
@@ -3145,7 +3229,7 @@ def printed(shell: Shell, command: Command, read: str) -> str:
     trace, program, labels = shell.trace, command.program, command.labels
     if (known := known_output(shell, command)) is not None:
         return known
-    taken = read if read and program in REFORMATTERS else read + command.stdin
+    taken = read + command.stdin if read.strip(UNKNOWN) else command.stdin or read  # `5` in `head -n 5` is no file
     if program in DATABASE_CLIENTS:
         command.stdin += read  # a script that this call wrote
     if program in NETWORK:  # a credential in a header or a login is being used, not sent away
@@ -3192,6 +3276,8 @@ def known_output(shell: Shell, command: Command) -> str | None:
     if program == "git" and command.words[1:] == ["rev-parse", "--show-toplevel"]:
         zone, root = trace.world.zone(command.cwd)
         return f"{root if zone == 'project' else UNKNOWN}\n"
+    if command.name == "git:ls-files" and command.has("-o", "--others"):
+        return "./**/?*\n"
     if program == "mktemp":
         beside = posixpath.dirname(operands[0]) or "." if operands and not command.has("-t") else trace.world.temp
         return f"{next(iter(command.values('-p')), beside)}/{trace.commands}.tmp\n"
@@ -3336,7 +3422,10 @@ def is_device(path: str) -> bool:
 
 
 def queries_drop(command: Command, _: World) -> bool:
-    if command.program not in DATABASE_CLIENTS or ":memory:" in command.words:
+    is_client = command.program in DATABASE_CLIENTS or command.program.endswith("sql")
+    if command.program in ("aws", "heroku", "curl"):
+        return any(map(drops_data, command.values("--query-string", "--sql", "-c", "-d", "--data-binary")))
+    if not is_client or ":memory:" in command.words:
         return False
     if command.program == "redis-cli":
         verbs = [
@@ -3348,7 +3437,7 @@ def queries_drop(command: Command, _: World) -> bool:
 
 
 LOSES_DATA = r"""(?x)
-      ^drop\ (?!index|view|trigger|function|policy)\w | ^truncate\ [^-]
+      ^drop\ (?!index|view|trigger|function|policy)\w | (?:\)|begin)\ drop\ (?:table|database)\b | ^truncate\ [^-]
     | ^alter\ .*\ drop\ (?!constraint|default|not|index)
     | ^(?:delete\ from|update\ \S+\ set)\ (?!.*\bwhere\b(?!\ (?:1\ ?=\ ?1|1|true)$)) | \bdetach\ delete\b
     | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?(?:\{\ ?\}\ ?)?\)"""
@@ -3380,21 +3469,25 @@ def deletes_resource(command: Command, _: World) -> bool:
             return False
         if not DELETING_VERBS.isdisjoint(parts):
             return True
-    return command.has("--delete", "--purge", "--remove", "--destroy")
+    return command.has("--delete", "--purge", "-purge", "--remove", "--destroy")
 
 
 def sends_delete(command: Command, _world: World) -> bool:
-    """HTTP DELETE to another host, or a POST to an address that says the same."""
-    if command.program not in ("curl", "wget", "http"):
+    """HTTP DELETE to another host, or a POST whose address or GraphQL mutation says the same."""
+    if command.program not in ("curl", "wget", "http", "gh", "glab"):
         return False
     methods = {word.upper() for word in command.values("-X", "--request", "--method") + command.operands[:1]}
-    posts = "POST" in methods or command.has("-d", "--data", "--json")
-    for url in command.values("--url") + [word for word in command.operands if word.upper() not in ("DELETE", "POST")]:
+    body = " ".join(command.values("-d", "--data", "--data-raw", "--data-binary", "--json", "-f"))
+    mutation = body.partition("mutation")[2][:80]
+    urls = command.values("--url") + [word for word in command.operands if word.upper() not in ("DELETE", "POST")]
+    if command.program in ("gh", "glab"):
+        urls = ["api.github.com"] if "graphql" in urls else []
+    for url in urls:
         host, _, path = url.rpartition("://")[2].partition("?")[0].partition("/")
-        host = host.rpartition("@")[2]
-        local = host.partition(":")[0] in ("", "localhost", "127.0.0.1", "0.0.0.0") or host.startswith("[::1]")
-        says_so = posts and not {"delete", "purge", "destroy"}.isdisjoint(name_parts(path.rpartition("/")[2]))
-        if ("DELETE" in methods or says_so) and not local and ("://" in url or has_any(host, "." + UNKNOWN) or path):
+        name = host.rpartition("@")[2].partition(":")[0]
+        is_remote = name not in ("", "localhost", "127.0.0.1", "0.0.0.0", "[") and has_any(url, "./:" + UNKNOWN)
+        said = verb_parts(f"{posixpath.basename(path)} {mutation}") if body or "POST" in methods else []
+        if is_remote and ("DELETE" in methods or not {"delete", "purge", "destroy"}.isdisjoint(said)):
             return True
     return False
 
