@@ -311,7 +311,7 @@ VALUED = table("""
     git:rebase|git:difftool -x -s -X --exec --extcmd --onto
     git:filter-branch       --tree-filter --index-filter
     git:gc|git:reflog       --expire
-    gh|glab|az:rest         -X -R -H -f -F -q -t -b --method --repo --header --field --jq --title --body --search
+    gh|glab                 -X -R -H -f -F -q -t -b --method --repo --header --field --jq --title --body --search
     az                      -m --method
     gcloud                  --command --project --zone
     vagrant:ssh|fly:ssh     -c -C --command
@@ -320,6 +320,7 @@ VALUED = table("""
     wget                    -O -o -P --output-document --directory-prefix --method --header --post-data --post-file
     nc                      -e -c -w -p --exec --sh-exec
     grep|git:grep           -e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count
+    grep|rg                 --context --after-context --before-context --max-count --max-depth
     rg|ag|ack               -e -f -m -A -B -C -g -t -T -r -j -M --regexp --file --glob --iglob --type --pre
     sed                     -e -f --expression --file
     awk                     -F -v -f -i --file
@@ -431,6 +432,7 @@ OPERANDS = table("""
     find|fd|locate|mktemp|sleep|true|false|:|pwd|kill|tr|seq|code|open|xdg-open|lsof|getfacl|lsattr|namei       name
     md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|cmp|ssh-add|ssh-keygen|ssh-copy-id|direnv|keytool       name
     eza|exa|lsd|git|printenv|get-childitem|get-item|test-path|join-path                                         name
+    git:checkout|git:restore                                                                                    create
     git:show|git:diff|git:blame|git:cat-file|git:log                                                            read
     grep|rg|ag|ack|git:grep|sed|awk|jq|yq|sd                                                                    script
     cp|mv|ln|install|rsync|scp|git:mv                                                                           copy
@@ -450,7 +452,7 @@ OUTPUT_OPTIONS = table("""
 """)
 # An option with one of these in its name uses or skips a file and does not show it. So do the short ones below.
 USING_WORDS = (
-    "env key cert identity config credential netrc secret pass token auth exclude ignore title message".split()
+    "env key cert identity config credential netrc secret pass token auth exclude ignore title message out".split()
 )
 USING_OPTIONS = table("""
     ssh|scp|sftp|rsync|age|mosh     -i -e -F -o --rsh
@@ -500,7 +502,7 @@ DISPOSABLE = names("""node_modules bower_components dist build out target obj co
 DISPOSABLE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".tmp")
 
 SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
-    .envrc .terraformrc credentials logins.json key4.db wallet.dat
+    .envrc .terraformrc logins.json key4.db wallet.dat
     .htpasswd .dockercfg .secrets .credentials.json credentials.json credentials.toml credentials.tfrc.json kubeconfig
     secrets.json secrets.yml secrets.yaml secrets.toml application_default_credentials.json terraform.tfstate""")
 SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
@@ -524,7 +526,7 @@ SECRET_IN_SYSTEM = (
 PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
 CERTIFICATE_PARTS = names("cert certificate crt ca cacert chain fullchain csr bundle process meta")
 SECRET_VARIABLES = tuple(
-    """TOKEN SECRET PASSWORD PASSWD _PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
+    """TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
     SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
 )
 
@@ -547,6 +549,10 @@ SIGNATURES = {
         kubectl config get-contexts|current-context|get-clusters|view !--raw|--flatten
         helm template|lint|show|search|repo|dependency|dep|package|create|version|env|completion|plugin
         gh|glab search|alias|extension|config
+        gh workflow run
+        pulumi --preview-only
+        vercel build
+        passwd -S
         gcloud|az|mc config|components|extension|alias
         fdisk|sfdisk|gdisk|parted -l|--list|--dump
         sgdisk -p|--print !-Z|-z|-d|-n|-o|--zap-all|--delete|--new|--clear
@@ -688,7 +694,7 @@ SIGNATURES = {
         semantic-release|release-it|gh-pages|surge
         vercel|netlify|fly|firebase|wrangler|serverless|cdk|cdktf|sam|eb|kamal|sst|copilot|convex|azd deploy|publish
         vercel --prod
-        vercel !-v $
+        vercel !-v|-V $
         vercel promote|rollback
         wrangler|gcloud|supabase|az|aws pages|versions|app|run|functions|webapp|cloudformation deploy
         railway|pulumi|azd up
@@ -773,6 +779,8 @@ SIGNATURES = {
         git diff|show|log --stat|--name-only|--name-status
         git log !-p|--patch
         cut -d== -f=1
+        awk -F== {print?$1}|{?print?$1?} !-f
+        sed s?=.[*]/*|s?=.+/*
         docker|helm|gh|npm ... login
         openssl x509|req|genrsa|genpkey|dgst|verify
         openssl -pubout|-noout !-text
@@ -803,11 +811,12 @@ ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyu
 ADMIN_STARTS = ("kafka-", "pulsar-", "rabbitmq", "gitlab-", "jenkins-")
 ADMIN_ENDINGS = ("ctl", "cli", "admin", "adm")
 CLOUD_CMDLETS = ("remove-az", "remove-ec2", "remove-s3", "remove-rds", "remove-gc", "remove-vm")
-NOT_ADMIN = names("systemctl journalctl launchctl sysctl kubectl redis-cli")
+NOT_ADMIN = names("systemctl journalctl launchctl sysctl simctl pactl redis-cli playwright-cli cli")
 DELETING_VERBS = names("""delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall
     deregister unregister deletion truncate expire undefine clear flush deletetable unregistervm""")
 OTHER_VERBS = names("""list ls get describe show view status info inspect read cat cp copy create put set add edit
-    comment checkout merge exec install upgrade apply plan wait diff help""")
+    comment checkout merge exec install upgrade apply plan wait diff help
+    checks close ready review clone watch tail output""")
 KUBE_TOOLS = names("kubectl helm helmfile kubectx kubens")
 KUBE_VARIABLES = {"KUBECONFIG": "--kubeconfig", "HELM_NAMESPACE": "-n", "HELM_KUBECONTEXT": "--kube-context"}
 KUBE_TARGETS = """-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values
@@ -978,7 +987,7 @@ def read_text(path: str) -> str:
 class World:
     def __init__(self, project: str, environment: dict[str, str]) -> None:
         self.environment = environment
-        self.real_folder = functools.cache(self.resolve)
+        self.real_folder = functools.cache(self.follow_folder)
         self.git = functools.cache(self.run_git)
         self.project = self.resolve(portable(project))
         self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
@@ -996,8 +1005,13 @@ class World:
     def real(self, path: str, *, follow: bool = True) -> str:
         """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
         folder, _, name = path.rpartition("/")
-        path = posixpath.normpath(f"{self.real_folder(folder or '/').rstrip('/')}/{name}")
-        return self.resolve(path) if follow and os.path.islink(native(path)) else portable(path)
+        path = posixpath.normpath(f"{self.real_folder(folder).rstrip('/')}/{name}")
+        is_link = follow and not path.startswith("/proc/") and os.path.islink(native(path))
+        return self.resolve(path) if is_link else portable(path)
+
+    def follow_folder(self, folder: str) -> str:
+        """Step by step, so that paths which share a folder share the work. No real path is as deep as the limit."""
+        return "/" if not folder else self.real(folder) if folder.count("/") < 64 else posixpath.normpath(folder)
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(native(path))
@@ -1078,8 +1092,11 @@ class World:
             return in_home not in (".ssh/config", ".aws/config") and PUBLIC_PARTS.isdisjoint(name_parts(name))
         if name in SECRET_NAMES or name.startswith(SECRET_STARTS) or name.endswith(SECRET_ENDINGS):
             parts = name_parts(name)
+            is_query = name[0] == "." and not name.startswith(SECRET_STARTS) and name not in SECRET_NAMES  # .spec.key
             public = PUBLIC_PARTS if "key" in parts else PUBLIC_PARTS | CERTIFICATE_PARTS
-            return public.isdisjoint(parts) and name not in (".key", ".pem") and not self.is_folder(path)
+            return public.isdisjoint(parts) and not is_query and not self.is_folder(path)
+        if name == "credentials":
+            return os.path.isfile(native(path))
         if name == ".npmrc":
             return "_auth" in read_text(path).replace("_authToken=${", "") or not self.exists(path)
         if name.endswith(".json"):
@@ -1117,11 +1134,11 @@ PATH_TOOLS = {"Read": "read", "Write": "write", "Edit": "write", "MultiEdit": "w
 SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 MCP_PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
 MCP_VERBS = table("""
-    write|edit|create|append|update|replace|insert|save|patch|put   tee
-    delete|remove|rm                                                rm -r
-    move|rename                                                     mv
-    copy                                                            cp
-    list|tree|info|stat|exists|glob|find                            ls
+    write|edit|create|append|update|replace|insert|save|patch|put|push|modify|add|apply|set     tee
+    delete|remove|rm                                                                            rm -r
+    move|rename                                                                                 mv
+    copy                                                                                        cp
+    list|tree|info|stat|exists|glob|find                                                        ls
 """)
 
 
@@ -1165,12 +1182,13 @@ class Trace:
         if not isinstance(tool, str) or not isinstance(given, dict):
             raise GuardError("the event has no tool_name or no tool_input")
         self.world, self.tool, self.given = world, tool, given
-        self.cwd = world.real_folder(portable(cwd)) if cwd and isinstance(cwd, str) else world.project
+        self.cwd = world.resolve(portable(cwd)) if cwd and isinstance(cwd, str) else world.project
         self.call = Command([], self.cwd)  # stands for the tool itself, where no command runs
         self.effects: list[Effect] = []
         self.lines: set[str] = set()  # the strings of the input that were read as commands
         self.files: dict[str, str] = {}  # what the call has written so far
-        self.teller = self.call  # the last command to come by a secret
+        self.mentions: list[tuple[Command, str]] = []  # assignments and redirections, for `text` rules
+        self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
         self.problem = ""  # why a line was unreadable
         self.depth = self.commands = self.chars = 0
         self.read_tool()
@@ -1190,8 +1208,10 @@ class Trace:
             read = use_files(self, Command(["rg", *options, "--", path], self.cwd))
             self.show(read if self.given.get("output_mode") == "content" else "")
         elif self.tool.startswith("mcp__"):
-            for fields in objects(self.given):
-                self.read_mcp({key.lower().replace("_", ""): value for key, value in fields.items()})
+            for found in objects(self.given):
+                fields = {key.lower().replace("_", ""): value for key, value in found.items()}
+                self.read_mcp_command(fields)
+                self.read_mcp_paths(fields)
 
     def field(self, name: str, default: str | None = None) -> str:
         value = default if self.given.get(name) is None else self.given[name]
@@ -1202,24 +1222,26 @@ class Trace:
     def from_home(self, path: str) -> str:
         return self.world.home + path[1:] if path[:2] in ("~", "~/") else path
 
-    def read_mcp(self, fields: Json) -> None:
-        """An MCP tool has no known schema, so its fields are taken by their names and its action by its own name."""
+    def read_mcp_command(self, fields: Json) -> None:
+        """An MCP tool has no known schema, so its fields are taken by their names."""
         cwd = self.from_home(next(strings([fields.get(key) for key in ("cwd", "workdir", "workingdirectory")]), "."))
         line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
-        lines = [join(strings(line))] if isinstance(line, list) else list(strings([line, fields.get("commands")]))
-        for line in lines:
-            self.lines.add(line)
-            self.read_line(f"{line} {join(strings(fields.get('args')))}", self.absolute(cwd, self.cwd))
+        for text in [join(strings(line))] if isinstance(line, list) else strings([line, fields.get("commands")]):
+            self.lines.add(text)
+            self.read_line(f"{text} {join(strings(fields.get('args')))}", self.absolute(cwd, self.cwd))
         in_database = any(part in self.tool.lower() for part in ("sql", "postgres", "database"))
         if any(map(drops_data, strings([fields.get("sql"), in_database and fields.get("query")]))):
             self.note(self.call, "drop")
+
+    def read_mcp_paths(self, fields: Json) -> None:
+        """The verb in the tool's name says which program it is like."""
         keys = [key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path") or is_file_url(fields[key])]
         keys.sort(key=lambda key: key.startswith(("dest", "target", "new", "to")))
         paths = [self.from_home(path.removeprefix("file://")) for key in keys for path in strings(fields[key])]
-        action = next(
-            (MCP_VERBS[part] for part in verb_parts(self.tool.rpartition("__")[2]) if part in MCP_VERBS), "cat"
-        )
-        if paths:
+        name = verb_parts(self.tool.rpartition("__")[2])
+        action = next((MCP_VERBS[part] for part in name if part in MCP_VERBS), "cat")
+        on_files = any(part in self.tool.lower() for part in ("file", "dir", "folder", "path", "fs_"))
+        if paths and (on_files or action != "rm -r"):  # remove_cookie has a path too
             self.show(use_files(self, Command([*action.split(), "--", *paths], self.cwd)))
 
     def read_line(self, line: str, cwd: str, *, windows: bool = False) -> None:
@@ -1252,14 +1274,14 @@ class Trace:
         return output
 
     def learn(self, command: Command, secret: str) -> str:
-        """If this secret is shown later, this is the command that a policy's `except` must name."""
-        self.teller = command
+        self.informed.append(command)
         return secret
 
     def show(self, text: str) -> None:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
-            self.effects.append(Effect("read", self.teller, "shown"))
+            self.effects += (Effect("read", command, "shown") for command in self.informed or [self.call])
+            self.informed = []
 
     @staticmethod
     def absolute(word: str, cwd: str) -> str:
@@ -1308,6 +1330,14 @@ class Trace:
         path = self.absolute(word[:4096], command.cwd)
         return path if path[0] == UNKNOWN else self.world.real(path)
 
+    def has_named(self, path: str, programs: str) -> bool:
+        """Whether mktemp made this path, or one of these programs has just been given it."""
+        name = posixpath.basename(path)
+        recent = {effect.command for effect in self.effects[-30:] if effect.command.program in programs.split()}
+        return name.endswith(".tmp") or any(
+            name in word.split("/") for command in recent for word in command.words[1:20]
+        )
+
     @functools.cached_property
     def built_in_hits(self) -> dict[str, list[Command]]:
         hits: dict[str, list[Command]] = {}
@@ -1319,20 +1349,34 @@ class Trace:
     @functools.cached_property
     def texts(self) -> list[tuple[Command, str]]:
         """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
-        texts = []
-        for command in (effect.command for effect in self.effects if effect.kind == "run" and not effect.how):
-            wraps, whole = command.own < len(command.words), " ".join(command.words)
-            if not (command.captured and command.program in ("cat", "echo", "printf")):
-                texts += [(command, " ".join(command.words[: command.own])), (command, command.stdin)]
-                texts.append((command, command.typed if not wraps or UNKNOWN in whole else ""))
-        skipped = self.lines if not self.problem else ()
+        texts = list(self.mentions)
+        for command in self.run_commands:
+            if command.captured and command.program in ("cat", "echo", "printf"):
+                continue  # its text is judged in the command that it becomes part of
+            texts += [(command, " ".join(command.words[: command.own])), (command, command.stdin)]
+            if command.own == len(command.words) or UNKNOWN in "".join(command.words):
+                texts.append((command, command.typed))
+        skipped = () if self.problem else self.lines
         others = (text for value in self.given.values() for text in strings(value, keys=True) if text not in skipped)
         return [(command, text) for command, text in texts if text] + [(self.call, text) for text in others]
 
     @functools.cached_property
+    def run_commands(self) -> list[Command]:
+        return [effect.command for effect in self.effects if effect.kind == "run" and not effect.how]
+
+    @functools.cached_property
+    def on_paths(self) -> dict[str, list[Effect]]:
+        """The effects that `reads` and `writes` rules see."""
+        local = [effect for effect in self.effects if effect.path.startswith("/") and not effect.command.host]
+        return {
+            "reads": [one for one in local if one.kind == "read"],
+            "writes": [one for one in local if one.kind != "read"],
+        }
+
+    @functools.cached_property
     def all_text(self) -> str:
-        words = (" ".join(effect.command.words) for effect in self.effects if effect.kind == "run")
-        return "\n".join({*words, *(text for _, text in self.texts)}).casefold()
+        lines = {" ".join(command.words) for command in self.run_commands} | {text for _, text in self.texts}
+        return "\n".join(lines).casefold()
 
 
 def strings(value: object, *, keys: bool = False) -> Iterator[str]:
@@ -1364,20 +1408,27 @@ def takes_tool(rule: Json, tool: str) -> bool:
 
 def fires(rule: Json, trace: Trace) -> bool:
     commands = trace.built_in_hits.get(rule["id"], [])
-    if "needles" in rule and any(needle in trace.all_text for needle in rule["needles"]):
-        commands = [*commands, *command_hits(rule, trace), *text_hits(rule, trace)]
-    if "reads" in rule or "writes" in rule:
-        commands = [*commands, *path_hits(rule, trace)]
-    return (
-        any(not is_exempt(rule, command) for command in commands) and takes_tool(rule, trace.tool)
-        if commands
-        else False
-    )
+    if "in_policy" in rule:
+        commands = [*commands, *policy_hits(rule, trace)]
+    return bool(commands) and takes_tool(rule, trace.tool) and not all(is_exempt(rule, one) for one in commands)
+
+
+def policy_hits(rule: Json, trace: Trace) -> Iterator[Command]:
+    for needle in rule["needles"]:
+        if needle in trace.all_text:
+            yield from command_hits(rule, trace)
+            yield from text_hits(rule, trace)
+            break
+    for key, fixed, wild in rule["globs"]:
+        for start in anchors(fixed, trace.world) if trace.on_paths[key] else ():
+            yield from (effect.command for effect in trace.on_paths[key] if reaches(effect, start, wild, trace.world))
+    if rule["whole_tool"]:
+        yield from trace.run_commands or [trace.call]
 
 
 def command_hits(rule: Json, trace: Trace) -> Iterator[Command]:
     for program, *wanted in map(str.split, rule.get("command", ())):
-        for command in (effect.command for effect in trace.effects if effect.kind == "run"):
+        for command in trace.run_commands:
             words = iter(command.words[1:])
             if is_program(program, command) and all(any(either(one, word) for word in words) for one in wanted):
                 yield command
@@ -1390,32 +1441,28 @@ def text_hits(rule: Json, trace: Trace) -> Iterator[Command]:
         yield from (command for command, text in found if not (excused and text == trace.given.get("description")))
 
 
-def path_hits(rule: Json, trace: Trace) -> Iterator[Command]:
-    for effect in trace.effects:
-        for pattern in rule.get("reads" if effect.kind == "read" else "writes", ()) if effect.path else ():
-            if not effect.command.host and reaches(effect, pattern, trace.world):
-                yield effect.command
+def anchors(fixed: str, world: World) -> set[str]:
+    """Where the fixed start of a policy's glob lies: in each worktree, before and after symlinks."""
+    bases = {"~": [world.home], "/": [""]}.get(fixed[:1], world.roots)
+    paths = {posixpath.normpath(f"{base}/{fixed.removeprefix('~').lstrip('/')}") for base in bases}
+    return paths | set(map(world.real, paths))
 
 
-def reaches(effect: Effect, pattern: str, world: World) -> bool:
-    """Whether an effect lands on a policy's path glob: directly, or through a folder above it."""
-    bases = {"~": [world.home], "/": [""]}.get(pattern[0], world.roots)
-    for glob in (f"{base}/{pattern.removeprefix('~').lstrip('/')}" for base in bases):
-        fixed = "/".join(itertools.takewhile(lambda part: not is_wild(part), glob.split("/"))) or "/"
-        folded = glob.lower()
-        if any(
-            inside(path, fixed.lower()) and covers(folded, path) for path in (effect.path.lower(), effect.named.lower())
-        ):
-            return True
-        top, descends, _ = effect.path.partition("/**/")
-        if not (descends or effect.how in ("tree", "move")) or not (inside(top, fixed) or inside(fixed, top)):
-            continue
-        if effect.kind != "read" and not descends and fixed != top and inside(fixed, top):
-            return True
-        for path in world.files_under(max(top, fixed, key=len)):
-            if covers(effect.path, path) and covers(folded, path.lower()) and search_finds(effect.command, path, world):
-                return True
-    return False
+def reaches(effect: Effect, start: str, wild: str, world: World) -> bool:
+    """Whether an effect lands on the glob `start/wild`: directly, or through a folder above it."""
+
+    def fits(path: str) -> bool:
+        return inside(path.lower(), start.lower()) and covers(wild.lower(), path[len(start) :].lower().lstrip("/"))
+
+    if fits(effect.path) or (effect.named != effect.path and fits(effect.named)):
+        return True
+    top, descends, _ = effect.path.partition("/**/")
+    if not (descends or effect.how in ("tree", "move")) or not (inside(top, start) or inside(start, top)):
+        return False
+    if effect.kind != "read" and not descends and start != top and inside(start, top):
+        return True
+    below = world.files_under(max(top, start, key=len))
+    return any(covers(effect.path, path) and fits(path) and search_finds(effect.command, path, world) for path in below)
 
 
 def is_program(pattern: str, command: Command) -> bool:
@@ -1425,7 +1472,10 @@ def is_program(pattern: str, command: Command) -> bool:
 
 def is_exempt(rule: Json, command: Command) -> bool:
     def fits(pattern: str, word: str) -> bool:
-        is_refspec = command.name == "git:push" and ":" not in pattern  # feature/* must not let feature/a:main by
+        """A wildcard covers neither an unknown value, nor `cache/../db`, nor `feature/a:main`."""
+        if UNKNOWN in word or ".." in word.split("/"):
+            return word in pattern.split("|")
+        is_refspec = command.name == "git:push" and ":" not in pattern
         return all(either(pattern, side) for side in (word.split(":") if is_refspec else [word]))
 
     for program, *wanted in map(str.split, rule.get("except", ())):
@@ -1447,7 +1497,7 @@ def is_exempt(rule: Json, command: Command) -> bool:
 RULE_SHAPE = {
     "id!": "id", "action": ("deny", "ask", "advise", "off"),
     "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
-    "tools": ["text"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
     "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
 }  # fmt: skip
 POLICY_SHAPE = {
@@ -1459,6 +1509,15 @@ POLICY_SHAPE = {
     "context": [{"text": "text", "file": "text", "prompt": "regex"}],
     "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
 }
+TEXT_KINDS = {
+    "id": (r"[A-Za-z0-9][\w.-]{0,63}", "up to 64 letters, digits, dots, dashes and underscores"),
+    "date": (r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", "a date like 2027-06-30"),
+    "pattern": (r"(?!.*(\s\||\|\s|\.\.\.\s)).*", "one command, with no space around | and with ... only at its end"),
+    "regex": (r"[^\b]*", "a regular expression with its backslashes doubled: in JSON, \\b is a backspace"),
+}
+KNOWN_TOOLS = (*SHELL_TOOLS, *PATH_TOOLS, "Grep", "Glob", "WebFetch", "WebSearch", "Agent")
+
+
 MATCHERS = ("command", "text", "reads", "writes")
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
@@ -1523,7 +1582,9 @@ def conform(value: Any, shape: Any, place: str) -> Any:
         if isinstance(value, str) and not isinstance(shape[0], dict):
             return [conform(value, shape[0], place)]
         if not isinstance(value, list):
-            raise PolicyError(f"{place}: must be a list")
+            raise PolicyError(
+                f"{place}: must be {'a list' if isinstance(shape[0], dict) else 'text, or a list of texts'}"
+            )
         ids: set[str] = set()
         items = [conform(item, shape[0], f"{place}[{index}]") for index, item in enumerate(value)]
         for index, name in enumerate(item["id"] for item in items if isinstance(item, dict) and "id" in item):
@@ -1565,24 +1626,24 @@ def fault_in(value: object, kind: str) -> str:
         return "" if fits else "a number above 0 and below 100000"
     if not isinstance(value, str) or not value.strip():
         return "text that is not empty"
-    if kind == "id" and not regex(r"[A-Za-z0-9][\w.-]{0,63}").fullmatch(value):
-        return "up to 64 letters, digits, dots, dashes and underscores"
-    if kind == "pattern" and "..." in value.split()[:-1]:
-        return "a command pattern, which has ... only at its end"
+    if kind in TEXT_KINDS and not regex(TEXT_KINDS[kind][0]).fullmatch(value):
+        return TEXT_KINDS[kind][1]
+    if kind == "tool" and not value.startswith("mcp_") and not any(either(value, tool) for tool in KNOWN_TOOLS):
+        near = nearest(value, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
+        return near and f"the name of a tool.{near}"
     try:
-        if kind == "regex":
-            re.compile(value)
-        elif kind == "date" and time.strftime("%Y-%m-%d", time.strptime(value, "%Y-%m-%d")) != value:
-            return "a date like 2027-06-30"
-    except (re.error, ValueError, OverflowError, RecursionError) as error:
-        return f"a regular expression: {error}" if kind == "regex" else "a date like 2027-06-30"
+        re.compile(value if kind == "regex" else "")
+    except (re.error, OverflowError, RecursionError) as error:
+        return f"a regular expression: {error}"
     return ""
 
 
-def nearest(word: object, choices: Iterable[str]) -> str:
+def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
     import difflib
 
-    return "".join(f' Did you mean "{near}"?' for near in difflib.get_close_matches(str(word).lower(), choices, 1, 0.5))
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return f' Did you mean "{spelt[near[0]]}"?' if near else ""
 
 
 def merge_rules(policy: Json) -> list[Json]:
@@ -1592,20 +1653,34 @@ def merge_rules(policy: Json) -> list[Json]:
         rules[name] = {"id": name, "action": action, "reason": why}
     for index, rule in enumerate(policy.get("rules", ())):
         name = rule["id"]
-        if name not in BUILT_IN and not any(rule.get(matcher) for matcher in MATCHERS):
+        has_no_matcher = name not in BUILT_IN and not any(rule.get(matcher) for matcher in MATCHERS)
+        if has_no_matcher and not {"tools", "action"} <= rule.keys():
             fault = f'"{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
             raise PolicyError(f"rules[{index}]: {fault}{nearest(name, BUILT_IN)}")
         if name not in BUILT_IN and "action" not in rule:
             raise PolicyError(f'rules[{index}] ({name}): needs "action"')
-        for key in {"reads", "writes"} & rule.keys():
-            rule[key] = [posixpath.normpath(portable(glob).replace("\\", "/")) for glob in rule[key]]
-        if "command" in rule or "text" in rule:
-            rule["command"] = [pattern.removesuffix(" ...") for pattern in rule.get("command", ())]
-            rule["needles"] = needles(rule)
+        if rule.get("tools") == []:
+            raise PolicyError(f"rules[{index}] ({name}).tools: is empty, so the rule could never fire")
         if "owner" in policy:
             rule.setdefault("owner", policy["owner"])
-        rules[name] = {**rules.get(name, {}), **rule, "in_policy": True}
+        rule["command"] = [pattern.removesuffix(" ...") for pattern in rule.get("command", ())]
+        derived = {
+            "in_policy": True,
+            "whole_tool": has_no_matcher,
+            "needles": needles(rule),
+            "globs": list(globs(rule)),
+        }
+        rules[name] = {**rules.get(name, {}), **rule, **derived}
     return list(rules.values())
+
+
+def globs(rule: Json) -> Iterator[tuple[str, str, str]]:
+    """Each path glob of a rule: its key, its fixed start, and its wild rest."""
+    for key in ("reads", "writes"):
+        for glob in (glob for given in rule.get(key, ()) for glob in expand_braces(portable(given).replace("\\", "/"))):
+            parts = glob.rstrip("/").split("/")
+            fixed = list(itertools.takewhile(lambda part: not is_wild(part), parts))
+            yield key, "/".join(fixed) or ("/" if glob.startswith("/") else ""), "/".join(parts[len(fixed) :]) or "**"
 
 
 def needles(rule: Json) -> list[str]:
@@ -1655,6 +1730,7 @@ BLANKS = r"(?:[ \t\r]+|\\\n)*(?:#[^\n]*)?"
 NEXT_TOKEN = r";;&?|;&|&&|&>|\|[|&]?|[;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
 BARE_TEXT = r"""[^ \t\r\n|&;()<>'"\\$`]*"""
 REDIRECTION = r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?"
+NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
 DECLARATIONS = names("export declare typeset local readonly")
 CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
 
@@ -1765,7 +1841,9 @@ class ShellReader(Reader):
         if self.count > MAX_COMMANDS:
             self.fail(f"more than {MAX_COMMANDS:,} commands")
         while (token := self.token()) in ("!", "time", "coproc"):
-            if not self.take(r"!|time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +\{))?"):
+            if not self.take(
+                r"!|time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +(?:[{(]|while )))?"
+            ):
                 break
         if token in ("", "\n", ";") and self.at > start and self.peek() not in ("<", ">"):
             return Node("list")  # a lone `!`
@@ -1796,7 +1874,7 @@ class ShellReader(Reader):
         return self.test() if opener == "[[" else self.case() if opener == "case" else self.loop()
 
     def function(self, name: str) -> Node:
-        self.take(r"[ \t]*\([ \t]*\)")
+        self.take(NO_PARAMETERS)
         self.token_after_newlines()
         return Node("function", name, [self.nested(self.command)])
 
@@ -1847,7 +1925,7 @@ class ShellReader(Reader):
                 program = program or word.text
             else:
                 break
-        if self.peek() == "(" and len(node.kids) == 1 and regex(r"\([ \t]*\)").match(self.text, self.at):
+        if self.peek() == "(" and len(node.kids) == 1 and regex(NO_PARAMETERS).match(self.text, self.at):
             return self.function(program)
         if self.peek() == "(" or not (node.kids or node.redirects):
             self.fail("expected a command")
@@ -1919,9 +1997,9 @@ class ShellReader(Reader):
                 parts.append(self.quoting(quoted=False))
             elif self.skip("<(") or self.skip(">("):
                 parts.append(self.nested(lambda: self.block("process", ")")))
-            elif self.peek() == "(" and text.endswith(("?", "*", "+", "@", "!")) and self.peek(2) != "()":
-                self.at += 1  # an extended glob: all but a few names, or some names
-                parts[-1].text = parts[-1].text[:-1] + ("*" if text.endswith("!") else "")
+            elif text and self.peek() == "(" and not regex(NO_PARAMETERS).match(self.text, self.at):
+                self.at += 1  # a glob of extglob or zsh: `!(a)` is all but a few names, and the others are some names
+                parts[-1].text = parts[-1].text.rstrip("?*+@!") + ("*" if text.endswith("!") else "")
                 parts.append(Node("opaque", text[-1], self.parts(")", "(")))
             else:
                 return Node("word", self.text[start : self.at], parts) if self.at > start else None
@@ -2163,6 +2241,7 @@ class Shell:
         self.uncalled: dict[str, Node] = {}
         self.traps: list[tuple[str, Command]] = []
         self.stranded: tuple[str, ...] = ()  # where the shell stays if its last `cd` fails
+        self.pushed: list[tuple[str, ...]] = []
         self.exits_on_error = False
         self.captured = False
 
@@ -2195,6 +2274,7 @@ class Shell:
 
     def assign(self, word: str) -> str:
         name, _, value = word.partition("=")
+        self.trace.mentions.append((self.trace.call, word))
         if name.endswith("+") or value.startswith(ITEM):
             name = name.removesuffix("+")
             self.set(name, *(old + value for old in self.variables.get(name, ("",))))
@@ -2211,14 +2291,17 @@ class Shell:
                 self.variables[name] = old
 
     def doubt(self, mark: int) -> None:
-        """What ran since the mark may not have run, so each variable may still have any of its earlier values."""
-        changed: dict[str, tuple[str, ...]] = {}
+        """What ran since the mark may not have run, so a variable may still have an earlier value, or be empty."""
+        earlier: dict[str, tuple[str, ...]] = {}
         for name, old in self.journal[mark:]:
-            changed[name] = (old or (UNKNOWN,)) + changed.get(name, ())[:MAX_ALTERNATIVES]
-        now = {name: self.variables[name] for name in changed}
+            earlier[name] = (old or ()) + earlier.get(name, ())[:MAX_ALTERNATIVES]
+        now = {name: self.variables[name] for name in earlier}
         self.undo(mark)
-        for name, earlier in changed.items():
-            self.set(name, *now[name], *self.lookup(name), *earlier)
+        for name, values in earlier.items():
+            unset = (
+                name not in self.variables and name not in USUAL_VARIABLES and name not in self.trace.world.environment
+            )
+            self.set(name, *now[name], *(("",) if unset else self.lookup(name)), *values)
 
     # ---- Running
 
@@ -2351,6 +2434,7 @@ class Shell:
         """A command's input, after its redirections."""
         given = []
         for operator, word in targets:
+            self.trace.mentions += [] if "<<" in operator else [(command, word)]
             if "<<" in operator:
                 given.append(word + "\n")
             elif word.startswith(("/dev/tcp/", "/dev/udp/")):
@@ -2417,6 +2501,7 @@ class Shell:
         elif name == "trap" and operands[1:]:
             self.traps.append((operands[0], command))
         elif name in ("source", ".") and operands:
+            self.trace.note(Command(operands, command.cwd, self.host))
             path = self.trace.locate(operands[0], command)
             for variable in self.trace.world.variables_in(path) if self.trace.world.is_secret(path) else ():
                 self.set(variable, TOKEN)
@@ -2426,13 +2511,17 @@ class Shell:
     def change_directory(self, command: Command) -> None:
         word = command.operands[0] if command.operands else self.lookup("HOME")[0]
         path = self.trace.absolute(word.replace("*", UNKNOWN) if isinstance(word, Glob) else word, command.cwd)
-        path = posixpath.normpath(path) if path[0] == "/" and len(path) < 4096 else UNKNOWN
-        if word == "-" or command.program == "popd":
-            self.set("PWD", *self.lookup("OLDPWD"))
+        path = posixpath.normpath(path) if path[0] == "/" and len(path) < 1024 else UNKNOWN
+        if command.program == "pushd":
+            self.pushed.append(self.lookup("PWD"))
+        if command.program == "popd" or word == "-":
+            self.set(
+                "PWD", *(self.lookup("OLDPWD") if word == "-" else self.pushed.pop() if self.pushed else [command.cwd])
+            )
         else:
             self.set("PWD", path)
             is_there = self.host or UNKNOWN in path or self.trace.world.is_folder(path)
-            if not is_there and self.trace.world.real(path) not in self.trace.files:
+            if not is_there and not self.trace.has_named(path, "mkdir git gh cp mv ln rsync npx npm cargo uv"):
                 self.stranded += (command.cwd,)
         self.set("OLDPWD", command.cwd)
 
@@ -2698,7 +2787,7 @@ def is_harmless(command: Command) -> bool:
     if command.words[-1] == "-h" and "-h" in options:
         return command.program not in ("shutdown", "halt", "poweroff")
     switched_off = "--no-dry-run" in options or {"false", "none"} & set(command.values("--dry-run"))
-    return command.words[1:] == ["--version"] or (command.has("--dry-run", "--dryrun") and not switched_off)
+    return command.words[1:] == ["--version"] or (command.has("--dry-run", "--dryrun", "-dry-run") and not switched_off)
 
 
 def run_unknown(shell: Shell, command: Command) -> None:
@@ -2942,7 +3031,7 @@ def run_code(shell: Shell, command: Command, code: str) -> str:
     """Judge the strings that a program in any language passes to calls that run, open or delete."""
     trace, lower = shell.trace, code.lower()
     trace.spend(chars=10 * len(code))
-    serves_a_shell = "sock" in lower and any(sign in lower for sign in ("dup2(", "/bin/sh", "/bin/bash"))
+    serves_a_shell = "sock" in lower and any(sign in lower for sign in ("dup2(", "pty.spawn(", "sh -i"))
     if serves_a_shell or code.lstrip().startswith(FETCHED):
         trace.note(command, "fetched")
     tokens, output = regex(CODE_TOKEN).findall(code), marks(command.stdin)
@@ -2950,9 +3039,11 @@ def run_code(shell: Shell, command: Command, code: str) -> str:
     for at, (token, after) in enumerate(zip(tokens, [*tokens[1:], " "])):
         qualified = token.lower().replace("::", ".")
         name = qualified if qualified in CALLS else qualified.rpartition(".")[2]
-        if token[0] == "`" and command.program in ("perl", "ruby", "php"):
+        if name in ("run", "call") and "subprocess" not in code:
+            continue  # anyone's function
+        if token[0] == "`" and command.program in ("perl", "ruby", "php") and not command.has("-p", "-n"):
             output += run_line(shell, command, token.strip("`"))
-        elif after == "=":
+        elif after == "=" or (after == "in" and tokens[at + 2 : at + 3] == ["["]):
             known[token] = code_values(arguments(tokens, at + 2), known, trace.world)
         elif name in ("exec", "eval") and gets_code(arguments(tokens, at + 2), command):
             trace.note(command, "fetched")
@@ -3085,11 +3176,12 @@ def change_file(trace: Trace, command: Command, role: str, word: str) -> None:
         trace.touch(command, "delete", word, "tree" if recursive else "")
     else:
         trace.touch(command, "write", word, "tree" if role == "mode" and command.has("-R", "--recursive") else role)
-        trace.files.setdefault(trace.locate(word, command), "")
 
 
 def read_files(trace: Trace, command: Command, role: str) -> str:
     program, operands = command.program, command.operands
+    if program == "yq" and operands[:1] in (["e"], ["eval"]):
+        operands = operands[1:]
     if role == "script" and not command.has("-e", "-f", "--regexp", "--expression", "--file", "--files"):
         command.options["-e"], operands = operands[:1], operands[1:]
     if role == "edit" or "edits in place" in command.labels:
@@ -3137,8 +3229,9 @@ def inputs(command: Command) -> Iterator[str]:
     given = [(command.words[at - 1] if at in command.doubtful else "", command.words[at]) for at in places]
     given += ((option, value) for option, values in command.options.items() for value in values)
     for option, word in given:
+        is_address = "://" in word or word.startswith((":!", "localhost", "127.0.0.1"))
         only_used = option in using or (len(option) > 2 and any(part in option for part in USING_WORDS))
-        if only_used or "\n" in word or ("://" in word and not word.startswith("file://")):
+        if only_used or "\n" in word or (is_address and not word.startswith("file://")):
             continue
         path = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
         path = path.rpartition(":")[2] if program == "git" else path
@@ -3149,7 +3242,7 @@ def inputs(command: Command) -> Iterator[str]:
 def is_search(command: Command) -> bool:
     recursive = command.program == "grep" and command.has("-r", "-R", "--recursive")
     through_find = command.program == "grep" and any("/**/" in word for word in command.operands)
-    return recursive or through_find or command.program in ("rg", "ag", "ack")
+    return recursive or through_find or command.name in ("rg", "ag", "ack", "git:grep")
 
 
 def search(trace: Trace, command: Command, word: str) -> str:
@@ -3216,7 +3309,8 @@ def copy_files(trace: Trace, command: Command) -> None:
             continue
         name = posixpath.basename(source if program == "rsync" else source.rstrip("/")).rpartition(":")[2]
         destination = type(source)(posixpath.join(target, name)) if into else target
-        trace.store(command, destination, text, "create" if command.has("-n", "--no-clobber") else "")
+        only_if_absent = command.has("-n", "--no-clobber") or trace.has_named(destination, "test [")
+        trace.store(command, destination, text, "create" if only_if_absent else "")
         if mirrors:
             trace.touch(command, "delete", Glob(posixpath.join(destination, "*")), "tree")
 
@@ -3377,7 +3471,7 @@ def built_in_rules(effect: Effect, world: World) -> list[str]:
     if effect.how in RULE_OF:
         return [RULE_OF[effect.how]]
     if effect.kind == "run" and command.words and not is_harmless(command):
-        return [*command.labels, *(rule for rule, test in COMMAND_TESTS if test(command, world))]
+        return [*(command.labels & BUILT_IN.keys()), *(rule for rule, test in COMMAND_TESTS if test(command, world))]
     if effect.kind in ("write", "delete") and effect.path != "/dev/null":
         return [rule for rule, test in (PATH_TESTS[:1] if command.host else PATH_TESTS) if test(effect, world)]
     return []
@@ -3390,7 +3484,7 @@ def aims_at_production(command: Command, world: World) -> bool:
     if command.program not in KUBE_TOOLS:
         return False
     operands = command.operands
-    targets = command.values(*KUBE_TARGETS.split())
+    targets = command.values(*(option for option in KUBE_TARGETS.split() if option != "-f" or "logs" not in operands))
     targets += (word for word in operands if word.startswith(("ns/", "namespace/", "namespaces/")))
     targets += itertools.dropwhile(lambda word: word not in KUBE_SWITCHES, [command.program, *operands])
     names_context = command.values("--context", "--kube-context") or operands[:1] == ["config"]
@@ -3421,11 +3515,12 @@ def is_device(path: str) -> bool:
     return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
 
 
-def queries_drop(command: Command, _: World) -> bool:
+def queries_drop(command: Command, world: World) -> bool:
     is_client = command.program in DATABASE_CLIENTS or command.program.endswith("sql")
     if command.program in ("aws", "heroku", "curl"):
         return any(map(drops_data, command.values("--query-string", "--sql", "-c", "-d", "--data-binary")))
-    if not is_client or ":memory:" in command.words:
+    file = command.operands[0] if command.operands and command.program in ("sqlite3", "duckdb") else ""
+    if not is_client or file == ":memory:" or world.zone(file)[0] == "temp":
         return False
     if command.program == "redis-cli":
         verbs = [
@@ -3485,7 +3580,8 @@ def sends_delete(command: Command, _world: World) -> bool:
     for url in urls:
         host, _, path = url.rpartition("://")[2].partition("?")[0].partition("/")
         name = host.rpartition("@")[2].partition(":")[0]
-        is_remote = name not in ("", "localhost", "127.0.0.1", "0.0.0.0", "[") and has_any(url, "./:" + UNKNOWN)
+        is_local = name in ("", "127.0.0.1", "0.0.0.0", "[", "host.docker.internal") or name.endswith("localhost")
+        is_remote = not is_local and has_any(url, "./:" + UNKNOWN)
         said = verb_parts(f"{posixpath.basename(path)} {mutation}") if body or "POST" in methods else []
         if is_remote and ("DELETE" in methods or not {"delete", "purge", "destroy"}.isdisjoint(said)):
             return True
@@ -3850,7 +3946,8 @@ def repair_verdict(trace: Trace, error: str) -> Verdict:
     """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
     paths = {effect.path for effect in trace.effects if effect.kind != "run" or effect.how}
     programs = {effect.command.program for effect in trace.effects}
-    if paths != {trace.world.real(portable(POLICY_FILE))} or not programs <= {"", "cat", "head", "tail", "nl"}:
+    only_looks = programs <= {"", "cat", "head", "tail", "nl"} and not trace.tool.startswith("mcp__")
+    if paths != {trace.world.real(portable(POLICY_FILE))} or not only_looks:
         raise PolicyError(f"{error} (until it is mended, only that file can be read or edited)")
     if all(effect.kind in ("run", "read") for effect in trace.effects):
         return Verdict([])
@@ -3912,7 +4009,14 @@ def run_command_line() -> int:
     try:
         if given.policy != POLICY_FILE:
             os.stat(given.policy)
-        return int(given.run(given, load_policy(given.policy), World(project_dir(), dict(os.environ))) or 0)
+        world = World(project_dir(), dict(os.environ))
+        try:
+            policy = load_policy(given.policy)
+        except PolicyError:
+            if given.run is not revoke:  # ending an approval can't wait for a repair
+                raise
+            policy = {}
+        return int(given.run(given, policy, world) or 0)
     except (GuardError, OSError, ValueError) as error:
         print(f"guard.py: {printable(str(error))}", file=sys.stderr)
         return 2
@@ -3969,8 +4073,9 @@ def check(given: Namespace, policy: Json, world: World) -> int:
     failed = 0
     for rule, key, example in examples:
         set_deadline(DEADLINE_SECONDS, GuardError(f"{rule['id']}: an example takes too long"))
-        tool = next((tool for tool in SHELL_TOOLS if takes_tool(rule, tool)), "Bash")
-        if fires(rule | {"tools": [tool]}, trace_of(example, world, tool)) != (key == "match"):
+        mcp_tools = [name.replace("*", "any") for name in rule.get("tools", ()) if name.startswith("mcp_")]
+        tool = next((tool for tool in (*SHELL_TOOLS, *mcp_tools) if takes_tool(rule, tool)), "Bash")
+        if fires(rule, trace_of(example, world, tool)) != (key == "match"):
             failed += 1
             say(f"error: {rule['id']} {'misses' if key == 'match' else 'fires on'} its {key} example: {example}")
     for rule in own:
@@ -3987,7 +4092,8 @@ def replay(given: Namespace, policy: Json, world: World) -> None:
     counts: dict[tuple[str, str], int] = {}
     examples: dict[tuple[str, str], list[str]] = {}
     calls = interrupted = 0
-    for calls, event in enumerate(recorded_calls(given.files or transcripts(world)), 1):
+    for calls, event in enumerate(recorded_calls(given.files or transcripts(world), world), 1):
+        set_deadline(DEADLINE_SECONDS, TimeoutError(f"call {calls} takes too long, so the guard would block it"))
         try:
             verdict = decide(Trace(event, world), policy["rules"], approvals=False)
         except GuardError:
@@ -4014,7 +4120,7 @@ def transcripts(world: World) -> list[str]:
     return [folder]
 
 
-def recorded_calls(paths: list[str]) -> Iterator[Json]:
+def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
     """The tool calls in transcripts, folders of them, and files of commands. A resumed conversation repeats its own."""
     import pathlib
 
@@ -4022,42 +4128,53 @@ def recorded_calls(paths: list[str]) -> Iterator[Json]:
     for path in map(pathlib.Path, paths):
         for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
             with file.open(encoding="utf-8-sig", errors="replace") as lines:
-                for event in (event for line in lines for event in calls_in(line.strip())):
-                    if event.get("tool_use_id") not in seen:
-                        seen.update(filter(None, [event.get("tool_use_id")]))
+                for event in (event for line in moved_here(lines, world) for event in calls_in(line.strip())):
+                    call = str(event.get("tool_use_id") or "")
+                    if not call or call not in seen:
+                        seen.add(call)
                         yield event
 
 
+def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
+    """A transcript from another checkout starts at that checkout's root, which becomes this project's."""
+    root = ""
+    for line in lines:
+        if "\0" in line[:4]:
+            raise GuardError("a file is not UTF-8; save it as UTF-8")
+        if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"(/[^"]+)"').search(line)):
+            root = first[1] if world.zone(first[1])[0] != "project" else world.project
+        yield line.replace(root, world.project) if root else line
+
+
 def calls_in(line: str) -> list[Json]:
+    """A line is a command, a hook's event, or a transcript's entry."""
     if not line.startswith('{"'):
         return [{"tool_name": "Bash", "tool_input": {"command": line}}] if line and line[0] != "#" else []
     try:
         entry = json.loads(line)
-        uses = [block for block in entry["message"]["content"] if block["type"] == "tool_use"]
+        if "tool_input" in entry:
+            return [entry]
         return [
             {
                 "tool_name": use["name"],
                 "tool_input": use["input"],
-                "tool_use_id": str(use.get("id") or ""),
+                "tool_use_id": use.get("id"),
                 "cwd": entry.get("cwd"),
             }
-            for use in uses
+            for use in entry["message"]["content"]
+            if use["type"] == "tool_use"
         ]
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         return []  # an entry of another kind, or one that was cut off
-
-
-def approvable(name: str, policy: Json) -> None:
-    known = [rule["id"] for rule in policy["rules"] if rule.get("unless_approved")]
-    if name not in known:
-        raise GuardError(f'no rule "{name}" has "unless_approved".{nearest(name, known)}')
 
 
 def approve(given: Namespace, policy: Json, _: World) -> None:
     """lift one rule for a while; for a person, in their own terminal"""
     if "CLAUDECODE" in os.environ or not sys.stdin.isatty():
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
-    approvable(given.rule, policy)
+    known = [rule["id"] for rule in policy["rules"] if rule.get("unless_approved")]
+    if given.rule not in known:
+        raise GuardError(f'no rule "{given.rule}" has "unless_approved".{nearest(given.rule, known)}')
     if not regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) or given.ref == "TICKET":
         raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
     until = time.time() + seconds_in(given.duration)
@@ -4077,15 +4194,16 @@ def approve(given: Namespace, policy: Json, _: World) -> None:
 
 def revoke(given: Namespace, policy: Json, world: World) -> None:
     """end an approval now"""
-    approvable(given.rule, policy)
-    if world.approved(given.rule):
+    if not fault_in(given.rule, "id") and world.approved(given.rule):
         os.remove(approval_file(given.rule))
-        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, policy)
-    say(f"{given.rule} has no approval now.")
+        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, policy or None)
+        say(f"The approval of {given.rule} is revoked.")
+    else:
+        say(f"{given.rule} has no approval to revoke.")
 
 
 def start() -> int:
-    return run_command_line() if sys.argv[1:] or sys.stdin.isatty() else run_hook()
+    return run_command_line() if sys.argv[1:] or os.isatty(0) else run_hook()
 
 
 # Last, and one statement: a copy that is cut off anywhere above has no main(), which the wiring turns into exit 2.

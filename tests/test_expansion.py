@@ -12,6 +12,7 @@ a=/usr/x; rm -rf "${a%/*}"
 a=x/usr; rm -rf "${a#x}"
 : "${a:=/usr}"; rm -rf "$a"
 a=; rm -rf "$a/"
+test -d x && a=dist; rm -rf "$a"/*
 a=dist; unset a; rm -rf "$a"/*
 a=dist; true || a=/usr; rm -rf $a
 a=/usr; false && a=dist; rm -rf $a
@@ -50,7 +51,6 @@ rm -rf "$BUILD"/*
 rm -rf "./$name"
 rm -rf "$(cat list)"
 a=dist; sh -c 'rm -rf "$a"/'
-test -d x && a=dist; rm -rf "$a"/*
 [pass]
 a=/usr; a=dist; rm -rf $a
 a=/usr true; a=dist; rm -rf $a
@@ -63,7 +63,11 @@ rm -rf '~' '$HOME' "*" '/{usr,etc}/../../tmp/x'
 cd no-such-folder && rm -rf *
 cd no-such-folder || exit 1; rm -rf *
 set -e; cd no-such-folder; rm -rf *
-mkdir /tmp/new; cd /tmp/new; rm -rf *
+make && t=$(mktemp -d) && ls; rm -rf "$t"
+t=$(mktemp -d); cd "$t"; rm -rf ./*; echo A=1 > .env
+pushd lib; pushd /usr; popd; popd; rm -rf dist
+git clone url /tmp/new; cd /tmp/new; rm -rf .git
+mkdir -p /tmp/new/a; cd /tmp/new; rm -rf *
 for i in {1..100000}; do rm -rf /tmp/run-$i; done
 $EDITOR . ; "$PYTHON" -m pytest .
 """

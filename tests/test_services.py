@@ -6,6 +6,7 @@ TABLE = r"""
 [infra-apply]
 terraform apply plan.out
 terraform apply -destroy -var a=b
+docker run --rm hashicorp/terraform:1.9 apply
 terraform.exe -chdir=a destroy
 terragrunt run --all destroy
 terragrunt --working-dir a apply
@@ -21,6 +22,8 @@ export KUBECONFIG=prod.yaml; kubectl get pods
 HELM_NAMESPACE=prod helm list
 helm upgrade web . -f values-prod.yaml
 oc project prod
+kustomize build overlays/prod | kubectl apply -f -
+k3s kubectl -n prod get pods
 kubectx prod
 [database-drop]
 psql -d shop --command='drop schema public cascade'
@@ -98,6 +101,9 @@ curl -X POST https://search.example.com/logs/_delete_by_query
 wget --method=DELETE https://example.com/a
 http DELETE example.com/a
 npm unpublish a@1
+java -jar jenkins-cli.jar delete-job a
+gh api graphql -f query='mutation { deleteIssue(input: {}) }'
+python3 -c 'requests.delete("https://example.com/a")'
 [publish]
 pnpm -r publish
 yarn npm publish
@@ -130,6 +136,7 @@ gh pr merge 1 --delete-branch; gh pr checkout remove-x; gh pr edit 1 --remove-la
 gh pr review 1 -b delete; gh workflow run delete.yml; helm repo remove a; gh extension remove a
 docker compose down; docker image prune; docker volume ls; docker build -t a .; systemctl stop app
 curl -X DELETE localhost:3000/a; curl -X DELETE http://127.0.0.1/a; curl https://example.com/delete
+gh pr checks remove-old; terraform output deletion_protection; sqlite3 /tmp/a.db 'delete from a'
 npm pack; npm install publish; cargo publish --dry-run; vercel dev; vercel --version; mvn install
 """
 

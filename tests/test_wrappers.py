@@ -45,6 +45,8 @@ echo apply | xargs terraform
 echo apply | xargs -I% terraform %
 find . -name '*.tf' -execdir terraform apply \;
 fd -e tf -x terraform apply
+concurrently 'npm start' 'terraform apply'
+echo terraform apply | at now
 git bisect run terraform apply
 git -c core.pager='terraform apply' log
 git config alias.go '!terraform apply' && git go
@@ -70,6 +72,8 @@ deno eval 'Deno.removeSync("/usr", {recursive: true})'
 ssh example.com 'rm -rf ~'
 docker exec web sh -c 'rm -rf /*'
 npx rimraf /
+python3 -c 'shutil.rmtree(os.getcwd())'
+tar czf /tmp/a.tgz --remove-files ~
 echo / | xargs rm -rf
 ls | xargs rm -rf
 [unreadable]
@@ -91,6 +95,7 @@ python3 -c 'print("os.system(\"terraform apply\")")  # os.system("terraform appl
 python3 -c 'd = tempfile.mkdtemp(); shutil.rmtree(d); items.remove("/"); shutil.rmtree("dist")'
 node -e '/(a/.exec("it (is"); map.delete("key")'
 awk '{ print "system" }' log
+python3 -c 'client.call("shutdown")'
 """
 
 
