@@ -304,7 +304,7 @@ def bash_call(command: str) -> Json:
 
 
 def check_ours(prober: Prober) -> Iterator[Finding]:
-    policy = read_policy()
+    policy = policy_sections()
     for script in NEEDS:
         if any(hook.script == script for hook in prober.hooks):
             has_batch = script == "verify" and '"when": "batch"' in json.dumps(policy.get("verify"))
@@ -344,7 +344,7 @@ def blocks_on_failure(hook: Hook) -> bool:
     return in_time and hook.command.endswith("|| exit 2") and entry.get("onFailure") == "block"
 
 
-def read_policy() -> Json:
+def policy_sections() -> Json:
     """A broken policy shows in the guard's probe."""
     try:
         return {**json.loads(Path(HERE, "policy.json").read_bytes())}

@@ -1190,7 +1190,7 @@ class Trace:
         self.mentions: list[tuple[Command, str]] = []  # assignments and redirections, for `text` rules
         self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
         self.problem = ""  # why a line was unreadable
-        self.depth = self.commands = self.chars = 0
+        self.commands = self.chars = 0
         self.read_tool()
 
     def read_tool(self) -> None:
@@ -1249,10 +1249,12 @@ class Trace:
         try:
             self.show(Shell(self, cwd, windows=windows).run_script(line, self.call))
         except UnreadableError as error:
-            self.give_up(self.call, error)
+            self.give_up(self.call, str(error))
+        except RecursionError:
+            self.give_up(self.call, "commands start each other without end")
 
-    def give_up(self, command: Command, error: Exception) -> None:
-        self.problem = str(error)
+    def give_up(self, command: Command, problem: str) -> None:
+        self.problem = problem
         self.note(command, "unseen")
 
     def spend(self, commands: int = 0, chars: int = 0) -> None:
@@ -1263,15 +1265,6 @@ class Trace:
 
     def note(self, command: Command, how: str = "") -> None:
         self.effects.append(Effect("run", command, how))
-
-    def deeper(self, run: Callable[..., str], *arguments: object) -> str:
-        """Go one level down. Lists and pipes count too, so there are three levels for each that a reader sees."""
-        self.depth += 1
-        if self.depth > 3 * MAX_NESTING:
-            raise UnreadableError(f"nested more than {MAX_NESTING} deep")
-        output = run(*arguments)
-        self.depth -= 1
-        return output
 
     def learn(self, command: Command, secret: str) -> str:
         self.informed.append(command)
@@ -1914,7 +1907,8 @@ class ShellReader(Reader):
     def simple(self) -> Node:
         node, start, program = Node("simple"), self.at, ""
         while True:
-            if self.text[self.at : self.at + 1] in " \t\r\\#":
+            end = self.at
+            if self.text[end : end + 1] in " \t\r\\#":
                 self.take(BLANKS)
             if self.text[self.at : self.at + 1] in "0123456789<>&{" and (redirect := self.redirect()):
                 node.redirects.append(redirect)
@@ -1929,7 +1923,7 @@ class ShellReader(Reader):
             return self.function(program)
         if self.peek() == "(" or not (node.kids or node.redirects):
             self.fail("expected a command")
-        node.text = self.text[start : self.at]
+        node.text = self.text[start:end]
         return node
 
     def redirect(self) -> Node | None:
@@ -2318,9 +2312,9 @@ class Shell:
         script = Node("list")
         self.trace.spend(chars=len(text))
         try:
-            (PowerShellReader if self.windows else ShellReader)(text, self.trace.depth // 4).statements(script.kids)
+            (PowerShellReader if self.windows else ShellReader)(text).statements(script.kids)
         except UnreadableError as error:
-            self.trace.give_up(parent, error)
+            self.trace.give_up(parent, str(error))
         return self.run(script, stdin)
 
     def run(self, node: Node, stdin: str) -> str:
@@ -2328,10 +2322,9 @@ class Shell:
         if node.kind == "simple":
             return self.run_simple(node, stdin)
         if not node.redirects:
-            return self.trace.deeper(self.run_compound, node, stdin)
+            return self.run_compound(node, stdin)
         command, targets = Command([], self.lookup("PWD")[0], self.host), self.targets(node)
-        output = self.trace.deeper(self.run_compound, node, self.receive(command, targets, stdin))
-        return self.send(command, targets, output)
+        return self.send(command, targets, self.run_compound(node, self.receive(command, targets, stdin)))
 
     def run_compound(self, node: Node, stdin: str) -> str:
         if node.kind == "pipe":
@@ -2838,7 +2831,7 @@ def run_words(shell: Shell, outer: Command, words: list[str], host: str = "", fo
         shell = shell.child(cwd, host)
         shell.exported.update(map(shell.assign, settings))
     typed = outer.typed if any(UNKNOWN in word for word in words) else ""
-    return shell.trace.deeper(shell.call, Command(words[len(settings) :], cwd, shell.host, outer.stdin, typed))
+    return shell.call(Command(words[len(settings) :], cwd, shell.host, outer.stdin, typed))
 
 
 def run_line(shell: Shell, command: Command, line: str, host: str = "", arguments: Sequence[str] = ()) -> str:
