@@ -1,0 +1,52 @@
+"""The examples in the docs run, and their tables agree with the code."""
+
+import os
+import re
+import shlex
+
+from tests.support import HOOKS, ROOT, RepoTest, load, put
+
+README, MANUAL = ((folder / "README.md").read_text("utf-8") for folder in (ROOT, HOOKS))
+
+
+def blocks(text, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+class Docs(RepoTest):
+    def setUp(self):
+        super().setUp()
+        put(self.repo.hooks / "policy.json", blocks(MANUAL, "json")[0])
+
+    def test_console_examples_print_what_they_show(self):
+        examples = blocks(README + MANUAL, "console")
+        self.assertTrue(examples)
+        for example in examples:
+            command, shown = example.removeprefix("$ ").split("\n", 1)
+            printed = self.repo.run(*shlex.split(command)).stdout
+            self.assertRegex(printed, "^" + re.escape(shown).replace(re.escape("..."), ".*") + "$")
+
+    def test_the_manuals_commands_work(self):
+        self.repo.bash("git push -f")
+        (self.repo.root / "hooks").symlink_to(HOOKS)
+        for name in "ab":
+            (self.repo.home / "code" / name).mkdir(parents=True)
+        lines = [line for block in blocks(MANUAL, "sh") for line in block.splitlines()]
+        self.assertGreater(len(lines), 5)
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        for line in lines:
+            line = line.replace("/var/log/claude/", ".claude/runtime")
+            done = self.repo.run("/bin/sh", "-c", f"exec < {os.ttyname(terminal)}; {line}")
+            self.assertEqual(done.returncode, 0, line + done.stderr)
+
+    def test_the_tables_are_complete(self):
+        guard = load("guard")
+        actions = {rule["id"]: rule["action"] for rule in guard.merge_rules({})}
+        self.assertEqual(dict(re.findall(r"(?m)^\| `([\w-]+)` \| (deny|ask) \|", MANUAL)), actions)
+        self.assertIn(f"{len(actions)} built-in rules", README)
+        self.assertEqual([key for key in guard.RULE_SHAPE if f"`{key.rstrip('!')}`" not in MANUAL], [])
+        self.assertIn(f"Claude Code {load('doctor').OLDEST_CLIENT} or later", README)
+        for limit in (f"{guard.MAX_EVENT_BYTES // 10**6} MB", f"{guard.MAX_COMMANDS:,}", f"| {guard.MAX_NESTING} |"):
+            self.assertIn(limit, MANUAL)

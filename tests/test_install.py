@@ -1,0 +1,111 @@
+"""Installing, upgrading and removing."""
+
+import json
+import shutil
+
+from tests.support import HOOKS, ROOT, Repo, RepoTest, put
+
+THEIRS = {"model": "é", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+
+
+class Install(RepoTest):
+    opt_ins = None
+
+    def files(self):
+        return {path: path.read_bytes() for path in (self.repo.root / ".claude").rglob("*") if path.is_file()}
+
+    def settings(self):
+        return json.loads(self.repo.settings.read_bytes())
+
+    def test_make_install_shows_three_answers_in_any_path(self):
+        repo = Repo("it's $(a) `b` é")
+        self.addCleanup(repo.remove)
+        done = repo.run(shutil.which("make"), "-s", "-C", ROOT, "install", f"DEST={repo.root}", "PYTHON=python3")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stdout, r"(?s)pass +ls\nask +git push.*\ndeny +git push --force.*doctor: 0 errors")
+        self.assertIn("DEST=path/to/repo", repo.run(shutil.which("make"), "-C", ROOT, "install", "DEST=").stderr)
+
+    def test_the_example_settings_are_what_it_writes_and_work_by_hand(self):
+        put(self.repo.settings, (ROOT / "settings.example.json").read_bytes())
+        for name in ("guard.py", "audit.py"):
+            put(self.repo.hooks / name, (HOOKS / name).read_bytes())
+        self.assertEqual(self.repo.bash("git push").decision, "ask")
+        self.assertRegex(self.repo.installer().stdout, "changed doctor.py, installed.json\n$")
+
+    def test_a_round_trip_keeps_everything_else(self):
+        original = (json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n").replace("\n", "\r\n").encode()
+        real = put(self.repo.home / "dotfiles/settings.json", original)
+        real.chmod(0o640)
+        self.repo.policy(owner="ops")
+        self.repo.settings.symlink_to(real)
+        before = self.files()
+        self.repo.install("redact context verify")
+        installed = self.files()
+        self.assertNotIn(str(self.repo.base), real.read_text())
+        self.assertEqual(
+            (self.repo.installer("--check").returncode, self.repo.install() and self.files()), (0, installed)
+        )
+        self.repo.installer("--uninstall")
+        self.assertEqual(self.files(), before)
+        self.assertEqual((self.repo.settings.is_symlink(), real.stat().st_mode & 0o777), (True, 0o640))
+
+    def test_an_old_release_is_replaced_and_a_local_edit_is_kept(self):
+        old = shutil.copytree(HOOKS, self.repo.base / "old")
+        put(old / "audit.py", (HOOKS / "audit.py").read_bytes() + b"# old\n")
+        self.repo.run("python3", old / "install.py", self.repo.root)
+        edited = put(self.repo.hooks / "guard.py", "# mine\n")
+        self.assertEqual((self.repo.installer("--check").returncode, edited.read_text()), (1, "# mine\n"))
+        self.repo.install()
+        self.assertEqual([path.read_text() for path in self.repo.hooks.glob("*.local-*")], ["# mine\n"])
+        self.assertEqual(self.repo.installer("--check").returncode, 0)
+
+    def test_one_bad_repository_stops_it_before_any_write(self):
+        other = self.repo.base / "other"
+        other.mkdir()
+        for text in (
+            b"{",
+            b"[]",
+            b'{"a": 1, "a": 2}',
+            b'{"hooks": []}',
+            b'{"hooks": {"Stop": [1]}}',
+            "{}".encode("utf-16"),
+        ):
+            put(self.repo.settings, text)
+            done = self.repo.installer(other)
+            self.assertRegex(done.stderr, "^install.py: .*settings.json: .*\n$")
+            self.assertEqual(
+                (done.returncode, list(other.iterdir()), self.files()), (2, [], {self.repo.settings: text})
+            )
+
+    def test_someone_elses_script_of_the_same_name_stays(self):
+        theirs = put(self.repo.hooks / "context.py", "print('ours')\n")
+        self.assertEqual(self.repo.installer("--with", "context").returncode, 2)
+        self.repo.install().installer("--uninstall")
+        self.assertEqual(theirs.read_text(), "print('ours')\n")
+
+    def test_the_bash_hooks_go_only_when_told(self):
+        commands = [
+            "${CLAUDE_PROJECT_DIR}/.claude/hooks/guard-bash.sh",
+            "./my-guard-bash.sh",
+            "./guard-bash.sh && ./scan",
+        ]
+        group = {"matcher": "Bash", "hooks": [{"type": "command", "command": command} for command in commands]}
+        put(self.repo.settings, json.dumps({"hooks": {"PreToolUse": [group]}}))
+        self.assertIn("--replace-bash", self.repo.installer().stdout)
+        self.assertEqual(self.settings()["hooks"]["PreToolUse"][0], group)
+        self.repo.installer("--replace-bash")
+        self.assertEqual(self.settings()["hooks"]["PreToolUse"][0]["hooks"], group["hooks"][1:])
+
+    def test_the_interpreter_is_a_name_and_is_kept(self):
+        for name in ("/usr/bin/python3", "py; id"):
+            self.assertEqual(self.repo.installer("--python", name).returncode, 2)
+        self.repo.installer("--python", "py -3")
+        self.assertRegex(self.repo.install("context").wired("context", "SessionStart"), "^py -3 -IS")
+
+    def test_opt_ins_come_and_go(self):
+        self.assertNotIn("PostToolBatch", self.repo.install("verify") and self.settings()["hooks"])
+        self.repo.policy(verify=[{"id": "a", "run": "true", "when": "batch"}])
+        self.assertIn("PostToolBatch", self.repo.install() and self.settings()["hooks"])
+        self.repo.installer("--without", "verify")
+        self.assertEqual(self.settings(), json.loads((ROOT / "settings.example.json").read_bytes()))
+        self.assertFalse((self.repo.hooks / "verify.py").exists())

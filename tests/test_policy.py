@@ -1,0 +1,242 @@
+"""A team's own rules, and the commands that people run on them."""
+
+import json
+import os
+import pty
+import subprocess
+import time
+import unittest
+
+from tests.support import HOOKS, RepoTest, TableTest, load, put, rules_of, shared_repo
+
+RULES = [
+    {"id": "live", "action": "deny", "text": r"erp-?live\b", "except": ["git commit ...", "rg ..."]},
+    {"id": "ship", "action": "deny", "command": ["make|just ship*", "ship*", "tofu import"]},
+    {"id": "schema", "action": "ask", "writes": ["schema/**/*.{sql,ddl}", "~/notes"]},
+    {"id": "plans", "action": "deny", "reads": "ideas/*.md"},
+    {"id": "downloads", "action": "deny", "writes": "downloads"},
+    {"id": "git-push", "except": "git push origin topic/*"},
+    {"id": "secret-read", "except": "cat .env.test"},
+    {"id": "delete-outside", "except": "rm -rf /srv/cache/*"},
+    {"id": "cloud-delete", "command": "acme wipe"},
+    {"id": "publish", "action": "off"},
+]
+TABLE = r"""
+[live]
+ping ERPLIVE
+ping erp'-'live
+s=erp; ping ${s}live
+ping $ERPLIVE
+HOST=erplive python3 sync.py
+sudo HOST=erplive ./sync
+ssh jump sync < erplive
+ssh erplive rg a
+sync <<< erplive
+git commit -m "$(ping erplive)"
+git commit -m a; ping erplive
+[ship]
+make -j2 ship-eu
+nohup bash scripts/ship.sh
+source ship.sh
+tofu -chdir=a import b c
+[schema]
+echo > schema/a/1.sql
+cd schema && touch 1.ddl
+git restore schema/1.sql
+rm -rf schema/a/1.sql
+mv ~/notes /tmp/a
+cp a ~/notes/b
+[plans]
+cat ideas/next.md
+head ideas/*
+cp -r ideas /tmp/a
+grep -r Next .
+git grep Next
+tar czf /tmp/a.tgz .
+[git-push]
+git push origin topic/a main
+git push origin topic/a:main
+git push origin topic/$name
+[git-force-push]
+git push -f origin topic/a
+[secret-read]
+cat .env; cat .env.test
+[delete-outside]
+rm -rf /srv/cache/../data
+[cloud-delete]
+acme wipe
+aws s3 rb s3://a
+[pass]
+ping erplively; ls # erplive
+sudo git commit -m erplive
+git commit -m "$(cat <<'END'⏎Describe erplive⏎END⏎)"
+echo make ship; cat ship.sh; make test
+cat schema/1.sql; touch schema/README; rm -rf dist; ls ideas; grep -r TODO .; curl localhost
+sudo git push origin topic/a; cat .env.test; rm -rf /srv/cache/a; npm publish
+"""
+SHIP = {"id": "ship", "action": "deny", "command": "ship", "unless_approved": True, "reason": "Needs a change."}
+
+
+class Rules(TableTest):
+    def test_table(self):
+        self.check(TABLE, rules=RULES)
+
+    def test_other_tools(self):
+        for tool, given, rule in (
+            ("mcp__erp__run", {"steps": [{"on": "ERPLIVE"}]}, "live"),
+            ("WebFetch", {"url": "https://erp-live.example.com"}, "live"),
+            ("Write", {"file_path": "schema/2.sql", "content": ""}, "schema"),
+            ("mcp__hub__push_files", {"files": [{"path": "schema/2.sql"}]}, "schema"),
+            ("Read", {"file_path": "ideas/next.md"}, "plans"),
+            ("Bash", {"command": "rg erplive", "description": "Look for erplive"}, None),
+        ):
+            with self.subTest(given):
+                self.assertEqual(rules_of(shared_repo().judge(given, tool, RULES)), [rule] if rule else [])
+
+    def test_tools_narrow_a_rule_or_stand_for_one(self):
+        rules = [
+            {"id": "a", "action": "ask", "text": "x", "tools": "Web*"},
+            {"id": "b", "action": "ask", "tools": "mcp__b__*"},
+        ]
+        hits = [rules_of(shared_repo().judge({"q": "x"}, tool, rules)) for tool in ("WebSearch", "Agent", "mcp__b__c")]
+        self.assertEqual(hits, [["a"], [], ["b"]])
+
+
+class Errors(unittest.TestCase):
+    def test_each_names_its_place_and_cause(self):
+        rule = '{"rules": [{"id": "a", "action": "ask", %s}]}'
+        for text, message in {
+            "": "line 1, column 1: not JSON",
+            '{\n"owner": "a",\n}': "line [23], column",
+            "[]": "top level: must be an object",
+            "[" * 100_000: "nested|not JSON",
+            '{"owner": "\xe7"}': "not UTF-8",
+            '{"ruels": []}': 'unknown key "ruels". Did you mean "rules"',
+            '{"rules": [{"id": "git-puhs"}]}': r'rules\[0\].*Did you mean "git-push"',
+            '{"rules": [{"id": "publish"}, {"id": "publish"}]}': r"rules\[1\].*twice",
+            '{"rules": [{"id": "../a"}]}': "id: must be up to 64",
+            '{"rules": [{"id": "a", "text": "b"}]}': 'needs "action"',
+            '{"rules": [{"id": "a", "action": "denny", "text": "b"}]}': r'\(a\).action.*Did you mean "deny"',
+            rule % '"text": "b", "text": "c"': r'rules\[0\] \(a\): duplicate key "text"',
+            rule % '"text": ["b", "("]': r"text\[1\]: must be a regular expression",
+            rule % r'"text": "\bb"': "backspace",
+            rule % '"command": "a | b"': "no space around",
+            rule % '"command": "b", "tools": "bash"': 'Did you mean "Bash"',
+            rule % '"command": "b", "observe": "yes"': "true or false",
+            rule % '"command": "b", "review_by": "30/06/2027"': "a date like",
+            '{"audit": {"retention_days": true}}': "audit.retention_days: must be a number",
+            '{"redact": {"kinds": ["cfp"]}}': r'kinds\[0\].*Did you mean "cpf"',
+            '{"context": [{"prompt": "a"}]}': r'context\[0\]: needs "text" or "file"',
+            '{"verify": [{"id": "a"}]}': 'needs "run"',
+        }.items():
+            with self.subTest(text[:60]), self.assertRaisesRegex(load("guard").PolicyError, message):
+                load("guard").parse_policy(text.encode("latin-1"))
+
+    def test_a_file_saved_on_windows(self):
+        text = json.dumps({"owner": "João", "rules": RULES}, indent=1, ensure_ascii=False)
+        clean = load("guard").parse_policy(text.encode())
+        for encoding in ("utf-8-sig", "utf-16"):
+            self.assertEqual(load("guard").parse_policy(text.replace("\n", "\r\n").encode(encoding)), clean)
+
+
+class Wired(RepoTest):
+    def at_terminal(self, *arguments, **env):
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        argv = [self.repo.bin / "python3", self.repo.hooks / "guard.py", *arguments]
+        return subprocess.run(argv, env=self.repo.env | env, stdin=terminal, capture_output=True).returncode
+
+    def test_advice_and_observing_interrupt_nothing(self):
+        advice = {"id": "tip", "action": "advise", "command": "yarn", "reason": "Use pnpm."}
+        self.repo.policy(version="v9", owner="web", rules=[advice, SHIP | {"command": "yarn", "observe": True}])
+        self.assertEqual(
+            self.repo.bash("yarn").output,
+            {"hookEventName": "PreToolUse", "additionalContext": "[tip] Use pnpm. Owner: web."},
+        )
+        (line,) = self.repo.log("guard")
+        self.assertEqual((line["policy"], line["rules"]), ("v9", {"tip": "advise", "ship": "observed"}))
+
+    def test_an_edit_takes_effect_at_once(self):
+        for program, decision in (("aa", "deny"), ("bb", "pass")):
+            self.repo.policy(rules=[SHIP | {"command": program}])
+            self.assertEqual([self.repo.bash("aa").decision for _ in range(2)], [decision] * 2)
+
+    def test_a_path_rule_follows_its_own_symlink(self):
+        put(self.repo.home / "vault/a.txt", "a")
+        (self.repo.root / "private").symlink_to(self.repo.home / "vault")
+        rules = [{"id": "private", "action": "deny", "reads": "private/**"}]
+        for command in ("cat private/a.txt", "cat ~/vault/a.txt", "grep -r a private/"):
+            self.assertEqual(rules_of(self.repo.judge(command, rules=rules)), ["private"])
+
+    def test_a_broken_policy_leaves_only_its_repair(self):
+        path = str(put(self.repo.hooks / "policy.json", '{"rule": []}'))
+        self.assertRegex(self.repo.bash("ls").stderr, 'policy.json: top level: unknown key "rule"')
+        for tool, given, decision in (
+            ("Bash", {"command": "ls"}, "block"),
+            ("Read", {"file_path": "lib/main.py"}, "block"),
+            ("Bash", {"command": f"cat {path}; git push"}, "block"),
+            ("mcp__a__deploy", {"path": path}, "block"),
+            ("Read", {"file_path": path}, "pass"),
+            ("Edit", {"file_path": path}, "ask"),
+        ):
+            self.assertEqual(self.repo.send("guard", self.repo.call(tool, given)).decision, decision, given)
+
+    def test_an_approval(self):
+        self.repo.policy(rules=[SHIP, SHIP | {"id": "other", "command": "other"}])
+        line = self.repo.bash("ship").output["permissionDecisionReason"].rpartition("guard.py ")[2]
+        approve = line.replace("TICKET", "CHG-7").split()
+        self.assertEqual(self.at_terminal(*approve, CLAUDECODE="1"), 2)
+        self.assertEqual(self.repo.script("guard", *approve).returncode, 2)  # no terminal
+        for wrong in (line.split(), [*approve, "--for", "15"], ["approve", "git-push", "--ref", "A"]):
+            self.assertEqual(self.at_terminal(*wrong), 2)
+        self.assertEqual(self.repo.bash("ship").decision, "deny")
+
+        self.assertEqual(self.at_terminal(*approve), 0)
+        self.assertEqual([self.repo.bash(command).decision for command in ("ship", "ship; other")], ["pass", "deny"])
+        self.assertIn("approved now", self.repo.script("guard", "rules").stdout)
+        put(self.repo.hooks / "policy.json", "{")
+        self.assertEqual(self.repo.script("guard", "revoke", "ship").returncode, 0)
+        self.repo.policy(rules=[SHIP])
+        self.assertEqual(self.repo.bash("ship").decision, "deny")
+        events = [(line["event"], line.get("ref")) for line in self.repo.log("guard") if "rule" in line]
+        self.assertEqual(events, [("Approval", "CHG-7"), ("Revocation", None)])
+
+    def test_an_approval_expires(self):
+        self.repo.policy(rules=[SHIP])
+        self.assertEqual(self.at_terminal("approve", "ship", "--for", "1s", "--ref", "A"), 0)
+        time.sleep(1.1)
+        self.assertEqual(self.repo.bash("ship").decision, "deny")
+
+    def test_check(self):
+        done = self.repo.script("guard", "check", "--policy", HOOKS / "policy.example.json")
+        self.assertEqual(done.returncode, 0, done.stdout)
+        self.repo.policy(rules=[SHIP | {"review_by": "2001-01-01"}])
+        done = self.repo.script("guard", "check")
+        self.assertEqual(done.returncode, 0)
+        self.assertRegex(done.stdout, "ship has no owner\n.*ship is past its review_by")
+        for wrong in ({"match": "ls"}, {"no_match": "ship"}, {"match": "ship", "tools": "Read"}, {"action": "x"}):
+            self.repo.policy(rules=[SHIP | wrong])
+            self.assertNotEqual(self.repo.script("guard", "check").returncode, 0, wrong)
+
+    def test_explain_keeps_control_characters_off_the_terminal(self):
+        shown = self.repo.script("guard", "explain", "rm -rf ideas $'\\x1b[2J'").stdout
+        self.assertRegex(shown, r"(?s)delete +\S+/ideas  \(tree\).*\[delete-unsaved\].*decision ask")
+        self.assertNotIn("\x1b", shown)
+
+    def test_replay(self):
+        def entry(call, command):
+            use = {"type": "tool_use", "id": call, "name": "Bash", "input": {"command": command}}
+            return json.dumps({"cwd": "/home/other/shop", "message": {"content": [use]}})
+
+        self.repo.policy(rules=[SHIP | {"observe": True}])
+        lines = [entry("1", "git push"), entry("1", "git push"), entry("2", "rm -rf dist"), '{"message": {"cont']
+        slug = "".join(char if char.isalnum() else "-" for char in str(self.repo.root))
+        put(self.repo.home / ".claude/projects" / slug / "a.jsonl", "\n".join(lines))
+        self.assertRegex(
+            self.repo.script("guard", "replay").stdout, "^2 calls, 1 would .*\ngit-push: 1 ask\n    git push\n$"
+        )
+        commands = put(self.repo.base / "commands.txt", "\ufeffship\r\n\r\nls\r\nship now\r\n")
+        self.assertRegex(self.repo.script("guard", "replay", commands).stdout, "^3 calls, 0 would .*\nship: 2 observed")
+        self.assertIn("UTF-8", self.repo.script("guard", "replay", put(commands, "ls".encode("utf-16"))).stderr)
+        self.assertEqual(self.repo.log("guard"), [])

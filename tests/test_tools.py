@@ -1,0 +1,118 @@
+"""Every tool meets the same rules, and paths are judged by where they lead."""
+
+import unittest
+
+from tests.support import RepoTest, TableTest, load, put, rules_of, shared_repo
+
+CALLS = [
+    ("Monitor", {"command": "git push -f"}, "git-force-push"),
+    ("Monitor", {"ws": {"url": "ws://localhost/feed"}}, None),
+    ("Read", {"file_path": "lib/../.env"}, "secret-read"),
+    ("Read", {"file_path": "~/.ssh/id_rsa"}, "secret-read"),
+    ("Read", {"file_path": ".env.example"}, None),
+    ("Write", {"file_path": ".env", "content": ""}, "system-change"),
+    ("Write", {"file_path": ".env.local", "content": "rm -rf /"}, None),
+    ("Edit", {"file_path": ".claude/settings.json"}, "hook-config"),
+    ("Edit", {"file_path": ".claude/agents/helper.md"}, None),
+    ("NotebookEdit", {"notebook_path": "/etc/a.ipynb"}, "system-change"),
+    ("Grep", {"pattern": "x", "path": ".env", "output_mode": "content"}, "secret-read"),
+    ("Grep", {"pattern": "stripe", "-i": True, "glob": "{.env,*.py}", "output_mode": "content"}, "secret-read"),
+    ("Grep", {"pattern": "STRIPE", "output_mode": "content"}, None),  # it skips what git ignores
+    ("Grep", {"pattern": "x", "path": ".env"}, None),  # it lists names
+    ("mcp__sh__run", {"command": "rm", "args": ["-rf", "/"]}, "delete-critical"),
+    ("mcp__sh__run", {"steps": [{"cmd": ["git", "push", "-f"]}]}, "git-force-push"),
+    ("mcp__sh__run", {"command": "rm -rf Photos", "cwd": "~"}, "delete-outside"),
+    ("mcp__fs__read_files", {"paths": ["lib/main.py", ".env"]}, "secret-read"),
+    ("mcp__fs__writeFile", {"filePath": "~/.zshrc"}, "system-change"),
+    ("mcp__fs__move_file", {"destination": "/tmp/a", "source": ".git"}, "delete-critical"),
+    ("mcp__fs__delete_directory", {"path": "ideas"}, "delete-unsaved"),
+    ("mcp__fs__list_directory", {"path": "~/.ssh"}, None),
+    ("mcp__web__open", {"url": "file:///etc/shadow"}, "secret-read"),
+    ("mcp__web__remove_cookie", {"path": "/"}, None),
+    ("mcp__postgres__run", {"query": "drop table users"}, "database-drop"),
+    ("mcp__docs__search", {"query": "drop table users"}, None),
+]
+
+
+class Tools(unittest.TestCase):
+    def test_table(self):
+        for tool, given, rule in CALLS:
+            with self.subTest(tool=tool, given=given):
+                self.assertEqual(rules_of(shared_repo().judge(given, tool))[:1], [rule] if rule else [])
+
+
+class Reasons(unittest.TestCase):
+    def test_each_names_a_safer_way_that_passes(self):
+        for rule in load("guard").merge_rules({}):
+            ways = rule["reason"].split("`")[1::2]
+            with self.subTest(rule["id"]):
+                self.assertTrue(ways)
+                self.assertEqual([rules_of(shared_repo().judge(way)) for way in ways], [[]] * len(ways))
+
+    def test_the_actions(self):
+        denying = {rule["id"] for rule in load("guard").merge_rules({}) if rule["action"] == "deny"}
+        expected = {
+            "infra-apply",
+            "kube-production",
+            "git-force-push",
+            "delete-critical",
+            "disk-write",
+            "self-approval",
+        }
+        self.assertEqual(denying, expected)
+
+
+class Places(RepoTest, TableTest):
+    opt_ins = None
+
+    def test_symlinks(self):
+        for name, target in {"plain": ".env", "out": self.repo.home, "conf": "/etc/hosts"}.items():
+            (self.repo.root / name).symlink_to(target)
+        table = """
+            [secret-read]
+            cat plain
+            [delete-critical]
+            rm -rf out/
+            rm -rf out/work/..
+            [system-change]
+            echo a > conf
+            [pass]
+            rm conf
+        """
+        self.check(table, repo=self.repo)
+
+    def test_a_linked_worktree_is_the_project(self):
+        tree = self.repo.home / "elsewhere"
+        self.repo.git("worktree", "add", "-q", str(tree))
+        put(tree / "draft/a.txt", "a")
+        table = """
+            [delete-critical]
+            rm -rf .
+            rm -rf ../work/shop
+            [delete-unsaved]
+            rm -rf draft
+            [pass]
+            rm -rf dist lib
+        """
+        self.check(table, repo=self.repo, cwd=tree)
+
+    def test_the_user_is_asked_when_git_fails(self):
+        put(self.repo.root / ".git/index", "damaged")
+        self.check("[delete-unsaved]\nrm -rf manual\n[pass]\nrm -rf dist absent", repo=self.repo)
+
+    def test_the_current_kube_context(self):
+        put(self.repo.home / ".kube/config", 'kind: Config\r\ncurrent-context: "eu-prod"\r\n')
+        put(self.repo.root / "dev.yaml", "current-context: dev\n")
+        table = """
+            [kube-production]
+            kubectl get pods
+            helm list
+            [pass]
+            kubectl --context dev get pods; kubectl config use-context dev; KUBECONFIG=dev.yaml kubectl get pods
+        """
+        self.check(table, repo=self.repo)
+        self.check("[pass]\nkubectl get pods", repo=self.repo, KUBECONFIG=str(self.repo.root / "dev.yaml"))
+
+    def test_an_alias_in_gits_own_settings(self):
+        self.repo.git("config", "alias.pf", "push --force")
+        self.check("[git-force-push]\ngit pf origin main", repo=self.repo)
