@@ -1,0 +1,173 @@
+"""Times each hook through its wired command line, taking turns with the floor and with cc-safety-net.
+
+Usage: python3 -m tests.bench PATH_TO_CC_SAFETY_NET
+"""
+
+import json
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests import test_files, test_git, test_secrets, test_services, test_syntax
+from tests.client import node_folder
+from tests.support import CPF, HOOKS, Repo, put, rows
+
+FLOOR = 'python3 -IS -c "import json, os"'
+SOURCE = "".join(path.read_text("utf-8", "replace") for path in sorted(Path(json.__file__).parents[1].glob("*.py")))
+MEASURE_MEMORY = (
+    "import os, sys; print(os.wait4(os.posix_spawn('/bin/sh', ['sh', '-c', sys.argv[1]], os.environ), 0)[2][2])"
+)
+CHAIN = "cd lib && git diff --stat | tail -5; grep -rn TODO . 2>/dev/null | sort | uniq -c"
+
+
+def many_rules(count):
+    matchers = [
+        ("text", r"\bsite{0}-(live|qa)\d*"),
+        ("command", "tool{0}|alt{0} push*"),
+        ("writes", "area{0}/gen/**"),
+        ("reads", "area{0}/*.csv"),
+    ]
+    return [
+        {"id": f"rule-{number}", "action": "ask", "reason": "A reason.", key: pattern.format(number)}
+        for number, (key, pattern) in zip(range(count), matchers * count)
+    ]
+
+
+class Bench:
+    def __init__(self, peer):
+        self.repo, self.peer = Repo(), f"{peer} hook --coding-cli"
+        self.repo.policy(verify=[{"id": "a", "run": "true", "when": "batch"}])
+        self.repo.install("redact context verify")
+        self.env = self.repo.env | {"CLAUDE_PROJECT_DIR": str(self.repo.root)}
+        self.env["PATH"] += os.pathsep + os.pathsep.join(node_folder())
+
+    def milliseconds(self, line, stdin=b""):
+        began = time.perf_counter()
+        done = subprocess.run(
+            ["/bin/sh", "-c", line], input=stdin, env=self.env, cwd=self.repo.root, capture_output=True
+        )
+        assert done.returncode == 0, done.stderr
+        return (time.perf_counter() - began) * 1000
+
+    def megabytes(self, line, stdin=b""):
+        """Started from a small process, since a child's peak begins at its parent's size."""
+        argv = [sys.executable, "-IS", "-c", MEASURE_MEMORY, f"{{ {line}; }} >/dev/null"]
+        done = subprocess.run(argv, input=stdin, env=self.env, cwd=self.repo.root, capture_output=True, check=True)
+        return int(done.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
+
+    def hook(self, script, name, event, rounds=41, *, peer=False):
+        """The median of the ratios within each round, where load falls on all alike."""
+        line, table = self.repo.wired(script, event["hook_event_name"]), []
+        for turn in range(rounds + 1):
+            stdin = json.dumps(event | {"tool_use_id": f"{name}-{turn}"}).encode()
+            table.append([self.milliseconds(one, stdin) for one in [line, FLOOR] + [self.peer] * peer])
+        ours, floor = (statistics.median(row[column] for row in table[1:]) for column in (0, 1))
+        ratio = statistics.median(row[0] / row[1] for row in table[1:])
+        faster = f"{statistics.median(row[2] / row[0] for row in table[1:]):.1f}x" if peer else ""
+        peak = self.megabytes(line, stdin)
+        print(f"| {script} | {name} | {ours:.1f} | {floor:.1f} | {ratio:.2f}x | {faster} | {peak:.0f} |")
+
+    def command(self, name, line):
+        print(f"| {name} | {self.milliseconds(line) / 1000:.2f} | {self.megabytes(line):.0f} |")
+
+    def bash(self, command):
+        return self.repo.call("Bash", {"command": command})
+
+    def output(self, text):
+        return self.repo.call("Bash", {"command": "cat a"}, "PostToolUse", tool_response={"stdout": text, "stderr": ""})
+
+    def guard(self):
+        self.repo.policy()
+        message = "git commit -m \"$(cat <<'END'\n" + "A line of the message.\n" * 30 + 'END\n)"'
+        script = f"python3 - <<'END'\n{SOURCE[:2000]}\nEND"
+        commands = {
+            "short": "npm test",
+            "chain": CHAIN,
+            "commit": message,
+            "denied": "sudo rm -rf /usr",
+            "2 KB of Python": script,
+        }
+        for name, command in commands.items():
+            self.hook("guard", name, self.bash(command), peer=True)
+        self.hook(
+            "guard", "Edit", self.repo.call("Edit", {"file_path": str(self.repo.root / "lib/main.py")}), peer=True
+        )
+        self.hook("guard", "a delete that asks git", self.bash("rm -rf manual"), peer=True)
+        self.repo.policy(rules=many_rules(200))
+        self.hook("guard", "chain, 200 custom rules", self.bash(CHAIN))
+        self.repo.policy()
+        for count in (1000, 10_000):
+            self.hook("guard", f"{count:,} commands", self.bash("; ".join(f"wc -l a{n}" for n in range(count))), 5)
+        for size in (1, 10):
+            self.hook(
+                "guard", f"{size} MB heredoc", self.bash("cat > a <<'END'\n" + "some text\n" * size * 10**5 + "END"), 5
+            )
+
+    def others(self):
+        context = [{"text": "A note."}, {"file": "manual/intro.md", "prompt": "release"}]
+        self.repo.policy(rules=many_rules(8), context=context, verify=[{"id": "a", "run": "true", "paths": "lib"}])
+        self.hook("audit", "short", self.output("ok"))
+        self.hook("audit", "1 MB of output", self.output(SOURCE[: 10**6]), 5)
+        self.hook("redact", "before a command", self.bash("npm test"))
+        self.hook("redact", "3 KB of code", self.output(SOURCE[:3000]))
+        for size in (1, 10):
+            self.hook("redact", f"{size} MB of code", self.output(SOURCE[: 10**6] * size), 5)
+        self.hook(
+            "redact",
+            "1 MB, a CPF on each line",
+            self.output(f"A customer's name,{CPF},a street and a town\n" * 19_000),
+            5,
+        )
+        self.hook("context", "start", self.repo.event("SessionStart", source="startup"))
+        self.hook("context", "prompt", self.repo.event("UserPromptSubmit", prompt="Prepare the release"))
+        self.hook("verify", "batch with no check", self.repo.event("PostToolBatch", tool_calls=[{"tool_name": "Edit"}]))
+        self.hook("verify", "stop, uncommitted files", self.repo.event("Stop"))
+        self.repo.commit()
+        self.hook("verify", "stop, clean tree", self.repo.event("Stop"))
+
+    def commands(self):
+        tables = (topic.TABLE for topic in (test_files, test_git, test_secrets, test_services, test_syntax))
+        lines = [command for table in tables for command, _ in rows(table) if "\n" not in command]
+        print("\n| command | seconds | peak MB |\n|---|---|---|")
+        for count in (10_000, 100_000):
+            file = put(
+                self.repo.base / "commands", "".join(f"{lines[n % len(lines)]}; ls a{n}\n" for n in range(count))
+            )
+            self.command(f"replay, {count:,} commands", f"python3 .claude/hooks/guard.py replay {file}")
+        for count in (100_000, 1_000_000):
+            self.command(f"report, {count:,} lines", f"python3 .claude/hooks/audit.py report {self.write_log(count)}")
+        self.command("doctor", "python3 .claude/hooks/doctor.py")
+        self.command("install", f"python3 {HOOKS}/install.py $(mktemp -d {self.repo.base}/XXXX)")
+
+    def write_log(self, count):
+        kinds = [self.repo.log("tool-audit")[0], *self.repo.log("guard")[:400:57]]
+        lines = (json.dumps(kinds[n % len(kinds)] | {"tool_use_id": f"toolu_{n:024}"}) + "\n" for n in range(count))
+        with open(self.repo.base / "fleet.jsonl", "w") as log:
+            log.writelines(lines)
+        return log.name
+
+    def behind_a_long_log(self):
+        log = Path(self.write_log(1_000_000))
+        log.rename(self.repo.runtime / f"tool-audit.{time.strftime('%Y-%m-%d')}.1.jsonl")
+        self.hook("audit", "a million lines behind it", self.output("ok"))
+
+
+def main():
+    bench = Bench(sys.argv[1])
+    try:
+        print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
+        print("| hook | input | ms | floor ms | of the floor | faster than the peer | peak MB |\n" + "|---" * 7 + "|")
+        bench.guard()
+        bench.others()
+        bench.behind_a_long_log()
+        bench.commands()
+    finally:
+        bench.repo.remove()
+
+
+if __name__ == "__main__":
+    main()

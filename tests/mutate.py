@@ -1,0 +1,52 @@
+"""Tests the tests: in a copy, breaks each built-in rule and each fail-closed path in turn. Each must fail a test."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.support import ROOT, load
+
+TABLES = "test_syntax test_wrappers test_git test_files test_services test_secrets"
+RULE_HITS = "hits.setdefault(rule, []).append(effect.command)"
+# The script, its text, the broken text, and the tests that should notice.
+BREAKS = [
+    *(("guard", RULE_HITS, f"rule == {name!r} or {RULE_HITS}", TABLES) for name in load("guard").BUILT_IN),
+    ("guard", 'leave(2 if record["decision"] == "error" else 0)', "leave(0)", "test_failing_closed"),
+    ("guard", "except BaseException as error", "except GuardError as error", "test_failing_closed"),
+    ("guard", "signal.alarm(seconds)", "signal.alarm(0)", "test_failing_closed.Failures.test_stdin_held_open"),
+    ("guard", "len(data) > MAX_EVENT_BYTES", "False", "test_failing_closed"),
+    ("guard", 'raise GuardError(f"the tool\'s {name} is not a string")', "return ''", "test_failing_closed"),
+    ("guard", "except RecursionError:", "except KeyError:", "test_failing_closed"),
+    ("guard", "\nVERSION = ", "\nmain = int\nVERSION = ", "test_failing_closed"),
+    ("guard", "repair_verdict(trace, broken)", "Verdict([])", "test_policy"),
+    ("guard", "if unsaved is None:\n        return ", "if unsaved is None:\n        return False and ", "test_tools"),
+    ("guard", '"CLAUDECODE" in os.environ', "False", "test_policy"),
+    ("guard", "time.time() < json.loads", "0 < json.loads", "test_policy"),
+    ("install", '" || exit 2", "onFailure"', '"", "onFailure"', "test_failing_closed"),
+    ("install", '"onFailure": "block"', '"onFailure": "continue"', "test_install"),
+    ("install", "{python} -IS", "{python} -S", "test_failing_closed"),
+    ("redact", "leave(2)", "leave(0)", "test_redact"),
+    ("redact", "rewrite(response, lambda _: said, STRUCTURE)", "response", "test_redact"),
+]
+
+
+def survives(script, text, broken, tests):
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(ROOT, Path(folder, "copy"), ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        path = copy / f"hooks/{script}.py"
+        source = path.read_text("utf-8")
+        assert source.count(text) == 1, f"{script}.py no longer has exactly one {text!r}"
+        path.write_text(source.replace(text, broken), "utf-8")
+        compile(path.read_bytes(), path, "exec")
+        argv = [sys.executable, "-m", "unittest", "--failfast", *(f"tests.{name}" for name in tests.split())]
+        return subprocess.run(argv, cwd=copy, capture_output=True).returncode == 0
+
+
+if __name__ == "__main__":
+    survivors = [one for one in BREAKS if survives(*one)]
+    for script, _, broken, _ in survivors:
+        print(f"no test notices this in {script}.py: {broken}")
+    print(f"{len(BREAKS) - len(survivors)} of {len(BREAKS)} breaks were noticed")
+    sys.exit(bool(survivors))
