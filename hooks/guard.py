@@ -12,6 +12,7 @@ Teams put their own rules in policy.json, beside this file. For people, see `gua
 from __future__ import annotations
 
 import functools
+import gc
 import itertools
 import json
 import os
@@ -95,12 +96,13 @@ class Command:
         self.options: dict[str, list[str]] = {}
         self.git_options: dict[str, list[str]] = {}  # those before git's subcommand
         self.places: list[int] = []  # where in `words` the operands stand, subcommands included
+        self.subcommands = 0
         self.doubtful: set[int] = set()  # places that may hold the value of the option before them
         self.own = len(words)  # the words after these belong to a command that this one runs
         self.captured = False  # its output becomes part of another command
         self.read_options()
-        self.operands = [words[place] for place in self.places[self.name.count(":") :]] if self.places else []
-        self.labels = {label for label, terms in signatures(self.program) if self.fits(terms)}
+        self.operands = [words[place] for place in self.places[self.subcommands :]]
+        self.labels = {label for label, terms in signatures(self.name) if self.fits(terms)}
 
     def read_options(self) -> None:
         words, at = self.words, 1
@@ -115,11 +117,12 @@ class Command:
                     break
                 continue
             self.places.append(at - 1)
-            count = len(self.places) - self.name.count(":")
+            count = len(self.places) - self.subcommands
             if count == 1 and (self.name == "git" or f"{self.name}:{word.lower()}" in SUBCOMMANDS):
                 if self.name == "git":
                     self.git_options, self.options = self.options, {"--config": self.values("-c")}
                 self.name += ":" + word.lower().replace(":", "-")
+                self.subcommands += 1
                 self.doubtful.discard(at - 1)
             elif count > STOPS_AFTER.get(self.name, count):
                 break
@@ -891,14 +894,18 @@ def valued_options(name: str) -> frozenset[str]:
 
 
 @functools.cache
-def signatures(program: str) -> list[tuple[str, list[str]]]:
-    rows = (
-        (label, row.split())
-        for label, text in SIGNATURES.items()
-        if program.strip() and program in text
-        for row in text.splitlines()
-        if program in row
-    )
+def signatures(name: str) -> list[tuple[str, list[str]]]:
+    """Each label and signature that a program, or this subcommand of it, might have."""
+    program, _, subcommand = name.partition(":")
+    if subcommand:
+        verb = subcommand.partition(":")[0]
+        return [
+            (label, terms)
+            for label, terms in signatures(program)
+            if not terms or terms[0][0] in "-!." or either(terms[0], verb)
+        ]
+    texts = ((label, text) for label, text in SIGNATURES.items() if program.strip() and program in text)
+    rows = ((label, row.split()) for label, text in texts for row in text.splitlines() if program in row)
     return [(label, row[1:]) for label, row in rows if program in row[0].split("|")]
 
 
@@ -1068,14 +1075,7 @@ class World:
         return max(held, key=lambda zone: len(zone[1]), default=("other", "/"))
 
     def run_git(self, folder: str, *arguments: str) -> str | None:
-        import subprocess
-
-        argv = ["git", "-c", "core.fsmonitor=false", "-C", native(folder), *arguments]
-        try:
-            done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, timeout=3, check=True)
-        except (OSError, ValueError, subprocess.SubprocessError):
-            return None
-        return os.fsdecode(done.stdout)
+        return ask_git(native(folder), arguments, 3)
 
     def unsaved(self, folder: str) -> list[str] | None:
         """The changed, untracked and ignored files in a folder, build output aside. None if git can't tell."""
@@ -1154,9 +1154,9 @@ class Verdict:
 
 
 def decide(trace: Trace, rules: list[Json], *, approvals: bool = True) -> Verdict:
-    hits = []
+    hits, met = [], trace.built_in_hits
     for rule in rules:
-        if rule["action"] != "off" and fires(rule, trace):
+        if (rule["id"] in met or "in_policy" in rule) and rule["action"] != "off" and fires(rule, trace):
             lifted = approvals and rule.get("unless_approved") and trace.world.approved(rule["id"])
             hits.append((rule, "lifted" if lifted else "observed" if rule.get("observe") else rule["action"]))
     return Verdict(hits)
@@ -1721,6 +1721,8 @@ def strongest(choices: list[list[str]]) -> list[str]:
 
 BLANKS = r"(?:[ \t\r]+|\\\n)*(?:#[^\n]*)?"
 NEXT_TOKEN = r";;&?|;&|&&|&>|\|[|&]?|[;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
+BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
+PLAIN_WORDS = r"(?: +[\w./:=@,+-]+(?![^ \n;|&)]))*"
 BARE_TEXT = r"""[^ \t\r\n|&;()<>'"\\$`]*"""
 REDIRECTION = r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?"
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
@@ -1777,17 +1779,18 @@ class ShellReader(Reader):
         super().__init__(text.replace("\r\n", "\n"), depth)
         self.heredocs: list[tuple[Node, str, bool]] = []
         self.not_arithmetic: set[int] = set()
-        self.count = 0
+        self.count, self.token_at, self.next_token = 0, -1, ""
 
     # ---- Commands
 
     def token(self) -> str:
         """The operator or reserved word that comes next, if one does. Only blanks and a comment are consumed."""
-        if self.text[self.at : self.at + 1] in " \t\r\\#":
-            self.take(BLANKS)
-        start, token = self.at, self.take(NEXT_TOKEN)
-        self.at = start
-        return token
+        if self.at != self.token_at:
+            if self.peek() in BLANK_STARTS:
+                self.take(BLANKS)
+            self.token_at, self.next_token = self.at, self.take(NEXT_TOKEN)
+            self.at = self.token_at
+        return self.next_token
 
     def token_after_newlines(self) -> str:
         while (token := self.token()) == "\n":
@@ -1907,10 +1910,15 @@ class ShellReader(Reader):
     def simple(self) -> Node:
         node, start, program = Node("simple"), self.at, ""
         while True:
+            if program and program not in DECLARATIONS:  # most words are plain, and are taken in one step
+                node.kids += [Node("plain", text) for text in self.take(PLAIN_WORDS).split()]
             end = self.at
-            if self.text[end : end + 1] in " \t\r\\#":
+            if self.peek() in BLANK_STARTS:
                 self.take(BLANKS)
-            if self.text[self.at : self.at + 1] in "0123456789<>&{" and (redirect := self.redirect()):
+            char = self.peek()
+            if char in "\n;|)":
+                break
+            if char in "0123456789<>&{" and (redirect := self.redirect()):
                 node.redirects.append(redirect)
             elif (not program or program in DECLARATIONS) and (assignment := self.assignment()):
                 node.kids.append(Node("word", kids=assignment.kids) if program else assignment)
@@ -1940,19 +1948,22 @@ class ShellReader(Reader):
 
     def read_heredocs(self) -> None:
         for node, delimiter, quoted in self.heredocs:
-            start, indent = self.at, "\t" if node.text.endswith("-") else ""
-            while self.at < len(self.text):
-                end = self.text.find("\n", self.at) + 1 or len(self.text)
-                line = self.text[self.at : end].lstrip(indent).removesuffix("\n")
-                if line == delimiter or (self.depth and line.startswith(delimiter + ")")):
-                    break
-                self.at = end
-            body = self.text[start : self.at]
-            self.take("\t*")
-            self.skip(delimiter)
+            body = self.heredoc_body(delimiter, "\t" if node.text.endswith("-") else "")
             parts = [Node("quoted", body)] if quoted else ShellReader(body, self.depth).parts("", quoted=True)
             node.kids = [Node("word", kids=[Node("double", kids=parts)])]
         self.heredocs = []
+
+    def heredoc_body(self, delimiter: str, indent: str) -> str:
+        """Up to the delimiter on a line of its own or, in a substitution, before the closing parenthesis."""
+        start = after = self.at
+        while after < len(self.text) and (found := self.text.find(delimiter, after)) >= 0:
+            begin, after = self.text.rfind("\n", 0, found) + 1, self.text.find("\n", found) + 1 or len(self.text)
+            line = self.text[begin:after].lstrip(indent).removesuffix("\n")
+            if line == delimiter or (self.depth and line.startswith(delimiter + ")")):
+                self.at = found + len(delimiter) if line != delimiter else after
+                return self.text[start:begin]
+        self.at = len(self.text)
+        return self.text[start:]
 
     # ---- Words
 
@@ -3218,7 +3229,7 @@ def inputs(command: Command) -> Iterator[str]:
     """The words that may name a file to read: operands, and values such as `--file=x`, `@x`, `f=@x` and `HEAD:x`."""
     program, written = command.program, outputs(command)
     using = f"{USING_OPTIONS.get(program, '')} {INTERPRETERS.get(program, '')} --".split()
-    places = command.places[len(command.places) - len(command.operands) :]
+    places = command.places[command.subcommands :]
     given = [(command.words[at - 1] if at in command.doubtful else "", command.words[at]) for at in places]
     given += ((option, value) for option, values in command.options.items() for value in values)
     for option, word in given:
@@ -3789,6 +3800,33 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    """Git's answer, or None if it fails or says nothing in time."""
+    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
+    if sys.platform == "win32":
+        import subprocess
+
+        try:
+            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
+        except (OSError, ValueError, subprocess.SubprocessError):
+            return None
+    import select  # subprocess would take a third of a call to import
+
+    source, sink = os.pipe()
+    with open(source, "rb") as pipe:
+        try:
+            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
+        except (OSError, ValueError):
+            return None
+        finally:
+            os.close(sink)
+        if not select.select([pipe], [], [], seconds)[0]:
+            os.kill(child, 9)
+        output = pipe.read()
+    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+
+
 def seconds_in(duration: str) -> int:
     number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
     if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
@@ -3898,6 +3936,7 @@ def expire_files(folder: str, prefix: str, before: float, give_up: float) -> Non
 
 def run_hook() -> NoReturn:
     began, event, policy, broken = time.perf_counter(), {}, None, ""
+    gc.disable()  # nothing becomes garbage before the exit
     try:
         set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
         try:

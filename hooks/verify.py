@@ -18,7 +18,7 @@ import zlib
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
@@ -114,6 +114,33 @@ def one_or_more(value: object) -> list[str]:
     return values
 
 
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    """Git's answer, or None if it fails or says nothing in time."""
+    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
+    if sys.platform == "win32":
+        import subprocess
+
+        try:
+            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
+        except (OSError, ValueError, subprocess.SubprocessError):
+            return None
+    import select  # subprocess would take a third of a call to import
+
+    source, sink = os.pipe()
+    with open(source, "rb") as pipe:
+        try:
+            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
+        except (OSError, ValueError):
+            return None
+        finally:
+            os.close(sink)
+        if not select.select([pipe], [], [], seconds)[0]:
+            os.kill(child, 9)
+        output = pipe.read()
+    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+
+
 def describe_script() -> int:
     """A person called the script, and not the client."""
     print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
@@ -127,22 +154,10 @@ def describe_script() -> int:
 
 def git(*arguments: str) -> list[str]:
     """Git's answer, split at NUL or, if it has none, into lines."""
-    argv = ["git", "-c", "core.fsmonitor=false", "-C", project_dir(), *arguments]
-    if sys.platform == "win32":
-        import subprocess
-
-        done = subprocess.run(argv, capture_output=True, check=False)
-        output, failed = done.stdout, done.returncode
-    else:  # importing subprocess takes a third of a call
-        source, sink = os.pipe()
-        streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-        child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        os.close(sink)
-        with open(source, "rb") as pipe:
-            output, failed = pipe.read(), os.waitpid(child, 0)[1]
-    if failed:
+    output = ask_git(project_dir(), arguments, 50)
+    if output is None:
         raise ValueError(f"git {arguments[0]} failed; the project must be a git repository, with the paths inside it")
-    return os.fsdecode(output).split("\0" if b"\0" in output else "\n")[:-1]
+    return output.split("\0" if "\0" in output else "\n")[:-1]
 
 
 class Files:
