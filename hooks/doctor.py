@@ -26,7 +26,7 @@ Json = dict[str, Any]
 
 VERSION = "1.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
-OLDEST_CLIENT = "2.1.121"
+OLDEST_CLIENT = "2.1.227"
 OUR_COMMAND = r"(\S+(?: -3[\d.]*)?) -IS -c '[^']*import (\w+); sys\.exit\(\2\.main\(\)\)' \S+(?: \|\| exit 2)?$"
 MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
 REINSTALL = "run install.py on this repository again"

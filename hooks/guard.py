@@ -1506,7 +1506,7 @@ TEXT_KINDS = {
     "id": (r"[A-Za-z0-9][\w.-]{0,63}", "up to 64 letters, digits, dots, dashes and underscores"),
     "date": (r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", "a date like 2027-06-30"),
     "pattern": (r"(?!.*(\s\||\|\s|\.\.\.\s)).*", "one command, with no space around | and with ... only at its end"),
-    "regex": (r"[^\b]*", "a regular expression with its backslashes doubled: in JSON, \\b is a backspace"),
+    "regex": (r"(?!.*\[:\w+:\])[^\b]*", "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"),
 }
 KNOWN_TOOLS = (*SHELL_TOOLS, *PATH_TOOLS, "Grep", "Glob", "WebFetch", "WebSearch", "Agent")
 
@@ -3284,7 +3284,7 @@ def pattern_hits(command: Command, text: str) -> bool:
     basic = command.program == "grep" and not command.has("-E", "-P") and base_name(command.words[0]) != "egrep"
     flags = re.MULTILINE | (re.IGNORECASE if command.has("-i", "-S", "--ignore-case") else 0)
     for given in command.values("-e", "--regexp"):
-        pattern = regex(r"\[\[:\w+:\]\]").sub(".", given).replace(r"\<", "").replace(r"\>", "")
+        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", given).replace(r"\<", "").replace(r"\>", "")
         if basic:  # here a backslash gives these their meaning
             pattern = regex(r"(\\?)([|(){}+?])").sub(lambda match: match[2] if match[1] else "\\" + match[2], pattern)
         try:
