@@ -120,9 +120,9 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
         rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
         previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
-        if key_text[1:-1] not in recent + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
-            is_cut_off = recent and not recent.endswith(b"\n")
-            write_line(path, (b"\n" if is_cut_off else b"") + line + b"\n")
+        whole = recent[: recent.rfind(b"}") + 1]  # a line that was cut off has not logged its event
+        if key_text[1:-1] not in whole + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
+            write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
     finally:
         os.close(lock)
     days = None if policy is None else policy.get("audit", {}).get("retention_days", 30)
@@ -172,14 +172,14 @@ def tail(path: str, size: int) -> bytes:
 
 
 def write_line(path: str, line: bytes) -> None:
-    """One append. If the disk takes only part of it, that part is taken back."""
-    with open(
-        path, "ab", 0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)
-    ) as log:
+    """One append. A kill can stop a write between pages, so a line near a page's end is padded to fill that page."""
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+    with open(os.open(path, flags, 0o600), "ab", 0) as log:
+        room = -(log.tell() + len(line) + 1) % 4096
+        line += b" " * (room if room < 400 else 0) + b"\n"
         written = log.write(line)
-        if written < len(line):
+        if written < len(line):  # the disk is full: take the part back
             log.truncate(log.tell() - written)
-            raise OSError("the disk is full")
 
 
 def expire_files(folder: str, prefix: str, before: float, give_up: float) -> None:

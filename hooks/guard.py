@@ -390,6 +390,7 @@ CODE_OPTIONS = table("""
     ansible                                 -a --args
     rg                                      --pre
 """)
+GIT_PROGRAM_VARIABLES = names("GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF")
 GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit
     config describe diff diff-tree fetch for-each-ref gc grep init log ls-files ls-remote ls-tree merge merge-base mv
     pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status
@@ -400,6 +401,7 @@ REMOTE = names("ansible kubectl gcloud vagrant fly lxc incus multipass az")  # w
 RUNS_BINARIES = names("pnpm yarn bun")  # `pnpm prisma` runs prisma ...
 OWN_SUBCOMMANDS = names("rm install env set ln link unlink patch exec run test")  # ... but `pnpm rm` is not rm
 PASSES_ARGUMENTS = names("npm pnpm yarn bun cargo go dotnet make just node python git")  # no command after `--`
+FIND_NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
 INTERPRETERS = table("""
     python                  -c
     node|bun|deno           -e -p --eval --print
@@ -485,6 +487,7 @@ USUAL_VARIABLES = table("""
     PROFILE             {home}/Documents/PowerShell/profile.ps1
     NULL                /dev/null
     FALSE               false
+    IFS                 {space}
 """)
 
 
@@ -497,7 +500,7 @@ HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console
 STARTUP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
     .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
     .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
-DISPOSABLE = names("""node_modules bower_components dist build out target obj coverage htmlcov tmp .tmp .cache cache
+DISPOSABLE = names("""node_modules bower_components dist build out target obj coverage htmlcov tmp .tmp .cache
     __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints
     .next .nuxt .output .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo .nyc_output .nx
     .gradle .terraform .dart_tool .build _build _site Pods DerivedData CMakeFiles storybook-static test-results
@@ -517,13 +520,8 @@ SECRET_IN_HOME = tuple(
     .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
     .config/chromium .mozilla .databrickscfg .claude.json""".split()
 )
-SECRET_IN_SYSTEM = (
-    "/etc/shadow",
-    "/etc/gshadow",
-    "/etc/master.passwd",
-    "/etc/ssl/private",
-    "/run/secrets",
-    "/var/run/secrets",
+SECRET_IN_SYSTEM = tuple(
+    "/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets".split()
 )
 # A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
 PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
@@ -1820,7 +1818,8 @@ class ShellReader(Reader):
         while (token := self.token()) in ("&&", "||"):
             self.at += 2
             self.token_after_newlines()
-            links.append(self.pipeline() if token == "&&" else Node("maybe", token, [self.pipeline()]))
+            start, link = self.at, self.pipeline()
+            links.append(link if token == "&&" else Node("maybe", self.text[start : self.at], [link]))
         return Node("chain", kids=links) if links[1:] else links[0]
 
     def pipeline(self) -> Node:
@@ -1978,7 +1977,7 @@ class ShellReader(Reader):
         return self.word() or self.fail("expected a word")
 
     def assignment(self) -> Node | None:
-        name = self.take(r"[A-Za-z_]\w*(?=\+?=|\[[^\s]*\]\+?=)")
+        name = self.take(r"[A-Za-z_]\w*(?=\+?=|\[\S{0,200}\]\+?=)")
         if not name:
             return None
         index = [Node("opaque", kids=self.parts("]", "["))] if self.skip("[") else []
@@ -2232,33 +2231,13 @@ PROTECT = {
 RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
 
 
-class Shell:
-    """One shell process. A variable holds each value that it might have by now."""
+class Variables:
+    """A variable holds each value that it might have by now. A journal lets changes be undone, or doubted."""
 
-    def __init__(self, trace: Trace, cwd: str, host: str = "", *, windows: bool = False) -> None:
-        self.trace, self.host, self.windows = trace, host, windows
+    def __init__(self, trace: Trace, cwd: str) -> None:
+        self.trace = trace
         self.variables: dict[str, tuple[str, ...]] = {"PWD": (cwd,)}
         self.journal: list[tuple[str, tuple[str, ...] | None]] = []  # each change, and the values before it
-        self.exported: set[str] = set()
-        self.functions: dict[str, Node] = {}
-        self.aliases: dict[str, str] = {}
-        self.active: set[str] = set()  # the functions and aliases now running
-        self.uncalled: dict[str, Node] = {}
-        self.traps: list[tuple[str, Command]] = []
-        self.stranded: tuple[str, ...] = ()  # where the shell stays if its last `cd` fails
-        self.pushed: list[tuple[str, ...]] = []
-        self.exits_on_error = False
-        self.captured = False
-
-    def child(self, cwd: str, host: str = "", *, windows: bool = False) -> Shell:
-        child = Shell(self.trace, cwd, host or self.host, windows=windows)
-        if child.host == self.host:
-            self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
-            child.variables = {name: self.lookup(name) for name in self.exported} | child.variables
-            child.exported, child.functions, child.active = set(self.exported), dict(self.functions), self.active
-        return child
-
-    # ---- Variables
 
     def lookup(self, name: str) -> tuple[str, ...]:
         if name in self.variables:
@@ -2266,11 +2245,9 @@ class Shell:
         if name.isdecimal() and name != "0" and "@" in self.variables:
             return tuple(item(values, int(name[:9]) - 1) for values in self.variables["@"])
         if name in USUAL_VARIABLES:
-            world = self.trace.world
-            return (
-                USUAL_VARIABLES[name].format(home=world.home, temp=world.temp, user=posixpath.basename(world.home)),
-            )
-        return (" " if name == "IFS" else TOKEN if is_secret_name(name) else UNKNOWN,)
+            home, temp = self.trace.world.home, self.trace.world.temp
+            return (USUAL_VARIABLES[name].format(home=home, temp=temp, user=posixpath.basename(home), space=" "),)
+        return (TOKEN if is_secret_name(name) else UNKNOWN,)
 
     def set(self, name: str, *values: str) -> None:
         self.journal.append((name, self.variables.get(name)))
@@ -2303,10 +2280,35 @@ class Shell:
         now = {name: self.variables[name] for name in earlier}
         self.undo(mark)
         for name, values in earlier.items():
-            unset = (
-                name not in self.variables and name not in USUAL_VARIABLES and name not in self.trace.world.environment
-            )
-            self.set(name, *now[name], *(("",) if unset else self.lookup(name)), *values)
+            was_set = any(name in known for known in (self.variables, USUAL_VARIABLES, self.trace.world.environment))
+            self.set(name, *now[name], *(self.lookup(name) if was_set else ("",)), *values)
+
+
+class Shell(Variables):
+    """One shell process."""
+
+    def __init__(self, trace: Trace, cwd: str, host: str = "", *, windows: bool = False) -> None:
+        super().__init__(trace, cwd)
+        self.host, self.windows = host, windows
+        self.exported: set[str] = set()
+        self.functions: dict[str, Node] = {}
+        self.aliases: dict[str, str] = {}
+        self.active: set[str] = set()  # the functions and aliases now running
+        self.uncalled: dict[str, Node] = {}
+        self.shadowed: dict[str, tuple[str, ...]] = {}  # what the running function gives back when it ends
+        self.traps: list[tuple[str, Command]] = []
+        self.stranded: tuple[str, ...] = ()  # where the shell stays if its last `cd` fails
+        self.pushed: list[tuple[str, ...]] = []
+        self.exits_on_error = False
+        self.captured = False
+
+    def child(self, cwd: str, host: str = "", *, windows: bool = False) -> Shell:
+        child = Shell(self.trace, cwd, host or self.host, windows=windows)
+        if child.host == self.host:
+            self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
+            child.variables = {name: self.lookup(name) for name in self.exported} | child.variables
+            child.exported, child.functions, child.active = set(self.exported), dict(self.functions), self.active
+        return child
 
     # ---- Running
 
@@ -2374,7 +2376,7 @@ class Shell:
     def run_chain(self, links: list[Node], stdin: str) -> str:
         output, mark = self.run(links[0], stdin), len(self.journal)
         output += "".join([self.run(link, stdin) for link in links[1:]])
-        if links[-1].text == "||":
+        if links[-1].kind == "maybe" and any(word in links[-1].text for word in ("exit", "return", "continue", "die")):
             self.stranded = ()
         self.doubt(mark)
         return output
@@ -2463,30 +2465,35 @@ class Shell:
 
     def call(self, command: Command) -> str:
         """Run an alias, a function, one of the shell's own commands, or a program."""
-        self.trace.spend(1, sum(map(len, command.words)))
+        self.trace.spend(1, sum(map(len, command.words)) + len(command.stdin) // 16)
         name = command.words[0] if command.words else ""
         command.captured = self.captured
-        if name not in self.active and (name in self.aliases or name in self.functions):
-            self.active.add(name)
-            if name in self.aliases:
-                output = self.run_text(f"{self.aliases[name]} {join(command.words[1:])}", command, command.stdin)
-            else:
-                self.uncalled.pop(name, None)
-                outer = self.lookup("@")
-                output = self.run_with("@", pack(command.words[1:]), self.functions[name], command.stdin)
-                self.set("@", *outer)
-            self.active.discard(name)
-            return output
-        self.trace.note(command)
-        return self.run_builtin(command) if name in BUILTINS else run_program(self, command)
+        if name in self.active or not (name in self.aliases or name in self.functions):
+            self.trace.note(command)
+            return self.run_builtin(command) if name in BUILTINS else run_program(self, command)
+        self.active.add(name)
+        if name in self.aliases:
+            output = self.run_text(f"{self.aliases[name]} {join(command.words[1:])}", command, command.stdin)
+        else:
+            output = self.run_function(name, command)
+        self.active.discard(name)
+        return output
+
+    def run_function(self, name: str, command: Command) -> str:
+        self.uncalled.pop(name, None)
+        outer, self.shadowed = self.shadowed, {"@": self.lookup("@")}
+        output = self.run_with("@", pack(command.words[1:]), self.functions[name], command.stdin)
+        for variable, values in self.shadowed.items():
+            self.set(variable, *values)
+        self.shadowed = outer
+        return output
 
     def run_builtin(self, command: Command) -> str:
         name, operands = command.words[0], command.operands
         if name in ("cd", "pushd", "popd"):
             self.change_directory(command)
         elif name in DECLARATIONS:
-            assigned = [self.assign(word) if "=" in word else word for word in operands]
-            self.exported.update(assigned if name == "export" or command.has("-x") else ())
+            self.declare(command)
         elif name in ("read", "mapfile", "readarray"):
             lines = command.stdin.splitlines() if len(operands) == 1 and name == "read" else []
             for variable in operands + command.values("-a"):
@@ -2505,11 +2512,7 @@ class Shell:
         elif name == "trap" and operands[1:]:
             self.traps.append((operands[0], command))
         elif name in ("source", ".") and operands:
-            self.trace.note(Command(operands, command.cwd, self.host))
-            path = self.trace.locate(operands[0], command)
-            for variable in self.trace.world.variables_in(path) if self.trace.world.is_secret(path) else ():
-                self.set(variable, TOKEN)
-            return run_input(self, command, self.written(operands[0], command))
+            return self.source(command)
         return told_secret(self.trace, command)
 
     def change_directory(self, command: Command) -> None:
@@ -2518,16 +2521,34 @@ class Shell:
         path = posixpath.normpath(path) if path[0] == "/" and len(path) < 1024 else UNKNOWN
         if command.program == "pushd":
             self.pushed.append(self.lookup("PWD"))
-        if command.program == "popd" or word == "-":
-            self.set(
-                "PWD", *(self.lookup("OLDPWD") if word == "-" else self.pushed.pop() if self.pushed else [command.cwd])
-            )
+        if command.program == "popd":
+            self.set("PWD", *(self.pushed.pop() if self.pushed else [command.cwd]))
+        elif word == "-":
+            self.set("PWD", *self.lookup("OLDPWD"))
         else:
             self.set("PWD", path)
             is_there = self.host or UNKNOWN in path or self.trace.world.is_folder(path)
             if not is_there and not self.trace.has_named(path, "mkdir git gh cp mv ln rsync npx npm cargo uv"):
                 self.stranded += (command.cwd,)
         self.set("OLDPWD", command.cwd)
+
+    def source(self, command: Command) -> str:
+        script, world = command.operands[0], self.trace.world
+        self.trace.note(Command(command.operands, command.cwd, self.host))
+        if world.is_secret(path := self.trace.locate(script, command)):
+            for variable in world.variables_in(path):
+                self.set(variable, TOKEN)
+        return run_input(self, command, self.written(script, command))
+
+    def declare(self, command: Command) -> None:
+        for word in command.operands:
+            name = word.partition("=")[0].removesuffix("+")
+            if command.program == "local":
+                self.shadowed.setdefault(name, self.lookup(name))
+            if "=" in word:
+                self.assign(word)
+            if command.program == "export" or command.has("-x"):
+                self.exported.add(name)
 
     def written(self, word: str, command: Command) -> str:
         """What this call has put in a file. The guard opens no script."""
@@ -2957,26 +2978,15 @@ def run_find(shell: Shell, command: Command) -> str:
         if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and not negated:
             wanted.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
         elif word in ("-exec", "-execdir", "-ok", "-okdir", "-delete"):
-            argv = (
-                ["rm", "-r", "{}"]
-                if word == "-delete"
-                else list(itertools.takewhile(lambda one: one not in (";", "+"), words))
-            )
+            until_end = itertools.takewhile(lambda one: one not in (";", "+"), words)
+            argv = ["rm", "-r", "{}"] if word == "-delete" else list(until_end)
             output += "".join(run_words(shell, command, substitute(argv, "{}", path)) for path in found())
             acted = True
         elif word == "-o" and "-prune" in given:
             wanted.clear()
         elif word == "-empty" and not negated:
             wanted, anything = [], []  # nothing is lost
-        elif word.startswith("-") and word not in (
-            "-type",
-            "-depth",
-            "-mindepth",
-            "-maxdepth",
-            "-xdev",
-            "-print",
-            "-print0",
-        ):
+        elif word.startswith("-") and word not in FIND_NEUTRAL:
             anything = anything and ["?*"]
         negated = word in ("!", "-not")
     return output if acted else "".join(f"{path}\n" for path in found())
@@ -2994,7 +3004,7 @@ def run_fd(shell: Shell, command: Command) -> str:
 def git_lines(shell: Shell, command: Command) -> list[str]:
     """The shell line that a git alias stands for. A pager or editor given on the same line is run on the way."""
     settings = dict(setting.partition("=")[::2] for setting in command.git_options.get("-c", ()))
-    settings |= {name: shell.lookup(name)[0] for name in shell.exported if name.startswith("GIT_")}
+    settings |= {name: shell.lookup(name)[0] for name in shell.exported & GIT_PROGRAM_VARIABLES}
     for key, line in settings.items():
         if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external", "external_diff")):
             run_line(shell, command, line)
@@ -3028,7 +3038,7 @@ def run_interpreter(shell: Shell, command: Command) -> str | None:
 
 
 CODE_TOKEN = r"""(?s)\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
-CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)*\w|[^ \t]"
+CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)+|[^ \t]"
 
 
 def run_code(shell: Shell, command: Command, code: str) -> str:
@@ -3040,11 +3050,12 @@ def run_code(shell: Shell, command: Command, code: str) -> str:
         trace.note(command, "fetched")
     tokens, output = regex(CODE_TOKEN).findall(code), marks(command.stdin)
     known: dict[str, list[str]] = {}
+    anyones = () if "subprocess" in code else ("run", "call")  # names too common to mean anything alone
     for at, (token, after) in enumerate(zip(tokens, [*tokens[1:], " "])):
         qualified = token.lower().replace("::", ".")
         name = qualified if qualified in CALLS else qualified.rpartition(".")[2]
-        if name in ("run", "call") and "subprocess" not in code:
-            continue  # anyone's function
+        if name in anyones:
+            continue
         if token[0] == "`" and command.program in ("perl", "ruby", "php") and not command.has("-p", "-n"):
             output += run_line(shell, command, token.strip("`"))
         elif after == "=" or (after == "in" and tokens[at + 2 : at + 3] == ["["]):
@@ -3058,9 +3069,8 @@ def run_code(shell: Shell, command: Command, code: str) -> str:
             values = code_values(given, known, trace.world)
             if CALLS[name] not in ("run", "query"):
                 values = [*code_values(receiver(tokens, at), known, trace.world)[:1], *values]
-            output += run_call(
-                shell, command, "tree" if "recursive" in given and CALLS[name] == "delete" else CALLS[name], values
-            )
+            action = "tree" if "recursive" in given and CALLS[name] == "delete" else CALLS[name]
+            output += run_call(shell, command, action, values)
     return output + UNKNOWN + "\n"
 
 
@@ -3068,10 +3078,9 @@ def receiver(tokens: list[str], at: int) -> list[str]:
     """What a method is called on: `path` in `path.unlink()`, and `"a"` in `Path("a").unlink()`."""
     if not tokens[at].startswith("."):
         return [tokens[at].rpartition(".")[0] or " "]
-    line = list(
-        itertools.takewhile(lambda token: token not in ("\n", ";", "="), reversed(tokens[max(at - 12, 0) : at]))
-    )
-    return line[::-1] if any("Path" in token for token in line) else []
+    backwards = reversed(tokens[max(at - 12, 0) : at])
+    expression = list(itertools.takewhile(lambda token: token not in ("\n", ";", "="), backwards))[::-1]
+    return expression if any("Path" in token for token in expression) else []
 
 
 def arguments(tokens: list[str], start: int) -> list[str]:
@@ -3086,15 +3095,8 @@ def arguments(tokens: list[str], start: int) -> list[str]:
 
 
 def gets_code(tokens: list[str], command: Command) -> bool:
-    sources = [
-        "urlopen",
-        "requests.get",
-        "b64decode",
-        "atob",
-        "fetch",
-        *(["stdin"] if FETCHED in command.stdin else []),
-    ]
-    return any(source in token for token in tokens if token[0] not in "'\"" for source in sources)
+    sources = "urlopen requests.get b64decode atob fetch" + (" stdin" if FETCHED in command.stdin else "")
+    return any(source in token for token in tokens if token[0] not in "'\"" for source in sources.split())
 
 
 def code_values(tokens: list[str], known: dict[str, list[str]], world: World) -> list[str]:
@@ -3331,7 +3333,7 @@ def printed(shell: Shell, command: Command, read: str) -> str:
     if program in DATABASE_CLIENTS:
         command.stdin += read  # a script that this call wrote
     if program in NETWORK:  # a credential in a header or a login is being used, not sent away
-        sent = "".join(word for word in command.words if word not in command.values("-H", "--header", "-u", "--user"))
+        sent = "".join(set(command.words).difference(command.values("-H", "--header", "-u", "--user")))
         trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
     misses_secrets = (
         program in ("grep", "rg") and ENVIRONMENT in taken and not pattern_hits(command, secret_variables(trace.world))
@@ -3510,9 +3512,8 @@ def checks_out_files(command: Command, world: World) -> bool:
 
 
 def formats_device(command: Command, _: World) -> bool:
-    return command.program.startswith(FORMATTERS) and any(
-        is_device(word) or word.endswith(UNKNOWN) for word in command.operands
-    )
+    might_be_devices = (is_device(word) or word.endswith(UNKNOWN) for word in command.operands)
+    return command.program.startswith(FORMATTERS) and any(might_be_devices)
 
 
 def is_device(path: str) -> bool:
@@ -3520,19 +3521,22 @@ def is_device(path: str) -> bool:
 
 
 def queries_drop(command: Command, world: World) -> bool:
-    is_client = command.program in DATABASE_CLIENTS or command.program.endswith("sql")
-    if command.program in ("aws", "heroku", "curl"):
+    program, operands = command.program, command.operands
+    if program in ("aws", "heroku", "curl"):
         return any(map(drops_data, command.values("--query-string", "--sql", "-c", "-d", "--data-binary")))
-    file = command.operands[0] if command.operands and command.program in ("sqlite3", "duckdb") else ""
-    if not is_client or file == ":memory:" or world.zone(file)[0] == "temp":
-        return False
-    if command.program == "redis-cli":
-        verbs = [
-            line.strip().lower().partition(" ")[0] for line in (" ".join(command.operands), *command.stdin.split("\n"))
-        ]
-        in_bulk = verbs[0] in ("del", "unlink") and any(UNKNOWN in word for word in command.operands)
+    if program == "redis-cli":
+        verbs = [line.lower().split()[0] for line in (*operands[:1], *command.stdin.split("\n")) if line.strip()]
+        in_bulk = verbs[:1] in (["del"], ["unlink"]) and any(UNKNOWN in word for word in operands)
         return in_bulk or "flushall" in verbs or "flushdb" in verbs
-    return any(map(drops_data, [command.stdin, *command.operands, *command.values(*command.options)]))
+    if program not in DATABASE_CLIENTS and not program.endswith("sql"):
+        return False
+    if (
+        program in ("sqlite3", "duckdb")
+        and operands
+        and (operands[0] == ":memory:" or world.zone(operands[0])[0] == "temp")
+    ):
+        return False
+    return any(map(drops_data, [command.stdin, *operands, *command.values(*command.options)]))
 
 
 LOSES_DATA = r"""(?x)
@@ -3544,11 +3548,12 @@ LOSES_DATA = r"""(?x)
 
 def drops_data(query: str) -> bool:
     """SQL that drops or empties something, and the same in MongoDB's shell. Strings and comments are data."""
-    if not any(verb in query.lower() for verb in ("drop", "truncate", "delete", "update", "remove")):
+    lower = without_marks(query, "x").lower().replace("('", "(x'")
+    if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
         return False
-    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", query.lower().replace("('", "(x'"))
-    statements = (" ".join(statement.split()) for statement in bare.replace("\ngo\n", ";").split(";"))
-    return any(regex(LOSES_DATA).search(statement) for statement in statements)
+    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", lower)
+    statements = regex(r"(?m);|^go$|^x$|^\\.*").split(bare)  # also ended by a client's own lines, and unknown ones
+    return any(regex(LOSES_DATA).search(" ".join(statement.split())) for statement in statements)
 
 
 def deletes_resource(command: Command, _: World) -> bool:
@@ -3613,12 +3618,9 @@ def everything_in(path: str) -> str:
 
 def is_critical(path: str, world: World, *, local: bool = True) -> bool:
     lower = regex(r"^/(?:mnt|cygdrive)(?=/[a-z](?:/|$))").sub("", path.lower()).replace(" ", "")
-    drive_or_home = len(lower) == 2 or lower.rpartition("/")[0] in ("/home", "/users", "/c/users")
-    if (
-        lower in CRITICAL_DIRS
-        or (drive_or_home and lower[0] == "/" and UNKNOWN not in lower)
-        or inside(world.home, path)
-    ):
+    is_drive = len(lower) == 2 and lower[0] == "/" and lower[1].isalpha()
+    is_home = lower.rpartition("/")[0] in ("/home", "/users", "/c/users") and UNKNOWN not in lower
+    if lower in CRITICAL_DIRS or is_drive or is_home or inside(world.home, path):
         return True
     return local and any(inside(root, path) or path == f"{root}/.git" for root in world.roots)
 
@@ -3631,10 +3633,8 @@ def deletes_critical(effect: Effect, world: World) -> bool:
     path = everything_in(effect.path) if isinstance(effect.path, Glob) else effect.path
     if path in world.roots and path != world.project and not inside(effect.command.cwd, path):
         return False  # another worktree: git has all of it but what is unsaved
-    could_be = (
-        isinstance(effect.path, Glob) and path.count("/") == 1 and any(wildcard(path, top) for top in SYSTEM_DIRS)
-    )
-    return could_be or is_critical(path, world, local=not effect.command.host)
+    tops = SYSTEM_DIRS if isinstance(effect.path, Glob) and path.count("/") == 1 else ()  # another host's, too
+    return any(wildcard(path, top) for top in tops) or is_critical(path, world, local=not effect.command.host)
 
 
 def is_sweeping(effect: Effect) -> bool:
@@ -3848,9 +3848,9 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
         rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
         previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
-        if key_text[1:-1] not in recent + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
-            is_cut_off = recent and not recent.endswith(b"\n")
-            write_line(path, (b"\n" if is_cut_off else b"") + line + b"\n")
+        whole = recent[: recent.rfind(b"}") + 1]  # a line that was cut off has not logged its event
+        if key_text[1:-1] not in whole + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
+            write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
     finally:
         os.close(lock)
     days = None if policy is None else policy.get("audit", {}).get("retention_days", 30)
@@ -3900,14 +3900,14 @@ def tail(path: str, size: int) -> bytes:
 
 
 def write_line(path: str, line: bytes) -> None:
-    """One append. If the disk takes only part of it, that part is taken back."""
-    with open(
-        path, "ab", 0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NOFOLLOW", 0), 0o600)
-    ) as log:
+    """One append. A kill can stop a write between pages, so a line near a page's end is padded to fill that page."""
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+    with open(os.open(path, flags, 0o600), "ab", 0) as log:
+        room = -(log.tell() + len(line) + 1) % 4096
+        line += b" " * (room if room < 400 else 0) + b"\n"
         written = log.write(line)
-        if written < len(line):
+        if written < len(line):  # the disk is full: take the part back
             log.truncate(log.tell() - written)
-            raise OSError("the disk is full")
 
 
 def expire_files(folder: str, prefix: str, before: float, give_up: float) -> None:

@@ -41,6 +41,17 @@ class Lines(LogTest):
             line, {"event": "PostToolUseFailure", "tool_use_id": "c", "tool": "Bash", "policy": "hooks-v1"}
         )
 
+    def test_no_line_crosses_a_page_where_a_kill_could_tear_it(self):
+        log = put(self.repo.runtime / "pages.jsonl", "")
+        for length in random.Random(5).choices(range(100, 400), k=200):
+            load("audit").write_line(str(log), b"x" * length)
+        self.assertEqual(set(log.read_bytes()[4095::4096]), set(b"\n"))
+
+    def test_a_retry_mends_a_line_that_was_cut_off(self):
+        log = put(self.repo.runtime / "tool-audit.jsonl", '{"event":"PostToolUse","tool_use_id":"a","to')
+        self.finish(tool_use_id="a")
+        self.assertEqual(json.loads(log.read_text().splitlines()[1])["tool_use_id"], "a")
+
     def test_no_content_and_nothing_in_git(self):
         self.repo.commit()
         self.finish(tool_response="private")
