@@ -165,7 +165,7 @@ NAMED = dict.fromkeys(("token", "secret", "password", "passwd", "key"), ASSIGNED
 KEY_KINDS = ("api", "access", "secret", "private", "account", "client", "master", "signing", "encryption")
 CURSORS = ("page", "next", "continuation", "sync", "cursor")
 
-URL_PASSWORD = r"""://([^\s:/"'?#]{0,100}):(?![0-9]{1,5}[/?#])([^\s"'`]{1,200}?)@(?![^\s/"'@]{0,100}@)[\w\[]"""
+URL_PASSWORD = r"""://([^\s:/"'?#]{0,100}):(?![0-9]{0,5}[/?#])([^\s"'`]{1,200}?)@(?![^\s/"'@]{0,100}@)[\w\[]"""
 SAMPLE_PASSWORD = (
     r"(?i)pass(?:word|wd)?|pwd?|secret|token|changeme|example|bar|test|x+|\*+|\$\w+|[$#]?[{<\[(].*|%[s(].*|.*//.*"
 )

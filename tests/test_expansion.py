@@ -40,6 +40,8 @@ cd; rm -rf *
 cd /tmp; cd -; rm -rf *
 pushd /tmp; popd; rm -rf ./*
 cd no-such-folder; rm -rf *
+cd no-such-folder || true; rm -rf *
+f() { local a=dist; }; a=/usr; f; rm -rf $a
 env -C / rm -rf usr
 $(which rm) -rf /
 $(command -v rm) -rf /

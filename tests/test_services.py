@@ -28,6 +28,7 @@ kubectx prod
 [database-drop]
 psql -d shop --command='drop schema public cascade'
 psql <<END⏎begin;⏎-- tidy⏎DELETE⏎FROM users;⏎END
+psql <<'END'⏎\c shop⏎drop table a⏎END
 psql -c 'alter table users drop column email'
 psql -c 'update users set admin = true'
 psql -c 'delete from users where 1=1'
