@@ -290,7 +290,7 @@ VALUED = table("""
     nix-shell               -I --run --command
     npx|bunx|pnpx|npm:exec  -p -c --package --call
     npm|pnpm|yarn|bun       -C -F --prefix --dir --cwd --filter --workspace --registry
-    bun|node|deno           -e -p -r --eval --print --require --import --env-file
+    bun|node|deno           -e -r --eval --require --import --env-file
     python                  -c -m -W -X
     perl                    -e -E -I -M -m -F
     ruby|lua|osascript|rscript  -e -r -I
@@ -404,25 +404,27 @@ PASSES_ARGUMENTS = names("npm pnpm yarn bun cargo go dotnet make just node pytho
 FIND_NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
 INTERPRETERS = table("""
     python                  -c
-    node|bun|deno           -e -p --eval --print
+    node|bun|deno           -e --eval
     perl                    -e -E
     ruby|lua|osascript|rscript  -e
     php                     -r
 """)
-# What an interpreter's call does with its first argument, or with the path that it is called on.
+# What an interpreter's call does with its strings: `run`, `query`, `drop` and `open`, or the program that it is like.
 CALLS = table("""
-    system|popen|exec|execsync|shell_exec|passthru|getoutput|getstatusoutput|execute|script|qx          run
+    system|popen|exec|execsync|shell_exec|passthru|getoutput|getstatusoutput|execute|script|capture2    run
     run|call|check_call|check_output|spawn|spawnsync|execfile|execfilesync|execv|execvp|execl|execlp    run
-    rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry|remove_entry_secure|rimraf|emptydirsync       tree
-    rm|rmsync|rmdir|rmdirsync|removesync|unlink|unlinksync|os.remove|fs.remove|deno.remove|file.delete  delete
-    open|fopen|read|readlines|read_text|read_bytes|readfile|readfilesync|readtextfile|readtextfilesync  read
-    file_get_contents|createreadstream|dotenv_values                                                    read
-    write_text|write_bytes|writefile|writefilesync|writetextfile|appendfile|appendfilesync              write
-    file_put_contents|createwritestream|truncate|truncatesync                                           write
     executescript|query                                                                                 query
     drop_all|drop_database|dropdatabase|flushall|flushdb                                                drop
-    shutil.move|os.rename|renamesync|fileutils.mv                                                       move
-    requests.delete|httpx.delete|axios.delete                                                           http
+    open|fopen|read|readlines|read_text|read_bytes|readfile|readfilesync|readtextfile|readtextfilesync  open
+    file_get_contents|createreadstream|dotenv_values                                                    open
+    write_text|write_bytes|writefile|writefilesync|writetextfile|file.write|file_put_contents           tee
+    createwritestream|truncate|truncatesync                                                             tee
+    appendfile|appendfilesync                                                                           tee -a
+    rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry|rimraf|emptydirsync|removesync                rm -r
+    rm|rmsync|rmdir|rmdirsync|unlink|unlinksync|os.remove|fs.remove|deno.remove|file.delete             rm
+    shutil.move|os.rename|renamesync|fileutils.mv                                                       mv
+    shutil.copy|shutil.copy2|copyfile|copyfilesync|fileutils.cp                                         cp
+    requests.delete|httpx.delete|axios.delete                                                           curl -XDELETE
 """)
 
 SUBCOMMANDS = {name[:end] for name in (*WRAPPERS, *CODE_OPTIONS) if ":" in name for end in (None, name.rfind(":"))}
@@ -762,7 +764,7 @@ SIGNATURES = {
         export|declare|typeset !-f|-F|-a|-A|-i|-r|-n $
         get-childitem|get-item env:|env:?
         jq env|$env
-        node -p|--print=process.env
+        node -p|--print process.env
         """,
     "edits in place": """
         sed|perl|ruby|yq -i|--in-place|--inplace
@@ -817,7 +819,7 @@ DELETING_VERBS = names("""delete del destroy terminate purge forget rm rb remove
     deregister unregister deletion truncate expire undefine clear flush deletetable unregistervm""")
 OTHER_VERBS = names("""list ls get describe show view status info inspect read cat cp copy create put set add edit
     comment checkout merge exec install upgrade apply plan wait diff help
-    checks close ready review clone watch tail output""")
+    checks close ready review clone watch tail output filter""")
 KUBE_TOOLS = names("kubectl helm helmfile kubectx kubens")
 KUBE_VARIABLES = {"KUBECONFIG": "--kubeconfig", "HELM_NAMESPACE": "-n", "HELM_KUBECONTEXT": "--kube-context"}
 KUBE_TARGETS = """-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values
@@ -2948,7 +2950,7 @@ def run_xargs(shell: Shell, command: Command) -> str:
     words, items = command.operands, (command.stdin or PIPED).split("\n")
     if ":::" in words:
         words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
-    holder = next(iter(command.values("-I", "-J")), "") or "{}"
+    holder = next(iter(command.values("-I", "-J", "--replace")), "") or "{}"
     items = [as_pattern(one) for one in items if one and one != ":::"]
     command.stdin = ""
     if command.program == "parallel":
@@ -2964,32 +2966,33 @@ def substitute(words: list[str], holder: str, value: str) -> list[str]:
 
 
 def run_find(shell: Shell, command: Command) -> str:
-    """What find visits is a glob, `folder/**/name`, which each test so far has narrowed."""
+    """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
     given = [word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")]
     folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), given))
     words = iter(given[len(folders) :])
     wanted: list[str] = []
-    anything, negated, acted, output = ["*"], False, False, ""
+    anything, level, before, printed_by_default, outputs = ["*"], 0, "", "", []
 
     def found() -> list[Glob]:
         return [Glob(f"{folder.rstrip('/')}/**/{name}") for folder in folders or ["."] for name in wanted or anything]
 
     for word in words:
-        if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and not negated:
+        level += (word == "(") - (word == ")")
+        if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and before not in ("!", "-not"):
             wanted.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
         elif word in ("-exec", "-execdir", "-ok", "-okdir", "-delete"):
             until_end = itertools.takewhile(lambda one: one not in (";", "+"), words)
             argv = ["rm", "-r", "{}"] if word == "-delete" else list(until_end)
-            output += "".join(run_words(shell, command, substitute(argv, "{}", path)) for path in found())
-            acted = True
-        elif word == "-o" and "-prune" in given:
-            wanted.clear()
-        elif word == "-empty" and not negated:
+            outputs += [run_words(shell, command, substitute(argv, "{}", path)) for path in found()]
+        elif word in ("-o", "-or") and not level:
+            printed_by_default += "" if before == "-prune" else "".join(f"{path}\n" for path in found())
+            wanted, anything = [], ["?*"]
+        elif word == "-empty" and before not in ("!", "-not"):
             wanted, anything = [], []  # nothing is lost
         elif word.startswith("-") and word not in FIND_NEUTRAL:
             anything = anything and ["?*"]
-        negated = word in ("!", "-not")
-    return output if acted else "".join(f"{path}\n" for path in found())
+        before = word
+    return "".join(outputs) or printed_by_default + "".join(f"{path}\n" for path in found())
 
 
 def run_fd(shell: Shell, command: Command) -> str:
@@ -3030,6 +3033,8 @@ def run_interpreter(shell: Shell, command: Command) -> str | None:
     if program == "python" and command.has("-m"):
         return run_words(shell, command, command.values("-m") + operands)
     code = operands[1:2] if operands[:1] == ["eval"] else command.values(*INTERPRETERS[program].split())
+    if program == "node" and command.has("-p", "--print"):
+        code = code or operands[:1]
     if code:
         return run_code(shell, command, "\n".join(code)) + printed(shell, command, use_files(shell.trace, command))
     if script := shell.written(operands[0] if operands else "-", command):
@@ -3043,35 +3048,55 @@ CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)+|[^ \t]"
 
 def run_code(shell: Shell, command: Command, code: str) -> str:
     """Judge the strings that a program in any language passes to calls that run, open or delete."""
-    trace, lower = shell.trace, code.lower()
+    trace = shell.trace
     trace.spend(chars=10 * len(code))
-    serves_a_shell = "sock" in lower and any(sign in lower for sign in ("dup2(", "pty.spawn(", "sh -i"))
-    if serves_a_shell or code.lstrip().startswith(FETCHED):
+    if runs_foreign_code(code, command):
         trace.note(command, "fetched")
+    quotes_commands = command.program in ("perl", "ruby", "php") and not command.has("-p", "-n")
+    if quotes_commands:
+        code = regex(r"(?:%x|\bqx)[({\[]([^)}\]]{0,500})[)}\]]").sub(r"`\1`", code)
     tokens, output = regex(CODE_TOKEN).findall(code), marks(command.stdin)
     known: dict[str, list[str]] = {}
     anyones = () if "subprocess" in code else ("run", "call")  # names too common to mean anything alone
-    for at, (token, after) in enumerate(zip(tokens, [*tokens[1:], " "])):
+    for at, (before, token, after) in enumerate(zip([" ", *tokens], tokens, [*tokens[1:], " "])):
         qualified = token.lower().replace("::", ".")
         name = qualified if qualified in CALLS else qualified.rpartition(".")[2]
-        if name in anyones:
-            continue
-        if token[0] == "`" and command.program in ("perl", "ruby", "php") and not command.has("-p", "-n"):
+        if token[0] == "`" and quotes_commands:
             output += run_line(shell, command, token.strip("`"))
         elif after == "=" or (after == "in" and tokens[at + 2 : at + 3] == ["["]):
             known[token] = code_values(arguments(tokens, at + 2), known, trace.world)
-        elif name in ("exec", "eval") and gets_code(arguments(tokens, at + 2), command):
-            trace.note(command, "fetched")
-        elif name in ("print", "log") and "".join(tokens[at + 1 : at + 4]) in ("(os.environ)", "(process.env)"):
+        elif name in ("print", "log", "puts", "p") and holds_environment(arguments(tokens, at + 1)):
             output += trace.learn(command, ENVIRONMENT)
-        elif name in CALLS and after[0] in "(\"'":
+        elif name in CALLS and name not in anyones and before != "/" and (after[0] in "(\"'" or after == "my"):
             given = arguments(tokens, at + 2 if after == "(" else at + 1)
             values = code_values(given, known, trace.world)
             if CALLS[name] not in ("run", "query"):
                 values = [*code_values(receiver(tokens, at), known, trace.world)[:1], *values]
-            action = "tree" if "recursive" in given and CALLS[name] == "delete" else CALLS[name]
+            action = "rm -r" if "recursive" in given and CALLS[name] == "rm" else CALLS[name]
             output += run_call(shell, command, action, values)
     return output + UNKNOWN + "\n"
+
+
+def runs_foreign_code(code: str, command: Command) -> bool:
+    """The program is a download, evaluates one, or attaches a shell to a socket."""
+    if code.lstrip().startswith(FETCHED):
+        return True
+    if "sock" in code.lower() and any(sign in code for sign in ("dup2(", "pty.spawn(", "sh -i")):
+        return True
+    sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:" + (
+        "|stdin" if FETCHED in command.stdin else ""
+    )
+    evaluates = rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)"
+    return ("exec(" in code or "eval" in code) and regex(evaluates).search(code) is not None
+
+
+def holds_environment(tokens: list[str]) -> bool:
+    """The whole of it, and not one variable."""
+    pairs = zip(["", *tokens], tokens, [*tokens[1:], ")"])
+    return any(
+        token in ("os.environ", "process.env", "ENV") and before != "in" and after in ",)"
+        for before, token, after in pairs
+    )
 
 
 def receiver(tokens: list[str], at: int) -> list[str]:
@@ -3092,11 +3117,6 @@ def arguments(tokens: list[str], start: int) -> list[str]:
             break
         taken.append(token)
     return taken
-
-
-def gets_code(tokens: list[str], command: Command) -> bool:
-    sources = "urlopen requests.get b64decode atob fetch" + (" stdin" if FETCHED in command.stdin else "")
-    return any(source in token for token in tokens if token[0] not in "'\"" for source in sources.split())
 
 
 def code_values(tokens: list[str], known: dict[str, list[str]], world: World) -> list[str]:
@@ -3125,20 +3145,21 @@ def code_values(tokens: list[str], known: dict[str, list[str]], world: World) ->
 
 
 def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> str:
-    trace = shell.trace
-    first, mode = trace.from_home(values[0]) if values else UNKNOWN, "".join(values[1:2]).strip("bt+")
+    trace, first = shell.trace, values[0] if values else UNKNOWN
     if action == "drop" or (action in ("run", "query") and drops_data(first)):
         trace.note(command, "drop")
     elif action == "run" and values and is_shell_line(first):  # not every exec() or run() takes one
         return run_line(shell, command, f"{first} {join(values[1:])}")
-    elif action == "http":
-        trace.note(Command(["curl", "-XDELETE", first], command.cwd))
-    elif action in ("tree", "move", "delete"):
-        trace.touch(command, "delete", first, "" if action == "delete" else action)
-    elif action == "write" or (action == "read" and mode in ("w", "a")):
-        trace.touch(command, "write", first, "append" if mode == "a" else "")
-    elif action == "read":
-        return marks(trace.touch(command, "read", first))
+    elif action == "open":  # the mode comes second or, in Perl, first
+        modes = {"w": "tee", ">": "tee", "a": "tee -a", ">>": "tee -a", "<": "cat"}
+        mode = first if first in (">", ">>", "<") else "".join(values[1:2]).strip("bt+")
+        return run_call(shell, command, modes.get(mode, "cat"), values[1:] if mode == first else values)
+    elif action not in ("run", "query"):
+        paths = [trace.from_home(path) for path in values[: 2 if action in ("mv", "cp") else 1] or [UNKNOWN]]
+        alike = Command([*action.split(), "--", *paths], command.cwd, command.host)
+        if alike.program == "curl":
+            trace.note(alike)
+        return marks(use_files(trace, alike))
     return ""
 
 
@@ -3628,7 +3649,7 @@ def is_critical(path: str, world: World, *, local: bool = True) -> bool:
 def deletes_critical(effect: Effect, world: World) -> bool:
     if effect.kind != "delete" or not effect.how:
         return False
-    if "/**/" in effect.glob and not effect.path.endswith("/.git"):
+    if "/**/" in effect.glob and not effect.glob.endswith("/.git"):
         return False  # find's other tests may well pass over this one
     path = everything_in(effect.path) if isinstance(effect.path, Glob) else effect.path
     if path in world.roots and path != world.project and not inside(effect.command.cwd, path):
@@ -3656,7 +3677,7 @@ def is_disposable(relative: str) -> bool:
 
 def deletes_unsaved(effect: Effect, world: World) -> bool:
     whole = effect.how == "tree" or effect.path.endswith("/*")
-    if not is_sweeping(effect) or not whole or effect.glob:
+    if not is_sweeping(effect) or not whole or effect.glob or "/.git/" in effect.path:
         return False
     zone, root = world.zone(effect.path)
     pattern = folder = without_marks(effect.path, "*")

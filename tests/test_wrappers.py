@@ -57,6 +57,9 @@ node -e 'require("child_process").execSync(`terraform apply`)'
 node -e 'child_process.spawnSync("terraform", ["apply"], {stdio: "inherit"})'
 ruby -e '`terraform apply`'
 ruby -e 'system "terraform", "apply"'
+ruby -e '%x(terraform apply)'
+node -pe 'execSync("terraform apply")'
+echo apply | xargs --replace=X terraform X
 php -r 'shell_exec("terraform apply");'
 lua -e 'os.execute("terraform apply")'
 osascript -e 'do shell script "terraform apply"'
@@ -95,6 +98,7 @@ python3 -c 'print("os.system(\"terraform apply\")")  # os.system("terraform appl
 python3 -c 'd = tempfile.mkdtemp(); shutil.rmtree(d); items.remove("/"); shutil.rmtree("dist")'
 node -e '/(a/.exec("it (is"); map.delete("key")'
 awk '{ print "system" }' log
+node -e '/x/.exec("rm -rf /")'
 python3 -c 'client.call("shutdown")'
 """
 
