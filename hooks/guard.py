@@ -2980,6 +2980,9 @@ def run_find(shell: Shell, command: Command) -> str:
         level += (word == "(") - (word == ")")
         if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and before not in ("!", "-not"):
             wanted.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
+        elif word in ("-regex", "-iregex") and before not in ("!", "-not"):  # only a plain ending is understood
+            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(next(words, ""))
+            wanted.append(f"*{ending[1]}" if ending else "?*")
         elif word in ("-exec", "-execdir", "-ok", "-okdir", "-delete"):
             until_end = itertools.takewhile(lambda one: one not in (";", "+"), words)
             argv = ["rm", "-r", "{}"] if word == "-delete" else list(until_end)

@@ -124,7 +124,7 @@ rm -rf /tmp/a /var/tmp/b /private/tmp/c "$TMPDIR/d"
 rm ideas/next.md ~/Photos/cat.png "$file"; rm -f *.log; rmdir ideas
 find . -name '*.pyc' -delete; find . -type d -empty -delete; find /tmp/a -delete
 find . -name node_modules -prune -o -name '*.orig' -delete
-find . -name '*.md' -print; find .git -name '*.lock' -delete
+find . -regex '.*\.pyc' -delete; find . -name '*.md' -print; find .git -name '*.lock' -delete
 mv lib src; mv ideas/* manual/; cp -r /etc /tmp/etc
 dd if=/dev/zero of=disk.img; dd if=/dev/sda of=/dev/null; echo a > /dev/tty; echo a > /dev/stdout
 fdisk -l /dev/sda; parted /dev/sda print; wipefs /dev/sda; lsblk; zfs list; diskutil list
