@@ -70,12 +70,13 @@ def leave(code: int) -> NoReturn:
 
 
 def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def set_deadline(seconds: int, error: Exception) -> None:
-    """A thread can't interrupt a regex, and a signal can. On Windows the exit is 1, which the wiring turns into 2."""
+    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
     if sys.platform == "win32":
         import faulthandler
 
@@ -112,6 +113,13 @@ def known_keys(value: object, keys: str, place: str) -> Json:
     return value
 
 
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
 def describe_script() -> int:
     """A person called the script, and not the client."""
     print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
@@ -130,7 +138,7 @@ def rules(policy: Json) -> Iterator[tuple[str, str]]:
         if action == "off" or rule.get("observe") or not (action or "reason" in rule):
             continue
         effect = VERBS.get(action, "built in") + (", unless a person approves" if rule.get("unless_approved") else "")
-        matchers = {key: rule[key] for key in ("command", "text", "reads", "writes") if key in rule}
+        matchers = {key: rule[key] for key in ("command", "text", "reads", "writes", "tools") if key in rule}
         line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
         owner = rule.get("owner") or policy.get("owner")
         yield f"rule {rule['id']}", f"{line} Owner: {owner}." if owner else line
@@ -154,10 +162,10 @@ def entries(policy: Json, prompt: str | None, problems: list[str]) -> Iterator[t
             problems.append(f'context[{index}] was left out: it needs a "text" or a "file"')
 
 
-def is_due(pattern: str | None, prompt: str | None) -> bool:
-    if pattern is None or prompt is None:
-        return pattern is None and prompt is None
-    return re.search(pattern, prompt, re.IGNORECASE) is not None
+def is_due(patterns: object, prompt: str | None) -> bool:
+    if patterns is None or prompt is None:
+        return patterns is None and prompt is None
+    return any(re.search(pattern, prompt, re.IGNORECASE) for pattern in one_or_more(patterns))
 
 
 def read_inside(name: str) -> str:

@@ -106,8 +106,9 @@ def runtime_dir() -> str:
 
 
 def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def no_repeats(pairs: list[tuple[str, Any]]) -> Json:

@@ -37,7 +37,9 @@ POLICY_FILE = os.path.join(HERE, "policy.json")
 DEADLINE_SECONDS = 8
 MAX_EVENT_BYTES = 16_000_000
 MAX_NESTING = 40
+MAX_STEPS = 500_000
 MAX_COMMANDS = 50_000
+MAX_FILES = 50_000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
@@ -724,7 +726,7 @@ SIGNATURES = {
         crontab * !-l
         reg delete
         """,
-    "hook-config": "install.py --uninstall",
+    "hook-config": "install.py --uninstall|--without",
     "self-approval": "guard.py|guard approve",
     "prints a token": """
         gh|glab|fly|heroku auth|auth:token token
@@ -971,6 +973,8 @@ def without_marks(text: str, instead: str) -> str:
 
 def portable(path: str) -> str:
     """Paths are judged in Git Bash's spelling on every system: `C:\\Users` is `/c/Users`."""
+    if path.startswith("\\\\"):  # a share
+        return path.replace("\\", "/")
     if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
         return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
     return path.removeprefix("/private") if path.startswith(("/private/tmp", "/private/var", "/private/etc")) else path
@@ -1035,7 +1039,9 @@ class World:
                 listed = self.listing(folder or "/") if is_wild(part) else [part]
                 seen = (name for name in listed if hidden_too or part[:1] == "." or name[:1] != ".")
                 paths += (f"{folder}/{name}" for name in seen if wildcard(part, name))
-            found = paths[:2000]
+            found = paths
+            if len(found) > MAX_FILES:
+                raise UnreadableError(f"a wildcard matches more than {MAX_FILES:,} files")
         return [path for path in found if self.exists(path)]
 
     def listing(self, folder: str) -> list[str]:
@@ -1045,9 +1051,10 @@ class World:
             return []
 
     def files_under(self, path: str) -> Iterator[str]:
-        if os.path.isfile(native(path)):
-            yield path
-        for parent, folders, files in itertools.islice(os.walk(native(path)), 5000):
+        if not self.is_folder(path):
+            yield from filter(self.exists, [path])
+            return
+        for parent, folders, files in os.walk(native(path)):
             folders[:] = [name for name in folders if name not in DISPOSABLE and name != ".git"]
             yield from (f"{portable(parent)}/{name}" for name in files)
 
@@ -1055,7 +1062,7 @@ class World:
     def roots(self) -> list[str]:
         """The project, and the same folder in each other worktree of its repository."""
         top = self.project
-        while top != "/" and not self.exists(f"{top}/.git"):
+        while top not in ("/", "") and not self.exists(f"{top}/.git"):
             top = posixpath.dirname(top)
         common = f"{top}/.git"
         if pointer := read_text(common).removeprefix("gitdir:").strip():
@@ -1158,6 +1165,8 @@ def decide(trace: Trace, rules: list[Json], *, approvals: bool = True) -> Verdic
     for rule in rules:
         if (rule["id"] in met or "in_policy" in rule) and rule["action"] != "off" and fires(rule, trace):
             lifted = approvals and rule.get("unless_approved") and trace.world.approved(rule["id"])
+            explained = rule["id"] == "unreadable" and trace.problem
+            rule = rule | {"reason": f"{rule['reason']} Cause: {trace.problem}."} if explained else rule
             hits.append((rule, "lifted" if lifted else "observed" if rule.get("observe") else rule["action"]))
     return Verdict(hits)
 
@@ -1454,8 +1463,12 @@ def reaches(effect: Effect, start: str, wild: str, world: World) -> bool:
         return False
     if effect.kind != "read" and not descends and start != top and inside(start, top):
         return True
-    below = world.files_under(max(top, start, key=len))
-    return any(covers(effect.path, path) and fits(path) and search_finds(effect.command, path, world) for path in below)
+    for count, path in enumerate(world.files_under(max(top, start, key=len))):
+        if count >= MAX_FILES or (
+            fits(path) and covers(effect.path, path) and search_finds(effect.command, path, world)
+        ):
+            return True
+    return False
 
 
 def is_program(pattern: str, command: Command) -> bool:
@@ -1498,8 +1511,8 @@ POLICY_SHAPE = {
     "owner": "text",
     "rules": [RULE_SHAPE],
     "audit": {"retention_days": "number"},
-    "redact": {"kinds": [("cpf", "cnpj", "card", "token", "email")], "patterns": {"*": "regex"}},
-    "context": [{"text": "text", "file": "text", "prompt": "regex"}],
+    "redact": {"kinds": [("cpf", "cnpj", "card", "token", "email")], "patterns": {"*": ["regex"]}},
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
     "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
 }
 TEXT_KINDS = {
@@ -1722,7 +1735,7 @@ def strongest(choices: list[list[str]]) -> list[str]:
 BLANKS = r"(?:[ \t\r]+|\\\n)*(?:#[^\n]*)?"
 NEXT_TOKEN = r";;&?|;&|&&|&>|\|[|&]?|[;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
 BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
-PLAIN_WORDS = r"(?: +[\w./:=@,+-]+(?![^ \n;|&)]))*"
+PLAIN_WORDS = r"(?: +[\w./:=@,+-]+(?![^ \n;|&)])){0,100}"
 BARE_TEXT = r"""[^ \t\r\n|&;()<>'"\\$`]*"""
 REDIRECTION = r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?"
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
@@ -1734,12 +1747,15 @@ class Reader:
     """A position in a text."""
 
     def __init__(self, text: str, depth: int = 0) -> None:
-        self.text, self.at, self.depth = text, 0, depth
+        self.text, self.at, self.depth, self.steps = text, 0, depth, 0
 
     def peek(self, length: int = 1) -> str:
         return self.text[self.at : self.at + length]
 
     def take(self, pattern: str) -> str:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            self.fail(f"more than {MAX_STEPS:,} words, quotes and operators")
         match = regex(pattern).match(self.text, self.at)
         if not match:
             return ""
@@ -1779,7 +1795,7 @@ class ShellReader(Reader):
         super().__init__(text.replace("\r\n", "\n"), depth)
         self.heredocs: list[tuple[Node, str, bool]] = []
         self.not_arithmetic: set[int] = set()
-        self.count, self.token_at, self.next_token = 0, -1, ""
+        self.token_at, self.next_token = -1, ""
 
     # ---- Commands
 
@@ -1834,9 +1850,7 @@ class ShellReader(Reader):
 
     def command(self) -> Node:
         self.token()
-        start, self.count = self.at, self.count + 1
-        if self.count > MAX_COMMANDS:
-            self.fail(f"more than {MAX_COMMANDS:,} commands")
+        start = self.at
         while (token := self.token()) in ("!", "time", "coproc"):
             if not self.take(
                 r"!|time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +(?:[{(]|while )))?"
@@ -1912,7 +1926,9 @@ class ShellReader(Reader):
         node, start, program = Node("simple"), self.at, ""
         while True:
             if program and program not in DECLARATIONS:  # most words are plain, and are taken in one step
-                node.kids += [Node("plain", text) for text in self.take(PLAIN_WORDS).split()]
+                plain = self.take(PLAIN_WORDS).split()
+                node.kids += [Node("plain", text) for text in plain]
+                self.steps += len(plain)
             end = self.at
             if self.peek() in BLANK_STARTS:
                 self.take(BLANKS)
@@ -3257,7 +3273,8 @@ def inputs(command: Command) -> Iterator[str]:
     using = f"{USING_OPTIONS.get(program, '')} {INTERPRETERS.get(program, '')} --".split()
     places = command.places[command.subcommands :]
     given = [(command.words[at - 1] if at in command.doubtful else "", command.words[at]) for at in places]
-    given += ((option, value) for option, values in command.options.items() for value in values)
+    if program not in FILTERS:  # `5` in `head -n 5` is no file
+        given += ((option, value) for option, values in command.options.items() for value in values)
     for option, word in given:
         is_address = "://" in word or word.startswith((":!", "localhost", "127.0.0.1"))
         only_used = option in using or (len(option) > 2 and any(part in option for part in USING_WORDS))
@@ -3353,9 +3370,9 @@ def printed(shell: Shell, command: Command, read: str) -> str:
     trace, program, labels = shell.trace, command.program, command.labels
     if (known := known_output(shell, command)) is not None:
         return known
-    taken = read + command.stdin if read.strip(UNKNOWN) else command.stdin or read  # `5` in `head -n 5` is no file
+    taken = "\n".join(filter(None, [read, command.stdin]))
     if program in DATABASE_CLIENTS:
-        command.stdin += read  # a script that this call wrote
+        command.stdin = f"{read}\n;\n{command.stdin}"  # a script that this call wrote
     if program in NETWORK:  # a credential in a header or a login is being used, not sent away
         sent = "".join(set(command.words).difference(command.values("-H", "--header", "-u", "--user")))
         trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
@@ -3795,8 +3812,9 @@ def leave(code: int) -> NoReturn:
 
 
 def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def pseudonym(session: object) -> str:
@@ -3806,7 +3824,7 @@ def pseudonym(session: object) -> str:
 
 
 def set_deadline(seconds: int, error: Exception) -> None:
-    """A thread can't interrupt a regex, and a signal can. On Windows the exit is 1, which the wiring turns into 2."""
+    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
     if sys.platform == "win32":
         import faulthandler
 
@@ -4080,8 +4098,7 @@ def run_command_line() -> int:
 
 def say(text: str) -> None:
     """Print a line that may quote a command or a policy."""
-    shown = printable(without_marks(text, "<unknown>"))
-    print(shown.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+    print(printable(without_marks(text, "<unknown>")))
 
 
 def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> Trace:
@@ -4096,8 +4113,6 @@ def explain(given: Namespace, policy: Json, world: World) -> None:
         notes = [effect.how, effect.command.host and f"through {effect.command.host}"]
         if effect.path or words or effect.how:
             say(f"{effect.kind:<9}{effect.path or words}" + "".join(f"  ({note})" for note in notes if note))
-    if trace.problem:
-        say(f"problem  {trace.problem}")
     verdict = decide(trace, policy["rules"])
     for rule, outcome in verdict.hits:
         say(f"{outcome:<9}{reason(rule)}")
@@ -4154,6 +4169,8 @@ def replay(given: Namespace, policy: Json, world: World) -> None:
             verdict = decide(Trace(event, world), policy["rules"], approvals=False)
         except GuardError:
             continue  # the client refuses a malformed call before any hook sees it
+        finally:
+            set_deadline(86_400, TimeoutError("a day has passed"))  # reading the next call may take its time
         interrupted += verdict.decision != "pass"
         for key in ((rule["id"], outcome) for rule, outcome in verdict.hits):
             counts[key] = counts.get(key, 0) + 1
@@ -4170,7 +4187,7 @@ def replay(given: Namespace, policy: Json, world: World) -> None:
 
 def transcripts(world: World) -> list[str]:
     home = os.environ.get("CLAUDE_CONFIG_DIR") or f"{world.home}/.claude"
-    folder = f"{home}/projects/{regex(r'[^A-Za-z0-9]').sub('-', native(world.project))}"
+    folder = f"{home}/projects/{regex(r'[^A-Za-z0-9]').sub('-', os.path.realpath(project_dir()))}"
     if not world.is_folder(folder):
         raise GuardError(f"no transcripts in {folder}; name a transcript or a file of commands")
     return [folder]
@@ -4199,7 +4216,8 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
             raise GuardError("a file is not UTF-8; save it as UTF-8")
         if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"(/[^"]+)"').search(line)):
             root = first[1] if world.zone(first[1])[0] != "project" else world.project
-        yield line.replace(root, world.project) if root else line
+        moved = root not in ("", world.project)
+        yield regex(rf"(?<![\w./-]){re.escape(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
 
 
 def calls_in(line: str) -> list[Json]:

@@ -72,12 +72,13 @@ def leave(code: int) -> NoReturn:
 
 
 def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def set_deadline(seconds: int, error: Exception) -> None:
-    """A thread can't interrupt a regex, and a signal can. On Windows the exit is 1, which the wiring turns into 2."""
+    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
     if sys.platform == "win32":
         import faulthandler
 
@@ -172,6 +173,7 @@ SAMPLE_PASSWORD = (
 KEY_GAP, KEY_LINE = r"(?:(?!-----)[\s\S]){0,120}?", r"[A-Za-z0-9+/=]{40,}"
 KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
 PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----END {KEY_LABEL})?"
+UTF_16 = r"(?:[^\0]\0){8,}"  # as `cat` prints it
 EMAIL = r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}@(?![0-9]x\.)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"
 
 regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
@@ -265,8 +267,9 @@ class Redactor:
         self.kinds = set(one_or_more(given.get("kinds", DEFAULT_KINDS)))
         if unknown := self.kinds.difference(KINDS):
             raise ValueError(f"policy.json: redact.kinds has {min(unknown)}, which is not one of {', '.join(KINDS)}")
+        patterns = given.get("patterns", {})
         self.patterns = [
-            (name, re.compile(pattern, re.MULTILINE)) for name, pattern in given.get("patterns", {}).items()
+            (name, re.compile(one, re.MULTILINE)) for name in patterns for one in one_or_more(patterns[name])
         ]
         self.found: dict[str, int] = {}
         self.scanned = 0
@@ -294,7 +297,7 @@ class Redactor:
 
     def redact(self, text: str) -> str:
         """Lines keep their numbers, and spans that overlap become one placeholder."""
-        joined = text.replace("\0", "")  # UTF-16, as `cat` prints it, has a NUL between characters
+        joined = regex(UTF_16).sub(lambda match: match[0][::2], text) if "\0" in text else text
         pieces: list[str] = []
         done = 0
         for start, end, kind in sorted(self.spans(joined)):
@@ -335,7 +338,8 @@ def rewrite(value: Any, change: Callable[[str], str], kept: tuple[str, ...] = ()
 WRITTEN_FIELDS = {"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
 PATH_FIELD = r"(?:.*_)?paths?|.*[a-z]Paths?|file(?:_?[nN]ame|path)?"
 STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
-LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|sort|git (?:grep|log|commit))\b[^>`$]*"
+LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|git (?:grep|log|commit))\b[^>`$]*"
+STORING = {"update", "replace", "set", "write", "edit", "put", "patch", "save", "upsert"}
 NOT_STORING = {"get", "list", "read", "search", "find", "fetch", "create", "send", "post", "comment", "reply"}
 NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
 
@@ -372,7 +376,8 @@ def stores_placeholder(tool: str, given: Json, paths: list[str], redactor: Redac
         return regex(PLACEHOLDER).search(json.dumps(value)) is not None
 
     if has_placeholder(given.get("command")):  # where a command writes can't be known
-        return not all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", str(given["command"]).strip()))
+        bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", str(given["command"]))
+        return not all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
     if tool in WRITTEN_FIELDS:
         return has_placeholder(given.get(WRITTEN_FIELDS[tool])) and holds_real_data(paths, redactor)
     if not tool.startswith("mcp__") or not has_placeholder(given):
@@ -380,7 +385,7 @@ def stores_placeholder(tool: str, given: Json, paths: list[str], redactor: Redac
     if paths and all(map(os.path.isfile, paths)):
         return holds_real_data(paths, redactor)
     verbs = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", tool.rpartition("__")[2])}
-    return "update" in verbs or NOT_STORING.isdisjoint(verbs)
+    return not STORING.isdisjoint(verbs) or NOT_STORING.isdisjoint(verbs)
 
 
 def holds_real_data(paths: list[str], redactor: Redactor) -> bool:

@@ -78,8 +78,9 @@ def leave(code: int) -> NoReturn:
 
 
 def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def pseudonym(session: object) -> str:
@@ -160,11 +161,22 @@ def git(*arguments: str) -> list[str]:
     return output.split("\0" if "\0" in output else "\n")[:-1]
 
 
+def choices(glob: str) -> list[str]:
+    """Git's globs have no `{a,b}`."""
+    start, _, rest = glob.partition("{")
+    inner, closed, end = rest.partition("}")
+    return [start + one + tail for one in inner.split(",") for tail in choices(end)] if closed else [glob]
+
+
 class Files:
     """The contents of a check's files, ignored ones aside. Staging or committing them changes nothing here."""
 
     def __init__(self, check: Json) -> None:
-        globs = [glob.replace("\\", "/").rstrip("/") for glob in one_or_more(check.get("paths", []))]
+        globs = [
+            glob.replace("\\", "/").rstrip("/")
+            for given in one_or_more(check.get("paths", []))
+            for glob in choices(given)
+        ]
         specs = [f":(glob){glob}{below}" for glob in globs for below in ("", "/**")]
         blobs: dict[str, str] = {}
         changed, untracked = [], set()

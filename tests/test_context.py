@@ -32,7 +32,7 @@ class Context(RepoTest):
             self.assertEqual(self.told(name), (expected, ""))
 
     def test_only_a_matching_prompt_gets_its_entry(self):
-        self.repo.policy(rules=RULES, context=[{"text": "Always"}, {"text": "Runbook", "prompt": "release"}])
+        self.repo.policy(rules=RULES, context=[{"text": "Always"}, {"text": "Runbook", "prompt": ["ship", "release"]}])
         said = [self.told("UserPromptSubmit", prompt=prompt)[0] for prompt in ("/Release now", "hello")]
         self.assertEqual(said, ["Runbook", ""])
 

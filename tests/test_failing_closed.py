@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 
-from tests.support import HOOKS, RepoTest, put, rules_of
+from tests.support import HOOKS, RepoTest, put
 
 FORCE = "git push --force"
 
@@ -94,13 +94,16 @@ class Failures(RepoTest):
             "$(" * 5000 + ")" * 5000,
             "true;" * 50_001,
             "sudo " * 5000 + "ls",
+            "echo" + " a" * 600_000,
             "a=x;" + "a=$a$a;" * 60,
             "echo " + "{a,b}" * 60,
             "f0() { :; };" + "".join(f"f{n + 1}() {{ f{n}; f{n}; }};" for n in range(30)) + "f30",
             "echo sh a > a; sh a",
         ):
             with self.subTest(command[:30]):
-                self.assertEqual(rules_of(self.repo.judge(command)), ["unreadable"])
+                self.assertRegex(
+                    self.repo.judge(command).reasons("ask"), r"^\[unreadable\] .* Cause: .*(more than|without end)"
+                )
 
     def test_below_the_limits_the_end_is_still_read(self):
         for start in ("true && " * 10_000, "cat <<E\n" + "text\n" * 100_000 + "E\n", "echo $(" * 30 + ")" * 30 + ";"):

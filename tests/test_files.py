@@ -114,6 +114,7 @@ mv /tmp/s .claude/settings.json
 git rm .claude/hooks/guard.py
 ln -sf /dev/null .claude/hooks/policy.json
 python3 ../hooks/install.py --uninstall .
+python3 ../hooks/install.py --without redact .
 [self-approval]
 .claude/hooks/guard.py approve deploy --ref A
 env -u CLAUDECODE python3 -I .claude/hooks/guard.py approve deploy --ref A

@@ -93,6 +93,10 @@ class Rules(TableTest):
             with self.subTest(given):
                 self.assertEqual(rules_of(shared_repo().judge(given, tool, RULES)), [rule] if rule else [])
 
+    def test_a_name_that_no_file_can_have(self):
+        for name in ("\0", "\ud83d"):
+            self.assertEqual(rules_of(shared_repo().judge(f"cp -r ideas/a{name} /tmp", rules=RULES)), [])
+
     def test_tools_narrow_a_rule_or_stand_for_one(self):
         rules = [
             {"id": "a", "action": "ask", "text": "x", "tools": "Web*"},
@@ -230,7 +234,12 @@ class Wired(RepoTest):
             return json.dumps({"cwd": "/home/other/shop", "message": {"content": [use]}})
 
         self.repo.policy(rules=[SHIP | {"observe": True}])
-        lines = [entry("1", "git push"), entry("1", "git push"), entry("2", "rm -rf dist"), '{"message": {"cont']
+        lines = [
+            entry("1", "git push"),
+            entry("1", "git push"),
+            entry("2", "rm -rf /home/other/shop/dist"),
+            '{"message": {"cont',
+        ]
         slug = "".join(char if char.isalnum() else "-" for char in str(self.repo.root))
         put(self.repo.home / ".claude/projects" / slug / "a.jsonl", "\n".join(lines))
         self.assertRegex(

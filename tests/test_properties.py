@@ -81,7 +81,7 @@ class Properties(unittest.TestCase):
             for wrap in chance.choices(WRAPS, k=chance.randint(1, 3)):
                 command = wrap.format(c=command, q=shlex.quote(command))
             with self.subTest(command):
-                self.assertIn(rule, rules_of(shared_repo().judge(command)))
+                self.assertIn(rule, shared_repo().trace("Bash", {"command": command}).built_in_hits)
 
     def test_quoting_as_data_always_frees_it(self):
         for command, _ in STOPPED:

@@ -60,7 +60,8 @@ class Finding(unittest.TestCase):
         self.assertEqual(self.redact(text, kinds="email", patterns={"badge": r"^B-\d+$"}), expected)
 
     def test_utf_16_as_cat_prints_it(self):
-        self.assertEqual(self.redact("\0".join(CPF)), "[REDACTED:cpf]")
+        self.assertEqual(self.redact(CPF.encode("utf-16-le").decode()), "[REDACTED:cpf]")
+        self.assertEqual(self.redact(f"name\0{CPF}\0next"), "name\0[REDACTED:cpf]\0next")
 
 
 class Events(RepoTest):
@@ -107,8 +108,9 @@ class Events(RepoTest):
             ("Bash", {"command": f"echo '{mark}' > people.csv"}, "deny"),
             ("mcp__fs__write", {"path": people, "content": mark}, "deny"),
             ("mcp__db__execute", {"sql": f"update a set b = '{mark}'"}, "deny"),
+            ("mcp__db__search_and_replace", {"with": mark}, "deny"),
             ("Write", {"file_path": "manual/intro.md", "content": mark}, "pass"),
-            ("Bash", {"command": f"cd lib && grep -rF '{mark}' . | head"}, "pass"),
+            ("Bash", {"command": f"cd lib && grep -rE 'a|{mark}' . 2>/dev/null | head"}, "pass"),
             ("mcp__db__search_datasets", {"q": mark}, "pass"),
         ):
             self.assertEqual(self.before(tool, given).decision, decision, given)

@@ -5,7 +5,7 @@ import time
 
 from tests.support import RepoTest, put
 
-CHECK = {"id": "unit", "run": "echo >> ../runs; ! grep -r BROKEN lib", "paths": "lib/*"}
+CHECK = {"id": "unit", "run": "echo >> ../runs; ! grep -r BROKEN lib", "paths": "{lib,bin}/*"}
 
 
 class Verify(RepoTest):
