@@ -2366,7 +2366,8 @@ class Shell(Variables):
             items = [item for words in self.expand(node.kids[1:]) for item in words] or [UNKNOWN]
             return "".join([self.run_with(node.text, item, node.kids[0], stdin) for item in dict.fromkeys(items)])
         if node.kind == "function":
-            self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
+            if self.functions.get(node.text) is not node.kids[0]:
+                self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
             if is_fork_bomb(node):
                 self.trace.note(Command([], UNKNOWN), "bomb")
             return ""

@@ -90,6 +90,7 @@ echo $(( (1 + 2) * a[1] )) $( ) ``
 x=1 y=2; > empty; f() { :; } > log
 if (true) then (ls) else { ls; } fi
 walk() { for d in "$1"/*; do walk "$d"; done; }; walk .
+outer() { inner() { outer; }; }
 time
 !
 ls *.py(N) app/(auth)/page.tsx; let a=(1+2); coproc job (ls)
