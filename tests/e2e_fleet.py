@@ -30,8 +30,7 @@ class Fleet(RepoTest):
         program = shutil.which("rsyslogd", path=os.environ["PATH"] + ":/usr/sbin")
         self.assertTrue(program, "install rsyslog")
         self.push(1)
-        copy = shutil.copy(program, base)  # AppArmor confines the one in /usr/sbin to the system's own settings
-        collector = subprocess.Popen([copy, "-n", "-f", put(base / "rsyslog.conf", recipe), "-i", base / "pid"])
+        collector = subprocess.Popen([program, "-n", "-f", put(base / "rsyslog.conf", recipe), "-i", base / "pid"])
         self.addCleanup(collector.wait)
         self.addCleanup(collector.terminate)
         self.wait_for(collected, 2)

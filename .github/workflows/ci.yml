@@ -16,11 +16,9 @@ jobs:
       - run: make test
   lint-and-e2e:
     runs-on: ubuntu-latest
+    container: node:22-bookworm
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.x"
+      - run: apt-get update && apt-get install -y python3-venv rsyslog
       - run: make lint
-      - run: sudo apt-get update && sudo apt-get install -y rsyslog
       - run: make e2e
