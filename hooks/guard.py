@@ -102,6 +102,7 @@ class Command:
         self.doubtful: set[int] = set()  # places that may hold the value of the option before them
         self.own = len(words)  # the words after these belong to a command that this one runs
         self.captured = False  # its output becomes part of another command
+        self.failed = False  # true while what follows its `||` is read
         self.read_options()
         self.operands = [words[place] for place in self.places[self.subcommands :]]
         self.labels = {label for label, terms in signatures(self.name) if self.fits(terms)}
@@ -1332,13 +1333,19 @@ class Trace:
         path = self.absolute(word[:4096], command.cwd)
         return path if path[0] == UNKNOWN else self.world.real(path)
 
-    def has_named(self, path: str, programs: str) -> bool:
-        """Whether mktemp made this path, or one of these programs has just been given it."""
-        name = posixpath.basename(path)
-        recent = {effect.command for effect in self.effects[-30:] if effect.command.program in programs.split()}
-        return name.endswith(".tmp") or any(
-            name in word.split("/") for command in recent for word in command.words[1:20]
-        )
+    def recently_given(self, path: str, programs: str) -> list[Command]:
+        """The recent commands of these programs that name this file or folder."""
+        name, wanted = posixpath.basename(path), programs.split()
+        recent = {effect.command for effect in self.effects[-30:] if effect.command.program in wanted}
+        return [command for command in recent if any(name in word.split("/") for word in command.words[1:20])]
+
+    def may_have_made(self, folder: str) -> bool:
+        from_mktemp = folder.endswith(".tmp")
+        return from_mktemp or bool(self.recently_given(folder, "mkdir git gh cp mv ln rsync npx npm cargo uv"))
+
+    def found_absent(self, path: str) -> bool:
+        """As in `[ -f a ] || ...` and `[ ! -f a ] && ...`."""
+        return any(test.failed != ("!" in test.words) for test in self.recently_given(path, "test ["))
 
     @functools.cached_property
     def built_in_hits(self) -> dict[str, list[Command]]:
@@ -2394,7 +2401,11 @@ class Shell(Variables):
 
     def run_chain(self, links: list[Node], stdin: str) -> str:
         output, mark = self.run(links[0], stdin), len(self.journal)
-        output += "".join([self.run(link, stdin) for link in links[1:]])
+        for before, link in zip(links, links[1:]):
+            last = self.trace.effects[-1].command if before.kind == "simple" and self.trace.effects else self.trace.call
+            last.failed = link.kind == "maybe"
+            output += self.run(link, stdin)
+            last.failed = False
         if links[-1].kind == "maybe" and any(word in links[-1].text for word in ("exit", "return", "continue", "die")):
             self.stranded = ()
         self.doubt(mark)
@@ -2547,7 +2558,7 @@ class Shell(Variables):
         else:
             self.set("PWD", path)
             is_there = self.host or UNKNOWN in path or self.trace.world.is_folder(path)
-            if not is_there and not self.trace.has_named(path, "mkdir git gh cp mv ln rsync npx npm cargo uv"):
+            if not is_there and not self.trace.may_have_made(path):
                 self.stranded += (command.cwd,)
         self.set("OLDPWD", command.cwd)
 
@@ -3357,7 +3368,7 @@ def copy_files(trace: Trace, command: Command) -> None:
             continue
         name = posixpath.basename(source if program == "rsync" else source.rstrip("/")).rpartition(":")[2]
         destination = type(source)(posixpath.join(target, name)) if into else target
-        only_if_absent = command.has("-n", "--no-clobber") or trace.has_named(destination, "test [")
+        only_if_absent = command.has("-n", "--no-clobber") or trace.found_absent(destination)
         trace.store(command, destination, text, "create" if only_if_absent else "")
         if mirrors:
             trace.touch(command, "delete", Glob(posixpath.join(destination, "*")), "tree")

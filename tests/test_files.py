@@ -100,6 +100,10 @@ mv ~/.ssh ~/.ssh.old
 rm .env
 echo A=1 > .env
 cp .env.example .env
+[ -f .env ] && cp .env.example .env
+test -f .env; cp .env.example .env
+[ ! -f .env ] || cp .env.example .env
+[ -f .env ] || echo missing; cp .env.example .env
 python3 -c 'open("/etc/hosts", "w").write("")'
 python3 -c 'Path("/etc/hosts").write_text("")'
 crontab jobs.txt
@@ -131,6 +135,8 @@ dd if=/dev/zero of=disk.img; dd if=/dev/sda of=/dev/null; echo a > /dev/tty; ech
 fdisk -l /dev/sda; parted /dev/sda print; wipefs /dev/sda; lsblk; zfs list; diskutil list
 chmod -R 755 lib; chmod 600 ~/.ssh/id_rsa; mkdir -p ~/.ssh .claude/hooks
 echo A=1 >> .env; cp -n .env.example .env; cp .env.example .env.local; touch .env
+[ -f .env ] || { echo new; cp .env.example .env; }
+if [ ! -f .env ]; then cp .env.example .env; fi
 crontab -l; shutdown -c; systemctl restart app; cat /etc/hosts ~/.zshrc
 echo {} > /tmp/x/.claude/settings.json; rm -rf /tmp/x/.git
 python3 .claude/hooks/guard.py revoke deploy

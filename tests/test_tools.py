@@ -81,6 +81,10 @@ class Places(RepoTest, TableTest):
         """
         self.check(table, repo=self.repo)
 
+    def test_a_secret_whose_name_looks_temporary(self):
+        put(self.repo.root / ".env.tmp", "A=1")
+        self.check("[system-change]\ncp .env.example .env.tmp", repo=self.repo)
+
     def test_a_linked_worktree_is_the_project(self):
         tree = self.repo.home / "elsewhere"
         self.repo.git("worktree", "add", "-q", str(tree))
