@@ -242,14 +242,16 @@ MAX_LINE_CHARS = 100_000
 
 def log_files(path: str) -> list[str]:
     """A file, or the logs anywhere under a folder. Links are followed, each folder once."""
+    if not os.path.isdir(path):
+        return [path] if os.path.exists(path) else []
     files, visited = [], set()
     for parent, folders, names in os.walk(path, followlinks=True):
-        if os.path.realpath(parent) in visited:
+        if (real := os.path.realpath(parent)) in visited:
             folders.clear()
         else:
-            visited.add(os.path.realpath(parent))
+            visited.add(real)
             files += [os.path.join(parent, name) for name in names if ".jsonl" in name]
-    return sorted(files) if os.path.isdir(path) else [path]
+    return sorted(files)
 
 
 def own_logs() -> list[str]:
@@ -363,9 +365,11 @@ class Tally:
 
 
 def build_report(paths: list[str], since: str) -> Json:
-    if missing := [path for path in paths if not os.path.exists(path) or not log_files(path)]:
-        raise ValueError(f"{missing[0]}: no such file, and no folder with *.jsonl in it")
-    files = [file for path in paths for file in log_files(path)] if paths else own_logs()
+    files = [] if paths else own_logs()
+    for path in paths:
+        if not (found := log_files(path)):
+            raise ValueError(f"{path}: no such file, and no folder with *.jsonl in it")
+        files += found
     tally, unreadable = Tally(since), list[str]()
     for record in records(files, unreadable):
         tally.add(record)

@@ -373,13 +373,14 @@ QUOTED = r"""(?sx) \"{3}.*?\"{3} | '{3}.*?'{3} | (?<!\S)(?:\#|//)[^\n]*         
     | (?P<text> "(?:\\.|[^"\\])*" | '[^']*' | <<-?\ ?["']?(?P<end>[A-Z]+)\b.*?\n\t*(?P=end)\b )  # strings, heredocs"""
 
 
+def blank(text: str) -> str:
+    return re.sub(r"[^\n]", " ", text)
+
+
 class Source:
     """A hook's text twice over, character for character: without comments, and without what is quoted too."""
 
     def __init__(self, place: str, text: str) -> None:
-        def blank(text: str) -> str:
-            return re.sub(r"[^\n]", " ", text)
-
         def emptied(quoted: str) -> str:
             line, newline, body = quoted.partition("\n")
             return line.replace("'", " ") + newline + blank(body) if quoted[0] == "<" else f'"{blank(quoted[2:])}"'
@@ -414,14 +415,13 @@ class Source:
             found += re.compile(RETURN).finditer(self.code, *main.span())
         for match in found:
             code = match["code"].lstrip("$")
-            given = (
-                ["1"]
-                if code[-1] in "\"'"
-                else [code]
-                if code.isdecimal()
-                else re.findall(rf"\b{code} ?= ?(\d+)\b", self.code)
-            )
-            yield from ((match, int(status)) for status in dict.fromkeys(given))
+            if code[-1] in "\"'":
+                yield match, 1
+            elif code.isdecimal():
+                yield match, int(code)
+            else:
+                given = re.findall(rf"\b{code} ?= ?(\d+)\b", self.code)
+                yield from ((match, int(status)) for status in dict.fromkeys(given))
 
     def prints_decision(self, start: int, end: int) -> bool:
         """Whether this stretch sends a JSON decision to stdout, itself or through a helper."""
@@ -436,7 +436,7 @@ class Source:
     def plain_print(self) -> re.Match[str] | None:
         """The first print to stdout that is not JSON. In a hook that speaks JSON, only literal text is certain."""
         hidden = r"(?ms)\$\([^()]*\)|\{[^{}]*\}\s*>|^(?:function )?\w+ ?\(\) ?\{.*?\}$"  # captured, redirected, helpers
-        code = re.sub(hidden, lambda match: re.sub(r"[^\n]", " ", match[0]), self.code)
+        code = re.sub(hidden, lambda match: blank(match[0]), self.code)
         for match in re.finditer(PRINTS, code):
             said = self.text[match.start() : match.end()]
             is_literal = re.search(
@@ -741,9 +741,10 @@ def examine() -> Json:
         except (OSError, ValueError) as error:
             findings.append(Finding("advice", hook.place, f"it can't be reviewed: {error}", "review it by hand"))
     findings += (*check_client(), *check_interpreter(hooks), *check_runtime())
+    findings = list(dict.fromkeys(findings))
     return {
-        "errors": sum(finding.level == "error" for finding in set(findings)),
-        "findings": [finding._asdict() for finding in dict.fromkeys(findings)],
+        "errors": sum(finding.level == "error" for finding in findings),
+        "findings": [finding._asdict() for finding in findings],
         "probes": prober.answers,
         "reviewed": sum(not hook.script for hook in hooks),
         "guard_last_ran": last_real_run(),

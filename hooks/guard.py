@@ -1018,8 +1018,7 @@ class World:
         """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
         folder, _, name = path.rpartition("/")
         path = posixpath.normpath(f"{self.real_folder(folder).rstrip('/')}/{name}")
-        is_link = follow and not path.startswith("/proc/") and os.path.islink(native(path))
-        return self.resolve(path) if is_link else portable(path)
+        return self.resolve(path) if follow and os.path.islink(native(path)) else portable(path)
 
     def follow_folder(self, folder: str) -> str:
         """Step by step, so that paths which share a folder share the work. No real path is as deep as the limit."""
@@ -1644,10 +1643,11 @@ def fault_in(value: object, kind: str) -> str:
     if kind == "tool" and not value.startswith("mcp_") and not any(either(value, tool) for tool in KNOWN_TOOLS):
         near = nearest(value, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
         return near and f"the name of a tool.{near}"
-    try:
-        re.compile(value if kind == "regex" else "")
-    except (re.error, OverflowError, RecursionError) as error:
-        return f"a regular expression: {error}"
+    if kind == "regex":
+        try:
+            re.compile(value)
+        except (re.error, OverflowError, RecursionError) as error:
+            return f"a regular expression: {error}"
     return ""
 
 

@@ -126,9 +126,10 @@ def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: boo
             events[event] = kept
     for event, group in missing:
         events.setdefault(event, []).append(group)
-    if events or not settings.get("hooks"):
-        return settings | {"hooks": events} if events else settings
-    return {key: value for key, value in settings.items() if key != "hooks"}
+    if events:
+        return settings | {"hooks": events}
+    emptied = bool(settings.get("hooks"))  # a "hooks" that was empty already is the team's to keep
+    return {key: value for key, value in settings.items() if key != "hooks" or not emptied}
 
 
 def read_json(path: Path) -> Json:
