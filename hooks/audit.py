@@ -4,12 +4,15 @@
 As a hook it never blocks and never prints; doctor.py tells whether it can write. For people, see `audit.py --help`.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # needs Python 3.9 or later
 
 import json
 import os
 import sys
 import time
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    sys.exit("audit.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 
@@ -61,7 +64,11 @@ def replace_file(path: str, data: bytes) -> None:
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
-        private_folder(os.path.join(HERE, "__pycache__"))
+        cache = private_folder(os.path.join(HERE, "__pycache__"))
+        if not sys.implementation.cache_tag:  # the wiring found the bytecode damaged; the next call writes it anew
+            for name in os.listdir(cache):
+                if name.startswith(f"{__name__}."):
+                    os.remove(os.path.join(cache, name))
     except OSError:
         pass
     sys.stdout.flush()

@@ -5,7 +5,7 @@ Our own hooks are sent probes, exactly as they are wired. Everyone else's are re
 Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard itself protects nothing.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # needs Python 3.9 or later
 
 import argparse
 import itertools
@@ -22,9 +22,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("doctor.py needs Python 3.9 or later", file=sys.stderr)
+    sys.exit(2)
+
 Json = dict[str, Any]
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 OLDEST_CLIENT = "2.1.227"
 OUR_COMMAND = r"(\S+(?: -3[\d.]*)?) -IS -c '[^']*import (\w+); sys\.exit\(\2\.main\(\)\)' \S+(?: \|\| exit 2)?$"

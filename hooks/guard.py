@@ -9,7 +9,7 @@ Never exit 1, which lets the call run. Never JSON with exit 2, and nothing else 
 Teams put their own rules in policy.json, beside this file. For people, see `guard.py --help`.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # needs Python 3.9 or later
 
 import functools
 import gc
@@ -21,6 +21,10 @@ import re
 import sys
 import time
 
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("guard.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
+    sys.exit(2)
+
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -30,7 +34,7 @@ if TYPE_CHECKING:
     Json = dict[str, Any]
     Targets = list[tuple[str, str]]  # each redirection: its operator and its word
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 POLICY_FILE = os.path.join(HERE, "policy.json")
 
@@ -3815,7 +3819,11 @@ def replace_file(path: str, data: bytes) -> None:
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
-        private_folder(os.path.join(HERE, "__pycache__"))
+        cache = private_folder(os.path.join(HERE, "__pycache__"))
+        if not sys.implementation.cache_tag:  # the wiring found the bytecode damaged; the next call writes it anew
+            for name in os.listdir(cache):
+                if name.startswith(f"{__name__}."):
+                    os.remove(os.path.join(cache, name))
     except OSError:
         pass
     sys.stdout.flush()

@@ -5,7 +5,7 @@ Every change is planned before any is made, so a repository that can't be handle
 Only this product's own scripts and settings entries are touched; a policy and the logs never are.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # needs Python 3.9 or later
 
 import argparse
 import hashlib
@@ -17,9 +17,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("install.py needs Python 3.9 or later", file=sys.stderr)
+    sys.exit(2)
+
 Json = dict[str, Any]
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 SOURCE = Path(__file__).resolve().parent
 ALWAYS = ("guard", "audit", "doctor")
 OPT_INS = ("redact", "context", "verify")

@@ -11,7 +11,7 @@ output is withheld. Never exit 1, which lets the call run. Never JSON with exit 
 Set up in the "redact" section of policy.json.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # needs Python 3.9 or later
 
 import functools
 import json
@@ -19,6 +19,10 @@ import operator
 import os
 import re
 import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("redact.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
+    sys.exit(2)
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
@@ -28,7 +32,7 @@ if TYPE_CHECKING:
     Json = dict[str, Any]
     Span = tuple[int, int, str]  # start, end, kind
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 DEADLINE_SECONDS = 8
@@ -63,7 +67,11 @@ def replace_file(path: str, data: bytes) -> None:
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
-        private_folder(os.path.join(HERE, "__pycache__"))
+        cache = private_folder(os.path.join(HERE, "__pycache__"))
+        if not sys.implementation.cache_tag:  # the wiring found the bytecode damaged; the next call writes it anew
+            for name in os.listdir(cache):
+                if name.startswith(f"{__name__}."):
+                    os.remove(os.path.join(cache, name))
     except OSError:
         pass
     sys.stdout.flush()

@@ -8,13 +8,16 @@
 An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
 """
 
-from __future__ import annotations
+from __future__ import annotations  # needs Python 3.9 or later
 
 import json
 import os
 import sys
 import time
 import zlib
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    sys.exit("verify.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 DEFAULT_TIMEOUT_SECONDS = 300
@@ -69,7 +72,11 @@ def replace_file(path: str, data: bytes) -> None:
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
-        private_folder(os.path.join(HERE, "__pycache__"))
+        cache = private_folder(os.path.join(HERE, "__pycache__"))
+        if not sys.implementation.cache_tag:  # the wiring found the bytecode damaged; the next call writes it anew
+            for name in os.listdir(cache):
+                if name.startswith(f"{__name__}."):
+                    os.remove(os.path.join(cache, name))
     except OSError:
         pass
     sys.stdout.flush()
