@@ -8,6 +8,7 @@ from __future__ import annotations  # needs Python 3.9 or later
 
 import json
 import os
+import re
 import sys
 import time
 
@@ -31,6 +32,7 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 
 ROTATE_BYTES = 8_000_000
 RECENT_BYTES = 262_144
+ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
 def project_dir() -> str:
@@ -116,12 +118,9 @@ def seconds_in(duration: str) -> int:
 
 def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None:
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
-    folder, version = (
-        private_folder(runtime_dir()),
-        "unreadable" if policy is None else policy.get("version", "hooks-v1"),
-    )
+    folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, "policy": version}
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policy)}
     line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
@@ -133,10 +132,18 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
             write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
     finally:
         os.close(lock)
-    days = None if policy is None else policy.get("audit", {}).get("retention_days", 30)
-    if not recent and type(days) in (int, float) and days and days > 0:  # once for each new log
-        is_ours = os.path.realpath(folder).endswith(os.path.join(".claude", "runtime"))  # behind a link, it may not be
-        expire_files(folder, "" if is_ours else f"{name}.2", time.time() - days * 86_400, time.monotonic() + 1)
+    if not recent and "keep_days" in record:  # once for each new log
+        expire_logs(folder, record["keep_days"])
+
+
+def terms_of(policy: Json | None) -> Json:
+    """What each line says of the policy that it was written under."""
+    if policy is None:
+        return {"policy": "unreadable"}
+    days = policy.get("audit", {}).get("retention_days", 30)
+    if type(days) not in (int, float) or days <= 0:
+        return {"policy": "unreadable"}
+    return {"policy": policy.get("version", "hooks-v1"), "keep_days": days}
 
 
 def take_lock(path: str) -> int:
@@ -190,25 +197,34 @@ def write_line(path: str, line: bytes) -> None:
             log.truncate(log.tell() - written)
 
 
-def expire_files(folder: str, prefix: str, before: float, give_up: float) -> None:
-    """Delete what was last written before a time. What there is no time for waits for the next log."""
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if time.monotonic() > give_up:
-                return
-            try:
-                if not entry.name.startswith(prefix) or entry.name in (".gitignore", ".lock"):
-                    continue
-                is_old, is_folder = (
-                    entry.stat(follow_symlinks=False).st_mtime < before,
-                    entry.is_dir(follow_symlinks=False),
-                )
-                if is_folder:
-                    expire_files(entry.path, "", before, give_up)
-                if is_old:
-                    (os.rmdir if is_folder else os.remove)(entry.path)
-            except OSError:
-                continue  # a folder that still holds something, or a file that another writer took
+def expire_logs(folder: str, days: float) -> None:
+    """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
+    give_up = time.monotonic() + 0.3
+    for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
+        if time.monotonic() > give_up:
+            return
+        path = os.path.join(folder, name)
+        try:
+            if re.fullmatch(ROTATED_LOG, name) and has_expired(path, days):
+                os.remove(path)
+        except OSError:
+            continue  # another writer took it
+
+
+def has_expired(path: str, days: float) -> bool:
+    """A log lasts for today's retention, and for the longest that one of its lines was written under."""
+    age = (time.time() - os.lstat(path).st_mtime) / 86_400
+    if age <= days or os.path.islink(path):
+        return False
+    with open(path, "rb") as file:
+        text = file.read()
+    lines = sum(line.rstrip().endswith(b"}") for line in text.splitlines())  # one that was cut off says nothing
+    promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
+    if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
+        is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
+        if not is_ours or not os.path.exists(os.path.join(HERE, "policy.json")):
+            return False
+    return age > max(map(float, set(promised)), default=0)
 
 
 # ======================================================================================================================
@@ -248,11 +264,15 @@ MAX_LINE_CHARS = 100_000
 
 
 def log_files(path: str) -> list[str]:
-    """A file, or the logs anywhere under a folder. Links are followed, each folder once."""
+    """A file, or the logs anywhere under a folder. Links are followed, each folder once.
+
+    A folder that can't be listed counts as a log, so that reading it fails in plain sight.
+    """
     if not os.path.isdir(path):
         return [path] if os.path.exists(path) else []
-    files, visited = [], set()
-    for parent, folders, names in os.walk(path, followlinks=True):
+    files: list[str] = []
+    visited = set()
+    for parent, folders, names in os.walk(path, onerror=lambda error: files.append(error.filename), followlinks=True):
         if (real := os.path.realpath(parent)) in visited:
             folders.clear()
         else:
@@ -389,8 +409,18 @@ def build_report(paths: list[str], since: str) -> Json:
         "unreadable": unreadable,
         "latency_ms": {"p50": tally.percentile(0.5), "p95": tally.percentile(0.95)},
         "rules": dict(sorted(tally.rules.items())),
-        "to_decide": [*calibration(tally.rules), *overdue()],
+        "to_decide": [*blind_spots(tally, unreadable), *calibration(tally.rules), *overdue()],
     }
+
+
+def blind_spots(tally: Tally, unreadable: list[str]) -> Iterator[str]:
+    """A report on nothing must not read as a clean bill of health."""
+    if unreadable:
+        yield "some logs could not be read, so this report is incomplete: mend them, and run it again"
+    elif not tally.seen:
+        yield "no event was found, so nothing is known: check the paths and --since, and run doctor.py"
+    elif tally.totals["calls"] and not tally.totals["decisions"]:
+        yield "calls ran, and no decision of the guard was found: add its log, or run doctor.py"
 
 
 def calibration(rules: dict[str, Json]) -> Iterator[str]:

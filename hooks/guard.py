@@ -1521,7 +1521,11 @@ POLICY_SHAPE = {
     "owner": "text",
     "rules": [RULE_SHAPE],
     "audit": {"retention_days": "number"},
-    "redact": {"kinds": [("cpf", "cnpj", "card", "token", "email")], "patterns": {"*": ["regex"]}},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
     "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
     "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
 }
@@ -3786,6 +3790,7 @@ PATH_TESTS: list[tuple[str, Callable[[Effect, World], bool]]] = [
 
 ROTATE_BYTES = 8_000_000
 RECENT_BYTES = 262_144
+ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
 def project_dir() -> str:
@@ -3898,12 +3903,9 @@ def seconds_in(duration: str) -> int:
 
 def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None:
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
-    folder, version = (
-        private_folder(runtime_dir()),
-        "unreadable" if policy is None else policy.get("version", "hooks-v1"),
-    )
+    folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, "policy": version}
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policy)}
     line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
@@ -3915,10 +3917,18 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
             write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
     finally:
         os.close(lock)
-    days = None if policy is None else policy.get("audit", {}).get("retention_days", 30)
-    if not recent and type(days) in (int, float) and days and days > 0:  # once for each new log
-        is_ours = os.path.realpath(folder).endswith(os.path.join(".claude", "runtime"))  # behind a link, it may not be
-        expire_files(folder, "" if is_ours else f"{name}.2", time.time() - days * 86_400, time.monotonic() + 1)
+    if not recent and "keep_days" in record:  # once for each new log
+        expire_logs(folder, record["keep_days"])
+
+
+def terms_of(policy: Json | None) -> Json:
+    """What each line says of the policy that it was written under."""
+    if policy is None:
+        return {"policy": "unreadable"}
+    days = policy.get("audit", {}).get("retention_days", 30)
+    if type(days) not in (int, float) or days <= 0:
+        return {"policy": "unreadable"}
+    return {"policy": policy.get("version", "hooks-v1"), "keep_days": days}
 
 
 def take_lock(path: str) -> int:
@@ -3972,25 +3982,34 @@ def write_line(path: str, line: bytes) -> None:
             log.truncate(log.tell() - written)
 
 
-def expire_files(folder: str, prefix: str, before: float, give_up: float) -> None:
-    """Delete what was last written before a time. What there is no time for waits for the next log."""
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if time.monotonic() > give_up:
-                return
-            try:
-                if not entry.name.startswith(prefix) or entry.name in (".gitignore", ".lock"):
-                    continue
-                is_old, is_folder = (
-                    entry.stat(follow_symlinks=False).st_mtime < before,
-                    entry.is_dir(follow_symlinks=False),
-                )
-                if is_folder:
-                    expire_files(entry.path, "", before, give_up)
-                if is_old:
-                    (os.rmdir if is_folder else os.remove)(entry.path)
-            except OSError:
-                continue  # a folder that still holds something, or a file that another writer took
+def expire_logs(folder: str, days: float) -> None:
+    """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
+    give_up = time.monotonic() + 0.3
+    for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
+        if time.monotonic() > give_up:
+            return
+        path = os.path.join(folder, name)
+        try:
+            if re.fullmatch(ROTATED_LOG, name) and has_expired(path, days):
+                os.remove(path)
+        except OSError:
+            continue  # another writer took it
+
+
+def has_expired(path: str, days: float) -> bool:
+    """A log lasts for today's retention, and for the longest that one of its lines was written under."""
+    age = (time.time() - os.lstat(path).st_mtime) / 86_400
+    if age <= days or os.path.islink(path):
+        return False
+    with open(path, "rb") as file:
+        text = file.read()
+    lines = sum(line.rstrip().endswith(b"}") for line in text.splitlines())  # one that was cut off says nothing
+    promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
+    if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
+        is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
+        if not is_ours or not os.path.exists(os.path.join(HERE, "policy.json")):
+            return False
+    return age > max(map(float, set(promised)), default=0)
 
 
 # ---- The hook
@@ -4282,7 +4301,6 @@ def approve(given: Namespace, policy: Json, _: World) -> None:
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
     replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())
-    os.utime(path, (until, until))  # retention counts from its end
     say(f"{given.rule} is approved until {stamp} ({given.ref}). To end it sooner: guard.py revoke {given.rule}")
 
 

@@ -14,11 +14,6 @@ from tests.support import RepoTest, load, put
 DAY = 86_400
 
 
-def aged(path, days):
-    os.utime(path, (time.time() - days * DAY,) * 2)
-    return path
-
-
 class LogTest(RepoTest):
     def finish(self, name="PostToolUse", **fields):
         done = self.repo.send("audit", self.repo.call("Bash", {"command": "private"}, name, **fields))
@@ -37,9 +32,8 @@ class Lines(LogTest):
         line = self.repo.log("tool-audit")[2]
         self.assertRegex(line.pop("time"), r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
         self.assertRegex(line.pop("session"), "^[0-9a-f]{16}$")
-        self.assertEqual(
-            line, {"event": "PostToolUseFailure", "tool_use_id": "c", "tool": "Bash", "policy": "hooks-v1"}
-        )
+        fields = {"event": "PostToolUseFailure", "tool_use_id": "c", "tool": "Bash", "policy": "hooks-v1"}
+        self.assertEqual(line, fields | {"keep_days": 30})
 
     def test_no_line_crosses_a_page_where_a_kill_could_tear_it(self):
         log = put(self.repo.runtime / "pages.jsonl", "")
@@ -74,41 +68,67 @@ class Lines(LogTest):
 
 
 class Retention(LogTest):
-    def stock(self):
-        files = {
-            name: put(self.repo.runtime / name, "{}\n") for name in ("guard.jsonl", "verify/a.json", "hook-seen/a")
-        }
-        for path in files.values():
-            aged(path, 40)
-        aged(put(self.repo.runtime / "guard.2000-01-01.1.jsonl", ""), 20)
+    def pass_days(self, days):
+        for path in self.repo.runtime.rglob("*"):
+            os.utime(path, (path.stat().st_mtime - days * DAY,) * 2)
+        self.finish()
 
-    def left(self):
-        return {path.name for path in self.repo.runtime.rglob("[!.]*") if path.is_file() and path.stat().st_size < 4}
-
-    def test_the_guard_alone_rotates_and_expires(self):
-        self.stock()
+    def test_both_logs_expire_after_thirty_days(self):
         self.repo.bash("ls")
-        self.assertEqual(self.left(), {"guard.2000-01-01.1.jsonl"})
+        self.finish(tool_use_id="old")
+        self.pass_days(29)
+        self.repo.bash("ls")
+        self.assertEqual(("old" in self.ids(), len(self.repo.log("guard"))), (True, 2))
+        self.pass_days(2)
+        self.assertEqual(("old" in self.ids(), len(self.repo.log("guard"))), (False, 1))
 
     def test_the_policy_sets_the_days(self):
-        self.stock()
         self.repo.policy(audit={"retention_days": 10})
-        self.finish()
-        self.assertEqual(self.left(), set())
+        self.finish(tool_use_id="old")
+        self.pass_days(11)
+        self.assertNotIn("old", self.ids())
+
+    def test_a_longer_retention_covers_what_is_there(self):
+        self.finish(tool_use_id="old")
+        self.repo.policy(audit={"retention_days": 90})
+        self.pass_days(60)
+        self.assertIn("old", self.ids())
+
+    def test_another_branch_shortens_nothing(self):
+        self.repo.policy(audit={"retention_days": 365})
+        self.finish(tool_use_id="old")
+        self.repo.policy(audit={"retention_days": 5})
+        self.pass_days(100)
+        (self.repo.hooks / "policy.json").unlink()
+        self.pass_days(100)
+        self.assertIn("old", self.ids())
+        self.pass_days(200)
+        self.assertNotIn("old", self.ids())
+
+    def test_a_line_that_names_no_retention_waits_for_a_policy(self):
+        line = {"event": "PostToolUse", "tool_use_id": "old", "session": "0" * 16, "policy": "hooks-v1"}
+        put(self.repo.runtime / "tool-audit.jsonl", json.dumps(line, separators=(",", ":")) + "\n")
+        self.pass_days(100)
+        self.assertIn("old", self.ids())
+        self.repo.policy()
+        self.pass_days(1)
+        self.assertNotIn("old", self.ids())
 
     def test_nothing_expires_under_a_broken_policy(self):
-        self.stock()
+        self.finish(tool_use_id="old")
         for policy in ("{", '{"audit": {"retention_days": true}}', '{"audit": {"days": 99}}', '{"audti": {}}'):
             put(self.repo.hooks / "policy.json", policy)
-            self.finish()
-            (self.repo.runtime / "tool-audit.jsonl").unlink()
-            self.assertEqual(len(self.left()), 4, policy)
+            self.pass_days(40)
+            self.assertIn("old", self.ids(), policy)
 
-    def test_other_files_behind_a_symlink_stay(self):
-        theirs = aged(put(self.repo.home / "logs/notes.txt", "a"), 99)
-        self.repo.runtime.symlink_to(theirs.parent)
+    def test_what_others_wrote_stays(self):
+        self.repo.policy()
+        theirs = [put(self.repo.runtime / name, "{}\n") for name in ("notes/a.md", "hook-seen/a", "guard.2.jsonl")]
+        put(self.repo.runtime / "tool-audit.jsonl", '{"event":"PostToolUse","tool_use_id":"by-bash"}\n')
         self.finish()
-        self.assertTrue(theirs.exists())
+        self.pass_days(400)
+        self.assertEqual([path for path in theirs if not path.exists()], [])
+        self.assertIn("by-bash", self.ids())
 
 
 class Stress(LogTest):

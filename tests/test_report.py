@@ -63,6 +63,13 @@ class Report(RepoTest):
         self.assertIn("three.jsonl.gz", report["unreadable"][0])
         self.assertEqual(self.report("--since", "7d", fleet)["calls"], 1)
 
+    def test_a_report_on_nothing_is_no_all_clear(self):
+        self.assertRegex(self.repo.script("audit", "report").stdout, "Needs a decision:\n- no event was found")
+        self.repo.send("audit", self.repo.call("Bash", {}, "PostToolUse"))
+        self.assertRegex(self.report()["to_decide"][0], "no decision of the guard")
+        for content in (b"\x1f\x8bnot gzip", gzip.compress("{}".encode("utf-16"))):
+            self.assertRegex(self.report(put(self.repo.base / "a.jsonl.gz", content))["to_decide"][0], "incomplete")
+
     def test_bad_arguments_get_one_line(self):
         for arguments in (["report", "absent"], ["report", "lib"], ["report", "--since", "week"], ["false-positive"]):
             done = self.repo.script("audit", *arguments)

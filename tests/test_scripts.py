@@ -7,7 +7,7 @@ import unittest
 from tests.support import HOOKS, RepoTest, load, put
 
 SCRIPTS = {path.stem: path.read_text("utf-8") for path in HOOKS.glob("*.py")}
-SHARED_VALUES = ("VERSION", "HERE", "ROTATE_BYTES", "RECENT_BYTES", "OUR_COMMAND")
+SHARED_VALUES = ("VERSION", "HERE", "ROTATE_BYTES", "RECENT_BYTES", "ROTATED_LOG", "OUR_COMMAND")
 
 
 class Alone(RepoTest):
