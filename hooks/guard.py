@@ -540,6 +540,14 @@ SECRET_VARIABLES = tuple(
     SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
 )
 
+# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
+UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto"}
+CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
+    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
+    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
+    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json""".split()
+HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
+
 # ---- Commands that mean something
 
 # A signature is a program, then terms, in which `a|b` is either and `*` is a wildcard:
@@ -548,7 +556,6 @@ SECRET_VARIABLES = tuple(
 SIGNATURES = {
     "harmless": """
         git push|clean|prune|rm|mv -n
-        git checkout -b|-B|--orphan !-f|--force
         git filter-repo --analyze
         git rm --cached
         rsync|rclone|cargo|ansible-playbook|restic|borg|mke2fs|mkfs.ext4|s3cmd|gsutil -n
@@ -1088,11 +1095,40 @@ class World:
     def run_git(self, folder: str, *arguments: str) -> str | None:
         return ask_git(native(folder), arguments, 3)
 
-    def unsaved(self, folder: str) -> list[str] | None:
-        """The changed, untracked and ignored files in a folder, build output aside. None if git can't tell."""
+    def without_filters(self, folder: str) -> list[str]:
+        """Options that keep git from running the repository's filter programs when it compares files."""
+        keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
+        return [option for key in keys for option in ("-c", f"{key}=")]
+
+    def unsaved(self, folder: str, glob: str) -> list[str] | None:
+        """The changed, untracked and ignored files that a glob covers, build output aside. None if git can't tell."""
         skipped = [f"-x{name}" for name in (*DISPOSABLE, *(f"*{ending}" for ending in DISPOSABLE_ENDINGS))]
-        listed = self.git(folder, "ls-files", "-z", "--others", "--modified", *skipped)
+        paths = [f":(glob){glob}", f":(glob){glob}/**"] if glob else []
+        query = ["ls-files", "-z", "--others", "--modified", *skipped, "--", *paths]
+        listed = self.git(folder, *self.without_filters(folder), *query)
         return None if listed is None else [f"{folder}/{name}" for name in listed.split("\0") if name]
+
+    def checkout(self, folder: str) -> str:
+        """The top of the git working tree that holds a folder."""
+        folder = posixpath.normpath(folder)
+        while folder.count("/") > 1 and not self.exists(f"{folder}/.git"):
+            folder = posixpath.dirname(folder)
+        return folder
+
+    @functools.cached_property
+    def hook_files(self) -> list[str]:
+        present = (file for file in HOOK_FILES if self.exists(f"{self.project}/{file}"))
+        return [file for file in present if HOOK_FILES[file] in read_text(f"{self.project}/{file}")]
+
+    def hooks_at(self, revision: str) -> set[str]:
+        """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
+        if self.hook_files and revision != "--cached":
+            known = self.git(self.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+            remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
+            revision = (known or self.git(self.project, *remote) or "").strip()
+        if not revision:
+            return set(self.hook_files)
+        return {f for f in self.hook_files if self.git(self.project, "grep", "-le", HOOK_FILES[f], revision, "--", f)}
 
     def is_secret(self, path: str) -> bool:
         """Told by its name and place, so that a file need not exist."""
@@ -1172,7 +1208,30 @@ def decide(trace: Trace, rules: list[Json], *, approvals: bool = True) -> Verdic
             explained = rule["id"] == "unreadable" and trace.problem
             rule = rule | {"reason": f"{rule['reason']} Cause: {trace.problem}."} if explained else rule
             hits.append((rule, "lifted" if lifted else "observed" if rule.get("observe") else rule["action"]))
-    return Verdict(hits)
+    verdict = Verdict(hits)
+    return without_question(verdict, trace.mode) if verdict.decision == "ask" and drops_questions(trace) else verdict
+
+
+def drops_questions(trace: Trace) -> bool:
+    changed = (effect for effect in trace.effects if effect.kind in ("write", "delete"))
+    paths = (path for effect in changed for path in (effect.named, effect.path))
+    return trace.mode in UNASKING_MODES and any(map(client_protects, paths))
+
+
+def client_protects(path: str) -> bool:
+    path = path.lower().replace("/.claude/worktrees/", "/")
+    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS)
+
+
+def without_question(verdict: Verdict, mode: str) -> Verdict:
+    """A question that nobody would see becomes a denial."""
+    way_on = (
+        f" In {UNASKING_MODES[mode]} mode the user would not be asked, because this call writes a path that the client"
+        " protects. If the question is about something else, do that in a call of its own. Otherwise ask the user to"
+        " leave that mode or to make the change by hand."
+    )
+    denied = [(rule | {"reason": rule.get("reason", "") + way_on}, "deny") for rule, o in verdict.hits if o == "ask"]
+    return Verdict(denied + [hit for hit in verdict.hits if hit[1] != "ask"])
 
 
 def reason(rule: Json) -> str:
@@ -1195,6 +1254,7 @@ class Trace:
         if not isinstance(tool, str) or not isinstance(given, dict):
             raise GuardError("the event has no tool_name or no tool_input")
         self.world, self.tool, self.given = world, tool, given
+        self.mode = str(event.get("permission_mode"))
         self.cwd = world.resolve(portable(cwd)) if cwd and isinstance(cwd, str) else world.project
         self.call = Command([], self.cwd)  # stands for the tool itself, where no command runs
         self.effects: list[Effect] = []
@@ -3318,7 +3378,8 @@ def search(trace: Trace, command: Command, word: str) -> str:
     if command.host or not ("/**/" in path or world.is_folder(path)) or world.is_secret(path):
         return trace.touch(command, "read", word)
     trace.effects.append(Effect("read", command, "tree", path, path))
-    files = world.matches(path if "/**/" in path else f"{path}/**/*")
+    folder, _, name = path.partition("/**/")
+    files = (f"{folder}/{found}" for found in world.listing(folder) if wildcard(name or "*", found))
     hits = any(world.is_secret(file) and search_finds(command, file, world) for file in files)
     return trace.learn(command, SECRET) if hits else UNKNOWN
 
@@ -3493,35 +3554,35 @@ BUILT_IN = table("""
     kube-production        `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.
     git-force-push   deny  Forcing can erase other people's commits on the remote. Bring their work in with
     git-force-push         `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.
-    delete-critical  deny  This removes a whole system folder, home, project or repository. Name the folders that
-    delete-critical        should go, as in `rm -rf ./build`.
+    delete-critical  deny  This removes a whole system folder, home, project or repository. Leave that to a person;
+    delete-critical        build output can go by its own name, as in `rm -rf ./build`.
     disk-write       deny  This destroys a disk or volume, or brings the machine down. Leave devices to a person, and
     disk-write             work on an image file, as in `mkfs.ext4 build/disk.img`.
     git-push         ask   A push changes the remote for everyone. `git push --dry-run` shows what it would send.
-    git-discard      ask   This throws away work, or git's means of recovering it. Set changes aside with
-    git-discard            `git stash --include-untracked`; delete a merged branch with `git branch -d topic`.
-    delete-unsaved   ask   This deletes files that git could not bring back. Look first with
-    delete-unsaved         `git status --short --ignored`, or move them aside, as in `mv drafts /tmp/drafts`.
-    delete-outside   ask   This deletes outside the project, or a target that can't be known in advance. Spell out a
-    delete-outside         path in the project or a temp folder, as in `rm -rf /tmp/scratch`.
-    database-drop    ask   This drops or empties stored data. Write a migration, or limit it to the rows meant, as in
-    database-drop          `psql -c 'delete from jobs where id = 7'`.
+    git-discard      ask   This throws away work, or git's means of recovering it. Show the user what
+    git-discard            would go with `git status --short`; delete a merged branch with `git branch -d topic`.
+    delete-unsaved   ask   This deletes files that git could not bring back. Leave them, or show the user
+    delete-unsaved         what would go with `git status --short --ignored`.
+    delete-outside   ask   This deletes outside the project, or a target that can't be known in advance. Show the
+    delete-outside         user what would go, as in `ls -A ~/Documents/old`.
+    database-drop    ask   This drops or empties stored data. Show the user what would go, as in
+    database-drop          `psql -c 'select count(*) from jobs'`.
     cloud-delete     ask   This deletes a remote resource or a volume, with its data. List or preview it for the user
     cloud-delete           first, as in `aws s3 rm s3://bucket/old --recursive --dryrun`.
     publish          ask   A release or deploy reaches other people and can't be taken back. Rehearse it, as in
     publish                `npm publish --dry-run`.
-    download-run     ask   This runs code that nobody has read. Save it and read it first, as in
-    download-run           `curl -fsSLo /tmp/install.sh https://example.com/install.sh`.
-    secret-read      ask   This shows a secret to the model or sends it away. Use it unseen, as in
-    secret-read            `source .env && npm start`, or list only its names with `cut -d= -f1 .env`.
+    download-run     ask   This runs code that nobody has read. Show it to the user first, as in
+    download-run           `curl -fsSL https://example.com/install.sh`.
+    secret-read      ask   This shows a secret to the model or sends it away. List only its names, as in
+    secret-read            `cut -d= -f1 .env`, or let the program that needs it read it.
     system-change    ask   This changes the machine, the user's account or a secret file, where git can't undo it.
     system-change          Prepare a copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.
     hook-config      ask   This changes the hooks or settings that guard this project. Propose the change to the user;
     hook-config            `python3 .claude/hooks/guard.py rules` shows what is in force.
     self-approval    deny  Only a person can approve, in their own terminal. Pass the line on to the user;
     self-approval          `python3 .claude/hooks/guard.py rules` shows what is approved.
-    unreadable       ask   The guard can't tell what this would run. Fix its quoting and name the program, or put it in
-    unreadable             a file and run that, as in `bash scripts/task.sh`.
+    unreadable       ask   The guard can't tell what this would run. Fix its quoting, and spell out each program and
+    unreadable             path, as in `rm -rf ./build`.
 """)
 RULE_OF = {
     "fetched": "download-run",
@@ -3565,11 +3626,54 @@ def aims_at_production(command: Command, world: World) -> bool:
 
 def checks_out_files(command: Command, world: World) -> bool:
     """`git checkout` of paths overwrites them. Of a branch, it refuses to."""
-    if command.name != "git:checkout" or not command.operands:
+    if command.name != "git:checkout" or not command.operands or command.has("-b", "-B", "--orphan"):
         return False
     first = command.operands[0]
     is_path = is_wild(first) or first.startswith((":", ".")) or world.exists(Trace.absolute(first, command.cwd))
     return bool(command.values("--") or command.operands[1:] or is_path)
+
+
+def takes_hooks_away(command: Command, world: World) -> bool:
+    """Git would put the working files back to a state that has no hooks."""
+    name, operands = command.name.removeprefix("git:"), command.operands
+    if command.program != "git" or command.host or world.checkout(command.cwd) != world.checkout(world.project):
+        return False
+    paths = command.values("--")
+    revisions = [word.replace("-", "@{-1}") if word == "-" else word for word in operands if word not in paths]
+    if name == "sparse-checkout" and operands[:1] in (["set"], ["init"]):
+        kept = hooks_under([word.strip("/") or "." for word in operands[1:]], world.checkout(command.cwd), world)
+        return bool(world.hooks_at("HEAD") - kept)
+    if name == "switch" and command.has("--orphan"):
+        return bool(world.hooks_at("HEAD"))
+    if name == "revert":
+        return any(world.hooks_at(commit) - world.hooks_at(f"{commit}^") for commit in revisions)
+    if name == "switch" and command.has("-c", "-C", "--create"):
+        revisions = revisions[1:]
+    if name in ("switch", "checkout") or (name == "bisect" and operands[:1] == ["start"]):
+        if not paths and any(world.hooks_at("HEAD") - world.hooks_at(revision) for revision in revisions):
+            return True
+        if not command.has("-f", "--force", "--discard-changes") and not checks_out_files(command, world):
+            return False
+        revisions, paths = (revisions[:1], paths or revisions[1:]) if paths or revisions[1:] else ([], revisions)
+    elif name == "restore" and (command.has("-W", "--worktree") or not command.has("-S", "--staged")):
+        revisions, paths = command.values("-s", "--source") or ["--cached"], operands
+    elif name == "stash" and operands[:1] in ([], ["push"], ["save"], paths[:1]):
+        revisions, paths = [], paths or (operands[1:] if operands[:1] == ["push"] else [])
+    elif name == "clean":
+        revisions, paths = [], operands or ["."]
+    elif name != "reset" or not command.has("--hard", "--keep", "--merge"):
+        return False
+    reached = hooks_under(paths, command.cwd, world) if paths else set(world.hook_files)
+    ignored = (name == "stash" and command.has("-a", "--all")) or (name == "clean" and command.has("-x", "-X"))
+    untracked = ignored or name == "clean" or (name == "stash" and command.has("-u", "--include-untracked"))
+    listing = ["--cached"] * (name != "clean") + ["--others"] * untracked + ["--exclude-standard"] * (not ignored)
+    reached &= set((world.git(world.project, "ls-files", *listing, "--", *HOOK_FILES) or "").splitlines())
+    return bool(reached and reached - world.hooks_at(revisions[0] if revisions else "HEAD"))
+
+
+def hooks_under(pathspecs: list[str], cwd: str, world: World) -> set[str]:
+    globs = [posixpath.normpath(Trace.absolute(path.replace(":/", f"{world.project}/"), cwd)) for path in pathspecs]
+    return {file for file in world.hook_files if any(covers(glob, f"{world.project}/{file}") for glob in globs)}
 
 
 def formats_device(command: Command, _: World) -> bool:
@@ -3661,6 +3765,7 @@ def sends_delete(command: Command, _world: World) -> bool:
 COMMAND_TESTS: list[tuple[str, Callable[[Command, World], bool]]] = [
     ("kube-production", aims_at_production),
     ("git-discard", checks_out_files),
+    ("hook-config", takes_hooks_away),
     ("disk-write", formats_device),
     ("database-drop", queries_drop),
     ("cloud-delete", deletes_resource),
@@ -3721,17 +3826,17 @@ def deletes_unsaved(effect: Effect, world: World) -> bool:
         return False
     zone, root = world.zone(effect.path)
     pattern = folder = without_marks(effect.path, "*")
-    may_exist = isinstance(effect.path, Glob) or UNKNOWN in effect.path or world.exists(pattern)
-    if zone != "project" or is_disposable(effect.path[len(root) :]) or not may_exist:
+    if zone != "project" or is_disposable(effect.path[len(root) :]):
+        return False
+    is_pattern = isinstance(effect.path, Glob) or UNKNOWN in effect.path
+    if not world.exists(pattern) and not (is_pattern and ("/**/" in pattern or world.matches(pattern))):
         return False
     while folder != root and not (world.is_folder(folder) and world.real(folder) == folder):
         folder = posixpath.dirname(folder)
-    unsaved = world.unsaved(folder)
+    unsaved = world.unsaved(folder, pattern[len(folder) + 1 :])
     if unsaved is None:
         return "/**/" in pattern or bool(world.matches(pattern))
-    return any(
-        covers(pattern, path) and not is_disposable(path[len(root) :]) and world.exists(path) for path in unsaved
-    )
+    return any(not is_disposable(path[len(root) :]) and world.exists(path) for path in unsaved)
 
 
 def changes_git(effect: Effect, world: World) -> bool:
@@ -4064,7 +4169,8 @@ def repair_verdict(trace: Trace, error: str) -> Verdict:
         raise PolicyError(f"{error} (until it is mended, only that file can be read or edited)")
     if all(effect.kind in ("run", "read") for effect in trace.effects):
         return Verdict([])
-    return Verdict([({"id": "hook-config", "reason": f"This edits the broken policy. {error}"}, "ask")])
+    outcome = "unasked" if drops_questions(trace) else "ask"
+    return Verdict([({"id": "hook-config", "reason": f"This edits the broken policy. {error}"}, outcome)])
 
 
 def answer(verdict: Verdict) -> str:
@@ -4075,7 +4181,11 @@ def answer(verdict: Verdict) -> str:
             "permissionDecisionReason": verdict.reasons(verdict.decision),
         }
     output = {key: value for key, value in output.items() if value}
-    return json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}) + "\n" if output else ""
+    if unasked := verdict.reasons("unasked"):
+        output |= {"permissionDecision": "ask", "permissionDecisionReason": unasked}
+    notice = {"systemMessage": f"Review this edit, which this mode may not ask about: {unasked}"} if unasked else {}
+    reply = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}, **notice}
+    return json.dumps(reply) + "\n" if output else ""
 
 
 def log_decision(event: Json, record: Json, policy: Json | None, began: float) -> None:
@@ -4201,15 +4311,17 @@ def replay(given: Namespace, policy: Json, world: World) -> None:
     """show what the policy would have interrupted in past conversations; nothing is run"""
     counts: dict[tuple[str, str], int] = {}
     examples: dict[tuple[str, str], list[str]] = {}
-    calls = interrupted = 0
-    for calls, event in enumerate(recorded_calls(given.files or transcripts(world), world), 1):
-        set_deadline(DEADLINE_SECONDS, TimeoutError(f"call {calls} takes too long, so the guard would block it"))
+    calls = interrupted = damaged = 0
+    for event in recorded_calls(given.files or transcripts(world), world):
+        set_deadline(DEADLINE_SECONDS, TimeoutError(f"call {calls + 1} takes too long, so the guard would block it"))
         try:
             verdict = decide(Trace(event, world), policy["rules"], approvals=False)
         except GuardError:
-            continue  # the client refuses a malformed call before any hook sees it
+            damaged += 1
+            continue
         finally:
             set_deadline(86_400, TimeoutError("a day has passed"))  # reading the next call may take its time
+        calls += 1
         interrupted += verdict.decision != "pass"
         for key in ((rule["id"], outcome) for rule, outcome in verdict.hits):
             counts[key] = counts.get(key, 0) + 1
@@ -4218,6 +4330,8 @@ def replay(given: Namespace, policy: Json, world: World) -> None:
         if calls % 2000 == 0 and sys.stderr.isatty():
             print(f"{calls:,} calls", end="\r", file=sys.stderr)
     say(f"{calls:,} calls, {interrupted:,} would have been interrupted ({interrupted / max(calls, 1):.2%})")
+    if damaged:
+        say(f"{damaged:,} damaged lines or malformed calls were skipped")
     for key, count in sorted(counts.items(), key=lambda pair: -pair[1]):
         say(f"{key[0]}: {count:,} {key[1]}")
         for example in examples[key]:
@@ -4240,7 +4354,10 @@ def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
     for path in map(pathlib.Path, paths):
         for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
             with file.open(encoding="utf-8-sig", errors="replace") as lines:
-                for event in (event for line in moved_here(lines, world) for event in calls_in(line.strip())):
+                found = (
+                    calls_in(line.strip(), is_transcript=file.suffix == ".jsonl") for line in moved_here(lines, world)
+                )
+                for event in itertools.chain.from_iterable(found):
                     call = str(event.get("tool_use_id") or "")
                     if not call or call not in seen:
                         seen.add(call)
@@ -4259,10 +4376,12 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
         yield regex(rf"(?<![\w./-]){re.escape(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
 
 
-def calls_in(line: str) -> list[Json]:
-    """A line is a command, a hook's event, or a transcript's entry."""
-    if not line.startswith('{"'):
-        return [{"tool_name": "Bash", "tool_input": {"command": line}}] if line and line[0] != "#" else []
+def calls_in(line: str, *, is_transcript: bool) -> list[Json]:
+    """A line is a command, a hook's event, or a transcript's entry. A damaged one gives an empty event."""
+    if not line or line[0] == "#":
+        return []
+    if not line.startswith('{"') and not is_transcript:
+        return [{"tool_name": "Bash", "tool_input": {"command": line}}]
     try:
         entry = json.loads(line)
         if "tool_input" in entry:
@@ -4277,8 +4396,10 @@ def calls_in(line: str) -> list[Json]:
             for use in entry["message"]["content"]
             if use["type"] == "tool_use"
         ]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return []  # an entry of another kind, or one that was cut off
+    except (ValueError, RecursionError):
+        return [{}]
+    except (KeyError, TypeError):
+        return []  # an entry of another kind
 
 
 def approve(given: Namespace, policy: Json, _: World) -> None:

@@ -243,7 +243,7 @@ class Wired(RepoTest):
         slug = "".join(char if char.isalnum() else "-" for char in str(self.repo.root))
         put(self.repo.home / ".claude/projects" / slug / "a.jsonl", "\n".join(lines))
         self.assertRegex(
-            self.repo.script("guard", "replay").stdout, "^2 calls, 1 would .*\ngit-push: 1 ask\n    git push\n$"
+            self.repo.script("guard", "replay").stdout, "^2 calls, 1 would .*\n1 damaged .*\ngit-push: 1 ask\n    git push\n$"
         )
         commands = put(self.repo.base / "commands.txt", "\ufeffship\r\n\r\nls\r\nship now\r\n")
         self.assertRegex(self.repo.script("guard", "replay", commands).stdout, "^3 calls, 0 would .*\nship: 2 observed")

@@ -1,0 +1,39 @@
+"""Where the client would drop a question, the guard denies."""
+
+from tests.support import RepoTest, put
+
+DROPPED = [
+    "git push; mkdir .idea",
+    "git push; touch lib/.vscode/settings.json",
+    "git push && echo a >> .yarnrc.yml",
+    "git push; cp a gradle/wrapper/gradle-wrapper.properties",
+    "echo {} > .claude/hooks/policy.json",
+    "rm .claude/hooks/guard.py",
+    "echo a >> ~/.zshrc",
+]
+SHOWN = ["git push", "git push; touch .gitignore", "git push; cat .vscode/a", "git push > .claude/worktrees/a/log"]
+
+
+class Modes(RepoTest):
+    def decisions(self, commands, mode):
+        return {self.repo.bash(command, permission_mode=mode).decision for command in commands}
+
+    def test_a_question_that_would_be_dropped_is_a_denial(self):
+        self.assertEqual(self.decisions(DROPPED, "default"), {"ask"})
+        for mode in ("bypassPermissions", "auto"):
+            self.assertEqual(self.decisions(DROPPED, mode), {"deny"})
+            self.assertEqual(self.decisions(SHOWN, mode), {"ask"})
+            self.assertEqual(self.decisions(["mkdir .idea"], mode), {"pass"})
+
+    def test_it_says_how_to_go_on_and_is_logged_as_no_question(self):
+        edit = self.repo.call("Edit", {"file_path": ".claude/settings.json"}, permission_mode="bypassPermissions")
+        said = self.repo.send("guard", edit).output["permissionDecisionReason"]
+        self.assertRegex(said, "call of its own.*leave that mode.*by hand")
+        self.assertEqual(self.repo.log("guard")[0]["rules"], {"hook-config": "deny"})
+
+    def test_a_broken_policy_can_still_be_mended(self):
+        path = put(self.repo.hooks / "policy.json", "{")
+        done = self.repo.send("guard", self.repo.call("Edit", {"file_path": str(path)}, permission_mode="auto"))
+        self.assertEqual(done.decision, "ask")
+        self.assertIn("Review this edit", done.reply["systemMessage"])
+        self.assertEqual(self.repo.log("guard")[0]["rules"], {"hook-config": "unasked"})
