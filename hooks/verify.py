@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Opt-in hook: run the policy's "verify" checks when their files have changed. Fails open, visibly.
 
-    SessionStart    notes the state of each check's files
+    SessionStart    notes the state of each check's files, and deletes its own old state
     PostToolBatch   runs the "batch" checks, and tells the model of a failure
-    Stop            runs the "stop" checks, and sends the model back to work on a failure, a few times at most
+    Stop            runs any check that is due, and sends the model back to work on a failure, a few times at most
 
 An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
 """
@@ -12,6 +12,7 @@ from __future__ import annotations  # needs Python 3.9 or later
 
 import json
 import os
+import stat
 import sys
 import time
 import zlib
@@ -21,7 +22,8 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
+    from subprocess import Popen
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
@@ -32,7 +34,15 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 DEFAULT_TIMEOUT_SECONDS = 300
 ALL_CHECKS_SECONDS = 3500  # inside the wiring's timeout, at which the client would end this hook in silence
 MAX_BLOCKS = 3  # in a row; the client overrules the ninth without a word
+MAX_RUNS = 3  # of one check in one event, while other checks change its files
+MAX_HASHED_FILES = 2000  # beyond these two, the size and time of an unstaged file stand for its contents
+MAX_HASHED_BYTES = 10_000_000
 OUTPUT_BYTES = 4000
+ALL_OUTPUT_BYTES = 8000
+SCANNED_BYTES = 256_000  # far more than is shown, so that redact sees the whole of a secret
+MARGIN_CHARS = 16_000  # after the cut at SCANNED_BYTES, where the rest of a secret could lie unrecognised
+STATE_DAYS = 30
+STATE_NAME = r"[0-9a-f]{16}\.(json|failing)(\.[0-9]+\.tmp)?"
 ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
 
 
@@ -160,12 +170,23 @@ def describe_script() -> int:
 # ======================================================================================================================
 
 
-def git(*arguments: str) -> list[str]:
+def git(*arguments: str, settings: Sequence[str] = ()) -> list[str]:
     """Git's answer, split at NUL or, if it has none, into lines."""
-    output = ask_git(project_dir(), arguments, 50)
+    output = ask_git(project_dir(), [*settings, *arguments], 50)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed; the project must be a git repository, with the paths inside it")
     return output.split("\0" if "\0" in output else "\n")[:-1]
+
+
+def git_settings() -> list[str]:
+    """Options under which git runs none of the repository's filters, and heeds the executable bit."""
+    keys = ask_git(project_dir(), ["config", "--name-only", "--get-regexp", r"^filter\."], 50) or ""
+    settings = []
+    for driver in {key.rpartition(".")[0] for key in keys.splitlines()}:
+        settings += ["-c", f"{driver}.clean=", "-c", f"{driver}.process=", "-c", f"{driver}.required=false"]
+    if sys.platform != "win32":
+        settings += ["-c", "core.fileMode=true"]
+    return settings
 
 
 def choices(glob: str) -> list[str]:
@@ -175,43 +196,149 @@ def choices(glob: str) -> list[str]:
     return [start + one + tail for one in inner.split(",") for tail in choices(end)] if closed else [glob]
 
 
-class Files:
-    """The contents of a check's files, ignored ones aside. Staging or committing them changes nothing here."""
+def pathspecs(check: Json) -> tuple[str, ...]:
+    specs = []
+    for given in one_or_more(check.get("paths", [])):
+        for glob in choices(given):
+            pattern = ":(glob)" + glob.replace("\\", "/").rstrip("/")
+            specs += [pattern, f"{pattern}/**"]
+    return tuple(specs)
 
-    def __init__(self, check: Json) -> None:
-        globs = [
-            glob.replace("\\", "/").rstrip("/")
-            for given in one_or_more(check.get("paths", []))
-            for glob in choices(given)
-        ]
-        specs = [f":(glob){glob}{below}" for glob in globs for below in ("", "/**")]
-        blobs: dict[str, str] = {}
-        changed, untracked = [], set()
-        for entry in git(
-            "ls-files", "-z", "-t", "--stage", "--modified", "--others", "--exclude-standard", "--", *specs
-        ):
-            tag, (fields, _, path) = entry[0], entry[2:].partition("\t")
-            if tag == "?":
-                untracked.add(entry[2:])
-            elif tag == "C":
-                changed.append(path)
-                blobs.pop(path, None)
-            else:
-                blobs[path] = fields.split()[1]
-        files = [path for path in (*changed, *untracked) if os.path.isfile(os.path.join(project_dir(), path))]
-        for chunk in (files[at : at + 200] for at in range(0, len(files), 200)):
-            blobs.update(zip(chunk, git("hash-object", "--", *chunk)))
-        self.count = len(blobs)
-        self.tracked = {path: blob for path, blob in blobs.items() if path not in untracked}
-        self.fingerprint = zlib.crc32(json.dumps(blobs, sort_keys=True).encode())
+
+def link_version(path: str) -> str:
+    import hashlib
+
+    target = os.fsencode(os.readlink(path))
+    blob = hashlib.sha1(b"blob %d\0%s" % (len(target), target), usedforsecurity=False)
+    return f"120000 {blob.hexdigest()} 0"
+
+
+def versions_on_disk(paths: list[str], settings: list[str]) -> dict[str, str]:
+    """Each file's mode and contents, as git's index would list them. A file that is gone has no entry."""
+    root, few = project_dir() + os.sep, len(paths) <= MAX_HASHED_FILES
+    versions, modes = {}, {}
+    for path in paths:
+        try:
+            status = os.lstat(root + path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        if stat.S_ISLNK(status.st_mode):
+            versions[path] = link_version(root + path)
+        elif not stat.S_ISREG(status.st_mode):
+            continue
+        elif few and status.st_size <= MAX_HASHED_BYTES and os.access(root + path, os.R_OK):
+            modes[path] = "100755" if status.st_mode & stat.S_IXUSR else "100644"
+        else:
+            versions[path] = f"{status.st_mode} {status.st_size} {status.st_mtime_ns}"
+    return versions | hashed_versions(modes, settings)
+
+
+def hashed_versions(modes: dict[str, str], settings: list[str]) -> dict[str, str]:
+    paths, blobs = list(modes), []
+    for at in range(0, len(paths), 200):
+        blobs += git("hash-object", "--", *paths[at : at + 200], settings=settings)
+    return {path: f"{modes[path]} {blob} 0" for path, blob in zip(paths, blobs)}
+
+
+class Files:
+    """The modes and contents of a check's files, ignored ones aside. Staging or committing changes nothing here."""
+
+    def __init__(self, specs: Sequence[str]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        settings = git_settings()
+        with ThreadPoolExecutor() as pool:  # in a large tree, each of these three takes a good part of a second
+            compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules")
+            touched = pool.submit(git, *compare, "--", *specs, settings=settings)
+            others = pool.submit(git, "ls-files", "-z", "--others", "--exclude-standard", "--", *specs)
+            self.versions: dict[str, str] = {}
+            for entry in git("ls-files", "-z", "--stage", "--", *specs):
+                version, _, path = entry.partition("\t")
+                self.versions[path] = version
+        self.untracked = others.result()
+        for path in touched.result():
+            self.versions.pop(path, None)
+        self.versions |= versions_on_disk(touched.result() + self.untracked, settings)
+        paths = sorted(self.versions)
+        listing = "\0".join([*paths, *map(self.versions.__getitem__, paths)])
+        self.fingerprint = zlib.crc32(os.fsencode(listing))
+
+    def changed_since(self, earlier: Files) -> set[str]:
+        if self.fingerprint == earlier.fingerprint:
+            return set()
+        return {path for path, _ in self.versions.items() ^ earlier.versions.items()}
+
+    def only_reports_since(self, earlier: Files) -> bool:
+        """A report is what a check writes to a file that git does not track."""
+        return self.changed_since(earlier) <= {*self.untracked, *earlier.untracked}
+
+
+class Tree:
+    """Checks with the same paths share one look at them, until a check runs."""
+
+    def __init__(self) -> None:
+        self.seen: dict[tuple[str, ...], Files] = {}
+
+    def files(self, check: Json) -> Files:
+        specs = pathspecs(check)
+        if specs not in self.seen:
+            self.seen[specs] = Files(specs)
+        return self.seen[specs]
+
+
+# ======================================================================================================================
+# What is remembered
+# ======================================================================================================================
+
+
+def state_path(name: str = "") -> str:
+    return os.path.join(runtime_dir(), "verify", name)
+
+
+def failure_mark(name: str) -> str:
+    """An empty file, which tells later conversations that this check did not pass when it last ran."""
+    return state_path(f"{pseudonym(name)}.failing")
+
+
+def state_files() -> dict[str, float]:
+    """The files that this script wrote, and when."""
+    import re
+
+    try:
+        with os.scandir(state_path()) as entries:
+            own = [entry for entry in entries if re.fullmatch(STATE_NAME, entry.name)]
+        return {entry.path: entry.stat().st_mtime for entry in own if entry.is_file(follow_symlinks=False)}
+    except OSError:
+        return {}
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
+
+
+def delete_old_state() -> None:
+    if os.path.islink(os.path.dirname(state_path())):  # it leads to someone else's folder
+        return
+    for path, written in state_files().items():
+        if time.time() - written > STATE_DAYS * 86_400:
+            discard(path)
+
+
+def latest_conversation() -> Memory:
+    written = state_files()
+    conversations = [path for path in written if path.endswith(".json")]
+    return Memory(max(conversations, key=written.__getitem__, default=""))
 
 
 class Memory:
     """What one conversation knows: for each check, the fingerprint that was `good` and the one that `failed`."""
 
-    def __init__(self, session: object) -> None:
+    def __init__(self, path: str) -> None:
         self.notes: list[str] = []  # for the user
-        self.path = os.path.join(runtime_dir(), "verify", f"{pseudonym(session)}.json")
+        self.path = path
         try:
             with open(self.path, "rb") as file:
                 saved = json.loads(file.read())
@@ -219,80 +346,227 @@ class Memory:
         except (OSError, ValueError, KeyError, TypeError):  # with nothing known, every check runs
             self.good, self.failed, self.blocks = {}, {}, MAX_BLOCKS
 
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def record_pass(self, name: str, fingerprint: int) -> None:
+        self.good[name] = fingerprint
+        self.failed.pop(name, None)
+        discard(failure_mark(name))
+
+    def carry_over(self, name: str, earlier: Files, later: Files) -> None:
+        """A result stands when only reports were written since."""
+        results = self.failed if name in self.failed else self.good
+        if results.get(name) == earlier.fingerprint and later.only_reports_since(earlier):
+            results[name] = later.fingerprint
+
     def save(self) -> None:
-        state = {"good": self.good, "failed": self.failed, "blocks": self.blocks}
+        self.write(self.path, json.dumps({"good": self.good, "failed": self.failed, "blocks": self.blocks}))
+
+    def write(self, path: str, text: str) -> None:
         try:
             private_folder(runtime_dir())
-            private_folder(os.path.dirname(self.path))
-            replace_file(self.path, json.dumps(state).encode())
+            private_folder(os.path.dirname(path))
+            replace_file(path, text.encode())
         except OSError as error:  # a check's result stands all the same
-            self.notes.append(
-                f"its state can't be saved ({error.strerror}), so checks run more often than they need to"
-            )
+            self.note(f"its state can't be saved ({error.strerror}), so checks run more often than they need to")
+
+
+# ======================================================================================================================
+# A check's output
+# ======================================================================================================================
+
+ESCAPE_SEQUENCE = r"""(?x)
+      (?: \x1b\[ | \x9b ) [0-?]* [ -/]* [@-~]                         # colours and cursor moves
+    | (?: \x1b[]PX^_] | [\x90\x98\x9d-\x9f] ) [^\x07\x1b\x9c\n]*      # titles, links and the clipboard
+    | \x1b [ -/]* [0-~]
+"""
+
+# As in the wiring, a redact.py that is cut off has no main(), and so fails and does not seem to find nothing.
+START_REDACT = "import sys; sys.path.append(sys.argv.pop()); import redact; redact.main()"
+
+
+def plain(text: str) -> str:
+    """Text without escape sequences, control characters or invisible ones."""
+    import re
+
+    text = re.sub(r"\r*\n|\r", "\n", re.sub(ESCAPE_SEQUENCE, "", text))
+    unprintable = [char for char in set(text) - {"\n", "\t"} if not char.isprintable()]
+    return text.translate({ord(char): " " if char.isspace() else "" for char in unprintable})
+
+
+def redacted(command: str, output: str) -> tuple[str, str]:
+    """Both as redact.py would pass them on from a shell, if it is installed."""
+    import subprocess
+
+    if not os.path.lexists(os.path.join(HERE, "redact.py")):
+        return command, output
+    shown = {"stdout": output, "stderr": command}
+    event = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {}, "tool_response": shown}
+    argv = [sys.executable, "-IS", "-c", START_REDACT, HERE]
+    try:
+        done = subprocess.run(argv, input=json.dumps(event).encode(), capture_output=True, timeout=20, check=True)
+        if done.stdout:
+            shown = json.loads(done.stdout)["hookSpecificOutput"]["updatedToolOutput"]
+        return shown["stderr"], shown["stdout"]
+    except (OSError, ValueError, KeyError, TypeError, subprocess.SubprocessError):
+        return "see policy.json", "It is withheld, because redact.py could not scan it."
+
+
+def describe_failure(check: Json, failure: str, output: bytes, shown_bytes: int) -> str:
+    """Strip, redact, and only then cut: a colour code or a cut in a secret would hide it from redact."""
+    command, text = redacted(plain(check["run"]), plain(output.decode(errors="replace")))
+    if len(output) >= SCANNED_BYTES:
+        text = text[MARGIN_CHARS:] or "It is too long to show."
+    end = text.strip().encode()[-shown_bytes:].decode(errors="ignore")
+    return f"The check {plain(check['id'])} (`{command}`) {failure}. The end of its output:\n{end}"
 
 
 # ======================================================================================================================
 # Running a check
 # ======================================================================================================================
 
+# Runs $1 beside a watcher, which reads a pipe that only this hook holds. A line dismisses the watcher. If the pipe
+# closes first, however the hook died, it asks all of the check's session ($$) to end, and kills its process group.
+WATCHED = """
+exec 3<&0 </dev/null
+( (trap '' HUP INT TERM; read -r line <&3 || { pkill -TERM -s $$; kill -KILL 0; }) & ) >/dev/null 2>&1
+exec sh -c "$1" 3<&-
+"""
 
-def run_check(check: Json, give_up_at: float, kept_bytes: int) -> str:
-    """Nothing if it passes; otherwise how it failed, with the end of its output."""
+
+def start_check(command: str, lifeline: int, sink: int) -> Popen[bytes]:
+    import subprocess
+
+    argv, stdin = ["sh", "-c", WATCHED, "sh", command], lifeline
+    if sys.platform == "win32":
+        argv, stdin = ["sh", "-c", command], subprocess.DEVNULL
+    return subprocess.Popen(argv, cwd=project_dir(), stdin=stdin, stdout=sink, stderr=sink, start_new_session=True)
+
+
+def ends_in_time(child: Popen[bytes], seconds: float) -> bool:
+    deadline, caller = time.monotonic() + seconds, os.getppid()
+    while child.poll() is None:
+        if os.getppid() != caller:  # the shell that ran this hook was killed, and nobody waits for an answer
+            leave(0)
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.01)
+    return True
+
+
+def end_check(child: Popen[bytes]) -> None:
     import signal
     import subprocess
+
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(child.pid)], capture_output=True, check=False)
+    elif not ends_in_time(child, 2):  # the watcher is gone
+        os.killpg(child.pid, signal.SIGKILL)
+
+
+def run_check(command: str, seconds: float) -> tuple[str, bytes]:
+    """How it failed (nothing if it passed), and the end of its output."""
     import threading
 
-    seconds = max(min(check.get("timeout", DEFAULT_TIMEOUT_SECONDS), give_up_at - time.monotonic()), 0)
-    source, sink = os.pipe()
-    argv, output = ["sh", "-c", check["run"]], bytearray()
-    child = subprocess.Popen(
-        argv, cwd=project_dir(), stdin=subprocess.DEVNULL, stdout=sink, stderr=sink, start_new_session=True
-    )
+    (source, sink), (lifeline, held) = os.pipe(), os.pipe()
+    child, output = start_check(command, lifeline, sink), bytearray()
     os.close(sink)
 
     def keep_the_end() -> None:
         while chunk := os.read(source, 65_536):
-            output[:] = (output + chunk)[-kept_bytes:]
+            output[:] = (output + chunk)[-SCANNED_BYTES:]
 
     reader = threading.Thread(target=keep_the_end, daemon=True)
     reader.start()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # the user interrupts: end the check too
-    try:
-        failure = f"failed with exit status {child.returncode}" if child.wait(seconds) else ""
-    except subprocess.TimeoutExpired:
+    if ended := ends_in_time(child, seconds):
+        os.write(held, b"\n")
+    os.close(held)
+    os.close(lifeline)
+    failure = ""
+    if not ended:
+        end_check(child)
         failure = f"timed out after {seconds:g} seconds"
-    finally:
-        if child.returncode is None and sys.platform == "win32":
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(child.pid)], capture_output=True, check=False)
-        elif child.returncode is None:
-            os.killpg(child.pid, signal.SIGKILL)
+    elif child.returncode:
+        failure = f"failed with exit status {child.returncode}"
     reader.join(0.5)  # something that the check left running may hold the pipe open
-    end = output.decode(errors="replace").strip()
-    return failure and f"The check {check['id']} (`{check['run']}`) {failure}. The end of its output:\n{end}"
+    return failure, bytes(output)
 
 
-def run_due(checks: list[Json], when: str, memory: Memory) -> list[str]:
-    """Run the checks whose files have changed. After a batch, one that failed waits for the next change."""
-    failures, give_up_at = [], time.monotonic() + ALL_CHECKS_SECONDS
-    for check, before in with_files([check for check in checks if check.get("when", "stop") == when], memory):
+# ======================================================================================================================
+# Which checks run
+# ======================================================================================================================
+
+
+def timing(check: Json) -> str:
+    return str(check.get("when", "stop"))
+
+
+class Runner:
+    """Runs the checks that are due in one event, and again those whose files another check then changes."""
+
+    def __init__(self, checks: list[Json], memory: Memory) -> None:
+        self.checks, self.memory, self.tree = checks, memory, Tree()
+        self.give_up_at = time.monotonic() + ALL_CHECKS_SECONDS
+        self.failures: dict[str, str] = {}
+        self.runs: list[str] = []
+        self.left: dict[str, Files] = {}  # each check's files as its last run left them
+        self.rerun_for: dict[str, set[str]] = {}
+
+    def settle(self) -> list[str]:
+        """What the checks that fail in the end have to say."""
+        while True:
+            runs_before = len(self.runs)
+            for check in self.checks:
+                try:
+                    self.visit(check)
+                except (OSError, ValueError) as error:
+                    self.memory.note(f"{check['id']} can't run: {error}")
+            if len(self.runs) == runs_before:
+                return list(self.failures.values())
+
+    def visit(self, check: Json) -> None:
+        name, files = check["id"], self.tree.files(check)
+        if name in self.left:
+            if self.is_due_again(name, files):
+                self.run(check, files)
+        elif files.fingerprint == self.memory.good.get(name):
+            if name in self.memory.failed:  # the change that broke it was undone
+                self.memory.record_pass(name, files.fingerprint)
+        elif timing(check) == "stop" or files.fingerprint != self.memory.failed.get(name):
+            self.run(check, files)
+
+    def is_due_again(self, name: str, files: Files) -> bool:
+        """Once for each file that other checks write, so that two which write reports come to rest."""
+        earlier, known = self.left[name], self.rerun_for.setdefault(name, set())
+        news = files.changed_since(earlier) - known
+        if news and self.runs.count(name) < MAX_RUNS:
+            known.update(news)
+            return True
+        if news and not files.only_reports_since(earlier):
+            self.memory.note(f"other checks keep changing the files of {name}, so its result may be out of date")
+        self.memory.carry_over(name, earlier, files)
+        self.left[name] = files
+        return False
+
+    def run(self, check: Json, before: Files) -> None:
         name = check["id"]
-        if before.fingerprint == memory.good.get(name):
-            memory.failed.pop(name, None)
-        elif when == "stop" or before.fingerprint != memory.failed.get(name):
-            failure, after = run_check(check, give_up_at, min(OUTPUT_BYTES, 8000 // len(checks))), Files(check)
-            checked = after if after.tracked == before.tracked else before  # its own reports are no change; edits are
-            memory.failed.pop(name, None)
-            (memory.failed if failure else memory.good)[name] = checked.fingerprint
-            failures.append(failure)
-    return list(filter(None, failures))
-
-
-def with_files(checks: list[Json], memory: Memory) -> Iterator[tuple[Json, Files]]:
-    for check in checks:
-        try:
-            yield check, Files(check)
-        except (OSError, ValueError) as error:
-            memory.notes.append(f"{check['id']} can't run: {error}")
+        seconds = min(check.get("timeout", DEFAULT_TIMEOUT_SECONDS), self.give_up_at - time.monotonic())
+        self.memory.write(failure_mark(name), "")  # first, since a check that is interrupted has not passed
+        failure, output = run_check(check["run"], max(seconds, 0))
+        self.runs.append(name)
+        self.left[name] = before
+        if failure:
+            self.memory.failed[name] = before.fingerprint
+            shown_bytes = min(OUTPUT_BYTES, ALL_OUTPUT_BYTES // len(self.checks))
+            self.failures[name] = describe_failure(check, failure, output, shown_bytes)
+        else:
+            self.memory.record_pass(name, before.fingerprint)
+            self.failures.pop(name, None)
+        self.tree = Tree()
+        self.left[name] = self.tree.files(check)
+        self.memory.carry_over(name, before, self.left[name])
 
 
 # ======================================================================================================================
@@ -300,37 +574,51 @@ def with_files(checks: list[Json], memory: Memory) -> Iterator[tuple[Json, Files
 # ======================================================================================================================
 
 
-def at_start(checks: list[Json], memory: Memory) -> Json:
-    """A conversation that is resumed keeps what it knew."""
-    for check, files in with_files(
-        [check for check in checks if check["id"] not in memory.good | memory.failed], memory
-    ):
-        memory.good[check["id"]] = files.fingerprint
-        if not files.count:
-            memory.notes.append(f"no file matches the paths of {check['id']}")
+def at_start(checks: list[Json], memory: Memory, *, cleared: bool) -> Json:
+    """Take the files as good, unless more is known: from this conversation, a failure, or the one before /clear."""
+    previous, tree = latest_conversation(), Tree()
+    for check in checks:
+        name = check["id"]
+        if name in memory.good | memory.failed | previous.failed or os.path.exists(failure_mark(name)):
+            continue
+        if cleared and name in previous.good:
+            memory.good[name] = previous.good[name]
+            continue
+        try:
+            files = tree.files(check)
+        except (OSError, ValueError) as error:
+            memory.note(f"{name} can't run: {error}")
+            continue
+        memory.good[name] = files.fingerprint
+        if not files.versions:
+            memory.note(f"no file matches the paths of {name}")
+    for name in previous.failed.keys() - memory.good.keys():
+        memory.failed.setdefault(name, None)  # no files match this, so the check runs
     return {}
 
 
 def after_batch(checks: list[Json], memory: Memory) -> Json:
-    said = "\n\n".join(run_due(checks, "batch", memory))
+    said = "\n\n".join(Runner([check for check in checks if timing(check) == "batch"], memory).settle())
     return {"hookSpecificOutput": {"hookEventName": "PostToolBatch", "additionalContext": said}} if said else {}
 
 
 def at_stop(checks: list[Json], memory: Memory, *, again: bool) -> Json:
-    failures = run_due(checks, "stop", memory)
-    memory.blocks = memory.blocks if again else 0
+    """Batch checks count too: a stop check may change their files, and no batch may follow."""
+    failures = Runner(checks, memory).settle()
+    if not again:
+        memory.blocks = 0
     if failures and memory.blocks < MAX_BLOCKS:
         memory.blocks += 1
         return {"decision": "block", "reason": "\n\n".join([*failures, "Fix this before you finish."])}
     if failing := [check["id"] for check in checks if check["id"] in memory.failed]:
-        memory.notes.append(f"the agent stopped while this still fails: {', '.join(failing)}")
+        memory.note(f"the agent stopped while this still fails: {', '.join(failing)}")
     return {}
 
 
 def read_checks() -> list[Json]:
     checks = [known_keys(check, "id run when paths timeout", "a check") for check in read_policy().get("verify", ())]
     for check in checks:
-        if not {"id", "run"} <= check.keys() or check.get("when", "stop") not in ("stop", "batch"):
+        if not {"id", "run"} <= check.keys() or timing(check) not in ("stop", "batch"):
             raise ValueError('policy.json: a check needs "id" and "run", and its "when" is "stop" or "batch"')
     return checks
 
@@ -341,19 +629,23 @@ def only_reads(calls: list[Json] | None) -> bool:
 
 def answer(event: Json) -> Json:
     name, checks = event.get("hook_event_name"), read_checks()
+    if name == "SessionStart":
+        delete_old_state()
     if not checks:
         return {}
-    memory = Memory(event.get("session_id"))
+    memory = Memory(state_path(f"{pseudonym(event.get('session_id'))}.json"))
     if name == "Stop":
         output = at_stop(checks, memory, again=bool(event.get("stop_hook_active")))
     elif name == "SessionStart" and event.get("source") != "compact":
-        output = at_start(checks, memory)
+        output = at_start(checks, memory, cleared=event.get("source") == "clear")
     elif name == "PostToolBatch" and not only_reads(event.get("tool_calls")):
         output = after_batch(checks, memory)
     else:
         return {}
     memory.save()
-    return output | {"systemMessage": "; ".join(memory.notes)} if memory.notes else output
+    if memory.notes:
+        output["systemMessage"] = "; ".join(memory.notes)
+    return output
 
 
 def run_hook() -> NoReturn:
