@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Opt-in hook: replace personal data and secrets with placeholders. Fails closed where the client lets it.
 
-    PreToolUse          rewrites what leaves for outside services; denies storing a placeholder over real data
+    PreToolUse          rewrites prose that leaves for outside services, asks about data, denies storing a placeholder
     PostToolUse         rewrites what the model is shown
     PostToolUseFailure  can rewrite nothing, so it tells the user what the model saw
 
@@ -39,7 +39,6 @@ DEADLINE_SECONDS = 8
 MAX_SCANNED_CHARS = 32_000_000
 KINDS = ("cpf", "cnpj", "card", "token", "email")
 DEFAULT_KINDS = ["cpf", "cnpj", "card", "token"]  # an address is often the recipient
-PLACEHOLDER = r"\[REDACTED:[^\]\n]{1,80}\]"
 
 
 # ======================================================================================================================
@@ -143,27 +142,45 @@ def describe_script() -> int:
 # Each pattern starts with a plain text or class, which `re` finds fast, and no failing match looks far ahead.
 ESCAPE = r"\\[nrt]|%(?:0A|2[027CF]|3[AD])|\x1b\[[0-9;]{0,20}[mK]"  # these end a word, as a space does
 NUMBER = r"""(?x) [0-9A-Z] (?<![0-9A-Za-z].) (?<![0-9]\..) (?:
-      [0-9A-Z]{10,15}                                                               # bare
+      [0-9A-Z]{10,18}                                                               # bare
     | [0-9]{2} \.? [0-9]{3} \.? [0-9]{3} - [0-9]{2}                                 # CPF
     | [0-9A-Z] \.? [0-9A-Z]{3} \.? [0-9A-Z]{3} / [0-9A-Z]{4} -? [0-9]{2}            # CNPJ
-    | (?<=[2-6]) [0-9]{3} ([ +-]) (?: [0-9]{4} \1 [0-9]{4} \1 [0-9]{4} | [0-9]{6} \1 [0-9]{4,5} )   # card
+    | (?<=[2-6]) [0-9]{3} ([ +-])                                                   # card
+      (?: [0-9]{4} \1 [0-9]{4} \1 [0-9]{4} (?P<tail> \1 [0-9]{3} )? | [0-9]{6} \1 [0-9]{4,5} )
 ) (?! [0-9A-Za-z] | \.0?[1-9] | -[0-9a-f]{12} )                                     # not in a word, fraction or UUID"""
-CARD = r"(?:2[2-7]|35|4\d|5[0-5]|6[02-5])\d{14}|3[47]\d{13}|3[068]\d{12}"
+CARD = r"(?:2[2-7]|35|4\d|5[0-5]|6[02-5])\d{14}|3[47]\d{13}|3[068]\d{12}|(?:35|4\d|5[06-8]|6[02-7])\d{17}"
+# Chance gives valid check digits to one in 100 ids of 11 digits, and to one in 10 of 19. What stands before tells.
+ID_LENGTHS = (11, 19)
+AFTER_A_NAME = r"""[\s\\"'`:=#/-]{0,12}(?:[\[(]["']?(?:[0-9]{1,19}["', ]{1,4}){0,12})?$"""
+PERSONAL_NAME = r"(?i)(?:cpf|tax|fiscal|national|document|contribuinte|card|cartao|\bpan\b)[a-z_-]{0,12}" + AFTER_A_NAME
+ID_NAME = (
+    r"(?:(?<![A-Za-z])(?i:ids?|run|job|build|size|bytes|offset|seed|serial|timestamp)|[a-z]I[dD]s?)" + AFTER_A_NAME
+)
+ADDRESS = r"""(?:://|(?<![\w.])/[\w.-]{1,60}/|\w\.[a-z]{2,6}/|/[a-z_-]{1,30}s/)[^\s"'<>,;|]*$"""
 TIMESTAMP = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\d[0-5]\d"
 DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 
 # How tokens begin, and what follows. A pattern is compiled only if its beginning is in the text.
 TOKENS = {
-    "ghp_ gho_ ghu_ ghs_ ghr_ npm_ hf_ dop_v1_ shpat_ sk-": r"[A-Za-z0-9]{30,255}",
-    "github_pat_ glpat- sk_live_ sk_test_ rk_live_ whsec_ hvs. sk-ant- sk-proj- sk-svcacct- sk-or-": r"[\w-]{20,255}",
-    "xoxb- xoxp- xoxa- xoxs- xapp-": r"[A-Za-z0-9-]{20,255}",
+    "ghp_ gho_ ghu_ ghr_ npm_ hf_ sk- gsk_ xai- pplx- r8_ ntn_ lin_api_ sbp_ dapi": r"[A-Za-z0-9]{30,255}",
+    "dop_v1_ doo_v1_ dor_v1_ shpat_ shpca_ shppa_ shpss_ rubygems_ sntryu_": r"[A-Za-z0-9]{30,255}",
+    "ghs_": r"(?:\w{1,40}_eyJ[\w.-]{30,4000}[\w-]|[A-Za-z0-9]{30,255})",
+    "github_pat_ sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or- GOCSPX- dckr_pat_ dckr_oat_": r"[\w-]{20,255}",
+    "sk_live_ sk_test_ sk_org_ rk_live_ rk_test_ whsec_ sb_secret_ hvs. hvb. hvr.": r"[\w-]{20,1000}",
+    "glpat- gldt- glrt- glcbt- glptt- gloas- glft- glagent-": r"[\w-]{20,400}(?:\.[0-9a-z]{2}\.[0-9a-z]{9})?",
+    "xoxb- xoxp- xoxa- xoxs- xoxe- xoxe.xoxb- xoxe.xoxp- xapp- xwfp-": r"[A-Za-z0-9-]{20,500}",
     "AKIA ASIA": r"[A-Z0-9]{16}\b",
-    "AIza ya29. pypi-AgE": r"[\w-]{35,2000}",
+    "AIza pypi-AgE 1//0": r"[\w-]{35,2000}",
+    "ya29.": r"[\w.-]{35,4000}[\w-]",
     "SG.": r"[\w-]{22}\.[\w-]{43}",
-    "hooks.slack.com/services/": r"[\w/]{30,100}",
+    "hooks.slack.com/services/ discord.com/api/webhooks/": r"[\w/-]{30,120}",
     "eyJ": r"(?<![\w-]eyJ)[\w-]{10,2000}\.eyJ[\w-]{10,20000}\.[\w-]{10,2000}",
 }
+AWS_KEY_ID = r"A[KS]IA[A-Z0-9]{16}\b"
+AWS_SECRET = r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40}(?![A-Za-z0-9+/=])"
+AWS_REACH = 250  # characters between a key's id and its secret
+
 # A long, random value after one of these names is a token too, in any letter case. A page's token is only a cursor.
 VALUE = r"""([^\s"'`\\,;&<>(){}\[\]]{20,4000})(?![\w(\[])"""
 ASSIGNED = r"""(?:[_-]?(?:access|key|base|data)){0,2}\\?["']? {0,20}[=:] {0,20}\\?["']?"""
@@ -171,8 +188,25 @@ NAMED = dict.fromkeys(("token", "secret", "password", "passwd", "key"), ASSIGNED
     "bearer ": VALUE,
     "authorization: basic ": r"([\w+/=]{12,1000})",
 }
-KEY_KINDS = ("api", "access", "secret", "private", "account", "client", "master", "signing", "encryption")
+KEY_KINDS = tuple("api app access secret private account client master signing encryption auth license".split())
+OPEN_KEYS = tuple("pub public publishable site cache idempotency partition sort primary object s3 gpg".split())
 CURSORS = ("page", "next", "continuation", "sync", "cursor")
+
+# After one of these names a short value is a secret too, unless it is code or a sample.
+PASSWORD_NAMES = "password passwd passphrase pass pwd senha secret secret_key api_key app_key api_token auth_token"
+SETTING = r"""(?x) (?P<sign> \\?["']? (?: = | [ ]{1,20}=>?[ ]{0,20} | [ ]{0,20}(?:=>|:)[ ]{0,20} ) ) (?:
+      \\?["'] (?P<quoted> [^\s"'\\] [^\n"'\\]{2,200} ) \\?["']
+    | (?P<bare> [^\s"'`\\=:;>] [^\s"'`\\;]{2,200} ) (?= [\s;"'`] | \\[nr] | $ )
+)"""
+OTHER_NAME = r"(?i:(?:by|com|sur|over|ask|mini|multi)pass|oldpwd)$|^(?:PASS|PWD)$|^@"
+NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-@"
+NOT_A_PASSWORD = r"""(?xi) true|false|yes|off|null|nil|none|undefined|any|str(?:ing)?|required|optional|final
+    | change.?me.* | (?:your|enter)[_ -].* | pass(?:word)?[0-9] | pass(?:ed|ing) | \.+
+    | u?int[0-9]+(?:array)? | 0x[0-9a-f]+u?l* | (?: [~.]{0,2}/ | \$[a-z_] | \[REDACTED: ).*"""
+ARGUMENT = r"[A-Za-z_.]+[,)]+|[\w.]+[(\[](?:.*[)\]],?)?|(?:[\w.]+\.)?[A-Z]+(?:_[A-Z]+)+"
+CODE = r"[\w.?*&!]+[(\[<].*|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+|.*[,)}\]]"
+IDENTIFIER = r"[A-Za-z][A-Za-z0-9]*(?:[_.:/ -]+[A-Za-z][A-Za-z0-9]*)+[.:]? ?|[A-Z_]+"
+MIXED = r"(?=.*[A-Za-z])(?=.*[0-9!@#$%^&*])\S{6,}"
 
 URL_PASSWORD = r"""://([^\s:/"'?#]{0,100}):(?![0-9]{0,5}[/?#])([^\s"'`]{1,200}?)@(?![^\s/"'@]{0,100}@)[\w\[]"""
 SAMPLE_PASSWORD = (
@@ -197,10 +231,24 @@ def find_numbers(text: str) -> Iterator[Span]:
     search, at = regex(NUMBER).search, 0
     while match := search(text, at):
         start, at = match.span()
-        if kind := kind_of_number(match[0]):
+        kind = kind_of_number(match[0])
+        if match["tail"] and not kind:  # a card of 16 digits, and then its security code
+            at = match.start("tail")
+            kind = kind_of_number(text[start:at])
+        if kind and not is_an_id(text, start, at):
             yield start, at, kind
         else:
             at = start + 1  # a card may begin at the next group of digits
+
+
+def is_an_id(text: str, start: int, end: int) -> bool:
+    if end - start not in ID_LENGTHS or not text[start:end].isdigit():
+        return False
+    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
+    nearby, word = before[-60:], before.rpartition(" ")[2]
+    if not nearby.strip("0123456789,; ") or regex(PERSONAL_NAME).search(nearby):
+        return False
+    return bool(regex(ID_NAME).search(nearby) or ("/" in word and regex(ADDRESS).search(word)))
 
 
 def kind_of_number(number: str) -> str:
@@ -211,10 +259,12 @@ def kind_of_number(number: str) -> str:
         return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
     if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
         return "" if regex(TIMESTAMP).fullmatch(number) else "cnpj"
-    if regex(CARD).fullmatch(plain.decode()):
-        luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
-        return "" if luhn % 10 else "card"
-    return ""
+    return "card" if is_a_card(plain) else ""
+
+
+def is_a_card(plain: bytes) -> bool:
+    luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
+    return luhn % 10 == 0 and regex(CARD).fullmatch(plain.decode()) is not None
 
 
 def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
@@ -234,14 +284,78 @@ def find_tokens(text: str) -> Iterator[Span]:
                 yield *match.span(), "token"
 
 
+def find_aws_secrets(text: str) -> Iterator[Span]:
+    """The secret has no prefix, and in a table or a call no name either."""
+    if "AKIA" not in text and "ASIA" not in text:
+        return
+    for key_id in regex(AWS_KEY_ID).finditer(text):
+        for match in regex(AWS_SECRET).finditer(text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH):
+            if match[0] != match[0].lower() and looks_random(match[0]):  # a commit's hash has no capitals
+                yield *match.span(), "token"
+
+
+def in_lower_case(text: str) -> str:
+    return text.replace("\u0130", "I").lower()  # that one letter would change the length
+
+
+def name_before(text: str, end: int) -> str:
+    before = text[max(end - 60, 0) : end]
+    return before[len(before.rstrip(NAME_CHARACTERS)) :]
+
+
 def find_named_values(text: str) -> Iterator[Span]:
-    lower = text.replace("\u0130", "I").lower()  # that one letter would change the length
+    lower = in_lower_case(text)
     for name in (name for name in NAMED if name in lower):
         for match in regex(name + NAMED[name]).finditer(lower):
-            before = lower[max(match.start() - 13, 0) : match.start()].rstrip("_-")
-            is_secret = before.endswith(KEY_KINDS) if name == "key" else not before.endswith(CURSORS)
+            is_secret = names_a_secret(name_before(text, match.start()), name)
             if is_secret and looks_random(text[match.start(1) : match.end(1)]):
                 yield *match.span(1), "token"
+
+
+def names_a_secret(prefix: str, name: str) -> bool:
+    kind = prefix.lower().rstrip("_-")
+    if name != "key":
+        return not kind.endswith(CURSORS)
+    if prefix.isupper() and prefix.endswith("_"):
+        return not kind.endswith(OPEN_KEYS)
+    return kind.endswith(KEY_KINDS)
+
+
+def find_passwords(text: str) -> Iterator[Span]:
+    lower = in_lower_case(text)
+    for word in PASSWORD_NAMES.split():
+        at = lower.find(word)
+        while at >= 0:
+            end = at + len(word)
+            match = lower[end : end + 1] in "=:\"'\\ " and regex(SETTING).match(text, end)
+            if match and is_a_password(name_before(text, end), match):
+                yield *match.span(match.lastgroup or 0), "token"
+            at = lower.find(word, end)
+
+
+def is_a_password(name: str, setting: re.Match[str]) -> bool:
+    """The more a line could be code, the more its value has to look like a password."""
+    value = setting["quoted"] or setting["bare"]
+    if regex(OTHER_NAME).search(name) or is_a_sample(value):
+        return False
+    if name.isupper() and setting["sign"] == "=":  # the environment
+        return not regex(ARGUMENT).fullmatch(value)
+    if setting["bare"] and regex(CODE).fullmatch(value):
+        return False
+    if regex(IDENTIFIER).fullmatch(value):
+        return False
+    return is_configuration(name, setting) or regex(MIXED).fullmatch(value) is not None
+
+
+def is_configuration(name: str, setting: re.Match[str]) -> bool:
+    """A constant with a text, a variable in YAML, or a line of a properties file."""
+    if name.isupper():
+        return bool(setting["quoted"]) or ":" in setting["sign"]
+    return "." in name and setting["sign"] == "=" and not name.startswith((".", "this.", "self."))
+
+
+def is_a_sample(value: str) -> bool:
+    return bool(regex(SAMPLE_PASSWORD).fullmatch(value) or regex(NOT_A_PASSWORD).fullmatch(value))
 
 
 def looks_random(value: str) -> bool:
@@ -269,9 +383,34 @@ def find_private_keys(text: str) -> Iterator[Span]:
         yield line.start(), first.end(), "token"  # the text begins inside a key
 
 
+def find_built_in(text: str, kinds: set[str]) -> Iterator[Span]:
+    if len(text) < 11:
+        return
+    plain = without_escapes(text)
+    yield from find_numbers(plain)
+    if "token" in kinds:
+        yield from find_tokens(plain)
+        yield from find_aws_secrets(plain)
+        yield from find_named_values(text)
+        yield from find_passwords(text)
+        yield from find_url_passwords(text)
+        yield from find_private_keys(text)
+
+
+def find_in_field(text: str, field: str, kinds: set[str]) -> Iterator[Span]:
+    """A field's name says as much about a one-line value as a name in the text does."""
+    if not field or "\n" in text:
+        yield from find_built_in(text, kinds)
+        return
+    label = f'"{field[-60:]}": "'
+    for start, end, kind in find_built_in(f'{label}{text}"', kinds):
+        if start >= len(label):
+            yield start - len(label), end - len(label), kind
+
+
 class Redactor:
     def __init__(self, section: object) -> None:
-        given = known_keys(section, "kinds patterns", "redact")
+        given = known_keys(section, "kinds patterns trusted_tools", "redact")
         self.kinds = set(one_or_more(given.get("kinds", DEFAULT_KINDS)))
         if unknown := self.kinds.difference(KINDS):
             raise ValueError(f"policy.json: redact.kinds has {min(unknown)}, which is not one of {', '.join(KINDS)}")
@@ -279,10 +418,11 @@ class Redactor:
         self.patterns = [
             (name, re.compile(one, re.MULTILINE)) for name in patterns for one in one_or_more(patterns[name])
         ]
+        self.trusted_tools = one_or_more(given.get("trusted_tools", []))
         self.found: dict[str, int] = {}
         self.scanned = 0
 
-    def spans(self, text: str) -> list[Span]:
+    def spans(self, text: str, field: str) -> list[Span]:
         self.scanned += len(text)
         if self.scanned > MAX_SCANNED_CHARS:
             raise ValueError(f"there are more than {MAX_SCANNED_CHARS:,} characters to scan")
@@ -291,52 +431,158 @@ class Redactor:
         ]
         if "email" in self.kinds and "@" in text:
             spans += ((*match.span(), "email") for match in regex(EMAIL).finditer(text))
-        if len(text) >= 11:
-            plain = without_escapes(text)
-            spans += (span for span in find_numbers(plain) if span[2] in self.kinds)
-            if "token" in self.kinds:
-                spans += (
-                    *find_tokens(plain),
-                    *find_named_values(text),
-                    *find_url_passwords(text),
-                    *find_private_keys(text),
-                )
-        return spans
+        return spans + [span for span in find_in_field(text, field, self.kinds) if span[2] in self.kinds]
 
-    def redact(self, text: str) -> str:
+    def redact(self, text: str, field: str = "") -> str:
         """Lines keep their numbers, and spans that overlap become one placeholder."""
         joined = regex(UTF_16).sub(lambda match: match[0][::2], text) if "\0" in text else text
         pieces: list[str] = []
         done = 0
-        for start, end, kind in sorted(self.spans(joined)):
+        for start, end, kind in sorted(self.spans(joined, field)):
             if start >= done:
                 self.found[kind] = self.found.get(kind, 0) + 1
                 pieces += (joined[done:start], f"[REDACTED:{kind}]", "\n" * joined.count("\n", start, end))
             done = max(done, end)
         return "".join(pieces) + joined[done:] if pieces else text
 
+    def finds(self, text: str) -> bool:
+        return self.redact(text) != text
+
+    def placeholders(self, text: str) -> set[str]:
+        """Only those that this hook makes: other text in that shape stands for no value."""
+        kinds = (*KINDS, *(name for name, _ in self.patterns))
+        return {kind for kind in kinds if f"[REDACTED:{kind}]" in text}
+
+    def trusts(self, tool: str) -> bool:
+        if not self.trusted_tools:
+            return False
+        from fnmatch import fnmatchcase
+
+        return any(fnmatchcase(tool, glob) for glob in self.trusted_tools)
+
     def summary(self) -> str:
         return ", ".join(f"{count} {kind}" for kind, count in sorted(self.found.items()))
 
 
-def rewrite(value: Any, change: Callable[[str], str], kept: tuple[str, ...] = (), *, foreign: bool = False) -> Any:
-    """A copy with each string changed, but those under a kept key. Foreign keys and numbers may be data too."""
+def is_media(fields: Json, key: str) -> bool:
+    return key in ("data", "base64") and fields.get("type") in ("image", "audio", "pdf", "base64")
+
+
+def rewrite(value: Any, change: Callable[[str], str], kept: tuple[str, ...] = ()) -> Any:
+    """A copy of the client's own output with each string changed, but those under a kept key."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, list):
-        return [rewrite(item, change, kept, foreign=foreign) for item in value]
+        return [rewrite(item, change, kept) for item in value]
+    if not isinstance(value, dict):
+        return value
+    keys = [key for key in value if key not in kept and not is_media(value, key)]
+    return value | {key: rewrite(value[key], change, kept) for key in keys}
+
+
+def rewrite_data(value: Any, redactor: Redactor, field: str = "") -> Any:
+    """A redacted copy of a server's data, in which keys and numbers may be personal too."""
+    if isinstance(value, str):
+        return redactor.redact(value, field)
+    if isinstance(value, list):
+        return [rewrite_data(item, redactor, field) for item in value]
     if isinstance(value, dict):
-        if value.get("type") in ("image", "audio", "pdf", "base64"):
-            kept = (*kept, "data", "base64")
-        made: Json = {}
-        for key, item in value.items():
-            name = change(key) if foreign else key
-            name += f" {len(made)}" if name in made else ""
-            made[name] = item if key in kept else rewrite(item, change, kept, foreign=foreign)
-        return made
-    if foreign and type(value) is int and (changed := change(str(value))) != str(value):
+        return rewrite_fields(value, redactor)
+    if type(value) is int and (changed := redactor.redact(str(value), field)) != str(value):
         return changed
     return value
+
+
+def rewrite_fields(fields: Json, redactor: Redactor) -> Json:
+    made: Json = {}
+    for key, item in fields.items():
+        name = redactor.redact(key)
+        if name in made:
+            name += f" {len(made)}"
+        made[name] = item if is_media(fields, key) else rewrite_data(item, redactor, key)
+    return made
+
+
+# ======================================================================================================================
+# Prose and data
+# ======================================================================================================================
+
+# What the words in a tool's name say that it does.
+READING = set("get list read search find fetch grep lookup".split())
+SEARCHING = set("search websearch research ask".split())
+OVERWRITING = set("update replace set write edit put patch save upsert".split())
+STORING = set("insert upload store import append execute exec run".split())
+CREATING = set("create add push".split())
+RECORDS = set(
+    """file record row document object item entity entities table cell sheet page contact customer secret variable
+    memory gist blob db database sql queue sqs sns kafka pubsub http api rest fetch graphql""".split()
+)
+TALKING = set(
+    """send post reply notify message comment chat mail email draft issue ticket pull merge review discussion
+    tweet""".split()
+)
+
+# Fields that hold prose, by the last word of their name.
+HEADINGS = set("message title subject comment".split())
+BODIES = HEADINGS | set("text body content description summary note caption markdown html".split())
+SEARCHES = set("query queries q search term keyword question prompt text".split())
+RECORD_FIELDS = set("data record row value properties payload metadata variable file attachment".split())
+
+JSON_TEXT = r"""\s*(?:\[\s*)?\{\s*["']"""
+QUERY_LANGUAGE = r"""(?isx) \s* (?: [{(\[] | -- | /\* | (?:query|mutation|subscription|fragment|find)\b[^{]{0,300}\{
+    | (?:select|with|explain)\b.{0,2000}?\bfrom\b | update\b.{0,200}?\bset\b | (?:match|merge|create|call)[\s\w]{0,60}\(
+    | (?:insert|replace|merge|upsert)\s+into\b | delete\s+from\b | (?:create|alter)\s+(?:table|user|role)\b )"""
+
+
+def words_in(name: str) -> list[str]:
+    return [word.lower() for word in regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall(name)]
+
+
+def is_about(words: list[str], topic: set[str]) -> bool:
+    return any(word in topic or word.removesuffix("s") in topic for word in words)
+
+
+class Tool:
+    """An outside tool, known by its name alone. What is not known to be prose is data."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        action = words_in(name.rpartition("__")[2])
+        self.overwrites = not OVERWRITING.isdisjoint(action)
+        stores = self.overwrites or not STORING.isdisjoint(action)
+        self.reads = not stores and CREATING.isdisjoint(action) and not READING.isdisjoint(action)
+        self.searches = name == "WebFetch" or (not stores and not SEARCHING.isdisjoint(action))
+        self.talks = is_about(action, TALKING)
+        self.keeps_records = is_about(words_in(name), RECORDS) or (stores and not self.talks)
+        if is_about(action[-1:], {"comment"}):  # on a page, a record or a file
+            self.keeps_records = False
+
+    def is_prose(self, path: tuple[str, ...], text: str) -> bool:
+        field = words_in(path[-1])[-1:]
+        if regex(JSON_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
+            return False
+        if self.searches and is_about(field, SEARCHES):
+            return not self.name.startswith("mcp__") or not regex(QUERY_LANGUAGE).match(text)
+        if self.keeps_records:
+            return False
+        if self.talks:
+            return is_about(field, BODIES)
+        return len(path) == 1 and is_about(field, HEADINGS)
+
+    def change_prose(self, value: Any, change: Callable[[str], str], path: tuple[str, ...] = ()) -> Any:
+        """A copy of the input in which only prose is changed."""
+        if isinstance(value, dict):
+            return {key: self.change_prose(item, change, (*path, key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.change_prose(item, change, path) for item in value]
+        if isinstance(value, str) and self.is_prose(path, value):
+            return change(value)
+        return value
+
+
+def addresses_in(prose: str) -> str:
+    """An address is data wherever it stands: with a placeholder in it, it leads somewhere else."""
+    return " ".join(word for word in prose.split() if "://" in word)
 
 
 # ======================================================================================================================
@@ -347,26 +593,56 @@ WRITTEN_FIELDS = {"Write": "content", "Edit": "new_string", "NotebookEdit": "new
 PATH_FIELD = r"(?:.*_)?paths?|.*[a-z]Paths?|file(?:_?[nN]ame|path)?"
 STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
 LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|git (?:grep|log|commit))\b[^>`$]*"
-STORING = {"update", "replace", "set", "write", "edit", "put", "patch", "save", "upsert"}
-NOT_STORING = {"get", "list", "read", "search", "find", "fetch", "create", "send", "post", "comment", "reply"}
 NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
+STORED_PLACEHOLDER = (
+    "This would store a placeholder in place of real data. Edit around the redacted values, or move them with a"
+    " program that reads them from the file itself. If the placeholder itself is meant, ask the user to add it."
+)
+
+# In these modes the client doesn't show a hook's question about a call that writes to a path which it protects.
+UNATTENDED_MODES = ("bypassPermissions", "auto")
+PROTECTED_PATH = r"""(?x) -wrapper\.properties | (?<![\w.-]) (?: bunfig\.toml | \.?lefthook\.y | pyrightconfig\.json
+    | \.(?: git(?:config|modules)? | config/git | vscode | idea | husky | cargo | devcontainer | yarn(?:rc)? | mvn
+          | claude(?!/worktrees) | envrc | npmrc | pnp | pnpmfile | bazel\w* | pre-commit-config | ripgreprc | mcp
+          | profile | bash\w* | z(?:shrc|shenv|profile|login|logout) )\b )"""
 
 
-def before_call(tool: str, given: Json, redactor: Redactor) -> Json:
-    paths = list(paths_in(given))
-    if "[REDACTED:" in json.dumps(given) and stores_placeholder(tool, given, paths, redactor):
-        reason = (
-            "[redact] This would store a placeholder over real data. Edit around the redacted values, or use a"
-            " program that reads them from the file itself."
-        )
-        return {"hookSpecificOutput": {"permissionDecision": "deny", "permissionDecisionReason": reason}}
-    if not tool.startswith(("WebFetch", "WebSearch", "mcp__")):
+def decision(verdict: str, reason: str) -> Json:
+    return {"hookSpecificOutput": {"permissionDecision": verdict, "permissionDecisionReason": f"[redact] {reason}"}}
+
+
+def before_call(event: Json, redactor: Redactor) -> Json:
+    name, given = event["tool_name"], event["tool_input"]
+    if redactor.placeholders(json.dumps(given, ensure_ascii=False)) and stores_placeholder(event, redactor):
+        return decision("deny", STORED_PLACEHOLDER)
+    if not name.startswith(("WebFetch", "WebSearch", "mcp__")) or redactor.trusts(name):
         return {}
-    changed = rewrite(given, redactor.redact, ("command", "cmd"), foreign=True)
-    if paths and redactor.found:
-        said = f"redact: {redactor.summary()} went to {tool} unchanged, because the call names a file."
-        return {"systemMessage": said, "hookSpecificOutput": {}}
-    return told(redactor, f"the input of {tool}", {"updatedInput": changed})
+    rewrite_data(given, redactor)
+    if not redactor.found:
+        return {}
+    carried, tool = redactor.summary(), Tool(name)
+    if fields := personal_fields(tool.change_prose(given, addresses_in), redactor):
+        return question(event, f"This gives {carried} to {name} unchanged, in {', '.join(fields[:3])}.")
+    redactor.found.clear()
+    changed = tool.change_prose(given, redactor.redact)
+    if not redactor.found:  # only the field's name gave it away
+        return question(event, f"This gives {carried} to {name} unchanged.")
+    return told(redactor, f"the input of {name}", {"updatedInput": changed})
+
+
+def personal_fields(data: Json, redactor: Redactor) -> list[str]:
+    fields = [key for key, value in data.items() if rewrite_fields({key: value}, redactor) != {key: value}]
+    return [printable(redactor.redact(key)) for key in fields]
+
+
+def question(event: Json, stake: str) -> Json:
+    given = event["tool_input"]
+    named = " ".join([*paths_in(given), str(given.get("command"))])
+    if event.get("permission_mode") in UNATTENDED_MODES and regex(PROTECTED_PATH).search(named):
+        return decision(
+            "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
+        )
+    return decision("ask", f"{stake} A placeholder there would change the call. Agree if this tool may have the data.")
 
 
 def paths_in(fields: Json) -> Iterator[str]:
@@ -379,35 +655,52 @@ def paths_in(fields: Json) -> Iterator[str]:
                 yield item
 
 
-def stores_placeholder(tool: str, given: Json, paths: list[str], redactor: Redactor) -> bool:
-    def has_placeholder(value: object) -> bool:
-        return regex(PLACEHOLDER).search(json.dumps(value)) is not None
+def locate(path: str, event: Json) -> str:
+    """The hook's own folder says nothing of the agent's."""
+    folder = event.get("cwd") or os.environ.get("CLAUDE_PROJECT_DIR", "")
+    return os.path.join(folder, os.path.expanduser(path))
 
-    if has_placeholder(given.get("command")):  # where a command writes can't be known
-        bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", str(given["command"]))
-        return not all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
-    if tool in WRITTEN_FIELDS:
-        return has_placeholder(given.get(WRITTEN_FIELDS[tool])) and holds_real_data(paths, redactor)
-    if not tool.startswith("mcp__") or not has_placeholder(given):
+
+def stores_placeholder(event: Json, redactor: Redactor) -> bool:
+    def placeholders(value: object) -> set[str]:
+        return redactor.placeholders(json.dumps(value, ensure_ascii=False))
+
+    name, given = event["tool_name"], event["tool_input"]
+    paths = [locate(path, event) for path in paths_in(given)]
+    if placeholders(given.get("command")):  # where a command writes can't be known
+        return not only_looks(str(given["command"]))
+    if name in WRITTEN_FIELDS:
+        written = placeholders(given.get(WRITTEN_FIELDS[name]))
+        return bool(written) and not may_hold(paths, written, given.get("old_string"), redactor)
+    tool = Tool(name)
+    if not name.startswith("mcp__") or tool.reads:
         return False
-    if paths and all(map(os.path.isfile, paths)):
-        return holds_real_data(paths, redactor)
-    verbs = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+", tool.rpartition("__")[2])}
-    return not STORING.isdisjoint(verbs) or NOT_STORING.isdisjoint(verbs)
+    stored = given if tool.overwrites else tool.change_prose(given, addresses_in)
+    return bool(placeholders(stored)) and not may_hold(paths, placeholders(stored), None, redactor)
 
 
-def holds_real_data(paths: list[str], redactor: Redactor) -> bool:
-    for path in filter(os.path.isfile, paths):
+def only_looks(command: str) -> bool:
+    bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", command)
+    return all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
+
+
+def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, redactor: Redactor) -> bool:
+    """Each file has these placeholders already, as a manual or a test does, and loses no real data."""
+    for path in paths:
+        if not os.path.isfile(path):
+            return False
         with open(path, encoding="utf-8", errors="replace") as file:
             text = file.read(MAX_SCANNED_CHARS + 1)
-        if redactor.redact(text) != text:
-            return True
-    return False
+        if not placeholders <= redactor.placeholders(text) or redactor.finds(replaced or text):
+            return False
+    return bool(paths)
 
 
 def after_call(tool: str, response: object, redactor: Redactor) -> Json:
-    foreign = tool.startswith("mcp__")
-    changed = rewrite(response, redactor.redact, () if foreign else STRUCTURE, foreign=foreign)
+    if tool.startswith("mcp__"):
+        changed = rewrite_data(response, redactor)
+    else:
+        changed = rewrite(response, redactor.redact, STRUCTURE)
     return told(redactor, f"the output of {tool}", {"updatedToolOutput": changed})
 
 
@@ -438,13 +731,14 @@ def withheld(tool: str, response: object, cause: str) -> Json:
 
 def answer(event: Json, name: str) -> Json:
     tool, given = event["tool_name"], event["tool_input"]
-    repairs = os.path.realpath(str(given.get("file_path"))) == os.path.realpath(os.path.join(HERE, "policy.json"))
+    path = locate(str(given.get("file_path")), event)
+    repairs = os.path.realpath(path) == os.path.realpath(os.path.join(HERE, "policy.json"))
     redactor = Redactor({} if repairs else read_policy().get("redact", {}))  # a broken policy must stay within reach
     if name == "PostToolUse":
         return after_call(tool, event["tool_response"], redactor)
     if name == "PostToolUseFailure":
         return after_failure(tool, event.get("error"), redactor)
-    return before_call(tool, given, redactor)
+    return before_call(event, redactor)
 
 
 def run_hook() -> NoReturn:

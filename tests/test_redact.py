@@ -8,14 +8,31 @@ from tests.support import CPF, TOKEN, RepoTest, load, put
 RANDOM = "q7Lm2Zx9Bv4Kd8Rt1Yp6Hs3W"
 KEY_BODY = "\n".join([RANDOM * 2 + RANDOM[:16]] * 3)
 BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+LONG_CARDS = ["6205500000000000004", "6205 5000 0000 0000 004"]
+AWS_ID, AWS_SECRET = "AKIA" + "Q7LM2ZX9BV4KD8RT", f"{RANDOM}/{RANDOM[:15]}"
+JWT = f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}"
+BARE = "39053344705"
+MARK = "[REDACTED:cpf]"
+PREFIXES = "sk-ant-api03- sk-admin- ya29.c. glrt- xoxe.xoxp-1- dckr_pat_ sb_secret_ rk_test_ GOCSPX- hvb.".split()
 FOUND = {
     "cpf": [CPF, "39053344705", "390533447-05"],
     "cnpj": ["45.723.174/0001-10", "45723174000110", "12.ABC.345/01DE-35", "12ABC34501DE35"],
-    "card": ["5500 0000 0000 0004", "4012-8888-8888-1881", "378282246310005", "3782 822463 10005"],
-    "token": [TOKEN, "AKIA" + "Q7LM2ZX9BV4KD8RT", f"sk-ant-api03-{RANDOM}", f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}"],
+    "card": ["5500 0000 0000 0004", "4012-8888-8888-1881", "378282246310005", "3782 822463 10005", *LONG_CARDS],
+    "token": [TOKEN, AWS_ID, JWT, "ghs_" + f"123456_{JWT}", *(prefix + RANDOM * 2 for prefix in PREFIXES)],
 }
-AROUND = ["{}", "id: {}.", '"{}",', "a\\n{}", "\x1b[32m{}\x1b[0m", "?q=a%3A{}&b", "2024 {} é"]
+AROUND = ["{}", "holder: {}.", '"{}",', "a\\n{}", "\x1b[32m{}\x1b[0m", "?q=a%3A{}&b", "2024 {} é"]
 PARTS = [
+    ("DB_PASSWORD={}\nDB_HOST=db", "hunter"),
+    ("SMTP_PASSWORD={}", "my.p4ss(word"),
+    ("export DB_PASS='{}'", "two words"),
+    ("docker run -e MYSQL_PWD={} mysql", "123456"),
+    ("  POSTGRES_PASSWORD: {}", "banana"),
+    ("spring.datasource.password={}", "banana"),
+    ("  password: {}\n", "hunter2"),
+    ('{{"password": "{}"}}', "Tr0ub4dor&3"),
+    ("Server=db;Pwd={};Port=1", "s3cr3t!"),
+    ("APP_KEY={}", f"base64:{RANDOM}="),
+    ("MAILGUN_KEY={}", RANDOM),
     ("postgres://me@srv:{}@db/shop", "s3/cr@t!x"),
     ("API_KEY    = '{}'", RANDOM),
     ('{{"access_token":"{}"}}', RANDOM),
@@ -30,6 +47,12 @@ LEFT_ALONE = f"""
 5500000000000004123 123e4567-e89b-12d3-a456-426614174000 ghp_{"x" * 36} task-{RANDOM}{RANDOM} me@example.com
 postgres://user:password@db postgres://app:${{DB_PASSWORD}}@db http://localhost:3000?to=me@example.com
 PASSWORD=/run/secrets/db_password_v2 token = read_token_from_environment(name) "nextPageToken": "{RANDOM}"
+run_id: {BARE} "jobId": {BARE}, --run-id {BARE} ids=[1, {BARE}] id={LONG_CARDS[0]}
+https://ci.example.com/runs/{BARE}?job={BARE} repos/a/b/actions/runs/{BARE}
+DB_PASSWORD=$DB_PASSWORD DB_PASS=${{PASS}} DB_PASSWORD= PWD=/srv/app2 CACHE_BYPASS=always FIRST_PASS=true
+DB_PASSWORD=os.environ["A"] connect(password=password1, secret=secret) password: string; "password": "Senha"
+run(DB_PASSWORD=password, DB_PASS=settings.DB_PASS) GIT_ASKPASS: 'echo' * @SAE_PASSWORD: attribute
+ERR_BAD_PASSWORD = "bad_password" PASS: test_one2 PUBLIC_KEY={RANDOM} {AWS_SECRET}
 "integrity": "sha512-{RANDOM * 3}==" key: {RANDOM} if line == "{BEGIN}": pass
 """
 
@@ -54,6 +77,23 @@ class Finding(unittest.TestCase):
     def test_look_alikes(self):
         self.assertEqual(self.redact(LEFT_ALONE), LEFT_ALONE)
 
+    def test_a_cpf_that_is_named_is_no_id(self):
+        for around in (
+            "https://a.example/people?cpf={}",
+            "/people/cpf/{}",
+            "tax_id: {}",
+            "paid {}",
+            "id=7 {}",
+            "id,cpf\n7,{}",
+        ):
+            self.assertEqual(self.redact(around.format(BARE)), around.format(MARK))
+
+    def test_an_aws_secret_beside_its_key_id(self):
+        self.assertEqual(self.redact(f"ana,{AWS_ID},{AWS_SECRET}"), "ana,[REDACTED:token],[REDACTED:token]")
+
+    def test_a_card_before_its_security_code(self):
+        self.assertEqual(self.redact("4012 8888 8888 1881 123"), "[REDACTED:card] 123")
+
     def test_the_policy_chooses(self):
         text = f"{CPF} me@example.com git@example.com:a/b icon@2x.png\nB-12"
         expected = f"{CPF} [REDACTED:email] git@example.com:a/b icon@2x.png\n[REDACTED:badge]"
@@ -67,19 +107,81 @@ class Finding(unittest.TestCase):
 class Events(RepoTest):
     opt_ins = "redact"
 
-    def before(self, tool, given):
-        return self.repo.send("redact", self.repo.call(tool, given))
+    def before(self, tool, given, **fields):
+        return self.repo.send("redact", self.repo.call(tool, given, **fields))
 
     def after(self, tool, response):
         return self.repo.send("redact", self.repo.call(tool, {}, "PostToolUse", tool_response=response))
 
-    def test_outgoing_input_is_rewritten_with_no_decision(self):
-        done = self.before("mcp__crm__note", {"rows": [{CPF: 39053344705, "n": 1}], "xpath": TOKEN, "command": CPF})
-        rows = [{"[REDACTED:cpf]": "[REDACTED:cpf]", "n": 1}]
-        self.assertEqual(done.output["updatedInput"], {"rows": rows, "xpath": "[REDACTED:token]", "command": CPF})
-        self.assertNotIn("permissionDecision", done.output)
-        self.assertIn("2 cpf, 1 token", done.reply["systemMessage"])
-        self.assertIn("2 cpf, 1 token", done.output["additionalContext"])
+    def test_outgoing_prose_is_rewritten_with_no_decision(self):
+        for tool, given in (
+            ("WebSearch", {"query": "select @ from"}),
+            ("WebFetch", {"url": f"https://ci.example.com/runs/{BARE}", "prompt": "find @"}),
+            ("mcp__slack__post_message", {"channel": "ops", "blocks": [{"text": {"text": "for @"}}]}),
+            ("mcp__github__add_review_comment", {"path": "a.py", "body": "for @", "run_id": int(BARE)}),
+            ("mcp__tracker__create", {"title": "for @"}),
+            ("mcp__wiki__search_pages", {"query": "who is @"}),
+        ):
+            with self.subTest(tool):
+                sent, expected = (json.loads(json.dumps(given).replace("@", text)) for text in (CPF, MARK))
+                done = self.before(tool, sent)
+                self.assertEqual((done.decision, done.output["updatedInput"]), ("pass", expected))
+                self.assertIn("1 cpf", done.reply["systemMessage"])
+
+    def test_data_is_asked_about_and_not_changed(self):
+        for tool, given in (
+            ("WebFetch", {"url": f"https://a.example/?cpf={BARE}", "prompt": "a"}),
+            ("mcp__crm__update_contact", {"cpf": int(BARE)}),
+            ("mcp__crm__note", {"title": CPF, "rows": [{CPF: 1}]}),
+            ("mcp__db__query", {"query": f"update a set b = '{CPF}'"}),
+            ("mcp__db__insert", {"values": {"title": CPF}}),
+            ("mcp__crm__search", {"query": f"SELECT a FROM b WHERE c = '{CPF}'"}),
+            ("mcp__crm__search", {"query": f'mutation {{ add(cpf: "{CPF}") }}'}),
+            ("mcp__fs__write_file", {"path": "a.csv", "content": CPF}),
+            ("mcp__http__post", {"path": "/notes", "body": CPF}),
+            ("mcp__bus__send_message", {"message": json.dumps({"cpf": CPF})}),
+            ("mcp__slack__post_message", {"text": f"see https://a.example/?t={TOKEN}"}),
+            ("mcp__users__create", {"password": "hunter2"}),
+            ("mcp__shell__run", {"command": f"echo {TOKEN}"}),
+        ):
+            with self.subTest(tool):
+                done = self.before(tool, given)
+                self.assertEqual(done.decision, "ask")
+                self.assertNotIn("updatedInput", done.output)
+                self.assertNotIn(CPF, done.stdout)
+
+    def test_a_question_that_could_be_dropped_is_a_denial(self):
+        for mode, path, decision in (
+            ("bypassPermissions", ".npmrc", "deny"),
+            ("auto", "a/.vscode/settings.json", "deny"),
+            ("bypassPermissions", "a.txt", "ask"),
+            ("default", ".npmrc", "ask"),
+        ):
+            done = self.before("mcp__fs__write", {"path": path, "content": TOKEN}, permission_mode=mode)
+            self.assertEqual(done.decision, decision, (mode, path))
+
+    def test_a_trusted_tool_gets_real_data_but_no_placeholder(self):
+        for trusted in ("mcp__crm__*", ["WebFetch", "mcp__crm__update"]):
+            self.repo.policy(redact={"trusted_tools": trusted})
+            self.assertEqual(self.before("mcp__crm__update", {"cpf": CPF, "title": CPF}).stdout, "")
+            self.assertEqual(self.before("mcp__crm__update", {"cpf": MARK}).decision, "deny")
+            self.assertEqual(self.before("mcp__erp__update", {"cpf": CPF}).decision, "ask")
+
+    def test_a_servers_keys_and_numbers_are_redacted(self):
+        shown = self.after("mcp__a__b", {CPF: int(BARE), "run_id": int(BARE)}).output["updatedToolOutput"]
+        self.assertEqual(shown, {MARK: MARK, "run_id": int(BARE)})
+
+    def test_a_file_that_has_the_placeholder_can_be_edited(self):
+        self.repo.write({"lib/doc.md": MARK, "lib/test.py": f"{MARK} {CPF}"})
+        for tool, given, decision in (
+            ("Write", {"file_path": "doc.md", "content": f"{MARK} twice {MARK}"}, "pass"),
+            ("mcp__fs__write", {"path": "doc.md", "content": MARK}, "pass"),
+            ("Edit", {"file_path": "test.py", "old_string": MARK, "new_string": f"({MARK})"}, "pass"),
+            ("Edit", {"file_path": "test.py", "old_string": CPF, "new_string": MARK}, "deny"),
+            ("Write", {"file_path": "test.py", "content": MARK}, "deny"),
+            ("Write", {"file_path": "doc.md", "content": "[REDACTED:token]"}, "deny"),
+        ):
+            self.assertEqual(self.before(tool, given, cwd=str(self.repo.root / "lib")).decision, decision, given)
 
     def test_commands_and_files_are_never_rewritten(self):
         for tool, given in (
@@ -109,7 +211,13 @@ class Events(RepoTest):
             ("mcp__fs__write", {"path": people, "content": mark}, "deny"),
             ("mcp__db__execute", {"sql": f"update a set b = '{mark}'"}, "deny"),
             ("mcp__db__search_and_replace", {"with": mark}, "deny"),
-            ("Write", {"file_path": "manual/intro.md", "content": mark}, "pass"),
+            ("Write", {"file_path": "manual/intro.md", "content": mark}, "deny"),
+            ("Write", {"file_path": "new.py", "content": mark}, "deny"),
+            ("mcp__git__create_file", {"path": "new.py", "content": mark}, "deny"),
+            ("mcp__crm__create_contact", {"cpf": mark}, "deny"),
+            ("mcp__git__update_issue", {"body": mark}, "deny"),
+            ("Write", {"file_path": "new.md", "content": "[REDACTED:kind]"}, "pass"),
+            ("mcp__slack__post_message", {"text": mark}, "pass"),
             ("Bash", {"command": f"cd lib && grep -rE 'a|{mark}' . 2>/dev/null | head"}, "pass"),
             ("mcp__db__search_datasets", {"q": mark}, "pass"),
         ):
