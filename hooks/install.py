@@ -47,7 +47,21 @@ WIRING = (
     ("verify", "PostToolBatch", "", 3600, False),
     ("verify", "Stop", "", 3600, False),
 )
-OUR_COMMAND = r"(\S+(?: -3[\d.]*)?) -IS -c '[^']*import (\w+); sys\.exit\(\2\.main\(\)\)' \S+(?: \|\| exit 2)?$"
+OUR_COMMAND = (  # as this release or an earlier one wires it; the groups are the interpreter and the script
+    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(\S+(?: -3[\d.]*)?) -IS -c """
+    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit 2)?$"
+)
+# Importing uses cached bytecode, and fails on an emptied script. With no cache_tag, Python reads the source instead.
+LAUNCHER = """import sys
+if sys.version_info < (3, 9): sys.exit("{script}.py needs Python 3.9 or later; a person must put one first on PATH")
+sys.path.append(sys.argv.pop())
+try: from {script} import main
+except Exception:
+    sys.implementation.cache_tag = None
+    try: from {script} import main
+    except Exception: sys.exit("{script}.py is missing or damaged; a person must install it again")
+sys.exit(main())"""
+EARLIER_LAUNCHER = "import sys; sys.path.append(sys.argv.pop()); import {script}; sys.exit({script}.main())"
 
 
 class InstallError(Exception):
@@ -80,10 +94,22 @@ def read_settings_file(path: Path) -> Json:
 # ======================================================================================================================
 
 
+def launch(python: str, script: str) -> str:
+    """A version manager picks the interpreter by folder, so leave the agent's. -I keeps a project's json.py out."""
+    folder = "/"
+    if script == "verify":  # a shim passes its choice on to the checks, which need the project's own
+        folder = '"$CLAUDE_PROJECT_DIR"'
+    return f"cd {folder} && {python} -IS -c '{LAUNCHER.format(script=script)}'"
+
+
+def upgraded(hook: Json, python: str, script: str) -> Json:
+    """The entry with an earlier release's launcher replaced by this one's."""
+    earlier = f"{python} -IS -c '{EARLIER_LAUNCHER.format(script=script)}'"
+    return hook | {"command": hook["command"].replace(earlier, launch(python, script))}
+
+
 def entry(python: str, script: str, timeout: int, *, blocks: bool) -> Json:
-    """Importing uses cached bytecode and fails on an emptied script; -I keeps a project's own json.py out."""
-    code = f"import sys; sys.path.append(sys.argv.pop()); import {script}; sys.exit({script}.main())"
-    hook = {"type": "command", "command": f"""{python} -IS -c '{code}' "$CLAUDE_PROJECT_DIR/.claude/hooks\""""}
+    hook = {"type": "command", "command": f'{launch(python, script)} "$CLAUDE_PROJECT_DIR/.claude/hooks"'}
     if blocks:  # older clients ignore onFailure, and only onFailure covers a timeout
         hook |= {"command": hook["command"] + " || exit 2", "onFailure": "block"}
     return hook | {"timeout": timeout}
@@ -197,7 +223,7 @@ class Plan:
 
     def note_entries(self, before: list[Json], after: list[Json], scripts: set[str]) -> None:
         for hook in before:
-            if (match := ours(hook)) and match[2] in scripts and hook not in after:
+            if (match := ours(hook)) and match[2] in scripts and upgraded(hook, match[1], match[2]) not in after:
                 settings = {key: value for key, value in hook.items() if key not in ("type", "command")}
                 self.notes.append(f"an entry of {match[2]}.py is reset; it had {json.dumps(settings)}")
         if scripts and any(map(is_bash_original, after)):
@@ -228,7 +254,7 @@ class Plan:
         path = self.folder / name
         if not path.exists() or not self.is_ours(path):
             return
-        if f".claude/hooks/{name}" in remaining or f"import {path.stem};" in remaining:
+        if re.search(rf"\.claude/hooks/{name}|import {path.stem};|from {path.stem} import", remaining):
             self.notes.append(f"{name} stays, because an entry that is not the installer's still runs it")
         else:
             self.keep_local_edit(path)

@@ -29,7 +29,7 @@ class Guard(RepoTest):
 
     def test_a_broken_guard_blocks(self):
         put(self.repo.hooks / "guard.py", "")
-        self.assertIn("has no attribute", Conversation(self.repo, bash("terraform plan")).received)
+        self.assertIn("hook error", Conversation(self.repo, bash("terraform plan")).received)
         self.assertEqual(self.record.read_text(), "")
 
     def test_advice_reaches_the_model(self):

@@ -113,7 +113,8 @@ class Repo:
 
     def wired(self, script, event):
         groups = json.loads(self.settings.read_bytes())["hooks"][event]
-        return next(h["command"] for group in groups for h in group["hooks"] if f"import {script};" in h["command"])
+        commands = [hook["command"] for group in groups for hook in group["hooks"]]
+        return next(line for line in commands if re.search(rf"from {script} import main|import {script};", line))
 
     def event(self, name, **fields):
         return {"hook_event_name": name, "session_id": "a-conversation-id", "cwd": str(self.root), **fields}

@@ -100,7 +100,7 @@ class Install(RepoTest):
         for name in ("/usr/bin/python3", "py; id"):
             self.assertEqual(self.repo.installer("--python", name).returncode, 2)
         self.repo.installer("--python", "py -3")
-        self.assertRegex(self.repo.install("context").wired("context", "SessionStart"), "^py -3 -IS")
+        self.assertRegex(self.repo.install("context").wired("context", "SessionStart"), "^cd / && py -3 -IS")
 
     def test_opt_ins_come_and_go(self):
         self.assertNotIn("PostToolBatch", self.repo.install("verify") and self.settings()["hooks"])
