@@ -10,6 +10,7 @@ An answer is one JSON object and exit 0. Its own failure is a message to the use
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import functools
 import json
 import os
 import stat
@@ -170,12 +171,15 @@ def describe_script() -> int:
 # ======================================================================================================================
 
 
-def git(*arguments: str, settings: Sequence[str] = ()) -> list[str]:
-    """Git's answer, split at NUL or, if it has none, into lines."""
+def git(*arguments: str, settings: Sequence[str] = ()) -> str:
     output = ask_git(project_dir(), [*settings, *arguments], 50)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed; the project must be a git repository, with the paths inside it")
-    return output.split("\0" if "\0" in output else "\n")[:-1]
+    return output
+
+
+def entries(listing: str) -> list[str]:
+    return listing.split("\0")[:-1]
 
 
 def git_settings() -> list[str]:
@@ -203,6 +207,15 @@ def pathspecs(check: Json) -> tuple[str, ...]:
             pattern = ":(glob)" + glob.replace("\\", "/").rstrip("/")
             specs += [pattern, f"{pattern}/**"]
     return tuple(specs)
+
+
+@functools.lru_cache(maxsize=1)  # a check seldom changes the index
+def versions_in_index(listing: str) -> dict[str, str]:
+    versions = {}
+    for entry in entries(listing):
+        version, _, path = entry.partition("\t")
+        versions[path] = version
+    return versions
 
 
 def link_version(path: str) -> str:
@@ -236,7 +249,7 @@ def versions_on_disk(paths: list[str], settings: list[str]) -> dict[str, str]:
 def hashed_versions(modes: dict[str, str], settings: list[str]) -> dict[str, str]:
     paths, blobs = list(modes), []
     for at in range(0, len(paths), 200):
-        blobs += git("hash-object", "--", *paths[at : at + 200], settings=settings)
+        blobs += git("hash-object", "--", *paths[at : at + 200], settings=settings).split()
     return {path: f"{modes[path]} {blob} 0" for path, blob in zip(paths, blobs)}
 
 
@@ -251,14 +264,11 @@ class Files:
             compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules")
             touched = pool.submit(git, *compare, "--", *specs, settings=settings)
             others = pool.submit(git, "ls-files", "-z", "--others", "--exclude-standard", "--", *specs)
-            self.versions: dict[str, str] = {}
-            for entry in git("ls-files", "-z", "--stage", "--", *specs):
-                version, _, path = entry.partition("\t")
-                self.versions[path] = version
-        self.untracked = others.result()
-        for path in touched.result():
+            self.versions = versions_in_index(git("ls-files", "-z", "--stage", "--", *specs)).copy()
+        changed, self.untracked = entries(touched.result()), entries(others.result())
+        for path in changed:
             self.versions.pop(path, None)
-        self.versions |= versions_on_disk(touched.result() + self.untracked, settings)
+        self.versions |= versions_on_disk(changed + self.untracked, settings)
         paths = sorted(self.versions)
         listing = "\0".join([*paths, *map(self.versions.__getitem__, paths)])
         self.fingerprint = zlib.crc32(os.fsencode(listing))
@@ -305,8 +315,8 @@ def state_files() -> dict[str, float]:
     import re
 
     try:
-        with os.scandir(state_path()) as entries:
-            own = [entry for entry in entries if re.fullmatch(STATE_NAME, entry.name)]
+        with os.scandir(state_path()) as folder:
+            own = [entry for entry in folder if re.fullmatch(STATE_NAME, entry.name)]
         return {entry.path: entry.stat().st_mtime for entry in own if entry.is_file(follow_symlinks=False)}
     except OSError:
         return {}
