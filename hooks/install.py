@@ -8,6 +8,7 @@ Only this product's own scripts and settings entries are touched; a policy and t
 from __future__ import annotations  # needs Python 3.9 or later
 
 import argparse
+import contextlib
 import hashlib
 import json
 import os
@@ -187,12 +188,42 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
+def version_in(script: Path) -> tuple[int, ...]:
+    """Empty for a script that is too damaged to say."""
+    found = re.search(rb"""(?m)^VERSION = ["'](\d+(?:\.\d+)*)""", script.read_bytes())
+    if not found:
+        return ()
+    return tuple(map(int, found[1].split(b".")))
+
+
+def is_users_own(root: Path) -> bool:
+    """Whether the client loads this folder's settings in every project, for this user or for the folder's owner."""
+    folders = [os.environ.get("CLAUDE_CONFIG_DIR"), "~/.claude"]
+    with contextlib.suppress(KeyError, NotImplementedError):  # an owner with no name, or Windows
+        folders.append(f"~{root.owner()}/.claude")
+    own = [Path(os.path.expanduser(folder), "settings.json") for folder in folders if folder]
+    return any(same_place(root / ".claude" / "settings.json", path) for path in own)
+
+
+def same_place(one: Path, other: Path) -> bool:
+    """Neither has to exist yet."""
+    one, other = one.resolve(), other.resolve()
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.name == other.name and one != one.parent and same_place(one.parent, other.parent)
+
+
 class Plan:
     """What must change in one repository: each file's new bytes, or None to delete it, in a safe order."""
 
     def __init__(self, root: Path, given: argparse.Namespace) -> None:
         if not root.is_dir():
             raise InstallError(f"{root}: not a folder")
+        if not given.uninstall and is_users_own(root):
+            raise InstallError(
+                f"{root}: its settings are the user's own, where these hooks would block every other project;"
+                " name a repository, or use --uninstall to take an earlier install out"
+            )
         self.root, self.folder = root, root / ".claude" / "hooks"
         self.changes: dict[Path, bytes | None] = {}
         self.notes: list[str] = []
@@ -207,6 +238,9 @@ class Plan:
         python = given.python or next((name for name in wired.values() if re.fullmatch(INTERPRETER, name)), "python3")
         groups = wanted_groups(scripts, python, batch="verify" in scripts and self.uses_batch())
         new = rewired(settings, groups, replace_bash=given.replace_bash)
+        self.installed = scripts | self.present
+        if scripts:
+            self.check_versions(allow_downgrade=given.downgrade or given.check)
 
         for name in sorted(scripts):  # first, so that no entry ever names a script that is not there
             self.add_script(f"{name}.py")
@@ -220,6 +254,16 @@ class Plan:
         if manifest != self.manifest:
             self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if manifest else None
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
+
+    def check_versions(self, *, allow_downgrade: bool) -> None:
+        paths = [self.folder / f"{name}.py" for name in self.installed]
+        newest = max((version_in(path) for path in paths if path.exists() and self.is_ours(path)), default=())
+        if newest <= version_in(Path(__file__)):
+            return
+        problem = f"version {'.'.join(map(str, newest))} is newer than this installer's {VERSION}"
+        if not allow_downgrade:
+            raise InstallError(f"{self.root}: {problem}; update this copy, or run install.py with --downgrade")
+        self.notes.append(f"this is a downgrade: {problem}")
 
     def note_entries(self, before: list[Json], after: list[Json], scripts: set[str]) -> None:
         for hook in before:
@@ -267,13 +311,29 @@ class Plan:
             self.notes.append(f"{path.name} has a local edit, which goes to {copy.name}")
 
 
+def give_owner(path: Path, model: Path) -> None:
+    """What root writes for a user stays the user's."""
+    if sys.platform == "win32" or os.geteuid() != 0:
+        return
+    wanted = model.stat()
+    os.chown(path, wanted.st_uid, wanted.st_gid, follow_symlinks=False)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.exists():
+        make_folder(folder.parent)
+        folder.mkdir()
+        give_owner(folder, folder.parent)
+
+
 def write(path: Path, data: bytes) -> None:
-    """Replace a file whole or not at all, through a symlink and with the mode that it had."""
+    """Replace a file whole or not at all, through a symlink and with the mode and owner that it had."""
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(target.parent)
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)
+        give_owner(draft, target if target.exists() else target.parent)
         if path.suffix == ".py":
             draft.chmod(0o755)
         elif target.exists():
@@ -289,8 +349,9 @@ def carry_out(plan: Plan) -> None:
             path.unlink(missing_ok=True)
         else:
             write(path, data)
-        for bytecode in plan.folder.glob(f"__pycache__/{path.stem}.*.pyc"):
-            bytecode.unlink()
+    for name in plan.installed:  # changed or not, since bytecode can be damaged on its own
+        for bytecode in plan.folder.glob(f"__pycache__/{name}.*.pyc"):
+            bytecode.unlink(missing_ok=True)
 
 
 # ======================================================================================================================
@@ -321,6 +382,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--without", type=opt_ins, action="extend", default=[], metavar="OPT_INS", help="remove opt-in hooks")
     add("--python", type=interpreter, metavar="NAME", help="the interpreter to wire (default: as now, or python3)")
     add("--replace-bash", action="store_true", help="unwire guard-bash.sh and audit-tool-use.sh")
+    add("--downgrade", action="store_true", help="replace scripts of a newer version")
     add("--check", action="store_true", help="change nothing, and exit 1 if anything would change")
     add("--uninstall", action="store_true", help="remove the scripts and their entries; the policy and logs stay")
     add("--version", action="version", version=VERSION)

@@ -29,8 +29,15 @@ class Guard(RepoTest):
 
     def test_a_broken_guard_blocks(self):
         put(self.repo.hooks / "guard.py", "")
-        self.assertIn("hook error", Conversation(self.repo, bash("terraform plan")).received)
+        self.assertIn("]: guard.py is missing or damaged", Conversation(self.repo, bash("terraform plan")).received)
         self.assertEqual(self.record.read_text(), "")
+
+    def test_cut_off_bytecode_blocks_nothing(self):
+        self.repo.bash("ls")
+        (cached,) = self.repo.hooks.glob("__pycache__/guard.*.pyc")
+        put(cached, cached.read_bytes()[:5000])
+        Conversation(self.repo, bash("terraform plan"), bash("terraform apply"))
+        self.assertEqual(self.record.read_text(), "plan\n")
 
     def test_advice_reaches_the_model(self):
         self.repo.policy(rules=[{"id": "tip", "action": "advise", "command": "npm", "reason": "Prefer pnpm."}])

@@ -27,6 +27,8 @@ BREAKS = [
     ("install", '" || exit 2", "onFailure"', '"", "onFailure"', "test_failing_closed"),
     ("install", '"onFailure": "block"', '"onFailure": "continue"', "test_install"),
     ("install", "{python} -IS", "{python} -S", "test_failing_closed"),
+    ("install", "cd {folder} && ", "", "test_wiring"),
+    ("install", "cache_tag = None", "cache_tag", "test_wiring"),
     ("redact", "leave(2)", "leave(0)", "test_redact"),
     ("redact", "rewrite(response, lambda _: said, STRUCTURE)", "response", "test_redact"),
 ]

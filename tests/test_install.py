@@ -1,7 +1,9 @@
 """Installing, upgrading and removing."""
 
 import json
+import os
 import shutil
+import unittest
 
 from tests.support import HOOKS, ROOT, Repo, RepoTest, put
 
@@ -109,3 +111,50 @@ class Install(RepoTest):
         self.repo.installer("--without", "verify")
         self.assertEqual(self.settings(), json.loads((ROOT / "settings.example.json").read_bytes()))
         self.assertFalse((self.repo.hooks / "verify.py").exists())
+
+    def test_the_users_own_settings_are_refused_however_they_are_named(self):
+        home, root = self.repo.home, self.repo.root
+        for name in ("~", "~/", home, root / "../.."):
+            done = self.repo.run(shutil.which("make"), "-s", "-C", ROOT, "install", f"DEST={name}", "PYTHON=python3")
+            self.assertIn("would block every other project", done.stderr)
+            self.assertEqual((done.returncode, (home / ".claude").exists()), (2, False))
+        done = self.repo.run("python3", HOOKS / "install.py", root, CLAUDE_CONFIG_DIR=str(root / ".claude"))
+        self.assertEqual((done.returncode, self.files()), (2, {}))
+        (home / ".claude").mkdir()
+        (home / ".claude/settings.json").symlink_to(put(self.repo.settings, "{}"))
+        self.assertEqual((self.repo.installer().returncode, self.settings()), (2, {}))
+
+    def test_an_install_in_the_users_own_settings_can_be_removed(self):
+        folder = shutil.copytree(self.repo.install().root / ".claude", self.repo.home / ".claude")
+        done = self.repo.run("python3", HOOKS / "install.py", "--uninstall", self.repo.home)
+        self.assertEqual((done.returncode, (folder / "settings.json").read_text()), (0, "{}\n"))
+
+    def test_a_downgrade_needs_its_flag(self):
+        script = self.repo.install().hooks / "audit.py"
+        put(script, script.read_text("utf-8").replace('VERSION = "', 'VERSION = "10'))
+        before, done = self.files(), self.repo.installer()
+        self.assertRegex(done.stderr, "is newer .*--downgrade")
+        self.assertEqual((done.returncode, self.repo.installer("--check").returncode, self.files()), (2, 1, before))
+        self.assertIn("this is a downgrade", self.repo.installer("--downgrade").stdout)
+        self.assertEqual(script.read_bytes(), (HOOKS / "audit.py").read_bytes())
+
+    def test_installing_again_removes_our_bytecode_and_no_other(self):
+        cache = self.repo.install().hooks / "__pycache__"
+        for name in ("guard", "context", "team"):
+            put(cache / f"{name}.cpython-39.pyc", "")
+        self.repo.install()
+        self.assertEqual(sorted(path.name.split(".")[0] for path in cache.iterdir()), ["context", "team"])
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give a file away")
+    def test_root_leaves_everything_to_its_owner(self):
+        def owners():
+            folder = self.repo.root / ".claude"
+            return {path: (path.stat().st_uid, path.stat().st_gid) for path in (folder, *folder.rglob("*"))}
+
+        os.chown(self.repo.root, 1234, 2345)
+        self.repo.install().script("doctor")
+        self.assertIn(self.repo.hooks / "__pycache__", owners())
+        self.assertEqual(set(owners().values()), {(1234, 2345)})
+        os.chown(self.repo.settings, 3456, 4567)
+        self.repo.install("context")
+        self.assertEqual(owners()[self.repo.settings], (3456, 4567))
