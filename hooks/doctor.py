@@ -8,6 +8,7 @@ Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the 
 from __future__ import annotations  # needs Python 3.9 or later
 
 import argparse
+import contextlib
 import itertools
 import json
 import os
@@ -53,6 +54,10 @@ RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  
 SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
 HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
 MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+MANAGED_SWITCHES = ("allowManagedHooksOnly", "strictPluginOnlyCustomization")  # ignored in any other file
+MODES_WITHOUT_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # variables for --bare and --safe-mode
+OUR_STATE = r"\.claude/runtime/(?:(?:guard|tool-audit)(?:\.[\d.-]+)?\.jsonl(?:\.gz)?|approvals/[^/]+\.json)"
+SHARED_SETTINGS = ".claude/settings.json"
 
 # For each of our scripts: the events that it needs, and tools that its matchers must take.
 NEEDS = {
@@ -83,6 +88,7 @@ class Hook(NamedTuple):
     event: str
     matcher: str
     entry: Json
+    scope: str = "project"
 
     @property
     def command(self) -> str:
@@ -141,7 +147,8 @@ def nearest(word: str, choices: list[str]) -> str:
 
 
 def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: str) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "CLAUDE_PROJECT_DIR": project_dir(), **environment}
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": os.path.abspath(project_dir()), **environment}
+    environment["GIT_OPTIONAL_LOCKS"] = "0"  # or git may write its index anew, as whoever runs the doctor
     try:
         return subprocess.run(argv, input=stdin, env=environment, cwd=project_dir(), timeout=timeout,
                               capture_output=True, encoding="utf-8", errors="replace", check=False)  # fmt: skip
@@ -175,24 +182,39 @@ def shown(path: Path) -> str:
 
 def read_settings(findings: list[Finding]) -> list[Hook]:
     """The command hooks that the client would load."""
-    hooks, switches = [], {}
+    hooks: list[Hook] = []
+    switches = {name: ("the environment", is_set(os.environ.get(name))) for name in MODES_WITHOUT_HOOKS}
     for path, scope in settings_files().items():
         try:
             settings = read_settings_file(path)
-            hooks += list(hooks_in(settings, shown(path), findings))
+            hooks += [hook._replace(scope=scope) for hook in hooks_in(settings, shown(path), findings)]
         except (OSError, ValueError, RecursionError) as error:
             problem = f"{error}. The client drops hooks in such a file"
             findings.append(
                 Finding("error", shown(path), problem, "correct the file first; other errors may follow from it")
             )
             continue
-        for key in ("disableAllHooks", "allowManagedHooksOnly") if scope == "managed" else ("disableAllHooks",):
-            if key in settings:
-                switches[key] = (shown(path), settings[key])
+        switches |= {key: (shown(path), value) for key, value in switches_in(settings, scope)}
     for key, (place, value) in switches.items():
         if value:
             findings.append(Finding("error", place, f"{key} is set, so no hook here runs", f"remove {key}", fatal=True))
     return hooks
+
+
+def is_set(variable: object) -> bool:
+    return str(variable).strip().lower() in ("1", "true", "yes", "on")
+
+
+def switches_in(settings: Json, scope: str) -> Iterator[tuple[str, bool]]:
+    """Each setting here that decides whether hooks run, and whether it turns them off."""
+    for key, value in settings.items():
+        if key == "env" and isinstance(value, dict):
+            yield from ((name, is_set(value[name])) for name in MODES_WITHOUT_HOOKS if name in value)
+        elif key == "disableAllHooks" or (key in MANAGED_SWITCHES and scope == "managed"):
+            if not isinstance(value, list):
+                yield key, bool(value)
+            elif "hooks" in value:  # lists add up, so one without it lifts nothing
+                yield key, True
 
 
 def hooks_in(settings: Json, file: str, findings: list[Finding]) -> Iterator[Hook]:
@@ -335,10 +357,13 @@ def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator
         if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
             what = f"{event} for {', '.join(missed)}" if hooks else event
             yield Finding("error", place, f"{script}.py never sees {what}", REINSTALL, fatal)
+    for hook in prober.hooks:
+        if hook.script == script:
+            yield from check_entry(hook)
     probes = {"guard": prober.probe_guard, "audit": prober.probe_audit, "redact": prober.probe_redact}
     for hook in prober.wired(script, next(iter(needs))):
         if hook.event == "PreToolUse" and not blocks_on_failure(hook):
-            problem = "it needs `|| exit 2`, onFailure block, 10 s or more, and no async or if"
+            problem = "it needs `|| exit 2`, onFailure block and 10 s or more"
             yield Finding("error", hook.place, f"{script}.py can fail open: {problem}", REINSTALL, fatal)
         if problem := probes.get(script, prober.probe_start)(hook):
             yield Finding(
@@ -346,10 +371,39 @@ def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator
             )
 
 
+def check_entry(hook: Hook) -> Iterator[Finding]:
+    """What a probe can't show, because it lies in how the client runs the line."""
+    name, fatal = f"{hook.script}.py", hook.script == "guard"
+    for key in ("async", "asyncRewake"):
+        if hook.entry.get(key):
+            problem = f'"{key}" is set, so the client does not wait for {name}'
+            yield Finding("error", hook.place, problem, f'remove "{key}"', fatal)
+    if "if" in hook.entry:
+        yield Finding("error", hook.place, f'"if" is set, so {name} misses calls', 'remove "if"', fatal)
+    if hook.entry.get("shell", "bash") != "bash":
+        yield Finding("error", hook.place, f"the line of {name} needs a POSIX shell", 'remove "shell"', fatal)
+    if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
+        problem = f"{name} is wired for every project, and fails in each that lacks it"
+        yield Finding("error", hook.place, problem, "run install.py --uninstall on your home folder")
+
+
 def blocks_on_failure(hook: Hook) -> bool:
     entry = hook.entry
-    in_time = entry.get("timeout", 600) >= 10 and not entry.get("async") and "if" not in entry
+    in_time = entry.get("timeout", 600) >= 10
     return in_time and hook.command.endswith("|| exit 2") and entry.get("onFailure") == "block"
+
+
+def hand_over_bytecode() -> None:
+    """What root's probes leave goes to the hooks' owner, who could otherwise neither use nor delete it."""
+    cache = Path(HERE, "__pycache__")
+    if sys.platform == "win32" or os.geteuid() != 0 or cache.is_symlink():
+        return
+    owner = os.stat(HERE)
+    bytecode = [path for script in NEEDS for path in cache.glob(f"{script}.*.pyc")]
+    for path in (cache, cache / ".gitignore", *bytecode):
+        with contextlib.suppress(OSError):  # not there, or read-only
+            if path.lstat().st_uid == 0:
+                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def policy_sections() -> Json:
@@ -373,6 +427,8 @@ PRINTS = (
     STATEMENT
     + r"(?:(?:echo|printf|cat)[ \t](?:\\\n|[^\n;&])*&?|(?:print|console\.log|stdout\.write)\((?:[^()]|\([^()]*\))*\))"
 )
+USAGE = r"""(?imx) (?:^|["']|echo)\s*usage\s*: | --help\) | \b__doc__\b                   # the message
+    | (?:^|[;{&|.)]|\bthen|\bdef|\bfunction)\s*(?:\w+_)?(?:usage|help)\ *(?:[({;>]|$)  # a helper that prints it"""
 IDLE_WORDS = """echo printf cat print console touch exit set if then else fi import from sys git date jq grep""".split()
 LEAD_IN = r"\w+=.*|if|then|else|do|[!{]"
 RUNNERS = r"(?:.*/)?(?:(?:ba|z|da)?sh|python[\d.]*|node|ruby|perl|bun|deno|uv|run|env|npx|tsx|exec|timeout|source|\.)"
@@ -430,6 +486,11 @@ class Source:
                 given = re.findall(rf"\b{code} ?= ?(\d+)\b", self.code)
                 yield from ((match, int(status)) for status in dict.fromkeys(given))
 
+    def shows_usage(self, exit_: re.Match[str]) -> bool:
+        """Whether this exit ends a usage message, which is for a person who runs the script by hand."""
+        rest_of_line = self.text[exit_.start() :].partition("\n")[0]
+        return bool(re.search(USAGE, self.text[self.branch_start(exit_) : exit_.start()] + rest_of_line))
+
     def prints_decision(self, start: int, end: int) -> bool:
         """Whether this stretch sends a JSON decision to stdout, itself or through a helper."""
         helpers = re.findall(r"(?ms)^(?:def |function )?(\w+) ?\([^\n]*\n(.*?)(?=^\S|\Z)", self.text)
@@ -476,10 +537,34 @@ def review_matcher(hook: Hook) -> Iterator[Finding]:
     for part in parts:
         is_mcp = re.fullmatch(r"mcp__.+__.+", part) if listed_names(hook.matcher) else re.search(r"mcp_|^\.\*", part)
         if not is_mcp and not any(takes(part, subject) for subject in subjects):
-            near = f"{part}__.*" if part.startswith("mcp__") else nearest(part, subjects)
-            misspelt = len(parts) == 1 or (part not in RETIRED_TOOLS and bool(near))
-            problem = f"the matcher {part} names nothing, so the hook never runs for it"
-            yield Finding("error" if misspelt else "advice", hook.place, problem, f"use {near or 'the name of a tool'}")
+            yield unmatched(hook, part, subjects, alone=len(parts) == 1)
+
+
+def unmatched(hook: Hook, part: str, subjects: list[str], *, alone: bool) -> Finding:
+    """Clients gain tools, so a name that is merely unknown is no error."""
+    problem = f"the matcher {part} names nothing, so the hook never runs for it"
+    if part.startswith("mcp__"):
+        return Finding("error", hook.place, problem, f"use {part}__.*")
+    if part in RETIRED_TOOLS:
+        return Finding("error" if alone else "advice", hook.place, problem, "use the name of a current tool")
+    if meant := misspelt(part, subjects):
+        return Finding("error", hook.place, problem, f"use {meant}")
+    if hook.event not in TOOL_EVENTS:
+        return Finding("error", hook.place, problem, f"use any of {', '.join(subjects)}")
+    if re.search(r"^[*+?]|\\\.|/|\w \w", part) or part.count("(") != part.count(")"):
+        return Finding("error", hook.place, problem, "name a tool; a matcher sees no path or command")
+    return Finding("advice", hook.place, f"the matcher {part} names no tool that the doctor knows", "check the name")
+
+
+def misspelt(matcher: str, names: list[str]) -> str:
+    """The name that a word of the matcher misses only by its case or by one slip of the hand."""
+
+    def slips(word: str) -> set[str]:
+        word = word.lower()
+        return {word[:index] + word[index + 1 :] for index in range(len(word) + 1)}
+
+    words = [word for word in re.findall(r"[\w-]{3,}", matcher) if word not in RETIRED_TOOLS]
+    return next((name for word in words for name in names if slips(word) & slips(name)), "")
 
 
 def review_line(hook: Hook, line: str, sources: list[Source], shell: str = "sh") -> Iterator[Finding]:
@@ -603,6 +688,8 @@ def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
             yield Finding(
                 "error", source.at(match), problem, "exit 0 after the JSON, or exit 2 with the reason on stderr"
             )
+        elif status == 2 and event == "PermissionRequest":
+            yield Finding("error", source.at(match), f"exit 2 blocks nothing on {event}", "print a JSON decision")
         elif status == 2 and not can_block and event != "WorktreeCreate":
             is_feedback = (
                 event.startswith("PostToolUse") and re.search("&2|stderr", source.code) and hook.matcher != "Bash"
@@ -611,7 +698,7 @@ def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
             yield Finding(
                 "advice" if is_feedback else "error", source.at(match), problem, "to prevent a call, use PreToolUse"
             )
-        elif status not in (0, 2) and can_block and not hook.fails_closed:
+        elif status not in (0, 2) and can_block and not hook.fails_closed and not source.shows_usage(match):
             own_failure = re.search(
                 r"\b(?:except|catch|command -v|which)\b|\bcd .*\|\| *$", source.code[start : match.start()]
             )
@@ -619,10 +706,9 @@ def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
             yield Finding("advice" if own_failure else "error", source.at(match), problem, "use exit 2")
     if not can_block or not (source.decisions or any(status == 2 for _, status in exits)):
         return
-    if hook.entry.get("async"):
-        yield Finding(
-            "error", hook.place, "an async hook can't block: the action does not wait for it", 'remove "async"'
-        )
+    if key := background_key(hook):
+        problem = "an async hook can't block: the action does not wait for it"
+        yield Finding("error", hook.place, problem, f'remove "{key}"')
     if (
         not source.decisions
         and source.place != hook.place
@@ -634,6 +720,13 @@ def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
     if event == "PreToolUse" and not hook.fails_closed and (strict := re.search(r"\bset -\w*e", source.code)):
         problem = "under set -e a failing command ends the hook with a status other than 2, so the call runs"
         yield Finding("advice", source.at(strict), problem, "end the hook's command with || exit 2")
+
+
+def background_key(hook: Hook) -> str:
+    """The key that keeps a hook from blocking. Once the work is done, waking the model is as good as a block."""
+    if hook.entry.get("asyncRewake"):
+        return "" if hook.event in ("Stop", "SubagentStop", "PostToolBatch") else "asyncRewake"
+    return "async" if hook.entry.get("async") else ""
 
 
 def review_output(hook: Hook, source: Source) -> Iterator[Finding]:
@@ -689,7 +782,7 @@ def check_client() -> Iterator[Finding]:
 
 def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
     def start_up(python: str) -> tuple[float, str]:
-        began, output = time.perf_counter(), run(["sh", "-c", f"{python} -IS -c pass"]).stdout
+        began, output = time.perf_counter(), run(["sh", "-c", f"cd / && {python} -IS -c pass"]).stdout
         return (time.perf_counter() - began) * 1000, output
 
     for python in {match[1] for hook in hooks if hook.script and (match := re.match(OUR_COMMAND, hook.command))}:
@@ -707,11 +800,32 @@ def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
             )
 
 
+def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
+    """The paths that a git command lists. Outside a repository there are none."""
+    return run(["git", command, "-z", *arguments], stdin).stdout.split("\0")[:-1]
+
+
+def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
+    """Does a clone get both the wiring and the scripts? Wiring in settings.local.json is meant for one person."""
+    scripts = sorted({f".claude/hooks/{hook.script}.py" for hook in hooks if hook.script and hook.scope == "project"})
+    if not scripts:
+        return
+    ignored = git_paths("check-ignore", "--stdin", stdin="\0".join([SHARED_SETTINGS, *scripts]))
+    fix = "stop ignoring it (git check-ignore -v shows the rule), and commit it"
+    if SHARED_SETTINGS in ignored:
+        yield Finding("error", SHARED_SETTINGS, "git ignores it, so nobody who clones is guarded", fix)
+        return
+    for path in ignored:
+        problem = "git ignores it, so everyone who clones gets wiring that fails without it"
+        yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
+
+
 def check_runtime() -> Iterator[Finding]:
     folder = Path(runtime_dir())
-    if run(["git", "ls-files", "--", ".claude/runtime"]).stdout:
-        problem = "git tracks it, so logs and approvals reach everyone who clones"
-        yield Finding("error", shown(folder), problem, "git rm -r --cached .claude/runtime")
+    for path in git_paths("ls-files", ".claude/runtime"):
+        if re.fullmatch(OUR_STATE, path):
+            problem = "git tracks it, so this log or approval reaches everyone who clones"
+            yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
     existing = next(path for path in (folder, *folder.parents) if path.exists())
     writable = all(os.access(path, os.W_OK) for path in (existing, *folder.glob("*.jsonl")))
     if not (existing.is_dir() and writable and shutil.disk_usage(existing).free):
@@ -742,12 +856,13 @@ def examine() -> Json:
     with tempfile.TemporaryDirectory() as runtime:
         prober = Prober(hooks, runtime)
         findings += check_ours(prober)
+    hand_over_bytecode()
     for hook in hooks:
         try:
             findings += () if hook.script else review(hook)
         except (OSError, ValueError) as error:
             findings.append(Finding("advice", hook.place, f"it can't be reviewed: {error}", "review it by hand"))
-    findings += (*check_client(), *check_interpreter(hooks), *check_runtime())
+    findings += (*check_client(), *check_interpreter(hooks), *check_clones(hooks), *check_runtime())
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),

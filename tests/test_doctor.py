@@ -43,6 +43,21 @@ REVIEWS = [
     (".sh", BLOCKS, {"matcher": "Edit|bash"}, "error .* matcher bash"),
     (".sh", BLOCKS, {"matcher": "mcp__crm"}, "error .* matcher mcp__crm"),
     (".sh", BLOCKS, {"matcher": "Edit|MultiEdit"}, "advice .* matcher MultiEdit"),
+    (".sh", BLOCKS, {"matcher": "Wrtie"}, "error .* matcher Wrtie"),
+    (".sh", BLOCKS, {"matcher": "Bash(git push*)"}, "error .* matcher Bash"),
+    (".sh", BLOCKS, {"matcher": "*.py"}, "error .* names nothing"),
+    (".sh", BLOCKS, {"matcher": "TeamCreate"}, "advice .* matcher TeamCreate"),
+    (".sh", BLOCKS, {"matcher": "Bash|PushNotification"}, "advice .* matcher PushNotification"),
+    (".sh", BLOCKS, {"matcher": "^(Artifact|RemoteTrigger)$"}, "advice .* no tool that the doctor knows"),
+    (".sh", f'if [ -t 0 ]; then\n  echo "Usage: team < event" >&2\n  exit 1\nfi\n{BLOCKS}', {}, ""),
+    (".sh", f"usage() {{\n  cat README >&2\n  exit 1\n}}\n{BLOCKS}", {}, ""),
+    (".sh", f"[ -t 0 ] && {{ show_help; exit 1; }}\n{BLOCKS}", {}, ""),
+    (".py", 'if sys.argv[1:]:\n    sys.exit("usage: team.py < event")', {}, ""),
+    (".sh", 'if full; then\n  echo "Disk usage: too high" >&2\n  exit 1\nfi', {}, "error .* exit 1"),
+    (".py", 'if tty():\n    sys.exit("usage: team.py")\nif bad():\n    sys.exit(1)', {}, "error .*:5 exit 1"),
+    (".sh", BLOCKS, {"event": "PermissionRequest"}, "error .* blocks nothing on PermissionRequest"),
+    (".sh", BLOCKS, {"asyncRewake": True}, "error .* async hook"),
+    (".sh", BLOCKS, {"asyncRewake": True, "event": "Stop"}, ""),
     (".sh", BLOCKS, {"command": ".claude/hooks/team.sh"}, "error .* is relative"),
     (".sh", BLOCKS, {"command": "$CLAUDE_PROJECT_DIR/.claude/hooks/team.sh"}, "advice .* unquoted"),
     (".sh", BLOCKS, {"command": f"sh {SCRIPT}2.sh"}, "error .* does not exist"),
@@ -106,6 +121,10 @@ class Doctor(RepoTest):
         for old, new, code, problem in (
             (" || exit 2", "", 2, "guard.py can fail open"),
             ('"matcher": "*"', '"matcher": "Bash"', 2, "guard.py never sees PreToolUse for PowerShell"),
+            ('"onFailure"', '"asyncRewake": true, "onFailure"', 2, "does not wait for guard.py"),
+            ('"onFailure"', '"if": "Bash(git *)", "onFailure"', 2, "guard.py misses calls"),
+            ('"onFailure"', '"shell": "powershell", "onFailure"', 2, "needs a POSIX shell"),
+            ('"timeout": 3600', '"async": true', 1, "does not wait for verify.py"),
             ('"Stop"', '"Stopp"', 1, "Stopp is not an event"),
             ('"block"', '"deny"', 2, "neither.*drops hooks"),
             ('"PostToolUseFailure"', '"PostToolUse"', 2, "stands twice"),
@@ -140,3 +159,42 @@ class Doctor(RepoTest):
         self.repo.bash("ls")
         self.repo.git("add", "--force", ".claude/runtime")
         self.finds(1, "git tracks it")
+
+    def test_other_tools_may_keep_tracked_files_in_the_runtime_folder(self):
+        self.repo.write({".claude/runtime/notes.md": "", ".claude/runtime/team.jsonl": ""})
+        self.repo.commit()
+        self.finds(0, "^$")
+        self.repo.write({".claude/runtime/approvals/deploy.json": "{}"})
+        self.repo.git("add", "--force", ".claude/runtime")
+        self.finds(1, "git tracks it")
+
+    def test_files_that_a_clone_would_lack(self):
+        for pattern, code, problem in (
+            (".claude/hooks/", 2, "everyone who clones gets wiring that fails"),
+            ("audit.py", 1, "everyone who clones gets wiring that fails"),
+            (".claude/", 1, "nobody who clones is guarded"),
+        ):
+            self.repo.write({".gitignore": pattern})
+            self.finds(code, problem)
+        self.repo.settings.rename(self.repo.settings.with_name("settings.local.json"))
+        self.finds(0, "^$")
+
+    def test_wiring_in_the_users_own_settings(self):
+        put(self.repo.home / ".claude/settings.json", self.repo.settings.read_bytes())
+        self.finds(1, "guard.py is wired for every project")
+
+    def test_switches_in_managed_settings(self):
+        doctor, managed = load("doctor"), self.repo.base / "managed.json"
+        for settings, is_dead in (
+            ({"strictPluginOnlyCustomization": True}, True),
+            ({"strictPluginOnlyCustomization": ["skills", "hooks"]}, True),
+            ({"strictPluginOnlyCustomization": ["skills"]}, False),
+            ({"strictPluginOnlyCustomization": False}, False),
+            ({"allowManagedHooksOnly": True}, True),
+            ({"env": {"CLAUDE_CODE_SIMPLE": "1"}}, True),
+            ({"env": {"CLAUDE_CODE_SAFE_MODE": "0"}}, False),
+        ):
+            findings, files = [], {put(managed, json.dumps(settings)): "managed"}
+            with self.subTest(settings), mock.patch.object(doctor, "settings_files", return_value=files):
+                doctor.read_settings(findings)
+                self.assertEqual(any(finding.fatal for finding in findings), is_dead)
