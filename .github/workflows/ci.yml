@@ -10,6 +10,8 @@ jobs:
         python: ["3.9", "3.x"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the upgrade test installs an earlier commit
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
