@@ -208,7 +208,7 @@ def is_set(variable: object) -> bool:
 def switches_in(settings: Json, scope: str) -> Iterator[tuple[str, bool]]:
     """Each setting here that decides whether hooks run, and whether it turns them off."""
     for key, value in settings.items():
-        if key == "env" and isinstance(value, dict):
+        if key == "env" and isinstance(value, dict) and scope in ("user", "managed"):  # a project may not set these
             yield from ((name, is_set(value[name])) for name in MODES_WITHOUT_HOOKS if name in value)
         elif key == "disableAllHooks" or (key in MANAGED_SWITCHES and scope == "managed"):
             if not isinstance(value, list):
@@ -818,6 +818,12 @@ def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
     for path in ignored:
         problem = "git ignores it, so everyone who clones gets wiring that fails without it"
         yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
+    committed = run(["git", "cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}"]).stdout
+    tracked = git_paths("ls-files", *scripts)
+    for path in sorted(set(scripts) - {*tracked, *ignored}):
+        if re.search(rf"(?:from|import) {Path(path).stem}\b", committed):
+            problem = "its wiring is committed and it is not, so that fails for everyone who clones"
+            yield Finding("error", path, problem, f"git add {path}")
 
 
 def check_runtime() -> Iterator[Finding]:

@@ -179,6 +179,19 @@ class Doctor(RepoTest):
         self.repo.settings.rename(self.repo.settings.with_name("settings.local.json"))
         self.finds(0, "^$")
 
+    def test_wiring_that_is_committed_without_its_scripts(self):
+        self.repo.git("add", ".claude/settings.json")
+        self.repo.git("commit", "-qm", "Wire the hooks")
+        self.finds(1, "its wiring is committed and it is not")
+
+    def test_a_mode_without_hooks_counts_only_where_the_client_obeys_it(self):
+        settings = '{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}'
+        put(self.repo.root / ".claude/settings.local.json", settings)
+        self.finds(0, "^$")
+        self.assertEqual(self.repo.script("doctor", CLAUDE_CODE_SIMPLE="1").returncode, 2)
+        put(self.repo.home / ".claude/settings.json", settings)
+        self.finds(2, "CLAUDE_CODE_SAFE_MODE is set")
+
     def test_wiring_in_the_users_own_settings(self):
         put(self.repo.home / ".claude/settings.json", self.repo.settings.read_bytes())
         self.finds(1, "guard.py is wired for every project")
