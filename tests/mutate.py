@@ -26,7 +26,7 @@ BREAKS = [
     ("guard", "time.time() < json.loads", "0 < json.loads", "test_policy"),
     ("install", '" || exit 2", "onFailure"', '"", "onFailure"', "test_failing_closed"),
     ("install", '"onFailure": "block"', '"onFailure": "continue"', "test_install"),
-    ("install", "{python} -IS", "{python} -S", "test_failing_closed"),
+    ("install", "&& {python} -IS", "&& {python} -S", "test_failing_closed"),
     ("install", "cd {folder} && ", "", "test_wiring"),
     ("install", "cache_tag = None", "cache_tag", "test_wiring"),
     ("redact", "leave(2)", "leave(0)", "test_redact"),
