@@ -21,7 +21,7 @@ BREAKS = [
     ("guard", "except RecursionError:", "except KeyError:", "test_failing_closed"),
     ("guard", "\nVERSION = ", "\nmain = int\nVERSION = ", "test_failing_closed"),
     ("guard", "repair_verdict(trace, broken)", "Verdict([])", "test_policy"),
-    ("guard", "unsaved = world.unsaved(folder)", "unsaved = world.unsaved(folder) or []", "test_tools"),
+    ("guard", "if unsaved is None:", "if (unsaved := unsaved or []) is None:", "test_tools"),
     ("guard", '"CLAUDECODE" in os.environ', "False", "test_policy"),
     ("guard", "time.time() < json.loads", "0 < json.loads", "test_policy"),
     ("install", '" || exit 2", "onFailure"', '"", "onFailure"', "test_failing_closed"),
