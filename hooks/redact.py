@@ -154,7 +154,8 @@ ID_LENGTHS = (11, 19)
 AFTER_A_NAME = r"""[\s\\"'`:=#/-]{0,12}(?:[\[(]["']?(?:[0-9]{1,19}["', ]{1,4}){0,12})?$"""
 PERSONAL_NAME = r"(?i)(?:cpf|tax|fiscal|national|document|contribuinte|card|cartao|\bpan\b)[a-z_-]{0,12}" + AFTER_A_NAME
 ID_NAME = (
-    r"(?:(?<![A-Za-z])(?i:ids?|run|job|build|size|bytes|offset|seed|serial|timestamp)|[a-z]I[dD]s?)" + AFTER_A_NAME
+    r"(?:(?<![A-Za-z])(?i:ids?|run(?: view| watch| rerun| cancel| download)?|job|build|size|bytes|offset|seed|serial"
+    r"|timestamp)|[a-z]I[dD]s?)" + AFTER_A_NAME
 )
 ADDRESS = r"""(?:://|(?<![\w.])/[\w.-]{1,60}/|\w\.[a-z]{2,6}/|/[a-z_-]{1,30}s/)[^\s"'<>,;|]*$"""
 TIMESTAMP = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\d[0-5]\d"
@@ -165,6 +166,12 @@ DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 TOKENS = {
     "ghp_ gho_ ghu_ ghr_ npm_ hf_ sk- gsk_ xai- pplx- r8_ ntn_ lin_api_ sbp_ dapi": r"[A-Za-z0-9]{30,255}",
     "dop_v1_ doo_v1_ dor_v1_ shpat_ shpca_ shppa_ shpss_ rubygems_ sntryu_": r"[A-Za-z0-9]{30,255}",
+    "sk-None- glsa_ figd_ pscale_pw_ pscale_tkn_ nvapi- xkeysib- xsmtpsib- PMAK- APP_USR-": r"[\w-]{30,255}",
+    "tskey-auth- tskey-api- tskey-client- sq0atp- sq0csp- AGE-SECRET-KEY-1": r"[\w-]{22,255}",
+    "ATATT3 ATCTT3 sntrys_eyJ glc_eyJ ops_eyJ ABSK": r"[\w+/=-]{100,2000}",
+    "dp.pt. dp.st. dp.sa. dp.ct.": r"(?:[\w-]{2,35}\.)?[A-Za-z0-9]{40,60}",
+    "pul-": r"[0-9a-f]{40}\b",
+    "atlasv1.": r"[\w=-]{60,100}",
     "ghs_": r"(?:\w{1,40}_eyJ[\w.-]{30,4000}[\w-]|[A-Za-z0-9]{30,255})",
     "github_pat_ sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or- GOCSPX- dckr_pat_ dckr_oat_": r"[\w-]{20,255}",
     "sk_live_ sk_test_ sk_org_ rk_live_ rk_test_ whsec_ sb_secret_ hvs. hvb. hvr.": r"[\w-]{20,1000}",
@@ -183,25 +190,36 @@ AWS_REACH = 250  # characters between a key's id and its secret
 
 # A long, random value after one of these names is a token too, in any letter case. A page's token is only a cursor.
 VALUE = r"""([^\s"'`\\,;&<>(){}\[\]]{20,4000})(?![\w(\[])"""
-ASSIGNED = r"""(?:[_-]?(?:access|key|base|data)){0,2}\\?["']? {0,20}[=:] {0,20}\\?["']?"""
+VARIANT = r"(?i:_?[0-9]{1,2}|_(?:prod(?:uction)?|prd|live|staging|stg|dev|test|qa|ci|local|admin|root|r[ow]|old|new))?"
+ASSIGNED = r"(?:[_-]?(?:access|key|base|data)){0,2}" + VARIANT + r"""\\?["']?\]? {0,20}[=:] {0,20}\\?["']?"""
 NAMED = dict.fromkeys(("token", "secret", "password", "passwd", "key"), ASSIGNED + VALUE) | {
     "bearer ": VALUE,
-    "authorization: basic ": r"([\w+/=]{12,1000})",
+    "authorization": r"""\\?["']?: {0,20}\\?["']?(?:basic|token|api-?key|bot) ([\w+/=.-]{12,1000})""",
+    '"auth": "': r'([\w+/=]{20,1000})"',  # a container registry's login
+    "&sig=": r"([\w%+/=]{40,200})",  # a signed address
 }
 KEY_KINDS = tuple("api app access secret private account client master signing encryption auth license".split())
 OPEN_KEYS = tuple("pub public publishable site cache idempotency partition sort primary object s3 gpg".split())
 CURSORS = ("page", "next", "continuation", "sync", "cursor")
 
 # After one of these names a short value is a secret too, unless it is code or a sample.
-PASSWORD_NAMES = "password passwd passphrase pass pwd senha secret secret_key api_key app_key api_token auth_token"
-SETTING = r"""(?x) (?P<sign> \\?["']? (?: = | [ ]{1,20}=>?[ ]{0,20} | [ ]{0,20}(?:=>|:)[ ]{0,20} ) ) (?:
+PASSWORD_NAMES = "password passwd passphrase pass pwd _pw senha secret secret_key api_key app_key api_token auth_token"
+SIGN = r"""(?P<sign> \\?["']? \]? (?: = | [ ]{1,20}=>?[ ]{0,20} | [ ]{0,20}(?:=>|:)[ ]{0,20} )
+    | (?P<loose> ["']?[,\s]{1,40}["']?[vV]alue["']?[:=][ ]? | ["'],[ ]?(?=["']) | [ ] ) )"""
+SETTING = (
+    rf"""(?x) {VARIANT} (?: >(?P<element> [^\s<]{{3,200}} )</ | {SIGN}"""
+    + r""" (?:
       \\?["'] (?P<quoted> [^\s"'\\] [^\n"'\\]{2,200} ) \\?["']
     | (?P<bare> [^\s"'`\\=:;>] [^\s"'`\\;]{2,200} ) (?= [\s;"'`] | \\[nr] | $ )
-)"""
+) )"""
+)
+BEFORE_A_SPACE = r"(?:(?:^|\s)--[\w-]+|\bENV \w+|\blogin \S+\s+password)$"  # an option, a Dockerfile, a .netrc
 OTHER_NAME = r"(?i:(?:by|com|sur|over|ask|mini|multi)pass|oldpwd)$|^(?:PASS|PWD)$|^@"
 NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-@"
 NOT_A_PASSWORD = r"""(?xi) true|false|yes|off|null|nil|none|undefined|any|str(?:ing)?|required|optional|final
     | change.?me.* | (?:your|enter)[_ -].* | pass(?:word)?[0-9] | pass(?:ed|ing) | \.+
+    | bytes | int | number | bool(?:ean)? | secretstr(?:ing)? | base64 | %\w+% | !(?:ref|sub|getatt|vault|secret|env)
+    | [a-z\ ]+\ pass(?:word|phrase)[?:.]?
     | u?int[0-9]+(?:array)? | 0x[0-9a-f]+u?l* | (?: [~.]{0,2}/ | \$[a-z_] | \[REDACTED: ).*"""
 ARGUMENT = r"[A-Za-z_.]+[,)]+|[\w.]+[(\[](?:.*[)\]],?)?|(?:[\w.]+\.)?[A-Z]+(?:_[A-Z]+)+"
 CODE = r"[\w.?*&!]+[(\[<].*|[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+|.*[,)}\]]"
@@ -327,7 +345,7 @@ def find_passwords(text: str) -> Iterator[Span]:
         at = lower.find(word)
         while at >= 0:
             end = at + len(word)
-            match = lower[end : end + 1] in "=:\"'\\ " and regex(SETTING).match(text, end)
+            match = not lower[end : end + 1].isalpha() and regex(SETTING).match(text, end)
             if match and is_a_password(name_before(text, end), match):
                 yield *match.span(match.lastgroup or 0), "token"
             at = lower.find(word, end)
@@ -335,9 +353,11 @@ def find_passwords(text: str) -> Iterator[Span]:
 
 def is_a_password(name: str, setting: re.Match[str]) -> bool:
     """The more a line could be code, the more its value has to look like a password."""
-    value = setting["quoted"] or setting["bare"]
+    value = setting["quoted"] or setting["bare"] or setting["element"]
     if regex(OTHER_NAME).search(name) or is_a_sample(value):
         return False
+    if setting["element"] or setting["loose"]:
+        return is_paired(name, value, setting)
     if name.isupper() and setting["sign"] == "=":  # the environment
         return not regex(ARGUMENT).fullmatch(value)
     if setting["bare"] and regex(CODE).fullmatch(value):
@@ -345,6 +365,18 @@ def is_a_password(name: str, setting: re.Match[str]) -> bool:
     if regex(IDENTIFIER).fullmatch(value):
         return False
     return is_configuration(name, setting) or regex(MIXED).fullmatch(value) is not None
+
+
+def is_paired(name: str, value: str, setting: re.Match[str]) -> bool:
+    """With no `=` or `:`, a name and a value may be mere neighbours, in a sentence or a list."""
+    before = setting.string[max(setting.start() - 100, 0) : setting.start()]
+    if setting["loose"] == " " and not regex(BEFORE_A_SPACE).search(before):
+        return False
+    if setting["element"] and not before.endswith(f"<{name}"):
+        return False
+    if setting["loose"] and setting["loose"].strip("\"' ") == "," and not (name.isupper() and "_" in name):
+        return False
+    return not regex(f"{IDENTIFIER}|{CODE}").fullmatch(value) and regex(MIXED).fullmatch(value) is not None
 
 
 def is_configuration(name: str, setting: re.Match[str]) -> bool:
@@ -511,16 +543,18 @@ def rewrite_fields(fields: Json, redactor: Redactor) -> Json:
 READING = set("get list read search find fetch grep lookup".split())
 SEARCHING = set("search websearch research ask".split())
 OVERWRITING = set("update replace set write edit put patch save upsert".split())
-STORING = set("insert upload store import append execute exec run".split())
+STORING = set("insert upload store import append prepend modify delete remove execute exec run".split())
 CREATING = set("create add push".split())
 RECORDS = set(
     """file record row document object item entity entities table cell sheet page contact customer secret variable
-    memory gist blob db database sql queue sqs sns kafka pubsub http api rest fetch graphql""".split()
+    memory gist blob db database sql queue sqs sns kafka pubsub rabbit rabbitmq amqp mqtt nats servicebus
+    http api rest fetch graphql webhook terminal tmux shell""".split()
 )
 TALKING = set(
     """send post reply notify message comment chat mail email draft issue ticket pull merge review discussion
     tweet""".split()
 )
+FOR_PROGRAMS = set("key input command query transaction event".split())  # these are sent too, but to no reader
 
 # Fields that hold prose, by the last word of their name.
 HEADINGS = set("message title subject comment".split())
@@ -528,7 +562,12 @@ BODIES = HEADINGS | set("text body content description summary note caption mark
 SEARCHES = set("query queries q search term keyword question prompt text".split())
 RECORD_FIELDS = set("data record row value properties payload metadata variable file attachment".split())
 
-JSON_TEXT = r"""\s*(?:\[\s*)?\{\s*["']"""
+# Text for a program, whatever its field is called.
+DATA_TEXT = r"""(?isx) \s* (?: (?:\[\s*)?\{\s*["']                          # JSON
+    | <\?xml | <(?! (?:html|head|body|div|span|table|[uo]l|h\d|[pbia]|strong|em|pre|code|details) \b )
+      ([\w:]+) [^>]{0,500} > .* </\1> \s*$                                    # XML, but no HTML
+    | [\w.\[\]]+ = \S* \s*$                                                  # a form
+    | update \s+ \S+ \s+ set \s+ \S+ \s* = | insert \s+ into \b | delete \s+ from \s+ \S+ \s+ where \b )"""
 QUERY_LANGUAGE = r"""(?isx) \s* (?: [{(\[] | -- | /\* | (?:query|mutation|subscription|fragment|find)\b[^{]{0,300}\{
     | (?:select|with|explain)\b.{0,2000}?\bfrom\b | update\b.{0,200}?\bset\b | (?:match|merge|create|call)[\s\w]{0,60}\(
     | (?:insert|replace|merge|upsert)\s+into\b | delete\s+from\b | (?:create|alter)\s+(?:table|user|role)\b )"""
@@ -550,16 +589,19 @@ class Tool:
         action = words_in(name.rpartition("__")[2])
         self.overwrites = not OVERWRITING.isdisjoint(action)
         stores = self.overwrites or not STORING.isdisjoint(action)
-        self.reads = not stores and CREATING.isdisjoint(action) and not READING.isdisjoint(action)
+        does_more = stores or not CREATING.isdisjoint(action) or "or" in action  # as in get_or_make
+        self.reads = not does_more and not READING.isdisjoint(action)
         self.searches = name == "WebFetch" or (not stores and not SEARCHING.isdisjoint(action))
         self.talks = is_about(action, TALKING)
         self.keeps_records = is_about(words_in(name), RECORDS) or (stores and not self.talks)
         if is_about(action[-1:], {"comment"}):  # on a page, a record or a file
             self.keeps_records = False
+        if self.overwrites or is_about(action[-1:], FOR_PROGRAMS):  # what is overwritten may hold the real value
+            self.keeps_records = True
 
     def is_prose(self, path: tuple[str, ...], text: str) -> bool:
         field = words_in(path[-1])[-1:]
-        if regex(JSON_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
+        if regex(DATA_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
             return False
         if self.searches and is_about(field, SEARCHES):
             return not self.name.startswith("mcp__") or not regex(QUERY_LANGUAGE).match(text)
@@ -592,7 +634,9 @@ def addresses_in(prose: str) -> str:
 WRITTEN_FIELDS = {"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
 PATH_FIELD = r"(?:.*_)?paths?|.*[a-z]Paths?|file(?:_?[nN]ame|path)?"
 STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
-LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|git (?:grep|log|commit))\b[^>`$]*"
+SENDING_METHODS = ("POST", "PUT", "PATCH")
+LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|cut|git (?:grep|log|commit))\b[^>`$]*"
+QUOTED_MESSAGE = r"""(?s)"\$\(cat <<'(\w+)'\n(?:(?!\n\1\n).)*\n\1\n\s*\)\""""  # how the client writes a commit's
 NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
 STORED_PLACEHOLDER = (
     "This would store a placeholder in place of real data. Edit around the redacted values, or move them with a"
@@ -673,14 +717,14 @@ def stores_placeholder(event: Json, redactor: Redactor) -> bool:
         written = placeholders(given.get(WRITTEN_FIELDS[name]))
         return bool(written) and not may_hold(paths, written, given.get("old_string"), redactor)
     tool = Tool(name)
-    if not name.startswith("mcp__") or tool.reads:
+    if not name.startswith("mcp__") or (tool.reads and str(given.get("method")).upper() not in SENDING_METHODS):
         return False
     stored = given if tool.overwrites else tool.change_prose(given, addresses_in)
     return bool(placeholders(stored)) and not may_hold(paths, placeholders(stored), None, redactor)
 
 
 def only_looks(command: str) -> bool:
-    bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", command)
+    bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", re.sub(QUOTED_MESSAGE, "", command))
     return all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
 
 

@@ -14,6 +14,7 @@ JWT = f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}"
 BARE = "39053344705"
 MARK = "[REDACTED:cpf]"
 PREFIXES = "sk-ant-api03- sk-admin- ya29.c. glrt- xoxe.xoxp-1- dckr_pat_ sb_secret_ rk_test_ GOCSPX- hvb.".split()
+PREFIXES += "glsa_ figd_ nvapi- PMAK- APP_USR- tskey-auth- dp.st.prd. sk-None-".split()
 FOUND = {
     "cpf": [CPF, "39053344705", "390533447-05"],
     "cnpj": ["45.723.174/0001-10", "45723174000110", "12.ABC.345/01DE-35", "12ABC34501DE35"],
@@ -31,6 +32,21 @@ PARTS = [
     ("  password: {}\n", "hunter2"),
     ('{{"password": "{}"}}', "Tr0ub4dor&3"),
     ("Server=db;Pwd={};Port=1", "s3cr3t!"),
+    ("DB_PW={}", "tiger"),
+    ("DB_PASSWORD_PROD={}", "tiger"),
+    ("DB_PASSWORD2={}", "tiger"),
+    ("API_TOKEN_CI={}", RANDOM),
+    ("ENV DB_PASSWORD {}", "hunter2"),
+    ("mysql --password {} shop", "hunter2"),
+    ("machine a login b password {}", "hunter2"),
+    ("<password>{}</password>", "hunter2"),
+    ("define('DB_PASSWORD', '{}');", "hunter2"),
+    ("environ['DB_PASSWORD'] = '{}'", "hunter2"),
+    ("- name: DB_PASSWORD\n  value: {}", "hunter2"),
+    ('{{"name":"DB_PASSWORD","value":"{}"}}', "hunter2"),
+    ('"Authorization": "Token {}"', RANDOM),
+    ('"auth": "{}"', RANDOM),
+    ("https://a.example/b?sv=1&sig={}", RANDOM * 2),
     ("APP_KEY={}", f"base64:{RANDOM}="),
     ("MAILGUN_KEY={}", RANDOM),
     ("postgres://me@srv:{}@db/shop", "s3/cr@t!x"),
@@ -53,6 +69,9 @@ DB_PASSWORD=$DB_PASSWORD DB_PASS=${{PASS}} DB_PASSWORD= PWD=/srv/app2 CACHE_BYPA
 DB_PASSWORD=os.environ["A"] connect(password=password1, secret=secret) password: string; "password": "Senha"
 run(DB_PASSWORD=password, DB_PASS=settings.DB_PASS) GIT_ASKPASS: 'echo' * @SAE_PASSWORD: attribute
 ERR_BAD_PASSWORD = "bad_password" PASS: test_one2 PUBLIC_KEY={RANDOM} {AWS_SECRET}
+DB_PASSWORD: SecretStr SECRET_KEY: bytes FORGOT_PASSWORD = "Forgot password?" DB_PASS=%DB_PASS% DB_PASS: !Ref Db
+the password sha256 hash, ("password", "utf8mb4") ("DB_PASSWORD", "S3_BUCKET") gh run view {BARE}
+REMEMBER_PW: int ["EXPASS", "*EXPORT"]
 "integrity": "sha512-{RANDOM * 3}==" key: {RANDOM} if line == "{BEGIN}": pass
 """
 
@@ -119,6 +138,8 @@ class Events(RepoTest):
             ("WebFetch", {"url": f"https://ci.example.com/runs/{BARE}", "prompt": "find @"}),
             ("mcp__slack__post_message", {"channel": "ops", "blocks": [{"text": {"text": "for @"}}]}),
             ("mcp__github__add_review_comment", {"path": "a.py", "body": "for @", "run_id": int(BARE)}),
+            ("mcp__mail__send", {"html": "<p>for @</p>"}),
+            ("mcp__mail__send", {"subject": "Update the set of @"}),
             ("mcp__tracker__create", {"title": "for @"}),
             ("mcp__wiki__search_pages", {"query": "who is @"}),
         ):
@@ -141,6 +162,12 @@ class Events(RepoTest):
             ("mcp__http__post", {"path": "/notes", "body": CPF}),
             ("mcp__bus__send_message", {"message": json.dumps({"cpf": CPF})}),
             ("mcp__slack__post_message", {"text": f"see https://a.example/?t={TOKEN}"}),
+            ("mcp__github__update_issue", {"body": f"for {CPF}"}),
+            ("mcp__bank__post", {"body": f"cpf={CPF}&a=1"}),
+            ("mcp__nfe__send", {"body": f"<dest><cpf>{CPF}</cpf></dest>"}),
+            ("mcp__pg__send", {"text": f"update a set b = '{CPF}'"}),
+            ("mcp__phone__send_keys", {"text": CPF}),
+            ("mcp__crm__search_and_delete", {"query": CPF}),
             ("mcp__users__create", {"password": "hunter2"}),
             ("mcp__shell__run", {"command": f"echo {TOKEN}"}),
         ):
@@ -216,6 +243,10 @@ class Events(RepoTest):
             ("mcp__git__create_file", {"path": "new.py", "content": mark}, "deny"),
             ("mcp__crm__create_contact", {"cpf": mark}, "deny"),
             ("mcp__git__update_issue", {"body": mark}, "deny"),
+            ("mcp__mongo__find_one_and_modify", {"doc": mark}, "deny"),
+            ("mcp__web__fetch", {"method": "post", "body": mark}, "deny"),
+            ("Bash", {"command": f"git commit -m \"$(cat <<'EOF'\nIt's {mark}\nEOF\n)\""}, "pass"),
+            ("Bash", {"command": f"echo \"$(cat <<'EOF'\n{mark}\nEOF\n)\" > a"}, "deny"),
             ("Write", {"file_path": "new.md", "content": "[REDACTED:kind]"}, "pass"),
             ("mcp__slack__post_message", {"text": mark}, "pass"),
             ("Bash", {"command": f"cd lib && grep -rE 'a|{mark}' . 2>/dev/null | head"}, "pass"),
