@@ -205,6 +205,11 @@ def is_users_own(root: Path) -> bool:
     return any(same_place(root / ".claude" / "settings.json", path) for path in own)
 
 
+def is_settings_folder(folder: Path) -> bool:
+    """Where the hooks go, named in place of the project that holds it."""
+    return (folder.match(".claude") or folder.match(".claude/hooks")) and not (folder / ".git").exists()
+
+
 def same_place(one: Path, other: Path) -> bool:
     """Neither has to exist yet."""
     one, other = one.resolve(), other.resolve()
@@ -224,6 +229,8 @@ class Plan:
                 f"{root}: its settings are the user's own, where these hooks would block every other project;"
                 " name a repository, or use --uninstall to take an earlier install out"
             )
+        if not given.uninstall and is_settings_folder(root.resolve()):
+            raise InstallError(f"{root}: the client would load nothing from there; name the repository's root")
         self.root, self.folder = root, root / ".claude" / "hooks"
         self.changes: dict[Path, bytes | None] = {}
         self.notes: list[str] = []

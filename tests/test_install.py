@@ -124,6 +124,13 @@ class Install(RepoTest):
         (home / ".claude/settings.json").symlink_to(put(self.repo.settings, "{}"))
         self.assertEqual((self.repo.installer().returncode, self.settings()), (2, {}))
 
+    def test_the_folders_that_the_hooks_go_in_are_no_project(self):
+        self.repo.hooks.mkdir(parents=True, exist_ok=True)
+        for folder in (self.repo.hooks, self.repo.hooks.parent):
+            done = self.repo.run("python3", HOOKS / "install.py", folder)
+            self.assertIn("name the repository's root", done.stderr)
+            self.assertEqual((done.returncode, self.files()), (2, {}))
+
     def test_an_install_in_the_users_own_settings_can_be_removed(self):
         folder = shutil.copytree(self.repo.install().root / ".claude", self.repo.home / ".claude")
         done = self.repo.run("python3", HOOKS / "install.py", "--uninstall", self.repo.home)
