@@ -261,6 +261,7 @@ def log(name: str, key: Json, details: Json) -> None:
 
 
 MAX_LINE_CHARS = 100_000
+EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Approval", "Revocation", "FalsePositive")
 
 
 def log_files(path: str) -> list[str]:
@@ -303,7 +304,7 @@ def records(files: Iterable[str], unreadable: list[str]) -> Iterator[Json]:
 def parse_line(line: str) -> Json:
     try:
         record: Json = json.loads(line)
-        has_day = record["time"][:10].replace("-", "").isdecimal() and isinstance(record["event"], str)
+        has_day = record["time"][:10].replace("-", "").isdecimal() and record["event"] in EVENTS
         has_outcomes = all(isinstance(outcome, str) for outcome in record.get("rules", {}).values())
         return record if has_day and has_outcomes and 0 <= record.get("ms", 0) < 1e9 else {}
     except (ValueError, RecursionError, KeyError, TypeError, AttributeError):

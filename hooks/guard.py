@@ -1,12 +1,25 @@
 #!/usr/bin/env python3
 """PreToolUse hook: deny a tool call, ask about it, advise on it, or stay silent. Fails closed.
 
-    event -> commands -> effects (run, read, write, delete) -> rules -> strictest decision -> JSON
+    event -> commands -> effects -> what is at stake -> rules -> strictest decision -> JSON
 
 A decision is one JSON object and exit 0. No opinion is no output. A failure is one line on stderr and exit 2.
 Never exit 1, which lets the call run. Never JSON with exit 2, and nothing else on stdout. Never `allow` or `defer`.
+Nothing of the project's is ever run. Teams put their own rules in policy.json. For people, see `guard.py --help`.
 
-Teams put their own rules in policy.json, beside this file. For people, see `guard.py --help`.
+    section                    its job                                         uses, beside 1
+    1  Contract and types      values, commands, effects, globs
+    2  The hook and deciding   event in, decision out                          3 4 5 6 10
+    3  Tools to effects        what one tool call would do                     4 6 7 8 9
+    4  Rules                   which effects meet which rule                   6
+    5  Policy                  policy.json, and a team's own rules             4 6 8 9
+    6  The world               files, git, the environment and the clock       10
+    7  Readers                 shell, PowerShell, SQL and other code           12
+    8  Shell evaluation        nodes to commands                               6 7 9
+    9  Programs                commands to effects, by the catalogue           6 7 8 12
+    10 Log                     the plumbing that other scripts have too
+    11 Command line            explain, rules, check, replay, approve          all
+    12 Catalogue               all that is known of each program, as data
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -27,12 +40,19 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Callable, Iterable, Iterator, Sequence
-    from typing import Any, NoReturn
+    from argparse import ArgumentParser, Namespace
+    from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+    from typing import Any, Final, NoReturn
 
     Json = dict[str, Any]
-    Targets = list[tuple[str, str]]  # each redirection: its operator and its word
+    State = dict[str, tuple[str, ...]]
+    Piece = tuple[tuple[str, ...], str]  # the values that part of a word may have, and how far quotes protect it
+    Handler = Callable[["Shell", "Command"], "str | None"]
+
+
+# ======================================================================================================================
+# Contract and types
+# ======================================================================================================================
 
 VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -44,25 +64,11 @@ MAX_NESTING = 40
 MAX_STEPS = 500_000
 MAX_COMMANDS = 50_000
 MAX_FILES = 50_000
+MAX_MATCHES = 1000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
 regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
-
-
-# ======================================================================================================================
-# Types
-# ======================================================================================================================
-
-# Text that can't be known is written as a mark, so it flows through variables, pipes and files like any other text.
-UNKNOWN = "\ufdd0"
-PIPED = UNKNOWN + "\ufdd1"  # ... and arrives through a pipe
-FETCHED = UNKNOWN + "\ufdd2"  # ... and was downloaded or decoded
-SECRET = UNKNOWN + "\ufdd3"  # ... and is the contents of a secret file
-TOKEN = UNKNOWN + "\ufdd4"  # ... and is one credential, which a program may be given but not print
-ENVIRONMENT = UNKNOWN + "\ufdd5"  # ... and is the whole environment
-CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
-ITEM = "\ufdd6"  # stands between the items of an array
 
 
 class GuardError(Exception):
@@ -77,10 +83,67 @@ class UnreadableError(Exception):
     """A command line is malformed, or past a limit."""
 
 
+# ---- Values
+#
+# Text that can't be known is written as a mark, so it flows through variables, pipes and files like any other text.
+# A mark is UNKNOWN, and may be followed by one character that says where the text came from.
+
+UNKNOWN = "\ufdd0"
+PIPED = UNKNOWN + "\ufdd1"  # it arrives through a pipe
+FETCHED = UNKNOWN + "\ufdd2"  # it was downloaded or decoded
+SECRET = UNKNOWN + "\ufdd3"  # it is the contents of a secret file
+TOKEN = UNKNOWN + "\ufdd4"  # it is one credential, which a program may be given but not print
+ENVIRONMENT = UNKNOWN + "\ufdd5"  # it is the whole environment
+FIRST_FILE = 0xF0000  # from here on, the character is the number of a file that was read
+CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
+SOME_LINES = UNKNOWN + "\n"
+ITEM = "\ufdd6"  # stands between the items of an array
+
+
 class Glob(str):
     """A word with a wildcard that no quote protects."""
 
     __slots__ = ()
+
+
+def is_known(text: str) -> bool:
+    return UNKNOWN not in text
+
+
+def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
+    return "".join(mark for mark in among if mark in text) if UNKNOWN in text else ""
+
+
+def without_marks(text: str, instead: str) -> str:
+    if is_known(text):
+        return text
+    first, *others = text.split(UNKNOWN)
+    known = [piece[1:] if is_origin(piece[:1]) else piece for piece in others]
+    return instead.join([first, *filter(None, known[:-1]), known[-1]])
+
+
+def is_origin(char: str) -> bool:
+    return "\ufdd1" <= char <= "\ufdd5" or char >= chr(FIRST_FILE)
+
+
+def file_mark(number: int) -> str:
+    return UNKNOWN + chr(FIRST_FILE + number) + UNKNOWN
+
+
+def file_numbers(text: str) -> list[int]:
+    return [ord(piece[0]) - FIRST_FILE for piece in text.split(UNKNOWN)[1:] if piece[:1] >= chr(FIRST_FILE)]
+
+
+def as_piped(text: str) -> str:
+    return text.replace(SOME_LINES, PIPED + "\n")
+
+
+def as_pattern(line: str) -> str:
+    """`ls` and `find` print, as far as the guard knows, a glob."""
+    return Glob(line) if "*" in line else line
+
+
+# ---- Commands
 
 
 class Node:
@@ -89,838 +152,204 @@ class Node:
     __slots__ = ("kids", "kind", "redirects", "text")
 
     def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
-        self.kind, self.text, self.kids = kind, text, list(kids)
+        self.kind = kind
+        self.text = text
+        self.kids = list(kids)
         self.redirects: list[Node] = []
 
 
+class Site:
+    """Where a command runs, and what it is fed. It never changes: `but` makes another."""
+
+    cwd = UNKNOWN
+    host = ""  # the program through which it runs on another machine or in a container
+    stdin = ""
+    typed = ""  # the command before it was expanded
+    captured = False  # its output becomes part of another command
+    windows = False  # it is read by PowerShell or cmd
+    absent: Container[str] = ()  # the files that a test on the way here found missing
+
+    def but(self, **changes: object) -> Site:
+        site = Site()
+        site.__dict__ = self.__dict__ | changes
+        return site
+
+
 class Command:
-    """One program that would run: its words, where it runs and what it is fed, with options read as it reads them."""
+    """One reading of one program's words, and what the catalogue says of it. It never changes."""
 
-    def __init__(self, words: list[str], cwd: str, host: str = "", stdin: str = "", typed: str = "") -> None:
-        self.words, self.cwd, self.host, self.stdin, self.typed = words, cwd, host, stdin, typed
-        self.program = self.name = program_name(words[0]) if words else ""  # name gains subcommands: "git:push"
-        self.options: dict[str, list[str]] = {}
-        self.git_options: dict[str, list[str]] = {}  # those before git's subcommand
-        self.places: list[int] = []  # where in `words` the operands stand, subcommands included
-        self.subcommands = 0
-        self.doubtful: set[int] = set()  # places that may hold the value of the option before them
-        self.own = len(words)  # the words after these belong to a command that this one runs
-        self.captured = False  # its output becomes part of another command
-        self.failed = False  # true while what follows its `||` is read
-        self.read_options()
-        self.operands = [words[place] for place in self.places[self.subcommands :]]
-        self.labels = {label for label, terms in signatures(self.name) if self.fits(terms)}
+    def __init__(self, words: list[str], site: Site, parsed: OptionParser | None = None) -> None:
+        parsed = parsed or OptionParser([], site, NO_PROGRAM)
+        self.words: Final = words
+        self.program: Final = parsed.program
+        self.verbs: Final = tuple(parsed.verbs)  # the subcommands
+        self.operands: Final = list(parsed.operands)
+        self.owners: Final = dict(parsed.owners)  # for each operand that may be an unlisted option's value, that option
+        self.dashes: Final = parsed.dashes  # how many operands stand before `--`, if that is given
+        self.options: Final = {name: list(values) for name, values in parsed.options.items()}
+        self.inner: Final = parsed.inner  # the words of the command that this one runs
+        self.site: Final = site_after(self.given("chdir"), site)
+        self.facts: Final = self.program.facts_about(self)
 
-    def read_options(self) -> None:
-        words, at = self.words, 1
-        while at < len(words):
-            word, at = words[at], at + 1
-            if word == "--":
-                self.options[word] = words[at:]
-                break
-            if word.startswith("-") and word != "-":
-                at += self.read_option(word, words[at : at + 1], at)
-                if self.program == "python" and ("-c" in self.options or "-m" in self.options):
-                    break
-                continue
-            self.places.append(at - 1)
-            count = len(self.places) - self.subcommands
-            if count == 1 and (self.name == "git" or f"{self.name}:{word.lower()}" in SUBCOMMANDS):
-                if self.name == "git":
-                    self.git_options, self.options = self.options, {"--config": self.values("-c")}
-                self.name += ":" + word.lower().replace(":", "-")
-                self.subcommands += 1
-                self.doubtful.discard(at - 1)
-            elif count > STOPS_AFTER.get(self.name, count):
-                break
-        self.places += range(at, len(words))
+    def has(self, *options: str) -> bool:
+        return not self.options.keys().isdisjoint(options)
 
-    def read_option(self, word: str, following: list[str], at: int) -> int:
-        """Record one option or cluster. Returns how many of the following words it took."""
-        valued = valued_options(self.name)
-        name, attached, value = word.partition("=")
-        if not word.startswith("--") and not (len(name) > 2 and name in valued) and self.program not in ONE_DASH:
-            for end, letter in enumerate(word[1:], 2):
-                name, attached = "-" + letter, word[end:]
-                self.options.setdefault(name, [])
-                if name in valued:
-                    break
-            value = attached if attached == "=" else attached.removeprefix("=")
-        values = self.options.setdefault(name, [])
-        if attached:
-            values.append(value)
-        elif name in valued or ("--*" in valued and len(name) > 2 and not name.startswith(SWITCHES)):
-            values += following
-            return len(following)
-        else:
-            self.doubtful.add(at)
-        return 0
+    def values(self, *options: str) -> list[str]:
+        return [value for name in options for value in self.options.get(name, ())]
 
-    def has(self, *names: str) -> bool:
-        if self.program in ABBREVIATING:
-            short = [given for given in self.options if len(given) > 2]
-            if any(name.startswith(given) for given in short for name in names):
-                return True
-        return not self.options.keys().isdisjoint(names)
+    def given(self, role: str) -> list[str]:
+        """The values of the options that have this role in the record."""
+        return self.options.get(f"@{role}", [])
 
-    def values(self, *names: str) -> list[str]:
-        return [value for name in names for value in self.options.get(name, ())]
+    def means(self, key: str) -> bool:
+        return key in self.facts
 
-    def fits(self, terms: list[str]) -> bool:
-        """Whether the command has one of the signatures that SIGNATURES describes."""
-        places, anywhere = iter(self.places), False
-        for term in terms:
-            if term == "...":
-                anywhere = True
-            elif term == "$":
-                return next(places, None) is None
-            elif term[0] in "-!":
-                if self.has_term(term.lstrip("!")) == (term[0] == "!"):
-                    return False
-            elif not self.reaches_operand(term, places, anywhere=anywhere):
-                return False
-        return True
+    def says(self, key: str) -> list[str]:
+        return self.facts.get(key, [])
 
-    def has_term(self, term: str) -> bool:
-        options, _, wanted = term.partition("=")
-        if wanted:
-            return any(either(wanted, value.lower()) for value in self.values(*options.split("|")))
-        return bool(self.options) if options == "-*" else self.has(*options.split("|"))
+    def around_dashes(self) -> tuple[list[str], list[str]]:
+        """The operands before `--`, and those after it."""
+        if self.dashes is None:
+            return self.operands, []
+        return self.operands[: self.dashes], self.operands[self.dashes :]
 
-    def reaches_operand(self, term: str, places: Iterator[int], *, anywhere: bool) -> bool:
-        for place in places:
-            if either(term, self.words[place].lower()):
-                return True
-            if not anywhere and place not in self.doubtful:
-                break
-        return False
+
+def site_after(folders: list[str], site: Site) -> Site:
+    for folder in folders:
+        site = site.but(cwd=absolute(folder, site.cwd))
+    return site
+
+
+# ---- Effects
 
 
 class Effect:
-    """What a tool call does. `how` refines `kind`:
+    """Something that a tool call does, and the command that does it."""
 
-    run     "" | fetched (downloaded text as code) | unseen (text that the guard can't read) | bomb | drop (data)
-    read    "" | tree | shown (a secret reaches the model, the network or an ordinary file)
-    write   "" (replace or edit) | append | create | mode | tree (a recursive change of mode)
-    delete  "" | tree | move
-    """
+    def __init__(self, command: Command) -> None:
+        self.command = command
 
-    def __init__(
-        self, kind: str, command: Command, how: str = "", named: str = "", path: str = "", glob: str = ""
-    ) -> None:
-        self.kind, self.command, self.how = kind, command, how
-        self.named, self.path = named, path  # absolute: before and after symlinks
+
+class Run(Effect):
+    """The command runs."""
+
+
+class Mention(Effect):
+    """An assignment or a redirection holds this text, which a team's `text` rule may look for."""
+
+    def __init__(self, command: Command, text: str) -> None:
+        super().__init__(command)
+        self.text = text
+
+
+class Harm(Effect):
+    """The command does what a built-in rule is about."""
+
+    def __init__(self, command: Command, rule: str) -> None:
+        super().__init__(command)
+        self.rule = rule
+
+
+class Aim(Effect):
+    """The command acts on whatever has these names. If one is production's, that meets the rule."""
+
+    def __init__(self, command: Command, rule: str, targets: list[str]) -> None:
+        super().__init__(command)
+        self.rule = rule
+        self.targets = targets
+
+
+class Rewind(Effect):
+    """Git takes working files from one revision to another. No revision is the index, and no path is every path."""
+
+    def __init__(self, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> None:
+        super().__init__(command)
+        self.revision = revision
+        self.paths = paths
+        self.clears = names(clears)  # which unsaved files go on the way: changed, untracked, ignored
+        self.start = "HEAD"
+        self.spared: Sequence[str] = ()
+
+
+class File:
+    """An absolute path as it is `named`, and the `path` that it leads to, which may be a Glob."""
+
+    def __init__(self, named: str, path: str, glob: str = "") -> None:
+        self.named = named
+        self.path = path
         self.glob = glob  # the wildcard that found this file, which has an effect of its own
 
 
-# ======================================================================================================================
-# Tables
-# ======================================================================================================================
+class Touch(Effect):
+    """Something is done to a file or, with `tree`, to all that a folder holds."""
+
+    def __init__(self, command: Command, file: File, how: str = "", *, tree: bool = False) -> None:
+        super().__init__(command)
+        self.named = file.named
+        self.path = file.path
+        self.glob = file.glob
+        self.how = how
+        self.tree = tree
+
+
+class Read(Touch):
+    search: Search | None = None  # with one, only what it finds is read
+
+
+class Write(Touch):
+    """`how` is replace, append, create (if it is absent), folder (likewise) or mode."""
+
+
+class Delete(Touch):
+    """`how` is move, if the contents live on elsewhere, or wipe, if they are overwritten first."""
+
+
+class Search:
+    """What grep and its kin look for, and in which files."""
+
+    def __init__(self, patterns: list[str], *, ignore_case: bool = False) -> None:
+        self.patterns = patterns  # in Python's syntax
+        self.flags = re.MULTILINE | (re.IGNORECASE if ignore_case else 0)
+        self.wanted: list[str] = []  # globs for a file's name
+        self.unwanted: list[str] = []
+        self.skips: Container[str] = ()  # hidden, ignored
+
+    def hits(self, text: str) -> bool:
+        """A pattern that Python can't read counts as a hit."""
+        try:
+            return bool(text) and any(re.search(pattern, text, self.flags) for pattern in self.patterns)
+        except (re.error, OverflowError):
+            return True
+
+    def takes(self, name: str) -> bool:
+        if any(wildcard(glob, name) for glob in self.unwanted):
+            return False
+        if self.wanted:
+            return any(wildcard(glob, name) for glob in self.wanted)
+        return not (name.startswith(".") and "hidden" in self.skips)
+
+
+# ---- Names, globs and paths
 
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def table(text: str) -> dict[str, str]:
-    """Rows of `key|key value`. A later row for the same key adds to the value."""
-    rows: dict[str, str] = {}
-    for row in text.strip().splitlines():
-        keys, _, value = row.strip().partition(" ")
-        for key in keys.split("|"):
-            rows[key] = f"{rows[key]} {value.strip()}" if key in rows else value.strip()
-    return rows
+def has_any(text: str, chars: str) -> bool:
+    return not frozenset(chars).isdisjoint(text)
 
 
-# ---- Programs and their options
-
-SAME_PROGRAM = table("""
-    python2|python3|pythonw|py|pypy|pypy3|ipython           python
-    nodejs|tsx|ts-node|zx                                   node
-    bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh                sh
-    powershell                                              pwsh
-    podman|nerdctl|finch                                    docker
-    podman-compose                                          docker-compose
-    oc|k|kubecolor                                          kubectl
-    tofu|opentofu|tf|tflocal                                terraform
-    egrep|fgrep|zgrep|ggrep|ugrep                           grep
-    gawk|mawk|nawk                                          awk
-    gsed                                                    sed
-    grm                                                     rm
-    gfind|bfs                                               find
-    fdfind                                                  fd
-    gtimeout                                                timeout
-    ncat|netcat|telnet                                      nc
-    flyctl                                                  fly
-    https|xh|xhs                                            http
-    valkey-cli|keydb-cli                                    redis-cli
-    mariadb                                                 mysql
-    mariadb-admin                                           mysqladmin
-    rake                                                    rails
-    django-admin                                            manage.py
-    sls                                                     serverless
-    hub                                                     git
-    aws-cli|awslocal|aws2                                   aws
-    gradlew                                                 gradle
-    mvnw                                                    mvn
-""")
-ABBREVIATING = names("git rm cp mv chmod chown chgrp sed tee tar")  # these take a unique prefix of a long option
-ONE_DASH = names("terraform terragrunt find openssl go java pwsh vault consul nomad packer sqlite3 duckdb ffmpeg")
-
-# The options that take a value. "--*" is every long option that does not start like one of SWITCHES.
-VALUED = table("""
-    sudo|doas|run0|pkexec   -u -g -h -p -C -D -R -r -t -T -U --user --group --host --prompt --chdir --role
-    su|runuser              -c -s -g -G -u --command --shell --group --user
-    env                     -u -C -S -P --unset --chdir --split-string
-    nice|ionice             -n -c -p --adjustment --class --classdata
-    timeout                 -s -k --signal --kill-after
-    time|stdbuf             -f -o -i -e --format --output --input --error
-    exec                    -a
-    caffeinate              -t -w
-    strace|ltrace           -e -o -p -s -u -E -P
-    flock                   -c -w -E --command --timeout --wait
-    script|sg               -c --command
-    chroot|systemd-run|nsenter  -t -u -p -E --userspec --unit --property --target --uid
-    sshpass                 -p -f -d
-    pdsh|pssh|clush         -w -h -H -l -g
-    ansible                 -a -m -i -u -e --args
-    java                    -jar -cp
-    watch                   -n --interval
-    xargs                   -a -d -E -I -J -L -n -P -R -s --arg-file --delimiter --max-args --max-procs
-    parallel                -j -n -N -a -I -S -P --jobs --colsep --joblog --timeout --delay --halt
-    ssh                     -b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w
-    scp|sftp                -c -F -i -J -l -o -P -S
-    tmux                    -c -e -F -f -L -n -S -s -t -x -y
-    screen                  -S -c -p -t
-    wsl                     -d -u --distribution --user --cd
-    sh                      -o -O --rcfile --init-file
-    nix-shell               -I --run --command
-    npx|bunx|pnpx|npm:exec  -p -c --package --call
-    npm|pnpm|yarn|bun       -C -F --prefix --dir --cwd --filter --workspace --registry
-    bun|node|deno           -e -r --eval --require --import --env-file
-    python                  -c -m -W -X
-    perl                    -e -E -I -M -m -F
-    ruby|lua|osascript|rscript  -e -r -I
-    php                     -r -d -c
-    uv:run|uvx              --* -p -w
-    conda:run|mamba:run|micromamba:run  -n -p --name --prefix --cwd
-    dotenv                  -e -f -v -c
-    docker                  -H --host --context --config --log-level
-    docker:compose|docker-compose   -f -p --file --project-name --project-directory --profile --env-file
-    docker:run|docker:exec|docker:container:run|docker:container:exec   --* -e -v -p -u -w -h -l -m -a -c
-    docker:compose:run|docker:compose:exec|docker-compose:run|docker-compose:exec   --* -e -v -u -w -l
-    kubectl|helm            -n -f -k -l -o -c -s --namespace --context --kube-context --kubeconfig --cluster --user
-    kubectl|helm            --filename --kustomize --values --selector --output --container --set --server
-    git                     -C -c --git-dir --work-tree --namespace --config-env
-    git:push                -o --push-option --repo --receive-pack --exec
-    git:checkout|git:switch -b -B --orphan --conflict
-    git:restore             -s --source
-    git:clean               -e --exclude
-    git:stash|git:commit|git:tag    -m -F --message --file
-    git:log|git:show|git:diff       -S -G -n --grep --author --format
-    git:rebase|git:difftool -x -s -X --exec --extcmd --onto
-    git:filter-branch       --tree-filter --index-filter
-    git:gc|git:reflog       --expire
-    gh|glab                 -X -R -H -f -F -q -t -b --method --repo --header --field --jq --title --body --search
-    az                      -m --method
-    gcloud                  --command --project --zone
-    vagrant:ssh|fly:ssh     -c -C --command
-    curl                    -X -H -d -F -o -T -u -A -b -c -e -E -K -m -w -x --request --header --data --data-binary
-    curl                    --data-raw --data-urlencode --json --form --output --upload-file --user --url
-    wget                    -O -o -P --output-document --directory-prefix --method --header --post-data --post-file
-    nc                      -e -c -w -p --exec --sh-exec
-    grep|git:grep           -e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count
-    grep|rg                 --context --after-context --before-context --max-count --max-depth
-    rg|ag|ack               -e -f -m -A -B -C -g -t -T -r -j -M --regexp --file --glob --iglob --type --pre
-    sed                     -e -f --expression --file
-    awk                     -F -v -f -i --file
-    jq|yq                   -f --from-file --indent
-    cut                     -d -f -c -b
-    sort                    -o -k -t --output
-    head|tail               -n -c
-    cp|mv|ln|install        -t -S -m -o -g --target-directory --suffix --mode --owner --group
-    rsync                   -e -f --rsh --exclude --include --filter --exclude-from --files-from
-    tar                     -f -C -T -X --file --directory --exclude --to-command
-    unzip|zip               -d -x -P
-    openssl                 -in -out -keyout
-    truncate|shred          -s -r -n --size --reference --iterations
-    touch|mkdir             -d -r -t -m
-    mktemp                  -p
-    read                    -a -d -n -N -p -t -u
-    printf                  -v
-    fd                      -e -t -d -E --extension --type --max-depth --exclude
-    psql|pgcli              -c -d -f -h -p -U -v --command
-    mysql|mycli|sqlcmd      -e -h -u -P -D -Q -q --execute
-    redis-cli               -h -p -a -n -u --user --pass
-    crontab                 -u
-    aws|heroku              -c --query-string --sql
-""")
-SWITCHES = tuple(
-    "--rm --detach --interactive --tty --privileged --init --read-only --no- --quiet --verbose --help --all- "
-    "--publish-all --service-ports --build --remove-orphans --frozen --locked --isolated --offline --active --dev "
-    "--script --module --exact --refresh --upgrade".split()
-)
-
-# ---- Programs that run other programs
-
-# How many operands are the wrapper's own, then how it runs the rest: as one shell `line`, as a line `each`, on another
-# `host`, or, when there is no rest, as a `login` shell that reads its input.
-WRAPPERS = table("""
-    env|nohup|nice|ionice|time|command|builtin|exec|setsid|stdbuf|unbuffer|caffeinate|noglob|nocorrect  0
-    strace|ltrace|valgrind|busybox|toybox|sshpass|xvfb-run|proxychains|torsocks|systemd-run|unshare     0
-    nsenter|fakeroot|firejail|chronic|screen|rtk|rtk:proxy|cross-env|dotenv|dotenv:run|corepack|wsl     0
-    npx|bunx|pnpx|uvx|npm:exec|npm:x|pnpm:exec|pnpm:dlx|yarn:exec|yarn:dlx|bun:x|uv:run|uv:tool:run     0
-    pipx:run|poetry:run|pipenv:run|pdm:run|hatch:run|rye:run|pixi:run|conda:run|mamba:run|asdf:exec     0
-    micromamba:run|bundle:exec|rbenv:exec|pyenv:exec|composer:exec|git:bisect:run|xcrun|winpty|sail     0
-    k3s|k0s|microk8s|shx                                                                        0
-    sudo|doas|pkexec|run0                                                                       0 login
-    at|batch                                                                                    9 login
-    concurrently|hyperfine                                                                      0 each
-    timeout|flock|chroot|chrt|taskset|gosu|su-exec|direnv:exec|yarn:workspace                   1
-    eval|watch|git:submodule:foreach|tmux:new|tmux:new-session|tmux:new-window|tmux:neww        0 line
-    tmux:split-window|tmux:splitw|tmux:run-shell|tmux:send-keys|tmux:send                       0 line
-    ssh                                                                                         1 line host login
-    docker:exec|docker:run|docker:container:exec|docker:container:run|docker:compose:exec       1 host
-    docker:compose:run|docker-compose:exec|docker-compose:run                                   1 host
-    heroku:run|pdsh|pssh|clush                                                                  0 line host
-""")
-# Options whose value is a shell line.
-CODE_OPTIONS = table("""
-    su|runuser|flock|script|sg|vagrant:ssh  -c --command
-    npx|npm:exec                            -c --call
-    env                                     -S --split-string
-    nix-shell                               --run --command
-    git:rebase|git:difftool                 -x --exec --extcmd
-    git:filter-branch                       --tree-filter --index-filter
-    gcloud|fly:ssh                          -C --command
-    tar                                     --to-command
-    ansible                                 -a --args
-    rg                                      --pre
-""")
-GIT_PROGRAM_VARIABLES = names("GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF")
-GIT_COMMANDS = names("""add am apply bisect blame branch cat-file check-ignore checkout cherry-pick clean clone commit
-    config describe diff diff-tree fetch for-each-ref gc grep init log ls-files ls-remote ls-tree merge merge-base mv
-    pull push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status
-    submodule switch symbolic-ref tag worktree""")  # these can't be aliases, so git is not asked about them
+def name_parts(name: str) -> list[str]:
+    """`eks-prod_1` has the parts eks and prod."""
+    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
 
 
-REMOTE = names("ansible kubectl gcloud vagrant fly lxc incus multipass az")  # what these run, they run somewhere else
-RUNS_BINARIES = names("pnpm yarn bun")  # `pnpm prisma` runs prisma ...
-OWN_SUBCOMMANDS = names("rm install env set ln link unlink patch exec run test")  # ... but `pnpm rm` is not rm
-PASSES_ARGUMENTS = names("npm pnpm yarn bun cargo go dotnet make just node python git")  # no command after `--`
-FIND_NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
-INTERPRETERS = table("""
-    python                  -c
-    node|bun|deno           -e --eval
-    perl                    -e -E
-    ruby|lua|osascript|rscript  -e
-    php                     -r
-""")
-# What an interpreter's call does with its strings: `run`, `query`, `drop` and `open`, or the program that it is like.
-CALLS = table("""
-    system|popen|exec|execsync|shell_exec|passthru|getoutput|getstatusoutput|execute|script|capture2    run
-    run|call|check_call|check_output|spawn|spawnsync|execfile|execfilesync|execv|execvp|execl|execlp    run
-    executescript|query                                                                                 query
-    drop_all|drop_database|dropdatabase|flushall|flushdb                                                drop
-    open|fopen|read|readlines|read_text|read_bytes|readfile|readfilesync|readtextfile|readtextfilesync  open
-    file_get_contents|createreadstream|dotenv_values                                                    open
-    write_text|write_bytes|writefile|writefilesync|writetextfile|file.write|file_put_contents           tee
-    createwritestream|truncate|truncatesync                                                             tee
-    appendfile|appendfilesync                                                                           tee -a
-    rmtree|rm_rf|rm_r|remove_tree|remove_dir|remove_entry|rimraf|emptydirsync|removesync                rm -r
-    rm|rmsync|rmdir|rmdirsync|unlink|unlinksync|os.remove|fs.remove|deno.remove|file.delete             rm
-    shutil.move|os.rename|renamesync|fileutils.mv                                                       mv
-    shutil.copy|shutil.copy2|copyfile|copyfilesync|fileutils.cp                                         cp
-    requests.delete|httpx.delete|axios.delete                                                           curl -XDELETE
-""")
-
-SUBCOMMANDS = {name[:end] for name in (*WRAPPERS, *CODE_OPTIONS) if ":" in name for end in (None, name.rfind(":"))}
-STOPS_AFTER = {name: int(way[0]) for name, way in WRAPPERS.items()}  # own operands; options after them are not theirs
-STOPS_AFTER.update(dict.fromkeys(("sh", "xargs", "parallel", "python", "node", "perl", "ruby", "php"), 0))
-
-# ---- What programs do with files
-
-# What a program does with its operands. One that is not here reads them.
-OPERANDS = table("""
-    ls|ll|dir|tree|stat|file|du|df|wc|test|[|echo|printf|basename|dirname|realpath|readlink|which|type|man      name
-    find|fd|locate|mktemp|sleep|true|false|:|pwd|kill|tr|seq|code|open|xdg-open|lsof|getfacl|lsattr|namei       name
-    md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|cmp|ssh-add|ssh-keygen|ssh-copy-id|direnv|keytool       name
-    eza|exa|lsd|git|printenv|get-childitem|get-item|test-path|join-path                                         name
-    git:checkout|git:restore                                                                                    create
-    git:show|git:diff|git:blame|git:cat-file|git:log                                                            read
-    grep|rg|ag|ack|git:grep|sed|awk|jq|yq|sd                                                                    script
-    cp|mv|ln|install|rsync|scp|git:mv                                                                           copy
-    tee|sponge|truncate|set-content|fallocate|sudoedit|patch                                                    write
-    vi|vim|nvim|nano|emacs|ed|ex|dos2unix|visudo                                                                edit
-    touch|mkdir|mkfifo|new-item                                                                                 create
-    chmod|chown|chgrp|chattr|chflags|setfacl|takeown|icacls                                                     mode
-    rm|unlink|git:rm                                                                                            delete
-    rimraf|shred|srm|wipe|trash|trash-put|del-cli                                                               wipe
-""")
-# Options that name a file which is written.
-OUTPUT_OPTIONS = table("""
-    curl|sort|gcc|cc|clang|go|pandoc|gpg|base64     -o --output
-    wget                                            -O -P --output-document --directory-prefix
-    openssl                                         -out -keyout
-    unzip                                           -d
-""")
-# An option with one of these in its name uses or skips a file and does not show it. So do the short ones below.
-USING_WORDS = (
-    "env key cert identity config credential netrc secret pass token auth exclude ignore title message out".split()
-)
-USING_OPTIONS = table("""
-    ssh|scp|sftp|rsync|age|mosh     -i -e -F -o --rsh
-    docker|docker-compose           -v -e --volume --mount
-    curl|wget|http                  -H -u -E -K -b --header --user
-    dotenv|env-cmd|dotenvx          -e -f
-    gh|glab                         -q -t -b --jq --body --search
-    zip                             -x
-    git                             -S -G --grep
-""")
-NETWORK = names("curl wget http nc socat ssh scp sftp ftp rsync dig nslookup host ping mail sendmail aria2c fetch")
-FILTERS = names("cat tee head tail sort uniq tac grep rg")  # their output is some of their input
-REFORMATTERS = FILTERS | names(
-    "tr cut sed awk base64 xxd od rev jq less more fold"
-)  # ... or all of it, in another form
-
-# ---- Places
-
-USUAL_VARIABLES = table("""
-    HOME|USERPROFILE    {home}
-    TMPDIR|TEMP|TMP     {temp}
-    USER|USERNAME       {user}
-    SHELL               /bin/sh
-    SYSTEMROOT|WINDIR   C:/Windows
-    SYSTEMDRIVE         C:
-    PROGRAMFILES        C:/Program Files
-    PROFILE             {home}/Documents/PowerShell/profile.ps1
-    NULL                /dev/null
-    FALSE               false
-    IFS                 {space}
-""")
-
-
-SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
-    /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
-CRITICAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
-    /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
-TEMP_DIRS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/c/windows/temp")
-HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console shm/ tcp/ udp/ kmsg log cu.".split())
-STARTUP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
-    .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
-    .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
-DISPOSABLE = names("""node_modules bower_components dist build out target obj coverage htmlcov tmp .tmp .cache
-    __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints
-    .next .nuxt .output .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo .nyc_output .nx
-    .gradle .terraform .dart_tool .build _build _site Pods DerivedData CMakeFiles storybook-static test-results
-    playwright-report .DS_Store .coverage .eslintcache""")
-DISPOSABLE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".tmp")
-
-SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
-    .envrc .terraformrc logins.json key4.db wallet.dat
-    .htpasswd .dockercfg .secrets .credentials.json credentials.json credentials.toml credentials.tfrc.json kubeconfig
-    secrets.json secrets.yml secrets.yaml secrets.toml application_default_credentials.json terraform.tfstate""")
-SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
-SECRET_ENDINGS = (".env", ".key", ".pem", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".kdbx", ".keytab")
-SECRET_IN_HOME = tuple(
-    """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
-    .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
-    .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
-    .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
-    .config/chromium .mozilla .databrickscfg .claude.json""".split()
-)
-SECRET_IN_SYSTEM = tuple(
-    "/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets".split()
-)
-# A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
-PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
-CERTIFICATE_PARTS = names("cert certificate crt ca cacert chain fullchain csr bundle process meta")
-SECRET_VARIABLES = tuple(
-    """TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
-    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
-)
-
-# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
-UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto"}
-CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
-    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
-    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
-    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json""".split()
-HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
-
-# ---- Commands that mean something
-
-# A signature is a program, then terms, in which `a|b` is either and `*` is a wildcard:
-#   word    the next operand        -x      this option, anywhere       -x=value    ... with this value
-#   ...     skip any operands       !-x     not this option (-*: any)   $           last: no further operand
-SIGNATURES = {
-    "harmless": """
-        git push|clean|prune|rm|mv -n
-        git filter-repo --analyze
-        git rm --cached
-        rsync|rclone|cargo|ansible-playbook|restic|borg|mke2fs|mkfs.ext4|s3cmd|gsutil -n
-        aws --generate-cli-skeleton
-        aws ... help $
-        kubectl kustomize|completion|explain|options|plugin
-        kubectl version --client
-        kubectl config get-contexts|current-context|get-clusters|view !--raw|--flatten
-        helm template|lint|show|search|repo|dependency|dep|package|create|version|env|completion|plugin
-        gh|glab search|alias|extension|config
-        gh workflow run
-        pulumi --preview-only
-        vercel build
-        passwd -S
-        gcloud|az|mc config|components|extension|alias
-        fdisk|sfdisk|gdisk|parted -l|--list|--dump
-        sgdisk -p|--print !-Z|-z|-d|-n|-o|--zap-all|--delete|--new|--clear
-        parted * print $
-        wipefs !-a|--all|-o|--offset
-        wipefs -n|--no-act
-        shutdown -c|-k|--show
-        sh -n
-        command -v|-V
-        sudo -l|--list
-        """,
-    "infra-apply": """
-        terraform apply|destroy
-        terragrunt ... apply|destroy|apply-all|destroy-all
-        """,
-    "git-force-push": """
-        git push|send-pack -f|--force|--mirror
-        git push ... +*
-        git push --config=remote.*.mirror|remote.*.mirror=true|remote.*.push=+*
-        """,
-    "git-push": """
-        git push|send-pack
-        git subtree|lfs|svn push|dcommit
-        jj git push
-        gh repo create --push
-        """,
-    "git-discard": """
-        git reset --hard|--merge
-        git checkout|switch|checkout-index|rm -f|--force|--discard-changes
-        git checkout -p|--patch|--ours|--theirs|--pathspec-from-file
-        git restore !-S|--staged
-        git restore -W|--worktree
-        git clean|prune|filter-branch|filter-repo
-        git stash drop|clear
-        git branch -D
-        git branch -d|--delete -f|--force
-        git worktree|submodule remove|deinit|update -f|--force
-        git reflog expire|delete|drop
-        git gc --prune=now|all|0*
-        git gc --config=gc.*expire*=now|gc.*expire*=all
-        git update-ref -d|--stdin
-        git read-tree -u --reset
-        git lfs migrate import|export
-        git-filter-repo|bfg
-        """,
-    "disk-write": """
-        lvremove|vgremove|pvremove|lvreduce|diskpart|format-volume|clear-disk|remove-partition|initialize-disk
-        lvm lvremove|vgremove|pvremove|lvreduce
-        zfs|zpool destroy|labelclear|rollback
-        zpool create
-        gpart destroy|delete
-        badblocks -w
-        btrfs subvolume|device delete|remove
-        diskutil erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat
-        diskutil apfs delete*|erase*
-        cryptsetup luksformat|erase|lukserase
-        mdadm --zero-superblock|--create|-C
-        dmsetup remove|remove_all|wipe_table
-        nvme format|sanitize|delete-ns
-        hdparm --security-erase|--security-erase-enhanced
-        format ?:
-        """,
-    "database-drop": """
-        dropdb|dropuser|pg_dropcluster|pg_resetwal
-        mysqladmin ... drop
-        pg_restore -c|--clean
-        mongorestore|mongoimport --drop
-        redis-cli flushall|flushdb
-        rails ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant
-        manage.py flush|reset_db|reset_schema
-        manage.py migrate * zero
-        artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe
-        prisma migrate reset
-        prisma|drizzle-kit ... push --accept-data-loss|--force-reset|--force
-        supabase db reset
-        alembic downgrade base
-        mix ecto.drop|ecto.reset
-        sequelize|sequelize-cli|typeorm|console db:drop|db:migrate:undo:all|schema:drop|doctrine:*:drop
-        knex migrate:rollback --all
-        flyway|liquibase ... clean|dropall|drop-all
-        dotnet ef database drop
-        diesel|sqlx database drop|reset
-        dbmate|goose|migrate ... drop|reset
-        heroku pg:reset
-        wp|atlas|db2 ... reset|clean|drop
-        drush|sqlite-utils sql-drop|sql:drop|drop-table
-        gradle|mvn ... *flywayclean|flyway:clean|liquibase:dropall
-        npm|pnpm|yarn|bun|make ... db:reset|db:drop|db-reset|db-drop
-        """,
-    "cloud-delete": """
-        docker volume rm|remove|prune
-        docker system prune|reset
-        docker compose down|rm -v|--volumes
-        docker-compose down|rm -v|--volumes
-        kubectl delete --all|-A|--all-namespaces
-        aws s3 sync --delete
-        gsutil rsync -d
-        gcloud|s3cmd|azcopy|mc|b2 --delete-unmatched-destination-objects|--delete-removed|--delete-destination|--remove
-        rclone sync|bisync|cleanup|deletefile|rmdirs
-        gh|glab|az ... api|rest -X|--method|-m=delete
-        gh repo archive
-        gh repo sync --force
-        npm|pnpm|yarn unpublish|deprecate
-        cargo|gem yank
-        pulumi|railway|azd down
-        supabase stop --no-backup
-        splunk clean
-        kubeadm|talosctl reset
-        aws-nuke|cloud-nuke
-        aws organizations close-account
-        docker stack|secret rm|remove
-        hdfs|hadoop dfs|fs -r
-        gpg --delete-secret-keys|--delete-secret-and-public-key
-        wsl --unregister
-        deck ... reset
-        vault lease|token revoke
-        vault secrets|auth|audit disable
-        kafka-consumer-groups|kafka-consumer-groups.sh --reset-offsets --execute
-        kafka-delete-records|kafka-delete-records.sh
-        rabbitmqctl reset|force_reset
-        borg compact
-        tarsnap -d|--nuke
-        """,
-    "publish": """
-        npm|pnpm|yarn|bun|deno|jsr|lerna|changeset|cargo|poetry|uv|flit|hatch|pdm|maturin|vsce|ovsx publish
-        gradle ... publish|*:publish|publishtosonatype|publishplugins
-        publish-module|publish-script
-        yarn npm|workspace|workspaces ... publish
-        twine|setup.py ... upload
-        gem|nuget|docker|docker-compose|helm|oras|crane|buf|choco push
-        docker image|manifest|compose push
-        docker build|buildx --push
-        dotnet|pod nuget|trunk push
-        dart|flutter pub publish
-        mix hex.publish
-        mvn ... deploy|release:perform
-        gh|glab release create|upload
-        goreleaser release !--snapshot
-        semantic-release|release-it|gh-pages|surge
-        vercel|netlify|fly|firebase|wrangler|serverless|cdk|cdktf|sam|eb|kamal|sst|copilot|convex|azd deploy|publish
-        vercel --prod
-        vercel !-v|-V $
-        vercel promote|rollback
-        wrangler|gcloud|supabase|az|aws pages|versions|app|run|functions|webapp|cloudformation deploy
-        railway|pulumi|azd up
-        cap * deploy
-        cf push
-        func azure functionapp publish
-        az webapp up
-        aws lambda update-function-code
-        mkdocs gh-deploy
-        eas submit|update
-        """,
-    "download-run": """
-        nc -e|-c|--exec|--sh-exec
-        socat ... exec:*|system:*
-        deno run http*
-        """,
-    "system-change": """
-        shutdown|reboot|halt|poweroff|stop-computer|restart-computer
-        useradd|usermod|userdel|deluser|passwd|chpasswd
-        systemctl|loginctl poweroff|reboot|halt|kexec
-        launchctl reboot
-        init|telinit 0|6
-        crontab -r
-        crontab * !-l
-        reg delete
-        """,
-    "hook-config": "install.py --uninstall|--without",
-    "self-approval": "guard.py|guard approve",
-    "prints a token": """
-        gh|glab|fly|heroku auth|auth:token token
-        heroku auth:token|config
-        gh auth status -t|--show-token
-        gcloud ... print-access-token|print-identity-token
-        gcloud secrets versions access
-        az account get-access-token
-        az keyvault secret show|download
-        aws ... get-secret-value|get-login-password|get-session-token|get-authorization-token|export-credentials
-        aws ssm get-parameter* --with-decryption
-        aws configure get *secret*|*token*
-        security find-generic-password|find-internet-password -w|-g
-        security dump-keychain|export
-        secret-tool lookup
-        git credential* fill|get
-        kubectl get secret* -o|--output=yaml|json*|go-template*
-        kubectl config view --raw|--flatten
-        vault read|print
-        vault kv get
-        op read
-        op item get --reveal
-        bw|pass|gopass get|show|export
-        doppler secrets get|download
-        doppler|infisical secrets|export $
-        gpg --export-secret-keys|--export-secret-subkeys
-        sops -d|--decrypt
-        sops|ansible-vault decrypt|view
-        rails credentials:show
-        terraform state pull
-        az ... keys|credential list|show
-        npm config get *_auth*
-        """,
-    "prints the environment": """
-        env|printenv !-i|-S $
-        set !-* $
-        export|declare|typeset !-f|-F|-a|-A|-i|-r|-n $
-        get-childitem|get-item env:|env:?
-        jq env|$env
-        node -p|--print process.env
-        """,
-    "edits in place": """
-        sed|perl|ruby|yq -i|--in-place|--inplace
-        awk -i=inplace
-        sd
-        """,
-    "removes its input": """
-        tar --remove-files
-        zip -m|--move
-        gio trash
-        """,
-    "keeps its input": """
-        wc|md5|md5sum|shasum|sha1sum|sha256sum|sha512sum|cksum|ssh-add|ssh-keygen|pbcopy|measure-object
-        grep|rg|git -q|-c|-l|-L|--quiet|--count|--files-with-matches|--files-without-match|--files
-        git diff|show|log --stat|--name-only|--name-status
-        git log !-p|--patch
-        cut -d== -f=1
-        awk -F== {print?$1}|{?print?$1?} !-f
-        sed s?=.[*]/*|s?=.+/*
-        docker|helm|gh|npm ... login
-        openssl x509|req|genrsa|genpkey|dgst|verify
-        openssl -pubout|-noout !-text
-        """,
-    "downloads": """
-        curl|wget|http|aria2c|fetch|nc|socat
-        base64|base32|basenc|openssl|gzip|xz|bzip2 -d|-D|--decode|--decompress
-        openssl s_client
-        xxd -r
-        gunzip|zcat|uudecode|rev
-        """,
-}
-# These matter when they are given a device.
-FORMATTERS = tuple(
-    "mkfs newfs mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard parted fdisk sfdisk gdisk sgdisk pvcreate".split()
-)
-
-# Tools that administer a cloud, store, queue, vault or backup. Their first verb says what they do.
-ADMIN_TOOLS = names("""aws gcloud gsutil bq cbt az azd azcopy oci ibmcloud aliyun hcloud scw civo exo openstack s3cmd
-    s5cmd mc b2 rclone gh glab tea heroku fly vercel netlify railway render firebase supabase wrangler amplify eb
-    serverless sam cdk cdktf sst copilot pulumi terraform terragrunt helm helmfile argocd flux kops tkn kn cf nomad
-    consul vault bao doppler op bw infisical gopass restic borg borgmatic kopia duplicity tarsnap velero pgbackrest
-    wal-g nats rpk pscale turso atlas influx ceph rados rbd stripe twilio fastly akamai algolia circleci buildkite
-    databricks snow modal temporal virsh lxc incus vagrant multipass crane skopeo oras sentry pd newrelic hf
-    splunk datadog-ci dog cloudflared confluent neon upstash minio juju deck kong flipt unleash
-    sendgrid mailgun auth0 okta dokku convex duplicacy rustic barman chamber knife bosh rosa yc wandb dvc
-    celery airflow qm pct govc vboxmanage pdnsutil cli53 pass tmutil hadoop hdfs mlflow dagster prefect""")
-ADMIN_STARTS = ("kafka-", "pulsar-", "rabbitmq", "gitlab-", "jenkins-")
-ADMIN_ENDINGS = ("ctl", "cli", "admin", "adm")
-CLOUD_CMDLETS = ("remove-az", "remove-ec2", "remove-s3", "remove-rds", "remove-gc", "remove-vm")
-NOT_ADMIN = names("systemctl journalctl launchctl sysctl simctl pactl redis-cli playwright-cli cli")
-DELETING_VERBS = names("""delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall
-    deregister unregister deletion truncate expire undefine clear flush deletetable unregistervm""")
-OTHER_VERBS = names("""list ls get describe show view status info inspect read cat cp copy create put set add edit
-    comment checkout merge exec install upgrade apply plan wait diff help
-    checks close ready review clone watch tail output filter""")
-KUBE_TOOLS = names("kubectl helm helmfile kubectx kubens")
-KUBE_VARIABLES = {"KUBECONFIG": "--kubeconfig", "HELM_NAMESPACE": "-n", "HELM_KUBECONTEXT": "--kube-context"}
-KUBE_TARGETS = """-n --namespace --context --kube-context --cluster --kubeconfig -f --filename -k --kustomize --values
-    --environment"""
-KUBE_SWITCHES = names("ns namespace namespaces project use-context use kubectx kubens")  # a target's name follows these
-KUBE_REPLACEABLE = names("pod pods po job jobs")
-DATABASE_CLIENTS = names("""psql pgcli mysql mycli mysqlsh sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh
-    clickhouse clickhouse-client cockroach snowsql snow bq trino influx mongo mongosh redis-cli cypher-shell turso
-    wrangler prisma supabase invoke-sqlcmd beeline hive db2""")
-
-# ---- PowerShell and cmd, as the programs above
-
-CMDLETS = table("""
-    remove-item|ri|rm|del|erase|rd|rmdir|[io.file]::delete              rm
-    [io.directory]::delete                                              rm -r
-    move-item|mi|move|rename-item|rni|ren                               mv
-    copy-item|cpi|copy|xcopy                                            cp
-    get-content|gc|type|[io.file]::readalltext|[io.file]::readalllines  cat
-    set-content|out-file|clear-content|clc|tee-object|[io.file]::writealltext   set-content
-    add-content|ac                                                      set-content -a
-    get-childitem|gci|dir|ls                                            get-childitem
-    get-item|gi|resolve-path                                            get-item
-    new-item|ni|md                                                      new-item
-    set-location|sl|chdir|push-location                                 cd
-    get-location|gl                                                     pwd
-    write-output|write-host|write                                       echo
-    select-string|sls|findstr                                           grep -i
-    where-object|where|?|select-object|select|sort-object|out-string    sort
-    invoke-webrequest|iwr|invoke-restmethod|irm                         curl
-    invoke-expression|iex                                               iex
-    start-process|saps|start                                            command
-""")
-# A parameter may be cut to any prefix; the first row that fits wins. Its value becomes the `first` or `last`
-# operand, the `input`, the value of an option, or is dropped.
-PARAMETERS = table("""
-    recurse                             -r
-    whatif                              --what-if
-    append                              -a
-    force|confirm|file|directory|raw|nonewline|usebasicparsing|wait     --switch
-    path|literalpath|lp|filepath|uri    first
-    destination|newname|argumentlist|childpath      last
-    value|inputobject|body              input
-    outfile                             -o value
-    infile                              -T value
-    method                              -X value
-    pattern                             -e value
-    filter|include                      --include value
-    exclude|erroraction|ea|encoding|itemtype|headers|depth|totalcount|tail|verb     drop
-""")
-
-
-def program_name(word: str) -> str:
-    """`/usr/bin/Python3.12.exe` is `python`."""
-    name = base_name(word)
-    if name.startswith("python3."):
-        return "python"
-    return SAME_PROGRAM.get(name, name)
-
-
-def base_name(word: str) -> str:
-    """The program as it is spelt, without its folder, Windows ending or package version."""
-    name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0]
-    return name[:-4] if name.endswith((".exe", ".cmd", ".bat", ".jar")) else name
-
-
-@functools.cache
-def valued_options(name: str) -> frozenset[str]:
-    """A subcommand has its parents' options too, except under git."""
-    parent = name.rpartition(":")[0]
-    own = names(VALUED.get(name, ""))
-    return own if parent in ("", "git") else own | valued_options(parent)
-
-
-@functools.cache
-def signatures(name: str) -> list[tuple[str, list[str]]]:
-    """Each label and signature that a program, or this subcommand of it, might have."""
-    program, _, subcommand = name.partition(":")
-    if subcommand:
-        verb = subcommand.partition(":")[0]
-        return [
-            (label, terms)
-            for label, terms in signatures(program)
-            if not terms or terms[0][0] in "-!." or either(terms[0], verb)
-        ]
-    texts = ((label, text) for label, text in SIGNATURES.items() if program.strip() and program in text)
-    rows = ((label, row.split()) for label, text in texts for row in text.splitlines() if program in row)
-    return [(label, row[1:]) for label, row in rows if program in row[0].split("|")]
+def verb_parts(name: str) -> list[str]:
+    """`batchDelete` and `batch-delete` have the same parts."""
+    if name.islower():
+        return name_parts(name)
+    return name_parts(regex(r"(?<=[a-z])(?=[A-Z])").sub("-", name))
 
 
 def is_wild(pattern: str) -> bool:
@@ -928,16 +357,19 @@ def is_wild(pattern: str) -> bool:
 
 
 def wildcard(pattern: str, text: str) -> bool:
+    """The one matcher of globs. Most need no regex."""
     if pattern == text or not is_wild(pattern):
         return pattern == text
-    if not is_wild(pattern.rstrip("*")):
-        return text.startswith(pattern.rstrip("*"))
+    start, _, end = pattern.partition("*")
+    if not is_wild(start + end):
+        return text.startswith(start) and text.endswith(end, len(start))
     import fnmatch
 
     return fnmatch.fnmatchcase(text, pattern)
 
 
 def either(patterns: str, text: str) -> bool:
+    """Whether one of the globs in `a|b` matches."""
     if not is_wild(patterns):
         return text in patterns.split("|")
     return any(wildcard(pattern, text) for pattern in patterns.split("|"))
@@ -945,7 +377,8 @@ def either(patterns: str, text: str) -> bool:
 
 def covers(pattern: str, path: str) -> bool:
     """Whether a path glob matches the path, or a folder that holds it."""
-    parts, ends = path.split("/"), {0}
+    parts = path.split("/")
+    ends = {0}
     for part in pattern.split("/"):
         if part == "**":
             ends = set(range(min(ends), len(parts) + 1))
@@ -960,375 +393,249 @@ def inside(path: str, folder: str) -> bool:
     return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", "/") or folder == "/")
 
 
-def name_parts(name: str) -> list[str]:
-    """`eks-prod_1` has the parts eks and prod."""
-    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
-
-
-def verb_parts(name: str) -> list[str]:
-    """`batchDelete` and `batch-delete` have the same parts."""
-    return name_parts(name if name.islower() else regex(r"(?<=[a-z])(?=[A-Z])").sub("-", name))
-
-
-def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
-    return "".join(mark for mark in among if mark in text) if UNKNOWN in text else ""
-
-
-def without_marks(text: str, instead: str) -> str:
-    return regex(f"(?:{UNKNOWN}[\ufdd1-\ufdd5]?)+").sub(instead, text) if UNKNOWN in text else text
-
-
-# ======================================================================================================================
-# The world: all that deciding may ask about files, git, the kubeconfig and the clock
-# ======================================================================================================================
-
-
 def portable(path: str) -> str:
     """Paths are judged in Git Bash's spelling on every system: `C:\\Users` is `/c/Users`."""
     if path.startswith("\\\\"):  # a share
         return path.replace("\\", "/")
     if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
         return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
-    return path.removeprefix("/private") if path.startswith(("/private/tmp", "/private/var", "/private/etc")) else path
+    if path.startswith(("/private/tmp", "/private/var", "/private/etc")):
+        return path.removeprefix("/private")
+    return path
 
 
-def native(path: str) -> str:
-    return f"{path[1]}:/{path[3:]}" if sys.platform == "win32" and path[2:3] in ("", "/") and path[1:] else path
+def absolute(word: str, cwd: str) -> str:
+    path = portable(without_marks(word, UNKNOWN))
+    return path if path.startswith(("/", UNKNOWN)) else f"{cwd.rstrip('/')}/{path}"
 
 
-def read_text(path: str) -> str:
-    """The start of a regular file, or nothing."""
-    if not os.path.isfile(native(path)):
-        return ""
+# ======================================================================================================================
+# The hook and deciding
+# ======================================================================================================================
+
+
+def run_hook() -> NoReturn:
+    began = time.perf_counter()
+    event: Json = {}
+    policy = None
+    gc.disable()  # nothing becomes garbage before the exit
     try:
-        with open(native(path), encoding="utf-8-sig", errors="replace") as file:
-            return file.read(1_000_000)
+        set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
+        policy, fault = policy_or_fault()
+        event = read_event()
+        trace = Trace(event, World.here())
+        verdict = decide(trace, policy["rules"]) if policy else repair_verdict(trace, fault)
+        record: Json = {"decision": verdict.decision, "rules": {hit.rule.id: hit.outcome for hit in verdict.hits}}
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
+        if reply := answer(verdict):
+            print(json.dumps(reply), flush=True)
+    except BaseException as error:
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
+        record = {"decision": "error", "error": type(error).__name__}
+        print(f"guard.py blocks because it can't decide: {printable(cause_of(error))}", file=sys.stderr)
+    try:
+        log_decision(event, record, policy, began)
     except OSError:
-        return ""
+        pass  # a log that can't be written changes no decision; doctor.py reports it
+    leave(2 if record["decision"] == "error" else 0)
 
 
-class World:
-    def __init__(self, project: str, environment: dict[str, str]) -> None:
-        self.environment = environment
-        self.real_folder = functools.cache(self.follow_folder)
-        self.git = functools.cache(self.run_git)
-        self.project = self.resolve(portable(project))
-        self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
-        self.temp = self.resolve(portable(environment.get("TMPDIR") or environment.get("TEMP") or "/tmp"))
-
-    @staticmethod
-    def resolve(path: str) -> str:
-        if inside(path, "/proc") or path.startswith(("/dev/std", "/dev/fd")):  # these lead to the guard's own streams
-            return posixpath.normpath(path)
-        try:
-            return portable(os.path.realpath(native(path)))
-        except ValueError:  # no file can have this name
-            return posixpath.normpath(path)
-
-    def real(self, path: str, *, follow: bool = True) -> str:
-        """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
-        folder, _, name = path.rpartition("/")
-        path = posixpath.normpath(f"{self.real_folder(folder).rstrip('/')}/{name}")
-        return self.resolve(path) if follow and os.path.islink(native(path)) else portable(path)
-
-    def follow_folder(self, folder: str) -> str:
-        """Step by step, so that paths which share a folder share the work. No real path is as deep as the limit."""
-        return "/" if not folder else self.real(folder) if folder.count("/") < 64 else posixpath.normpath(folder)
-
-    def exists(self, path: str) -> bool:
-        return os.path.lexists(native(path))
-
-    def is_folder(self, path: str) -> bool:
-        return os.path.isdir(native(path))
-
-    def matches(self, pattern: str) -> list[str]:
-        """The files that a glob finds. `**`, which stands for find's descent, is followed no deeper than its start."""
-        found, hidden_too = [""], "/**/" in pattern
-        for part in pattern.replace("/**/", "/").split("/")[1:]:
-            paths: list[str] = []
-            for folder in found:
-                listed = self.listing(folder or "/") if is_wild(part) else [part]
-                seen = (name for name in listed if hidden_too or part[:1] == "." or name[:1] != ".")
-                paths += (f"{folder}/{name}" for name in seen if wildcard(part, name))
-            found = paths
-            if len(found) > MAX_FILES:
-                raise UnreadableError(f"a wildcard matches more than {MAX_FILES:,} files")
-        return [path for path in found if self.exists(path)]
-
-    def listing(self, folder: str) -> list[str]:
-        try:
-            return os.listdir(native(folder))
-        except (OSError, ValueError):
-            return []
-
-    def files_under(self, path: str) -> Iterator[str]:
-        if not self.is_folder(path):
-            yield from filter(self.exists, [path])
-            return
-        for parent, folders, files in os.walk(native(path)):
-            folders[:] = [name for name in folders if name not in DISPOSABLE and name != ".git"]
-            yield from (f"{portable(parent)}/{name}" for name in files)
-
-    @functools.cached_property
-    def roots(self) -> list[str]:
-        """The project, and the same folder in each other worktree of its repository."""
-        top = self.project
-        while top not in ("/", "") and not self.exists(f"{top}/.git"):
-            top = posixpath.dirname(top)
-        common = f"{top}/.git"
-        if pointer := read_text(common).removeprefix("gitdir:").strip():
-            common = self.resolve(posixpath.join(top, portable(pointer))).rpartition("/worktrees/")[0]
-        links = (f"{common}/worktrees/{name}" for name in self.listing(f"{common}/worktrees"))
-        gits = [common, *(posixpath.join(link, portable(read_text(f"{link}/gitdir").strip())) for link in links)]
-        trees = [self.resolve(git.removesuffix(".git")) for git in gits if git.endswith("/.git")]
-        return list({self.project, *(tree + self.project[len(top) :] for tree in trees)})
-
-    def zone(self, path: str) -> tuple[str, str]:
-        """The innermost of `project`, `temp`, `home` and `other` that holds a path, and where that begins."""
-        if not path.startswith("/"):
-            return "unknown", ""
-        zones = [("project", root) for root in self.roots] + [("home", self.home)]
-        zones += [("temp", folder) for folder in (self.temp, *TEMP_DIRS) if folder not in (path, "/")]
-        held = (zone for zone in zones if inside(path, zone[1]))
-        return max(held, key=lambda zone: len(zone[1]), default=("other", "/"))
-
-    def run_git(self, folder: str, *arguments: str) -> str | None:
-        return ask_git(native(folder), arguments, 3)
-
-    def without_filters(self, folder: str) -> list[str]:
-        """Options that keep git from running the repository's filter programs when it compares files."""
-        keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
-        return [option for key in keys for option in ("-c", f"{key}=")]
-
-    def unsaved(self, folder: str, glob: str) -> list[str] | None:
-        """The changed, untracked and ignored files that a glob covers, build output aside. None if git can't tell."""
-        skipped = [f"-x{name}" for name in (*DISPOSABLE, *(f"*{ending}" for ending in DISPOSABLE_ENDINGS))]
-        paths = [f":(glob){glob}", f":(glob){glob}/**"] if glob else []
-        query = ["ls-files", "-z", "--others", "--modified", *skipped, "--", *paths]
-        listed = self.git(folder, *self.without_filters(folder), *query)
-        return None if listed is None else [f"{folder}/{name}" for name in listed.split("\0") if name]
-
-    def checkout(self, folder: str) -> str:
-        """The top of the git working tree that holds a folder."""
-        folder = posixpath.normpath(folder)
-        while folder.count("/") > 1 and not self.exists(f"{folder}/.git"):
-            folder = posixpath.dirname(folder)
-        return folder
-
-    @functools.cached_property
-    def hook_files(self) -> list[str]:
-        present = (file for file in HOOK_FILES if self.exists(f"{self.project}/{file}"))
-        return [file for file in present if HOOK_FILES[file] in read_text(f"{self.project}/{file}")]
-
-    def hooks_at(self, revision: str) -> set[str]:
-        """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
-        if self.hook_files and revision != "--cached":
-            known = self.git(self.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-            remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
-            revision = (known or self.git(self.project, *remote) or "").strip()
-        if not revision:
-            return set(self.hook_files)
-        return {f for f in self.hook_files if self.git(self.project, "grep", "-le", HOOK_FILES[f], revision, "--", f)}
-
-    def is_secret(self, path: str) -> bool:
-        """Told by its name and place, so that a file need not exist."""
-        lower = path.lower()
-        name = lower.rpartition("/")[2]
-        in_home = self.in_a_home(lower)
-        if in_home.startswith(SECRET_IN_HOME) and any(inside(in_home, store) for store in SECRET_IN_HOME):
-            return in_home not in (".ssh/config", ".aws/config") and PUBLIC_PARTS.isdisjoint(name_parts(name))
-        if name in SECRET_NAMES or name.startswith(SECRET_STARTS) or name.endswith(SECRET_ENDINGS):
-            parts = name_parts(name)
-            is_query = name[0] == "." and not name.startswith(SECRET_STARTS) and name not in SECRET_NAMES  # .spec.key
-            public = PUBLIC_PARTS if "key" in parts else PUBLIC_PARTS | CERTIFICATE_PARTS
-            return public.isdisjoint(parts) and not is_query and not self.is_folder(path)
-        if name == "credentials":
-            return os.path.isfile(native(path))
-        if name == ".npmrc":
-            return "_auth" in read_text(path).replace("_authToken=${", "") or not self.exists(path)
-        if name.endswith(".json"):
-            return name.startswith(("service-account", "service_account", "serviceaccount", "client_secret"))
-        return lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
-
-    def in_a_home(self, lower: str) -> str:
-        """The rest of a lower-case path after the user's home, or anyone's, or a folder that can't be known."""
-        if inside(lower, self.home.lower()):
-            return lower[len(self.home) :].lstrip("/")
-        if lower.startswith(("/home/", "/users/", "/c/users/")):
-            return "/".join(lower.removeprefix("/c").split("/")[3:])
-        return lower[1:].partition("/")[2] if lower.startswith(("/root/", UNKNOWN)) else ""
-
-    def variables_in(self, path: str) -> list[str]:
-        return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
-
-    def current_context(self, kubeconfigs: list[str]) -> str:
-        texts = (read_text(path) for path in kubeconfigs or [f"{self.home}/.kube/config"])
-        found = (regex(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""").search(text) for text in texts if text)
-        return next((match[1] for match in found if match), "")
-
-    def approved(self, rule: str) -> bool:
-        try:
-            return bool(time.time() < json.loads(read_text(approval_file(rule)))["until"])
-        except (ValueError, KeyError, TypeError):
-            return False
+def cause_of(error: BaseException) -> str:
+    if isinstance(error, (GuardError, UnreadableError)):
+        return str(error)
+    return f"internal error ({type(error).__name__}); if every call fails, a person must install the hooks again"
 
 
-# ======================================================================================================================
-# Deciding
-# ======================================================================================================================
+def policy_or_fault() -> tuple[Json | None, str]:
+    try:
+        return load_policy(), ""
+    except PolicyError as error:
+        return None, str(error)
 
-PATH_TOOLS = {"Read": "read", "Write": "write", "Edit": "write", "MultiEdit": "write", "NotebookEdit": "write"}
-SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
-MCP_PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
-MCP_VERBS = table("""
-    write|edit|create|append|update|replace|insert|save|patch|put|push|modify|add|apply|set     tee
-    delete|remove|rm                                                                            rm -r
-    move|rename                                                                                 mv
-    copy                                                                                        cp
-    list|tree|info|stat|exists|glob|find                                                        ls
-""")
+
+def read_event() -> Json:
+    data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+    if len(data) > MAX_EVENT_BYTES:
+        raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
+    try:
+        event = json.loads(data)
+    except (ValueError, RecursionError):
+        event = None
+    if not isinstance(event, dict):
+        raise GuardError("the event is not a JSON object in UTF-8")
+    return event
+
+
+def answer(verdict: Verdict) -> Json:
+    output = {}
+    reply: Json = {}
+    if advice := verdict.reasons("advise"):
+        output["additionalContext"] = advice
+    if verdict.decision != "pass":
+        output["permissionDecision"] = verdict.decision
+        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked")
+    if unasked := verdict.reasons("unasked"):
+        reply["systemMessage"] = f"Review this edit, which this mode may not ask about: {unasked}"
+    if output:
+        reply["hookSpecificOutput"] = {"hookEventName": "PreToolUse", **output}
+    return reply
+
+
+class Hit:
+    """A rule that a call meets. The outcome is the rule's action, `observed`, `lifted` by an approval, or `unasked`."""
+
+    def __init__(self, rule: Rule, outcome: str, note: str = "") -> None:
+        self.rule = rule
+        self.outcome = outcome
+        self.note = note
+
+    def reason(self) -> str:
+        rule = self.rule
+        sentences = [f"[{rule.id}]", rule.reason, self.note]
+        if rule.owner:
+            sentences.append(f"Owner: {rule.owner}.")
+        if rule.unless_approved:
+            sentences.append(HOW_TO_APPROVE.format(rule=rule.id))
+        return " ".join(filter(None, sentences))
+
+
+HOW_TO_APPROVE = (
+    "Only a person can approve it. Ask them to run this in their own terminal, at the project's root, with their"
+    " reference for TICKET: python3 .claude/hooks/guard.py approve {rule} --for 15m --ref TICKET"
+)
 
 
 class Verdict:
-    """What the rules make of one tool call. An outcome is a rule's action, `observed`, or `lifted` by an approval."""
+    """What the rules make of one tool call. Beside a denial, no question is asked."""
 
-    def __init__(self, hits: list[tuple[Json, str]]) -> None:
-        self.decision = next((action for action in ("deny", "ask") if any(o == action for _, o in hits)), "pass")
-        self.hits = [(rule, outcome) for rule, outcome in hits if outcome != "ask" or self.decision == "ask"]
+    def __init__(self, hits: list[Hit]) -> None:
+        outcomes = {hit.outcome for hit in hits}
+        self.hits = hits
+        self.decision = "pass"
+        if "deny" in outcomes:
+            self.decision = "deny"
+            self.hits = [hit for hit in hits if hit.outcome != "ask"]
+        elif outcomes & {"ask", "unasked"}:
+            self.decision = "ask"
 
-    def reasons(self, outcome: str) -> str:
-        return "\n".join(reason(rule) for rule, given in self.hits if given == outcome)
+    def reasons(self, *outcomes: str) -> str:
+        return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
 
 
-def decide(trace: Trace, rules: list[Json], *, approvals: bool = True) -> Verdict:
-    hits, met = [], trace.built_in_hits
+def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdict:
+    hits = []
     for rule in rules:
-        if (rule["id"] in met or "in_policy" in rule) and rule["action"] != "off" and fires(rule, trace):
-            lifted = approvals and rule.get("unless_approved") and trace.world.approved(rule["id"])
-            explained = rule["id"] == "unreadable" and trace.problem
-            rule = rule | {"reason": f"{rule['reason']} Cause: {trace.problem}."} if explained else rule
-            hits.append((rule, "lifted" if lifted else "observed" if rule.get("observe") else rule["action"]))
+        if rule.action == "off" or not rule.fires(trace):
+            continue
+        outcome = "observed" if rule.observe else rule.action
+        if approvals and rule.unless_approved and trace.world.approved(rule.id):
+            outcome = "lifted"
+        hits.append(Hit(rule, outcome, trace.notes.get(rule.id, "")))
     verdict = Verdict(hits)
-    return without_question(verdict, trace.mode) if verdict.decision == "ask" and drops_questions(trace) else verdict
+    if verdict.decision == "ask" and drops_questions(trace):
+        return Verdict([without_question(hit, trace.mode) for hit in hits])
+    return verdict
+
+
+# ---- Questions that nobody would see
+
+# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
+UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto"}
+CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
+    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
+    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
+    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
+HOW_TO_GO_ON = (
+    "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
+    " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
+    " make the change by hand."
+)
 
 
 def drops_questions(trace: Trace) -> bool:
-    changed = (effect for effect in trace.effects if effect.kind in ("write", "delete"))
-    paths = (path for effect in changed for path in (effect.named, effect.path))
-    return trace.mode in UNASKING_MODES and any(map(client_protects, paths))
+    if trace.mode not in UNASKING_MODES:
+        return False
+    touches = (effect for effect in trace.effects if isinstance(effect, Touch))
+    changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
+    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
 
 
 def client_protects(path: str) -> bool:
     path = path.lower().replace("/.claude/worktrees/", "/")
-    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS)
+    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS.split())
 
 
-def without_question(verdict: Verdict, mode: str) -> Verdict:
-    """A question that nobody would see becomes a denial."""
-    way_on = (
-        f" In {UNASKING_MODES[mode]} mode the user would not be asked, because this call writes a path that the client"
-        " protects. If the question is about something else, do that in a call of its own. Otherwise ask the user to"
-        " leave that mode or to make the change by hand."
-    )
-    denied = [(rule | {"reason": rule.get("reason", "") + way_on}, "deny") for rule, o in verdict.hits if o == "ask"]
-    return Verdict(denied + [hit for hit in verdict.hits if hit[1] != "ask"])
+def without_question(hit: Hit, mode: str) -> Hit:
+    if hit.outcome != "ask":
+        return hit
+    return Hit(hit.rule, "deny", HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
 
 
-def reason(rule: Json) -> str:
-    said = f"[{rule['id']}] {rule.get('reason', 'The policy of this project covers this call.')}"
-    if "owner" in rule:
-        said += f" Owner: {rule['owner']}."
-    if rule.get("unless_approved"):
-        said += (
-            " Only a person can approve it. Ask them to run this in their own terminal, at the project's root, with"
-            f" their reference for TICKET: python3 .claude/hooks/guard.py approve {rule['id']} --for 15m --ref TICKET"
-        )
-    return said
+# ---- A broken policy
+
+
+def repair_verdict(trace: Trace, fault: str) -> Verdict:
+    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
+    policy = trace.world.real(portable(POLICY_FILE))
+    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
+    on_policy = {touch.path for touch in touches} == {policy}
+    if not on_policy or trace.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
+        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
+    if all(isinstance(touch, Read) for touch in touches):
+        return Verdict([])
+    rule = Rule({"id": "hook-config", "action": "ask", "reason": f"This edits the broken policy. {fault}"})
+    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
+
+
+def is_plain_access(effect: Effect) -> bool:
+    if isinstance(effect, Run):
+        return effect.command.says("output") in (["same"], ["some"])
+    return isinstance(effect, (Read, Write, Mention))
+
+
+# ======================================================================================================================
+# Tools to effects
+# ======================================================================================================================
 
 
 class Trace:
     """All that one tool call would do."""
 
     def __init__(self, event: Json, world: World) -> None:
-        tool, given, cwd = event.get("tool_name"), event.get("tool_input"), event.get("cwd")
+        tool = event.get("tool_name")
+        given = event.get("tool_input")
         if not isinstance(tool, str) or not isinstance(given, dict):
             raise GuardError("the event has no tool_name or no tool_input")
-        self.world, self.tool, self.given = world, tool, given
+        self.world = world
+        self.tool = tool
+        self.given = given
         self.mode = str(event.get("permission_mode"))
-        self.cwd = world.resolve(portable(cwd)) if cwd and isinstance(cwd, str) else world.project
-        self.call = Command([], self.cwd)  # stands for the tool itself, where no command runs
+        self.call = Command([], Site().but(cwd=world.folder_named(event.get("cwd"))))  # stands for the tool itself
         self.effects: list[Effect] = []
+        self.notes: dict[str, str] = {}  # what a rule's reason adds for this call
         self.lines: set[str] = set()  # the strings of the input that were read as commands
-        self.files: dict[str, str] = {}  # what the call has written so far
-        self.mentions: list[tuple[Command, str]] = []  # assignments and redirections, for `text` rules
+        self.written: dict[tuple[str, str], str] = {}  # by host and path, what the call has put in files so far
+        self.files_read: list[str] = []  # by the number in their mark
+        self.folders_made: set[str] = set()  # the names of those that the call may have made so far
+        self.branches_made: dict[str, str] = {}  # each with where it starts
+        self.git_settings: dict[str, str] = {}  # those that the call has changed so far
+        self.has_staged = False
         self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
-        self.problem = ""  # why a line was unreadable
-        self.commands = self.chars = 0
-        self.read_tool()
-
-    def read_tool(self) -> None:
-        if self.tool == "Monitor" and "command" not in self.given:
-            return  # it watches a socket
-        if self.tool in SHELL_TOOLS:
-            self.read_line(self.field("command"), self.cwd, windows=self.tool == "PowerShell")
-        elif self.tool in PATH_TOOLS:
-            path = self.field("notebook_path" if self.tool == "NotebookEdit" else "file_path")
-            self.show(self.touch(self.call, PATH_TOOLS[self.tool], self.from_home(path)))
-        elif self.tool == "Grep":
-            options = ["--hidden", "-e", self.field("pattern"), "-g", self.field("glob", "") or "*"]
-            options += ["-i"] if self.given.get("-i") else []
-            path = self.from_home(self.field("path", "") or ".")
-            read = use_files(self, Command(["rg", *options, "--", path], self.cwd))
-            self.show(read if self.given.get("output_mode") == "content" else "")
-        elif self.tool.startswith("mcp__"):
-            for found in objects(self.given):
-                fields = {key.lower().replace("_", ""): value for key, value in found.items()}
-                self.read_mcp_command(fields)
-                self.read_mcp_paths(fields)
-
-    def field(self, name: str, default: str | None = None) -> str:
-        value = default if self.given.get(name) is None else self.given[name]
-        if not isinstance(value, str):
-            raise GuardError(f"the tool's {name} is not a string")
-        return value
-
-    def from_home(self, path: str) -> str:
-        return self.world.home + path[1:] if path[:2] in ("~", "~/") else path
-
-    def read_mcp_command(self, fields: Json) -> None:
-        """An MCP tool has no known schema, so its fields are taken by their names."""
-        cwd = self.from_home(next(strings([fields.get(key) for key in ("cwd", "workdir", "workingdirectory")]), "."))
-        line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
-        for text in [join(strings(line))] if isinstance(line, list) else strings([line, fields.get("commands")]):
-            self.lines.add(text)
-            self.read_line(f"{text} {join(strings(fields.get('args')))}", self.absolute(cwd, self.cwd))
-        in_database = any(part in self.tool.lower() for part in ("sql", "postgres", "database"))
-        if any(map(drops_data, strings([fields.get("sql"), in_database and fields.get("query")]))):
-            self.note(self.call, "drop")
-
-    def read_mcp_paths(self, fields: Json) -> None:
-        """The verb in the tool's name says which program it is like."""
-        keys = [key for key in fields if key in MCP_PATH_FIELDS or key.endswith("path") or is_file_url(fields[key])]
-        keys.sort(key=lambda key: key.startswith(("dest", "target", "new", "to")))
-        paths = [self.from_home(path.removeprefix("file://")) for key in keys for path in strings(fields[key])]
-        name = verb_parts(self.tool.rpartition("__")[2])
-        action = next((MCP_VERBS[part] for part in name if part in MCP_VERBS), "cat")
-        on_files = any(part in self.tool.lower() for part in ("file", "dir", "folder", "path", "fs_"))
-        if paths and (on_files or action != "rm -r"):  # remove_cookie has a path too
-            self.show(use_files(self, Command([*action.split(), "--", *paths], self.cwd)))
-
-    def read_line(self, line: str, cwd: str, *, windows: bool = False) -> None:
-        self.lines.add(line)
+        self.commands = 0
+        self.chars = 0
         try:
-            self.show(Shell(self, cwd, windows=windows).run_script(line, self.call))
+            read_tool(self)
         except UnreadableError as error:
             self.give_up(self.call, str(error))
         except RecursionError:
             self.give_up(self.call, "commands start each other without end")
 
+    def add(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
     def give_up(self, command: Command, problem: str) -> None:
-        self.problem = problem
-        self.note(command, "unseen")
+        self.notes["unreadable"] = f"Cause: {problem}."
+        self.add(Harm(command, "unreadable"))
 
     def spend(self, commands: int = 0, chars: int = 0) -> None:
         self.commands += commands
@@ -1336,8 +643,7 @@ class Trace:
         if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
             raise UnreadableError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
 
-    def note(self, command: Command, how: str = "") -> None:
-        self.effects.append(Effect("run", command, how))
+    # ---- Secrets
 
     def learn(self, command: Command, secret: str) -> str:
         self.informed.append(command)
@@ -1346,69 +652,104 @@ class Trace:
     def show(self, text: str) -> None:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
-            self.effects += (Effect("read", command, "shown") for command in self.informed or [self.call])
+            self.effects += (Harm(command, "secret-read") for command in self.informed or [self.call])
             self.informed = []
 
-    @staticmethod
-    def absolute(word: str, cwd: str) -> str:
-        path = portable(word)
-        return path if path.startswith(("/", UNKNOWN)) else f"{cwd.rstrip('/')}/{path}"
+    # ---- Files
 
-    def touch(self, command: Command, kind: str, word: str, how: str = "") -> str:
-        """Record an effect on the files that a word names. Returns what reading them gives, as far as is known."""
-        if not word or len(word) > 4096 or (command.host and kind != "delete"):
+    def file_named(self, command: Command, word: str, *, follow: bool = True) -> File:
+        site = command.site
+        if site.windows:
+            word = as_pattern(self.world.from_home(word.replace("\\", "/")))
+        path = named = absolute(word[:4096], site.cwd)
+        if named.startswith("/"):
+            named = posixpath.normpath("/" + named.lstrip("/"))
+            path = named if site.host else self.world.real(path, follow=follow)
+        return File(named, type(word)(path))
+
+    def locate(self, command: Command, word: str) -> str:
+        return self.file_named(command, word).path
+
+    def files_named(self, command: Command, word: str, *, follow: bool = True) -> list[File]:
+        """The file that a word names and, if it is a glob, those that it finds."""
+        if not word or len(word) > 4096:
+            return []
+        file = self.file_named(command, word, follow=follow)
+        matches = self.world.matches(file.path) if isinstance(file.path, Glob) and not command.site.host else []
+        self.spend(chars=100 * (1 + len(matches)))
+        return [file, *(File(match, self.world.real(match, follow=follow), file.path) for match in matches)]
+
+    def read(self, command: Command, word: str, *, tree: bool = False) -> str:
+        """Note a read, and return what it gives, as far as that is known."""
+        text = ""
+        for file in self.files_named(command, word):
+            self.add(Read(command, file, tree=tree))
+            text += self.written.get((command.site.host, file.path)) or self.contents(command, file)
+        return text or UNKNOWN
+
+    def contents(self, command: Command, file: File) -> str:
+        if self.world.may_be_secret(file, local=not command.site.host):
+            return self.learn(command, SECRET)
+        if len(self.files_read) >= MAX_FILES:
             return UNKNOWN
-        given = self.absolute(word, command.cwd)
-        how = how or ("tree" if kind == "delete" and "/**/" in word else "")  # find descends on rm's behalf
-        local = given[0] == "/" and not command.host
-        named = posixpath.normpath("/" + given.lstrip("/")) if given[0] == "/" else given
-        path = self.world.real(given, follow=kind != "delete") if local else named
-        effects = [Effect(kind, command, how, named, Glob(path) if isinstance(word, Glob) else path)]
-        for match in self.world.matches(path) if local and isinstance(word, Glob) else ():
-            real = self.world.real(match, follow=kind != "delete")
-            effects.append(Effect(kind, command, how, match, real, glob=path))
-        self.effects += effects
-        self.spend(chars=100 * len(effects))
-        if kind != "read":
-            return UNKNOWN
-        return "".join(self.files.get(effect.path) or self.secret_in(effect) for effect in effects) or UNKNOWN
+        self.files_read.append(file.named)
+        return file_mark(len(self.files_read) - 1)
 
-    def secret_in(self, effect: Effect) -> str:
-        spellings = {effect.path, effect.named}
-        if isinstance(effect.path, Glob):  # `.en*` could be .env, and `*.pem` or `.env.*` is secret whatever it finds
-            folder, _, name = effect.path.rpartition("/")
-            if len(name.strip("*?")) > 1:
-                spellings.update(f"{folder}/{known}" for known in (".env", "id_rsa") if wildcard(name, known))
-        return self.learn(effect.command, SECRET) if any(map(self.world.is_secret, spellings)) else ""
+    def files_in(self, text: str) -> list[str]:
+        """The files whose contents are in a text."""
+        return [self.files_read[number] for number in file_numbers(text) if number < len(self.files_read)]
 
-    def store(self, command: Command, word: str, text: str, how: str = "") -> None:
-        """Record a write, and remember the text for whatever reads or runs the file later."""
-        self.touch(command, "write", word, how)
-        path = self.locate(word, command)
-        if path == "/dev/null":
+    def search(self, command: Command, word: str, search: Search) -> str:
+        """A search of a folder shows a secret only if its pattern hits one."""
+        file = self.file_named(command, word)
+        is_tree = "/**/" in file.path or self.world.is_folder(file.path)
+        if command.site.host or not is_tree or self.world.is_secret(file.path):
+            return self.read(command, word)
+        read = Read(command, file, tree=True)
+        read.search = search
+        self.add(read)
+        if any(self.world.search_shows(search, path) for path in self.world.secrets_under(file.path)):
+            return self.learn(command, SECRET)
+        return UNKNOWN
+
+    def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
+        """Note a write of which the text is not known."""
+        self.effects += (Write(command, file, how, tree=tree) for file in self.files_named(command, word))
+
+    def write(self, command: Command, word: str, text: str, how: str = "replace") -> None:
+        """Note a write, and remember the text for whatever reads or runs the file later."""
+        if word == "/dev/null":
             return
-        self.files[path] = self.files.get(path, UNKNOWN + "\n") + text if how == "append" else text
-        self.spend(chars=len(self.files[path]))
+        path = self.locate(command, word)
+        self.change(command, word, "create" if path in command.site.absent else how)
+        key = (command.site.host, path)
+        before = self.written.get(key, SOME_LINES) if how == "append" else ""
+        self.written[key] = before + text
+        self.spend(chars=len(self.written[key]))
         if marks(text, CONFIDENTIAL) and not self.world.is_secret(path):
             self.show(text)
 
-    def locate(self, word: str, command: Command) -> str:
-        path = self.absolute(word[:4096], command.cwd)
-        return path if path[0] == UNKNOWN else self.world.real(path)
+    def text_written(self, command: Command, word: str) -> str:
+        """What this call has put in a file."""
+        if word in ("-", "/dev/stdin"):
+            return command.site.stdin
+        if not self.written:
+            return ""
+        return self.written.get((command.site.host, self.locate(command, word)), "")
 
-    def recently_given(self, path: str, programs: str) -> list[Command]:
-        """The recent commands of these programs that name this file or folder."""
-        name, wanted = posixpath.basename(path), programs.split()
-        recent = {effect.command for effect in self.effects[-30:] if effect.command.program in wanted}
-        return [command for command in recent if any(name in word.split("/") for word in command.words[1:20])]
+    def pipe_holding(self, text: str) -> str:
+        """The path that `<(...)` becomes."""
+        path = f"/dev/fd/{len(self.written) + 63}"
+        self.written["", path] = text
+        return path
 
-    def may_have_made(self, folder: str) -> bool:
-        from_mktemp = folder.endswith(".tmp")
-        return from_mktemp or bool(self.recently_given(folder, "mkdir git gh cp mv ln rsync npx npm cargo uv"))
+    def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
+        tree = tree or "/**/" in word  # find descends on another program's behalf
+        self.effects += (
+            Delete(command, file, how, tree=tree) for file in self.files_named(command, word, follow=False)
+        )
 
-    def found_absent(self, path: str) -> bool:
-        """As in `[ -f a ] || ...` and `[ ! -f a ] && ...`."""
-        return any(test.failed != ("!" in test.words) for test in self.recently_given(path, "test ["))
+    # ---- What the rules ask
 
     @functools.cached_property
     def built_in_hits(self) -> dict[str, list[Command]]:
@@ -1419,50 +760,37 @@ class Trace:
         return hits
 
     @functools.cached_property
+    def commands_run(self) -> list[Command]:
+        return [effect.command for effect in self.effects if isinstance(effect, Run)]
+
+    @functools.cached_property
     def texts(self) -> list[tuple[Command, str]]:
         """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
-        texts = list(self.mentions)
-        for command in self.run_commands:
-            if command.captured and command.program in ("cat", "echo", "printf"):
-                continue  # its text is judged in the command that it becomes part of
-            texts += [(command, " ".join(command.words[: command.own])), (command, command.stdin)]
-            if command.own == len(command.words) or UNKNOWN in "".join(command.words):
-                texts.append((command, command.typed))
-        skipped = () if self.problem else self.lines
-        others = (text for value in self.given.values() for text in strings(value, keys=True) if text not in skipped)
-        return [(command, text) for command, text in texts if text] + [(self.call, text) for text in others]
+        texts = [(effect.command, effect.text) for effect in self.effects if isinstance(effect, Mention)]
+        texts += ((command, text) for command in self.commands_run for text in texts_of(command))
+        skipped = () if "unreadable" in self.notes else self.lines
+        others = strings(list(self.given.values()), keys=True)
+        return texts + [(self.call, text) for text in others if text not in skipped]
 
-    @functools.cached_property
-    def run_commands(self) -> list[Command]:
-        return [effect.command for effect in self.effects if effect.kind == "run" and not effect.how]
 
-    @functools.cached_property
-    def on_paths(self) -> dict[str, list[Effect]]:
-        """The effects that `reads` and `writes` rules see."""
-        local = [effect for effect in self.effects if effect.path.startswith("/") and not effect.command.host]
-        return {
-            "reads": [one for one in local if one.kind == "read"],
-            "writes": [one for one in local if one.kind != "read"],
-        }
-
-    @functools.cached_property
-    def all_text(self) -> str:
-        lines = {" ".join(command.words) for command in self.run_commands} | {text for _, text in self.texts}
-        return "\n".join(lines).casefold()
+def texts_of(command: Command) -> Iterator[str]:
+    site = command.site
+    if site.captured and command.means("quotes"):
+        return  # its text is judged in the command that it becomes part of
+    yield " ".join(command.words[: len(command.words) - len(command.inner)])
+    yield site.stdin
+    if not command.inner or not is_known("".join(command.words)):
+        yield site.typed
 
 
 def strings(value: object, *, keys: bool = False) -> Iterator[str]:
     if isinstance(value, dict):
         value = [*value.values(), *value] if keys else list(value.values())
     if isinstance(value, list):
-        for item in value:
-            yield from strings(item, keys=keys)
+        for one in value:
+            yield from strings(one, keys=keys)
     elif isinstance(value, str):
         yield value
-
-
-def is_file_url(value: object) -> bool:
-    return isinstance(value, str) and value.startswith("file://")
 
 
 def objects(value: object) -> Iterator[Json]:
@@ -1470,103 +798,511 @@ def objects(value: object) -> Iterator[Json]:
         yield value
         value = list(value.values())
     if isinstance(value, list):
-        for item in value:
-            yield from objects(item)
+        for one in value:
+            yield from objects(one)
 
 
-def takes_tool(rule: Json, tool: str) -> bool:
-    return any(either(pattern, tool) for pattern in rule.get("tools", ["*"]))
+# ---- The client's own tools
+
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
 
 
-def fires(rule: Json, trace: Trace) -> bool:
-    commands = trace.built_in_hits.get(rule["id"], [])
-    if "in_policy" in rule:
-        commands = [*commands, *policy_hits(rule, trace)]
-    return bool(commands) and takes_tool(rule, trace.tool) and not all(is_exempt(rule, one) for one in commands)
+def read_tool(trace: Trace) -> None:
+    tool = trace.tool
+    if tool == "Monitor" and "command" not in trace.given:
+        return  # it watches a socket
+    if tool in SHELL_TOOLS:
+        read_line(trace, field(trace, "command"), trace.call.site.but(windows=tool == "PowerShell"))
+    elif tool in PATH_TOOLS:
+        path = field(trace, "notebook_path" if tool == "NotebookEdit" else "file_path")
+        trace.show(use_file(trace, trace.call, PATH_TOOLS[tool], trace.world.from_home(path)))
+    elif tool == "Grep":
+        read_grep(trace)
+    elif tool.startswith("mcp__"):
+        read_other_tool(trace)
 
 
-def policy_hits(rule: Json, trace: Trace) -> Iterator[Command]:
-    for needle in rule["needles"]:
-        if needle in trace.all_text:
-            yield from command_hits(rule, trace)
-            yield from text_hits(rule, trace)
-            break
-    for key, fixed, wild in rule["globs"]:
-        for start in anchors(fixed, trace.world) if trace.on_paths[key] else ():
-            yield from (effect.command for effect in trace.on_paths[key] if reaches(effect, start, wild, trace.world))
-    if rule["whole_tool"]:
-        yield from trace.run_commands or [trace.call]
+def field(trace: Trace, name: str, default: str | None = None) -> str:
+    value = trace.given.get(name)
+    if value is None:
+        value = default
+    if not isinstance(value, str):
+        raise GuardError(f"the tool's {name} is not a string")
+    return value
 
 
-def command_hits(rule: Json, trace: Trace) -> Iterator[Command]:
-    for program, *wanted in map(str.split, rule.get("command", ())):
-        for command in trace.run_commands:
-            words = iter(command.words[1:])
-            if is_program(program, command) and all(any(either(one, word) for word in words) for one in wanted):
-                yield command
+def read_line(trace: Trace, line: str, site: Site) -> None:
+    trace.lines.add(line)
+    trace.show(Shell(trace, site).run_script(line, trace.call))
 
 
-def text_hits(rule: Json, trace: Trace) -> Iterator[Command]:
-    for pattern in rule.get("text", ()):
-        found = [(command, text) for command, text in trace.texts if regex(pattern, re.IGNORECASE).search(text)]
-        excused = any(is_exempt(rule, command) for command, _ in found)  # then its description is excused too
-        yield from (command for command, text in found if not (excused and text == trace.given.get("description")))
+def read_grep(trace: Trace) -> None:
+    search = Search([python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.given.get("-i")))
+    search.wanted, search.unwanted = name_globs([field(trace, "glob", "")])
+    search.skips = ("ignored",)
+    found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)
+    if trace.given.get("output_mode") == "content":
+        trace.show(found)
 
 
-def anchors(fixed: str, world: World) -> set[str]:
-    """Where the fixed start of a policy's glob lies: in each worktree, before and after symlinks."""
-    bases = {"~": [world.home], "/": [""]}.get(fixed[:1], world.roots)
-    paths = {posixpath.normpath(f"{base}/{fixed.removeprefix('~').lstrip('/')}") for base in bases}
-    return paths | set(map(world.real, paths))
+# ---- Other tools, which have no known schema, and are taken by the names of their fields
+
+FOLDER_FIELDS = ("cwd", "workdir", "workingdirectory")
+PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
+FILE_VERBS = {
+    "edit": names("write edit create append update replace insert save patch put push modify add apply set"),
+    "delete-tree": names("delete remove rm"),
+    "move": names("move rename"),
+    "copy": names("copy"),
+    "name": names("list tree info stat exists glob find"),
+}
 
 
-def reaches(effect: Effect, start: str, wild: str, world: World) -> bool:
-    """Whether an effect lands on the glob `start/wild`: directly, or through a folder above it."""
+def read_other_tool(trace: Trace) -> None:
+    for found in objects(trace.given):
+        fields = {key.lower().replace("_", ""): value for key, value in found.items()}
+        read_command_fields(trace, fields)
+        read_query_fields(trace, fields)
+        read_path_fields(trace, fields)
 
-    def fits(path: str) -> bool:
-        return inside(path.lower(), start.lower()) and covers(wild.lower(), path[len(start) :].lower().lstrip("/"))
 
-    if fits(effect.path) or (effect.named != effect.path and fits(effect.named)):
-        return True
-    top, descends, _ = effect.path.partition("/**/")
-    if not (descends or effect.how in ("tree", "move")) or not (inside(top, start) or inside(start, top)):
+def read_command_fields(trace: Trace, fields: Json) -> None:
+    folders = [trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS])]
+    line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
+    if isinstance(line, list):
+        line = join(strings(line))
+    for text in strings([line, fields.get("commands")]):
+        trace.lines.add(text)
+        read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], trace.call.site))
+
+
+def read_query_fields(trace: Trace, fields: Json) -> None:
+    queries = [fields.get("sql")]
+    if any(part in trace.tool.lower() for part in ("sql", "postgres", "database")):
+        queries.append(fields.get("query"))
+    note_queries(trace, trace.call, strings(queries))
+
+
+def read_path_fields(trace: Trace, fields: Json) -> None:
+    paths = [trace.world.from_home(path.removeprefix("file://")) for path in paths_in(fields)]
+    role = file_role(trace.tool)
+    if role in ("move", "copy") and paths:
+        copy_files(trace, trace.call, paths[:-1], paths[-1], moves=role == "move")
+        return
+    for path in paths:
+        trace.show(use_file(trace, trace.call, role, path))
+
+
+def paths_in(fields: Json) -> Iterator[str]:
+    """A destination comes last."""
+    for key in sorted(fields, key=lambda key: key.startswith(("dest", "target", "new", "to"))):
+        if key in PATH_FIELDS or key.endswith("path") or str(fields[key]).startswith("file://"):
+            yield from strings(fields[key])
+
+
+def file_role(tool: str) -> str:
+    """What the verb in a tool's name says that it does with a path."""
+    verbs = verb_parts(tool.rpartition("__")[2])
+    role = next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
+    on_files = any(part in tool.lower() for part in ("file", "dir", "folder", "path", "fs_"))
+    if role == "delete-tree" and not on_files:  # a cookie has a path too
+        return "name"
+    return role
+
+
+# ======================================================================================================================
+# Rules
+# ======================================================================================================================
+
+# The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
+# is a safer way, and passes. No reason names a way round the guard.
+DENYING = {
+    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
+    " applying it to a person or the pipeline.",
+    "kube-production": "This is aimed at a production cluster. Work on another, as in"
+    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
+    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
+    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
+    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
+    " output can go by its own name, as in `rm -rf ./build`.",
+    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
+    " an image file, as in `mkfs.ext4 build/disk.img`.",
+    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
+}
+ASKING = {
+    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
+    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go with"
+    " `git status --short`; delete a merged branch with `git branch -d topic`.",
+    "delete-unsaved": "This deletes files that git could not bring back. Leave them, or show the user what would go"
+    " with `git status --short --ignored`.",
+    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
+    " would go, as in `ls -A ~/Documents/old`.",
+    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
+    " `psql -c 'select count(*) from jobs'`.",
+    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
+    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
+    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
+    " `npm publish --dry-run`.",
+    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
+    " `curl -fsSL https://example.com/install.sh`.",
+    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
+    " or let the program that needs it read it.",
+    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
+    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
+    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
+    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
+    " in `rm -rf ./build`.",
+}
+BUILT_IN = DENYING | ASKING
+
+
+def built_in_rules(effect: Effect, world: World) -> list[str]:
+    """The ids of the built-in rules that an effect meets."""
+    if isinstance(effect, Harm):
+        return [effect.rule]
+    if isinstance(effect, Aim):
+        return [effect.rule] if any(names_production(target, world) for target in effect.targets) else []
+    tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
+    return [rule for rule, test in tests.get(type(effect), ()) if test(effect, world)]
+
+
+def names_production(target: str, world: World) -> bool:
+    parts = name_parts(target.removeprefix(world.project).removeprefix(world.home))
+    pairs = zip(["", *parts], parts)
+    return any(part in ("prod", "production", "prd") and before not in ("non", "pre", "not") for before, part in pairs)
+
+
+# ---- Deleting
+
+
+def everything_in(path: str) -> str:
+    """`folder/*` is as good as the folder."""
+    while path.endswith(("/*", "/**", "/.*", "/*.*")):
+        path = path.rpartition("/")[0]
+    return path or "/"
+
+
+def deletes_critical(delete: Delete, world: World) -> bool:
+    if not delete.tree:
         return False
-    if effect.kind != "read" and not descends and start != top and inside(start, top):
+    if "/**/" in delete.glob and not delete.glob.endswith("/.git"):
+        return False  # find's other tests may well pass over this one
+    path = delete.path
+    if isinstance(path, Glob):
+        path = everything_in(path)
+        if path.count("/") == 1 and any(wildcard(path, top) for top in SYSTEM_DIRS):  # another host's, too
+            return True
+    return world.is_vital(path) or deletes_project(path, delete.command.site, world)
+
+
+def deletes_project(path: str, site: Site, world: World) -> bool:
+    if site.host:
+        return False
+    if path in world.roots and path != world.project and not inside(site.cwd, path):
+        return False  # another worktree: git has all of it but what is unsaved
+    return world.holds_project(path)
+
+
+def is_sweeping(delete: Delete) -> bool:
+    return delete.how != "move" and (delete.tree or isinstance(delete.path, Glob))
+
+
+def deletes_outside(delete: Delete, world: World) -> bool:
+    if not is_sweeping(delete):
+        return False
+    zone, root = world.zone(delete.path)
+    if zone == "project":  # ./$name may be anything there, or all of it
+        return not is_known(delete.path) and not delete.path[len(root) :].strip(UNKNOWN + "/*")
+    return zone != "temp"
+
+
+def deletes_unsaved(delete: Delete, world: World) -> bool:
+    whole = delete.tree or delete.path.endswith("/*")
+    if not is_sweeping(delete) or not whole or delete.glob or "/.git/" in delete.path:
+        return False
+    zone, root = world.zone(delete.path)
+    if zone != "project" or is_disposable(delete.path[len(root) :]):
+        return False
+    return world.holds_unsaved(delete.path, root)
+
+
+# ---- Writing
+
+
+def changes_git(change: Touch, world: World) -> bool:
+    _, in_git, rest = f"{change.path}/".partition("/.git/")
+    if not in_git or world.zone(change.path)[0] == "temp":
+        return False
+    if isinstance(change, Delete):
+        return not rest.endswith(".lock/")
+    return change.how == "replace" and not rest.startswith(("hooks/", "info/")) and world.exists(change.path)
+
+
+def writes_device(change: Touch, _world: World) -> bool:
+    return is_device(change.path) and change.how in ("replace", "append", "wipe")
+
+
+def changes_system(change: Touch, world: World) -> bool:
+    path = change.path
+    if change.how == "mode" and change.tree:
+        whole = everything_in(path)
+        if world.is_vital(whole) or world.holds_project(whole):
+            return True
+    return world.zone(path)[0] == "other" and is_system_file(path)
+
+
+def changes_account(change: Touch, world: World) -> bool:
+    """A start-up file is changed, or a secret file is lost."""
+    if change.how in ("mode", "folder") or world.zone(change.path)[0] == "temp":
+        return False
+    if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
         return True
-    for count, path in enumerate(world.files_under(max(top, start, key=len))):
-        if count >= MAX_FILES or (
-            fits(path) and covers(effect.path, path) and search_finds(effect.command, path, world)
-        ):
-            return True
-    return False
+    return change.how not in ("append", "create", "move") and world.is_secret(change.path) and world.exists(change.path)
 
 
-def is_program(pattern: str, command: Command) -> bool:
-    spellings = (command.program, base_name(command.words[0])) if command.words else ()
-    return any(either(base_name(one), name) for one in pattern.split("|") for name in spellings)
+def changes_hooks(change: Touch, world: World) -> bool:
+    if change.how == "folder" or world.zone(change.path)[0] == "temp":
+        return False
+    return is_hook_file(change.path) or is_hook_file(change.named)
 
 
-def is_exempt(rule: Json, command: Command) -> bool:
-    def fits(pattern: str, word: str) -> bool:
-        """A wildcard covers neither an unknown value, nor `cache/../db`, nor `feature/a:main`."""
-        if UNKNOWN in word or ".." in word.split("/"):
-            return word in pattern.split("|")
-        is_refspec = command.name == "git:push" and ":" not in pattern
-        return all(either(pattern, side) for side in (word.split(":") if is_refspec else [word]))
+def is_hook_file(path: str) -> bool:
+    _, in_claude, rest = f"{path.lower()}/".rpartition("/.claude/")
+    if in_claude and either("|hooks|runtime|settings*.json", rest.partition("/")[0]):
+        return True
+    return path.endswith("/managed-settings.json")
 
-    for program, *wanted in map(str.split, rule.get("except", ())):
-        words = command.words[1:]
-        if wanted[-1:] == ["..."]:
-            wanted.pop()
-            words = words[: len(wanted)]
-        if is_program(program, command) and len(words) == len(wanted) and all(map(fits, wanted, words)):
-            return True
-    return False
+
+# ---- Git
+
+
+def discards_work(rewind: Rewind, _world: World) -> bool:
+    return bool(rewind.clears) and not rewind.command.means("stashes")
+
+
+def takes_hooks_away(rewind: Rewind, world: World) -> bool:
+    """Git would put the working files back to a state that has no hooks."""
+    cwd = rewind.command.site.cwd
+    if world.checkout(cwd) != world.checkout(world.project):
+        return False
+    reached = world.hooks_under(rewind.paths or [":/"], cwd) - world.hooks_under(rewind.spared, cwd)
+    if not reached:
+        return False
+    if rewind.clears:
+        at_risk = reached & world.hooks_among(rewind.clears)
+        return bool(at_risk and at_risk - world.hooks_at(rewind.revision))
+    missing = reached - world.hooks_at(rewind.revision)
+    return bool(missing and missing & world.hooks_at(rewind.start))
+
+
+CHANGE_TESTS: list[tuple[str, Callable[[Any, World], bool]]] = [
+    ("git-discard", changes_git),
+    ("disk-write", writes_device),
+    ("system-change", changes_system),
+    ("system-change", changes_account),
+    ("hook-config", changes_hooks),
+]
+LOCAL_TESTS: dict[type, list[tuple[str, Callable[[Any, World], bool]]]] = {
+    Write: CHANGE_TESTS,
+    Delete: [
+        ("delete-critical", deletes_critical),
+        ("delete-outside", deletes_outside),
+        ("delete-unsaved", deletes_unsaved),
+        *CHANGE_TESTS,
+    ],
+    Rewind: [("git-discard", discards_work), ("hook-config", takes_hooks_away)],
+}
+REMOTE_TESTS: dict[type, list[tuple[str, Callable[[Any, World], bool]]]] = {
+    Write: [("disk-write", writes_device)],
+    Delete: [("delete-critical", deletes_critical)],
+    Rewind: [("git-discard", discards_work)],
+}
 
 
 # ======================================================================================================================
 # Policy
 # ======================================================================================================================
+
+# ---- A rule
+
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+class Rule:
+    """A built-in rule, a team's own, or a built-in as a team has adjusted it."""
+
+    def __init__(self, given: Json, *, in_policy: bool = False) -> None:
+        self.given = given
+        self.in_policy = in_policy
+        self.id: str = given["id"]
+        self.action: str = given["action"]
+        self.reason: str = given.get("reason", "The policy of this project covers this call.")
+        self.owner: str = given.get("owner", "")
+        self.observe: bool = given.get("observe", False)
+        self.unless_approved: bool = given.get("unless_approved", False)
+
+    def patterns(self, key: str) -> list[str]:
+        return list(self.given.get(key, ()))
+
+    def takes_tool(self, tool: str) -> bool:
+        return any(either(pattern, tool) for pattern in self.given.get("tools", ["*"]))
+
+    def fires(self, trace: Trace) -> bool:
+        commands = trace.built_in_hits.get(self.id, [])
+        if not self.in_policy:
+            return bool(commands)
+        if not self.takes_tool(trace.tool):
+            return False
+        return not all(map(self.exempts, itertools.chain(commands, self.own_hits(trace))))
+
+    def exempts(self, command: Command) -> bool:
+        return any(team_pattern(text).covers(command) for text in self.patterns("except"))
+
+    def own_hits(self, trace: Trace) -> Iterator[Command]:
+        for text in self.patterns("command"):
+            yield from filter(team_pattern(text).is_found_in, trace.commands_run)
+        for pattern in self.patterns("text"):
+            yield from self.text_hits(pattern, trace)
+        for glob in self.patterns("reads"):
+            yield from path_hits(glob, (Read,), trace)
+        for glob in self.patterns("writes"):
+            yield from path_hits(glob, (Write, Delete), trace)
+        if self.id not in BUILT_IN and not any(map(self.patterns, MATCHERS)):  # it covers whole tools
+            yield from trace.commands_run or [trace.call]
+
+    def text_hits(self, pattern: str, trace: Trace) -> list[Command]:
+        """Where a command is exempt, so is the call's description of it."""
+        search = regex(pattern, re.IGNORECASE).search
+        found = [(command, text) for command, text in trace.texts if text and search(text)]
+        if any(self.exempts(command) for command, _ in found):
+            return [command for command, text in found if text != trace.given.get("description")]
+        return [command for command, _ in found]
+
+
+def path_hits(glob: str, kinds: tuple[type[Touch], ...], trace: Trace) -> Iterator[Command]:
+    for effect in trace.effects:
+        if isinstance(effect, kinds) and effect.path.startswith("/") and not effect.command.site.host:
+            places = trace.world.places_of(glob)
+            if any(reaches(effect, start, wild, trace.world) for start, wild in places):
+                yield effect.command
+
+
+def reaches(touch: Touch, start: str, wild: str, world: World) -> bool:
+    """Whether an effect lands on the glob `start/wild`: directly, or through a folder above it."""
+    if lies_on(touch.path, start, wild) or lies_on(touch.named, start, wild):
+        return True
+    top, descends, _ = touch.path.partition("/**/")
+    if not (descends or touch.tree):
+        return False
+    if not inside(start, top):
+        return inside(top, start) and reaches_a_file(touch, top, start, wild, world)
+    if not isinstance(touch, Read) and not descends and start != top:
+        return True
+    return reaches_a_file(touch, start, start, wild, world)
+
+
+def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: World) -> bool:
+    search = touch.search if isinstance(touch, Read) else None
+    for count, path in enumerate(world.files_under(folder)):
+        if count >= MAX_FILES:
+            return True
+        if lies_on(path, start, wild) and covers(touch.path, path) and (not search or world.search_shows(search, path)):
+            return True
+    return False
+
+
+def lies_on(path: str, start: str, wild: str) -> bool:
+    return inside(path.lower(), start.lower()) and covers(wild.lower(), path[len(start) :].lower().lstrip("/"))
+
+
+# ---- Command patterns
+
+
+class TeamPattern:
+    """A program, then its words. They count as they are typed, and with options read as the program reads them."""
+
+    def __init__(self, text: str) -> None:
+        program, *self.terms = text.split()
+        self.programs = "|".join(map(base_name, program.split("|")))
+        self.is_open = self.terms[-1:] == ["..."]
+        if self.is_open:
+            self.terms.pop()
+
+    def names_program(self, command: Command) -> bool:
+        spelt = base_name(command.words[0]) if command.words else ""
+        return bool(spelt) and (either(self.programs, spelt) or either(self.programs, command.program.name))
+
+    def is_found_in(self, command: Command) -> bool:
+        """For `command`: the words stand among the command's, in this order."""
+        if not self.names_program(command):
+            return False
+        if follows(with_gaps(self.terms), command.words[1:]):
+            return True
+        options, words = self.as_read_by(command.program)
+        return all(has_option(command, option) for option in options) and follows(with_gaps(words), command.words[1:])
+
+    def covers(self, command: Command) -> bool:
+        """For `except`: the command has no word that the pattern does not account for."""
+        if not self.names_program(command):
+            return False
+        if self.accounts_for(self.terms, command.words[1:], command):
+            return True
+        options, words = self.as_read_by(command.program)
+        operands = [*command.verbs, *certain_operands(command), *command.inner]
+        return self.accounts_for(words, operands, command) and self.accounts_for_options(options, command)
+
+    def accounts_for(self, terms: list[str], words: list[str], command: Command) -> bool:
+        fits = fits_refspec if command.means("refspecs") else fits_plainly
+        return follows(terms if self.is_open else [*terms, "$"], words, fits=fits)
+
+    def accounts_for_options(self, terms: list[str], command: Command) -> bool:
+        if not all(has_option(command, term, every_value=True) for term in terms):
+            return False
+        named = "|".join(term.partition("=")[0] for term in terms)
+        others = (name for name in command.options if name.startswith("-") and not either(named, name))
+        return self.is_open or all(command.program.roles.get(name) == "neutral" for name in others)
+
+    def as_read_by(self, program: Program) -> tuple[list[str], list[str]]:
+        """The options, each with its value, and the other words."""
+        options = []
+        words = []
+        terms = iter(self.terms)
+        for term in terms:
+            if not term.startswith("-") or term in ("-", "--"):
+                words.append(term)
+                continue
+            spelt = [(term, None)] if has_any(term, "|*=") else program.split_option(term)
+            for name, value in spelt:
+                if value is None and program.takes_value(name.partition("|")[0]):
+                    value = next(terms, "*")
+                options.append(name if value is None else f"{name}={value}")
+        return options, words
+
+
+team_pattern = functools.cache(TeamPattern)
+
+
+def with_gaps(terms: list[str]) -> list[str]:
+    return [one for term in terms for one in ("...", term)]
+
+
+def fits_plainly(pattern: str, word: str) -> bool:
+    """A wildcard covers neither an unknown value nor `cache/../db`."""
+    if not is_known(word) or ".." in word.split("/"):
+        return word in pattern.split("|")
+    return either(pattern, word)
+
+
+def fits_refspec(pattern: str, word: str) -> bool:
+    """`feature/*` does not cover `feature/a:main`."""
+    sides = [word] if ":" in pattern else word.split(":")
+    return all(fits_plainly(pattern, side) for side in sides)
+
+
+# ---- The file
 
 # A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
 # or the name of a kind of value. Where a list of plain values is wanted, one value will do.
@@ -1589,56 +1325,26 @@ POLICY_SHAPE = {
     "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
     "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
 }
-TEXT_KINDS = {
-    "id": (r"[A-Za-z0-9][\w.-]{0,63}", "up to 64 letters, digits, dots, dashes and underscores"),
-    "date": (r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", "a date like 2027-06-30"),
-    "pattern": (r"(?!.*(\s\||\|\s|\.\.\.\s)).*", "one command, with no space around | and with ... only at its end"),
-    "regex": (r"(?!.*\[:\w+:\])[^\b]*", "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"),
-}
-KNOWN_TOOLS = (*SHELL_TOOLS, *PATH_TOOLS, "Grep", "Glob", "WebFetch", "WebSearch", "Agent")
-
-
-MATCHERS = ("command", "text", "reads", "writes")
+KNOWN_TOOLS = (
+    "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
+)
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
 
 def load_policy(path: str = POLICY_FILE) -> Json:
-    """The policy with the built-in rules merged in. Checking a large one is slow, so the result is cached."""
+    """The policy, with the built-in rules merged in."""
     if not os.path.lexists(path):
         return {"rules": merge_rules({})}
-    import marshal
-
-    cache = os.path.join(HERE, "__pycache__", f"policy.{sys.implementation.cache_tag}.pyc")
     try:
         with open(path, "rb") as file:
-            source = (file.read(), os.path.getmtime(__file__))
+            return parse_policy(file.read())
     except OSError as error:
         raise PolicyError(f"{path}: {error.strerror}") from None
-    try:
-        with open(cache, "rb") as file:
-            cached, policy = marshal.loads(file.read())
-        if cached == source:
-            return dict(policy)
-    except (OSError, EOFError, ValueError, TypeError):
-        pass
-    try:
-        policy = parse_policy(source[0])
     except PolicyError as error:
         raise PolicyError(f"{path}: {error}") from None
-    try:
-        replace_file(cache, marshal.dumps((source, policy)))
-    except OSError:
-        pass  # a read-only folder costs time, and nothing else
-    return dict(policy)
 
 
 def parse_policy(data: bytes) -> Json:
-    def note_repeats(pairs: list[tuple[str, object]]) -> Json:
-        made: Json = {}
-        for key, value in pairs:
-            made.update({REPEATED: key} if key in made else {key: value})
-        return made
-
     try:
         given = json.loads(data, object_pairs_hook=note_repeats)
     except json.JSONDecodeError as error:
@@ -1654,24 +1360,51 @@ def parse_policy(data: bytes) -> Json:
     return policy | {"rules": merge_rules(policy)}
 
 
+def note_repeats(pairs: list[tuple[str, object]]) -> Json:
+    made: Json = {}
+    for key, value in pairs:
+        if key in made:
+            made[REPEATED] = key
+        made[key] = value
+    return made
+
+
+def merge_rules(policy: Json) -> list[Rule]:
+    rules = {}
+    for action, reasons in (("deny", DENYING), ("ask", ASKING)):
+        for name, reason in reasons.items():
+            rules[name] = Rule({"id": name, "action": action, "reason": reason})
+    defaults = {"owner": policy["owner"]} if "owner" in policy else {}
+    for index, given in enumerate(policy.get("rules", ())):
+        name = given["id"]
+        if given.get("tools") == []:
+            raise PolicyError(f"rules[{index}] ({name}).tools: is empty, so the rule could never fire")
+        if name in rules:
+            given = rules[name].given | given
+        else:
+            require_new_rule(given, f"rules[{index}]")
+        rules[name] = Rule(defaults | given, in_policy=True)
+    return list(rules.values())
+
+
+def require_new_rule(given: Json, place: str) -> None:
+    name = given["id"]
+    if not any(map(given.get, MATCHERS)) and not {"tools", "action"} <= given.keys():
+        fault = f'"{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
+        raise PolicyError(f"{place}: {fault}{nearest(name, BUILT_IN)}")
+    if "action" not in given:
+        raise PolicyError(f'{place} ({name}): needs "action"')
+
+
+# ---- Errors that say where
+
+
 def conform(value: Any, shape: Any, place: str) -> Any:
     """The value, with single patterns made into lists, or an error that says where it departs from its shape."""
     if isinstance(shape, dict):
         return conform_object(value, shape, place)
     if isinstance(shape, list):
-        if isinstance(value, str) and not isinstance(shape[0], dict):
-            return [conform(value, shape[0], place)]
-        if not isinstance(value, list):
-            raise PolicyError(
-                f"{place}: must be {'a list' if isinstance(shape[0], dict) else 'text, or a list of texts'}"
-            )
-        ids: set[str] = set()
-        items = [conform(item, shape[0], f"{place}[{index}]") for index, item in enumerate(value)]
-        for index, name in enumerate(item["id"] for item in items if isinstance(item, dict) and "id" in item):
-            if name in ids:
-                raise PolicyError(f'{place}[{index}]: the id "{name}" is used twice')
-            ids.add(name)
-        return items
+        return conform_list(value, shape[0], place)
     if isinstance(shape, tuple) and value not in shape:
         raise PolicyError(f"{place}: {json.dumps(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
     if isinstance(shape, str) and (wanted := fault_in(value, shape)):
@@ -1679,44 +1412,104 @@ def conform(value: Any, shape: Any, place: str) -> Any:
     return value
 
 
+def conform_list(value: Any, shape: Any, place: str) -> list[Any]:
+    of_objects = isinstance(shape, dict)
+    if isinstance(value, str) and not of_objects:
+        return [conform(value, shape, place)]
+    if not isinstance(value, list):
+        raise PolicyError(f"{place}: must be {'a list' if of_objects else 'text, or a list of texts'}")
+    items = [conform(one, shape, f"{place}[{index}]") for index, one in enumerate(value)]
+    if of_objects and "id!" in shape:
+        require_different_ids(items, place)
+    return items
+
+
+def require_different_ids(items: list[Json], place: str) -> None:
+    seen = set()
+    for index, one in enumerate(items):
+        if one["id"] in seen:
+            raise PolicyError(f'{place}[{index}]: the id "{one["id"]}" is used twice')
+        seen.add(one["id"])
+
+
 def conform_object(value: Any, shape: Json, place: str) -> Json:
     if not isinstance(value, dict):
         raise PolicyError(f"{place or 'top level'}: must be an object")
-    place += f" ({value['id']})" if isinstance(value.get("id"), str) else ""
-    where, shapes = place or "top level", {key.rstrip("!"): inner for key, inner in shape.items()}
+    if isinstance(value.get("id"), str):
+        place += f" ({value['id']})"
+    shapes = {key.rstrip("!"): inner for key, inner in shape.items()}
+    require_keys(value, shape, place or "top level")
+    return {key: conform(value[key], shapes.get(key) or shapes["*"], f"{place}.{key}".lstrip(".")) for key in value}
+
+
+def require_keys(value: Json, shape: Json, place: str) -> None:
+    keys = [key.rstrip("!") for key in shape]
     if REPEATED in value:
-        raise PolicyError(f"{where}: duplicate key {json.dumps(value[REPEATED])}")
+        raise PolicyError(f"{place}: duplicate key {json.dumps(value[REPEATED])}")
     for key in value:
-        if key not in shapes and "*" not in shapes:
-            raise PolicyError(
-                f"{where}: unknown key {json.dumps(key)}.{nearest(key, shapes)} Keys: {', '.join(shapes)}"
-            )
-    for key in shape:
-        if key.endswith("!") and key[:-1] not in value:
-            raise PolicyError(f'{where}: needs "{key[:-1]}"')
-    return {k: conform(v, shapes.get(k) or shapes["*"], f"{place}.{k}".lstrip(".")) for k, v in value.items()}
+        if key not in keys and "*" not in keys:
+            raise PolicyError(f"{place}: unknown key {json.dumps(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
+    for key in keys:
+        if f"{key}!" in shape and key not in value:
+            raise PolicyError(f'{place}: needs "{key}"')
 
 
-def fault_in(value: object, kind: str) -> str:
+def fault_in(value: Any, kind: str) -> str:
     """What a value of this kind must be, if this one is not."""
     if kind == "flag":
         return "" if isinstance(value, bool) else "true or false"
     if kind == "number":
-        fits = isinstance(value, (int, float)) and not isinstance(value, bool) and 0 < value < 100_000
-        return "" if fits else "a number above 0 and below 100000"
+        return "" if type(value) in (int, float) and 0 < value < 100_000 else "a number above 0 and below 100000"
     if not isinstance(value, str) or not value.strip():
         return "text that is not empty"
-    if kind in TEXT_KINDS and not regex(TEXT_KINDS[kind][0]).fullmatch(value):
-        return TEXT_KINDS[kind][1]
-    if kind == "tool" and not value.startswith("mcp_") and not any(either(value, tool) for tool in KNOWN_TOOLS):
-        near = nearest(value, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
-        return near and f"the name of a tool.{near}"
-    if kind == "regex":
-        try:
-            re.compile(value)
-        except (re.error, OverflowError, RecursionError) as error:
-            return f"a regular expression: {error}"
+    return TEXT_FAULTS[kind](value) if kind in TEXT_FAULTS else ""
+
+
+def fault_in_id(text: str) -> str:
+    letters = text.translate(str.maketrans("._-", "aaa"))
+    if len(text) <= 64 and letters.isalnum() and text[0].isalnum() and text[0].isascii():
+        return ""
+    return "up to 64 letters, digits, dots, dashes and underscores"
+
+
+def fault_in_date(text: str) -> str:
+    is_shaped = text.translate(str.maketrans("123456789", "0" * 9)) == "0000-00-00"
+    if is_shaped and "01" <= text[5:7] <= "12" and "01" <= text[8:] <= "31":
+        return ""
+    return "a date like 2027-06-30"
+
+
+def fault_in_pattern(text: str) -> str:
+    words = text.split()
+    if "\n" in text or "..." in words[:-1] or any(word != word.strip("|") for word in words):
+        return "one command, with no space around | and with ... only at its end"
     return ""
+
+
+def fault_in_regex(text: str) -> str:
+    if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
+        return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
+    try:
+        regex(text, re.IGNORECASE)
+    except (re.error, OverflowError, RecursionError) as error:
+        return f"a regular expression: {error}"
+    return ""
+
+
+def fault_in_tool(text: str) -> str:
+    if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
+        return ""
+    near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
+    return near and f"the name of a tool.{near}"
+
+
+TEXT_FAULTS = {
+    "id": fault_in_id,
+    "date": fault_in_date,
+    "pattern": fault_in_pattern,
+    "regex": fault_in_regex,
+    "tool": fault_in_tool,
+}
 
 
 def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
@@ -1727,85 +1520,483 @@ def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
     return f' Did you mean "{spelt[near[0]]}"?' if near else ""
 
 
-def merge_rules(policy: Json) -> list[Json]:
-    rules: dict[str, Json] = {}
-    for name, row in BUILT_IN.items():
-        action, why = row.split(maxsplit=1)
-        rules[name] = {"id": name, "action": action, "reason": why}
-    for index, rule in enumerate(policy.get("rules", ())):
-        name = rule["id"]
-        has_no_matcher = name not in BUILT_IN and not any(rule.get(matcher) for matcher in MATCHERS)
-        if has_no_matcher and not {"tools", "action"} <= rule.keys():
-            fault = f'"{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
-            raise PolicyError(f"rules[{index}]: {fault}{nearest(name, BUILT_IN)}")
-        if name not in BUILT_IN and "action" not in rule:
-            raise PolicyError(f'rules[{index}] ({name}): needs "action"')
-        if rule.get("tools") == []:
-            raise PolicyError(f"rules[{index}] ({name}).tools: is empty, so the rule could never fire")
-        if "owner" in policy:
-            rule.setdefault("owner", policy["owner"])
-        rule["command"] = [pattern.removesuffix(" ...") for pattern in rule.get("command", ())]
-        derived = {
-            "in_policy": True,
-            "whole_tool": has_no_matcher,
-            "needles": needles(rule),
-            "globs": list(globs(rule)),
-        }
-        rules[name] = {**rules.get(name, {}), **rule, **derived}
-    return list(rules.values())
+# ======================================================================================================================
+# The world: all that deciding may ask about files, git, the environment and the clock
+# ======================================================================================================================
+
+# ---- Places
+
+SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
+    /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
+VITAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
+    /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
+HOMES = ("/home", "/users", "/c/users")
+TEMP_DIRS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/c/windows/temp")
+HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console shm/ tcp/ udp/ kmsg log cu.".split())
+START_UP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
+    .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
+    .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
+DISPOSABLE = names("""node_modules bower_components dist build out target obj coverage htmlcov tmp .tmp .cache
+    __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints
+    .next .nuxt .output .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo .nyc_output .nx
+    .gradle .terraform .dart_tool .build _build _site Pods DerivedData CMakeFiles storybook-static test-results
+    playwright-report .DS_Store .coverage .eslintcache""")
+DISPOSABLE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".tmp")
+# The files without which a checkout is unguarded, each with a word that it must hold.
+HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
+NO_FILES = "(no files)"  # a revision that holds nothing
 
 
-def globs(rule: Json) -> Iterator[tuple[str, str, str]]:
-    """Each path glob of a rule: its key, its fixed start, and its wild rest."""
-    for key in ("reads", "writes"):
-        for glob in (glob for given in rule.get(key, ()) for glob in expand_braces(portable(given).replace("\\", "/"))):
-            parts = glob.rstrip("/").split("/")
+def is_device(path: str) -> bool:
+    return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
+
+
+def is_system_file(path: str) -> bool:
+    if path.startswith(("/dev/", "/proc/self/fd/")):
+        return is_device(path)
+    plain = path.lower().replace(" ", "")
+    return path == "/" or any(inside(plain, folder) for folder in SYSTEM_DIRS)
+
+
+def is_disposable(relative: str) -> bool:
+    return any(part in DISPOSABLE or part.endswith(DISPOSABLE_ENDINGS) for part in relative.split("/"))
+
+
+# ---- Secrets
+
+SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
+    .envrc .terraformrc logins.json key4.db wallet.dat .htpasswd .dockercfg .secrets .credentials.json credentials.json
+    credentials.toml credentials.tfrc.json kubeconfig secrets.json secrets.yml secrets.yaml secrets.toml
+    application_default_credentials.json""")
+SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
+SECRET_ENDINGS = tuple(
+    ".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup".split()
+)
+SECRET_JSON = ("service-account", "service_account", "serviceaccount", "client_secret")
+SECRET_IF_FILE = ("credentials", ".npmrc")
+SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
+    .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
+    .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
+    .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
+    .config/chromium .mozilla .databrickscfg .claude.json .config/helm/registry""".split()
+SECRET_IN_SYSTEM = tuple(
+    """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
+    /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf /etc/rancher/k3s/k3s.yaml""".split()
+)
+# A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
+PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
+CERTIFICATE_PARTS = names("cert certificate crt ca cacert chain fullchain csr bundle process meta")
+SECRET_VARIABLES = tuple(
+    """TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
+    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
+)
+USUAL_SECRETS = ("GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "OPENAI_API_KEY", "DB_PASSWORD")
+
+
+def is_secret_name(variable: str) -> bool:
+    return variable.endswith(SECRET_VARIABLES) and variable.isidentifier()
+
+
+def looks_secret(name: str) -> bool:
+    """A quick first test of a lower-case file name."""
+    return name.endswith(SECRET_ENDINGS) or name.startswith(LIKELY_STARTS) or name in SECRET_NAMES
+
+
+LIKELY_STARTS = SECRET_STARTS + SECRET_JSON + SECRET_IF_FILE
+
+
+def is_secret_file_name(name: str) -> bool:
+    if name.startswith(SECRET_JSON):
+        return name.endswith((".json", *SECRET_ENDINGS))
+    if name not in SECRET_NAMES and not name.startswith(SECRET_STARTS):
+        if name.startswith(".") or not name.endswith(SECRET_ENDINGS):  # `.spec.key` is a query
+            return False
+    parts = name_parts(name)
+    return PUBLIC_PARTS.isdisjoint(parts) and ("key" in parts or CERTIFICATE_PARTS.isdisjoint(parts))
+
+
+# ---- Asking
+
+
+def native(path: str) -> str:
+    if sys.platform == "win32" and path[2:3] in ("", "/") and path[1:]:
+        return f"{path[1]}:/{path[3:]}"
+    return path
+
+
+def read_text(path: str) -> str:
+    """The start of a regular file, or nothing."""
+    if not os.path.isfile(native(path)):
+        return ""
+    try:
+        with open(native(path), "rb") as file:
+            return file.read(1_000_000).decode(errors="replace").removeprefix("\ufeff")
+    except OSError:
+        return ""
+
+
+class Disk:
+    """The file system, with paths in portable spelling."""
+
+    def __init__(self) -> None:
+        self.real_folder = functools.cache(self.follow_folder)
+        self.listing = functools.cache(self.list_folder)
+
+    @staticmethod
+    def resolve(path: str) -> str:
+        if inside(path, "/proc") or path.startswith(("/dev/std", "/dev/fd")):  # these lead to the guard's own streams
+            return posixpath.normpath(path)
+        try:
+            return portable(os.path.realpath(native(path)))
+        except ValueError:  # no file can have this name
+            return posixpath.normpath(path)
+
+    def real(self, path: str, *, follow: bool = True) -> str:
+        """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
+        folder, _, name = path.rpartition("/")
+        path = posixpath.normpath(f"{self.real_folder(folder).rstrip('/')}/{name}")
+        if follow and os.path.islink(native(path)):
+            return self.resolve(path)
+        return portable(path)
+
+    def follow_folder(self, folder: str) -> str:
+        """Step by step, so that paths which share a folder share the work."""
+        if not folder:
+            return "/"
+        if folder.count("/") > 64:  # no real path is this deep
+            return posixpath.normpath(folder)
+        return self.real(folder)
+
+    @staticmethod
+    def exists(path: str) -> bool:
+        return os.path.lexists(native(path))
+
+    @staticmethod
+    def is_folder(path: str) -> bool:
+        return os.path.isdir(native(path))
+
+    @staticmethod
+    def is_file(path: str) -> bool:
+        return os.path.isfile(native(path))
+
+    @staticmethod
+    def list_folder(folder: str) -> list[str]:
+        try:
+            return os.listdir(native(folder))
+        except (OSError, ValueError):
+            return []
+
+    def matches(self, pattern: str) -> list[str]:
+        """The files that a glob finds. `**`, which stands for find's descent, is followed no deeper than its start."""
+        if not pattern.startswith("/"):
+            return []
+        found = [""]
+        for part in pattern.replace("/**/", "/").split("/")[1:]:
+            hidden_too = part.startswith(".") or "/**/" in pattern
+            found = [f"{folder}/{name}" for folder in found for name in self.names_like(part, folder, hidden_too)]
+            found = within_limit(found)
+        return list(filter(self.exists, found))
+
+    def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
+        if not is_wild(glob):
+            return [glob]
+        listed = self.listing(folder or "/")
+        if not has_any(glob, "?["):
+            longest = max(glob.split("*"), key=len)
+            listed = [name for name in listed if longest in name]  # a quick first pass, for a huge folder
+        return [name for name in within_limit(listed, 20) if (hidden_too or name[0] != ".") and wildcard(glob, name)]
+
+    def walk(self, top: str) -> Iterator[tuple[str, list[str]]]:
+        """Each folder and its files, the shallow ones first, without git's and build folders."""
+        folders = [top]
+        for folder in folders:
+            files = []
+            for entry in self.entries(folder):
+                if not entry.is_dir(follow_symlinks=False):
+                    files.append(entry.name)
+                elif entry.name not in DISPOSABLE and entry.name != ".git":
+                    folders.append(f"{folder}/{entry.name}")
+            yield folder, files
+
+    @staticmethod
+    def entries(folder: str) -> list[os.DirEntry[str]]:
+        try:
+            return list(os.scandir(native(folder)))
+        except (OSError, ValueError):
+            return []
+
+    def files_under(self, path: str) -> Iterator[str]:
+        if self.is_file(path):
+            yield path
+        for folder, files in self.walk(path):
+            yield from (f"{folder}/{name}" for name in files)
+
+
+def within_limit(paths: list[str], times: int = 1) -> list[str]:
+    """Of very many files, the first ones and those with telling names stand for the rest."""
+    limit = MAX_MATCHES * times
+    lower_names = (path.rpartition("/")[2].lower() for path in paths[limit:])
+    telling = [path for path, name in zip(paths[limit:], lower_names) if name[:1] == "." or looks_secret(name)]
+    return paths[:limit] + telling[:limit]
+
+
+class Pathspec:
+    """Paths as git takes them: `:/a` starts at the top, and `:!a` leaves out."""
+
+    def __init__(self, words: Sequence[str], cwd: str, top: str) -> None:
+        self.wanted: list[str] = []
+        self.unwanted: list[str] = []
+        for word in words:
+            path = word.removeprefix(":!").removeprefix(":^").removeprefix(":(exclude)")
+            globs = self.wanted if path == word else self.unwanted
+            globs.append(posixpath.normpath(absolute(path.replace(":/", f"{top}/"), cwd)))
+        if self.unwanted and not self.wanted:
+            self.wanted = [cwd]
+
+    def covers(self, path: str) -> bool:
+        return any(covers(glob, path) for glob in self.wanted) and not any(covers(glob, path) for glob in self.unwanted)
+
+
+class World(Disk):
+    """The project, the user's home and git, as one tool call finds them."""
+
+    def __init__(self, project: str, environment: dict[str, str]) -> None:
+        super().__init__()
+        self.environment = environment
+        self.git = functools.cache(self.run_git)
+        self.zone = functools.cache(self.find_zone)
+        self.places_of = functools.cache(self.find_places)
+        self.secrets_under = functools.cache(self.find_secrets)
+        self.project = self.resolve(portable(project))
+        self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
+        self.temp = self.resolve(portable(environment.get("TMPDIR") or environment.get("TEMP") or "/tmp"))
+
+    @classmethod
+    def here(cls) -> World:
+        return cls(project_dir(), dict(os.environ))
+
+    def folder_named(self, cwd: object) -> str:
+        return self.real(absolute(cwd, self.project)) if cwd and isinstance(cwd, str) else self.project
+
+    def from_home(self, path: str) -> str:
+        return self.home + path[1:] if path[:2] in ("~", "~/") else path
+
+    def approved(self, rule: str) -> bool:
+        try:
+            return bool(time.time() < json.loads(read_text(approval_file(rule)))["until"])
+        except (ValueError, KeyError, TypeError):
+            return False
+
+    def current_context(self, kubeconfigs: list[str]) -> str:
+        for path in kubeconfigs or [f"{self.home}/.kube/config"]:
+            text = read_text(path)
+            if text and (found := regex(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""").search(text)):
+                return found[1]
+        return ""
+
+    # ---- Places
+
+    def checkout(self, folder: str) -> str:
+        """The top of the git working tree that holds a path, or nothing."""
+        folder = posixpath.normpath(folder)
+        while "/" in folder and not self.exists(f"{folder}/.git"):
+            folder = folder.rpartition("/")[0]
+        return folder if "/" in folder else ""
+
+    @functools.cached_property
+    def roots(self) -> list[str]:
+        """The project, and the same folder in each other worktree of its repository."""
+        top = self.checkout(self.project)
+        common = f"{top}/.git"
+        if pointer := read_text(common).removeprefix("gitdir:").strip():
+            common = self.resolve(posixpath.join(top, portable(pointer))).rpartition("/worktrees/")[0]
+        links = (f"{common}/worktrees/{name}" for name in self.listing(f"{common}/worktrees"))
+        gits = [common, *(posixpath.join(link, portable(read_text(f"{link}/gitdir").strip())) for link in links)]
+        trees = [self.resolve(git.removesuffix(".git")) for git in gits if top and git.endswith("/.git")]
+        return list({self.project, *(tree + self.project[len(top) :] for tree in trees)})
+
+    def find_zone(self, path: str) -> tuple[str, str]:
+        """The innermost of `project`, `temp`, `home` and `other` that holds a path, and where that begins."""
+        if not path.startswith("/"):
+            return "unknown", ""
+        zones = [("project", root) for root in self.roots] + [("home", self.home)]
+        zones += [("temp", folder) for folder in (self.temp, *TEMP_DIRS) if folder not in (path, "/")]
+        held = (zone for zone in zones if inside(path, zone[1]))
+        return max(held, key=lambda zone: len(zone[1]), default=("other", "/"))
+
+    def is_vital(self, path: str) -> bool:
+        """A system folder, a drive or a home."""
+        lower = path.lower().replace(" ", "")
+        if lower.startswith(("/mnt/", "/cygdrive/")):
+            lower = regex(r"^/\w+(?=/[a-z](?:/|$))").sub("", lower)
+        is_drive = len(lower) == 2 and lower[0] == "/" and lower[1].isalpha()
+        is_home = lower.rpartition("/")[0] in HOMES and is_known(lower)
+        return lower in VITAL_DIRS or is_drive or is_home or inside(self.home, path)
+
+    def holds_project(self, path: str) -> bool:
+        return any(inside(root, path) or path == f"{root}/.git" for root in self.roots)
+
+    def in_a_home(self, path: str) -> str:
+        """The rest of a path, in lower case, after the user's home, or anyone's, or a folder that can't be known."""
+        lower = path.lower()
+        if inside(lower, self.home.lower()):
+            return lower[len(self.home) :].lstrip("/")
+        if lower.startswith(("/home/", "/users/", "/c/users/")):
+            return "/".join(lower.removeprefix("/c").split("/")[3:])
+        if lower.startswith(("/root/", UNKNOWN)):
+            return lower[1:].partition("/")[2]
+        return ""
+
+    def is_start_up_file(self, path: str) -> bool:
+        in_home = self.in_a_home(path)
+        return any(inside(in_home, name) for name in START_UP_FILES)
+
+    def find_places(self, glob: str) -> list[tuple[str, str]]:
+        """A policy's glob as fixed starts and wild rests: in each worktree, before and after symlinks."""
+        places = []
+        for one in expand_braces(portable(glob).replace("\\", "/")):
+            parts = one.removeprefix("~").strip("/").split("/")
             fixed = list(itertools.takewhile(lambda part: not is_wild(part), parts))
-            yield key, "/".join(fixed) or ("/" if glob.startswith("/") else ""), "/".join(parts[len(fixed) :]) or "**"
+            wild = "/".join(parts[len(fixed) :]) or "**"
+            for base in {"~": [self.home], "/": [""]}.get(one[:1], self.roots):
+                start = posixpath.normpath(f"{base}/{'/'.join(fixed)}")
+                places += [(start, wild), (self.real(start), wild)]
+        return list(dict.fromkeys(places))
 
+    # ---- Secrets
 
-def needles(rule: Json) -> list[str]:
-    """Plain texts, one of which a call must hold for the rule to fire. They spare most calls most regexes."""
-    found = []
-    for program, *wanted in map(str.split, rule["command"]):
-        spelt = [base_name(one) for one in program.split("|")]
-        spelt += [other for other, same in SAME_PROGRAM.items() if any(wildcard(one, same) for one in spelt)]
-        choices = [spelt, *(word.split("|") for word in wanted)]
-        found += strongest([[regex(r"[^*?\[]*").findall(one)[0] for one in choice] for choice in choices])
-    for pattern in rule.get("text", ()):
-        tokens = regex(r"(?s)\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\{[\d,]*\}|\(\?:|.").findall(pattern)
-        exotic = regex(r"\(\?[^:]|\\[xuUN\d]").search(pattern)
-        found += [""] if exotic else required_texts(iter(tokens))
-    return [needle.casefold() for needle in found]
+    def may_be_secret(self, file: File, *, local: bool) -> bool:
+        """`.en*` could be .env, and `*.pem` or `.env.*` is secret whatever it finds."""
+        spellings = {file.path, file.named}
+        folder, _, name = file.path.rpartition("/")
+        if isinstance(file.path, Glob) and len(name.strip("*?")) > 1:
+            spellings.update(f"{folder}/{known}" for known in (".env", "id_rsa") if wildcard(name, known))
+        return any(self.is_secret(path, local=local) for path in spellings)
 
+    def is_secret(self, path: str, *, local: bool = True) -> bool:
+        """Told by its name and place, so that a file need not exist."""
+        lower = path.lower()
+        name = lower.rpartition("/")[2]
+        if self.is_in_a_store(path):
+            return not lower.endswith(("/.ssh/config", "/.aws/config")) and PUBLIC_PARTS.isdisjoint(name_parts(name))
+        if name in SECRET_IF_FILE:
+            return self.holds_credentials(path)
+        if looks_secret(name):
+            return is_secret_file_name(name) and not (local and self.is_folder(path))
+        return lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
 
-def required_texts(tokens: Iterator[str]) -> list[str]:
-    """For each branch of a regex, up to its closing parenthesis, the texts of which a match holds one."""
-    found: list[str] = []
-    choices, run = [[""]], ""
-    for token in itertools.chain(tokens, ")"):
-        if token in ("|", ")"):
-            found += strongest(choices)
-            choices, run = [[""]], ""
-            if token == ")":
-                break
-        elif token[0] in "*?{":
-            choices[-1], run = [""], ""
-        elif token[0] == "(":
-            choices, run = [*choices, required_texts(tokens)], ""
-        else:
-            run = run + token[-1] if token.isalnum() or token in ("-", "_", " ", "/", r"\.", r"\-") else ""
-            choices.append([run])
-    return found
+    def is_in_a_store(self, path: str) -> bool:
+        """A home may be anywhere but in the project, whose `.aws` or `.kube` holds what it deploys."""
+        lower = f"{path.lower()}/"
+        if "/." not in lower and "/library/" not in lower:
+            return False
+        zone, root = self.zone(path)
+        if zone == "project" and root != self.home:
+            return False
+        return any(f"/{store}/" in lower for store in SECRET_IN_HOME)
 
+    def holds_credentials(self, path: str) -> bool:
+        if path.lower().endswith(".npmrc"):
+            return "_auth" in read_text(path).replace("_authToken=${", "") or not self.exists(path)
+        return self.is_file(path)
 
-def strongest(choices: list[list[str]]) -> list[str]:
-    return max(choices, key=lambda choice: min(map(len, choice)))
+    def find_secrets(self, path: str) -> list[str]:
+        """The secret files that lie directly in a folder, or that find's `folder/**/name` meets there."""
+        top, _, glob = path.partition("/**/")
+        candidates = (name for name in self.listing(top) if looks_secret(name.lower()) and wildcard(glob or "*", name))
+        return list(filter(self.is_secret, (f"{top}/{name}" for name in candidates)))
+
+    def search_shows(self, search: Search, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        if not search.takes(name) or not search.hits(read_text(path)):
+            return False
+        if search.wanted or "ignored" not in search.skips:
+            return True
+        return self.git(folder, "check-ignore", "--", name) is None
+
+    def variables_in(self, path: str) -> list[str]:
+        return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
+
+    def secret_variables(self) -> str:
+        """The names that a search of the environment must not hit: those that are set here, and some usual ones."""
+        set_here = (name for name in self.environment if is_secret_name(name) or name.endswith("KEY"))
+        return "\n".join(f"{name}=" for name in (*USUAL_SECRETS, *set_here))
+
+    # ---- Git
+
+    def run_git(self, folder: str, *arguments: str) -> str | None:
+        return ask_git(native(folder), arguments, 3)
+
+    def git_setting(self, key: str) -> str:
+        return self.git(self.project, "config", "--get", key) or ""
+
+    def without_filters(self, folder: str) -> list[str]:
+        """Options that keep git from running the repository's filter programs when it compares files."""
+        keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
+        return [option for key in keys for option in ("-c", f"{key}=")]
+
+    def holds_unsaved(self, path: str, root: str) -> bool:
+        """Whether a path or glob in the project covers files that git could not bring back, build output aside."""
+        pattern = folder = without_marks(path, "*")
+        is_pattern = isinstance(path, Glob) or not is_known(path)
+        if not self.exists(pattern) and not (is_pattern and ("/**/" in pattern or self.matches(pattern))):
+            return False
+        while folder != root and not (self.is_folder(folder) and self.real(folder) == folder):
+            folder = posixpath.dirname(folder)
+        unsaved = self.unsaved(folder, pattern[len(folder) + 1 :])
+        if unsaved is None:
+            return True
+        return any(not is_disposable(file[len(root) :]) and self.exists(file) for file in unsaved)
+
+    def unsaved(self, folder: str, glob: str) -> list[str] | None:
+        """The changed, untracked and ignored files that a glob covers. None if git can't tell."""
+        skipped = [f"-x{name}" for name in (*DISPOSABLE, *(f"*{ending}" for ending in DISPOSABLE_ENDINGS))]
+        paths = [f":(glob){glob}", f":(glob){glob}/**"] if glob else []
+        query = ["ls-files", "-z", "--others", "--modified", *skipped, "--", *paths]
+        listed = self.git(folder, *self.without_filters(folder), *query)
+        return None if listed is None else [f"{folder}/{name}" for name in listed.split("\0") if name]
+
+    @functools.cached_property
+    def hook_files(self) -> set[str]:
+        present = (file for file in HOOK_FILES if self.exists(f"{self.project}/{file}"))
+        return {file for file in present if HOOK_FILES[file] in read_text(f"{self.project}/{file}")}
+
+    def hooks_under(self, pathspecs: Sequence[str], cwd: str) -> set[str]:
+        return {
+            file for file in self.hook_files if Pathspec(pathspecs, cwd, self.project).covers(f"{self.project}/{file}")
+        }
+
+    def hooks_among(self, kinds: Container[str]) -> set[str]:
+        """The hooks' files that git tracks (as `changed` ones may be), does not track, or ignores."""
+        options = ["--cached"] * ("changed" in kinds) + ["--others"] * ("untracked" in kinds)
+        options += ["--exclude-standard"] * ("ignored" not in kinds)
+        return set((self.git(self.project, "ls-files", *options, "--", *HOOK_FILES) or "").splitlines())
+
+    def hooks_at(self, revision: str) -> set[str]:
+        """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
+        if revision == NO_FILES:
+            return set()
+        tree = self.tree_of(revision) if revision else "--cached"
+        if not tree:
+            return self.hook_files
+        return {
+            file
+            for file in self.hook_files
+            if self.git(self.project, "grep", "-le", HOOK_FILES[file], tree, "--", file)
+        }
+
+    def tree_of(self, revision: str) -> str:
+        """A switch also finds a branch that only a remote has."""
+        known = self.git(self.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+        remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
+        return (known or self.git(self.project, *remote) or "").strip()
 
 
 # ======================================================================================================================
-# Shell reader: text to nodes
+# Readers: text to nodes, statements and calls
 # ======================================================================================================================
+
+# ---- Shell
 
 BLANKS = r"(?:[ \t\r]+|\\\n)*(?:#[^\n]*)?"
 NEXT_TOKEN = r";;&?|;&|&&|&>|\|[|&]?|[;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
@@ -1814,7 +2005,9 @@ PLAIN_WORDS = r"(?: +[\w./:=@,+-]+(?![^ \n;|&)])){0,100}"
 BARE_TEXT = r"""[^ \t\r\n|&;()<>'"\\$`]*"""
 REDIRECTION = r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?"
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
-DECLARATIONS = names("export declare typeset local readonly")
+PREFIX = r"time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +(?:[{(]|while )))?"
+DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
+OPENERS = names("( { [[ if while until for select case function")
 CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
 
 
@@ -1822,7 +2015,10 @@ class Reader:
     """A position in a text."""
 
     def __init__(self, text: str, depth: int = 0) -> None:
-        self.text, self.at, self.depth, self.steps = text, 0, depth, 0
+        self.text = text
+        self.at = 0
+        self.depth = depth
+        self.steps = 0
 
     def peek(self, length: int = 1) -> str:
         return self.text[self.at : self.at + length]
@@ -1861,7 +2057,7 @@ class Reader:
 class ShellReader(Reader):
     """Bash's grammar, a little more lenient than bash.
 
-    Commands:  list, chain (&&), maybe (may not run), pipe, subshell, for, function, simple, words (only expanded)
+    Commands:  list, chain, not, pipe, subshell, if, case, for, while, function, simple, words (only expanded)
     Words:     plain, word and assignment, whose parts are
                bare, quoted, double, variable, substitution, process, array, opaque (arithmetic and the like)
     """
@@ -1911,11 +2107,12 @@ class ShellReader(Reader):
         while (token := self.token()) in ("&&", "||"):
             self.at += 2
             self.token_after_newlines()
-            start, link = self.at, self.pipeline()
-            links.append(link if token == "&&" else Node("maybe", self.text[start : self.at], [link]))
+            links.append(Node(token, kids=[self.pipeline()]))
         return Node("chain", kids=links) if links[1:] else links[0]
 
     def pipeline(self) -> Node:
+        if self.token() == "!" and self.skip("!"):
+            return Node("list") if self.peek() in "\n;" else Node("not", kids=[self.nested(self.pipeline)])
         stages = [self.command()]
         while (token := self.token()) in ("|", "|&"):
             self.at += len(token)
@@ -1924,18 +2121,12 @@ class ShellReader(Reader):
         return Node("pipe", kids=stages) if stages[1:] else stages[0]
 
     def command(self) -> Node:
-        self.token()
-        start = self.at
-        while (token := self.token()) in ("!", "time", "coproc"):
-            if not self.take(
-                r"!|time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +(?:[{(]|while )))?"
-            ):
-                break
-        if token in ("", "\n", ";") and self.at > start and self.peek() not in ("<", ">"):
-            return Node("list")  # a lone `!`
+        token = self.token()
+        if token in ("time", "coproc") and self.take(PREFIX):
+            return self.nested(self.pipeline)
         if token in CLOSERS:
             self.fail(f"unexpected {token}")
-        if token not in ("(", "{", "[[", "if", "while", "until", "for", "select", "case", "function"):
+        if token not in OPENERS:
             return self.simple()
         node = self.nested(lambda: self.compound(token))
         while self.token() != "\n" and (redirect := self.redirect()):
@@ -1946,18 +2137,34 @@ class ShellReader(Reader):
         if arithmetic := self.arithmetic():
             return Node("words", kids=[Node("word", kids=[arithmetic])])
         self.at += len(opener)
-        if opener in ("(", "{"):
-            return self.block("subshell", ")") if opener == "(" else self.block("list", "}")
-        if opener in ("while", "until"):
-            return Node("list", kids=[self.block("list", "do"), self.block("maybe", "done")])
-        if opener == "if":
-            branches = [self.block("list", "then")]
-            while branches[-1].text != "fi":
-                branches.append(self.block("maybe", "then", "elif", "else", "fi"))
-            return Node("list", kids=branches)
-        if opener == "function":
-            return self.function(self.required_word().text)
-        return self.test() if opener == "[[" else self.case() if opener == "case" else self.loop()
+        readers: dict[str, Callable[[], Node]] = {
+            "(": lambda: self.block("subshell", ")"),
+            "{": lambda: self.block("list", "}"),
+            "[[": self.test,
+            "if": self.branches,
+            "while": lambda: self.repetition(self.block("list", "do")),
+            "until": lambda: self.repetition(Node("not", kids=[self.block("list", "do")])),
+            "for": self.loop,
+            "select": self.loop,
+            "case": self.case,
+            "function": lambda: self.function(self.required_word().text),
+        }
+        return readers[opener]()
+
+    def repetition(self, condition: Node) -> Node:
+        return Node("while", kids=[condition, self.block("list", "done")])
+
+    def branches(self) -> Node:
+        """Each `elif` is an `if` inside the `else` before it."""
+        first = node = Node("if")
+        while True:
+            node.kids += (self.block("list", "then"), self.block("list", "elif", "else", "fi"))
+            if node.kids[1].text != "elif":
+                break
+            node.kids.append(Node("if"))
+            node = node.kids[2]
+        node.kids.append(self.block("list", "fi") if node.kids[1].text == "else" else Node("list"))
+        return first
 
     def function(self, name: str) -> Node:
         self.take(NO_PARAMETERS)
@@ -1965,25 +2172,31 @@ class ShellReader(Reader):
         return Node("function", name, [self.nested(self.command)])
 
     def test(self) -> Node:
-        words = []
+        """`[[` is `[` with words that are never split."""
+        words = [Node("plain", "[[")]
         while not self.take(r"\]\](?![^\s;&|)<>])"):
-            if not self.take(r"\s+(?:#[^\n]*)?|\\\n|[|&;()]|[<>](?!\()"):
-                words.append(self.word() or self.fail("expected ]]"))
-        return Node("words", kids=words)
+            if operator := self.take(r"[|&;()]|[<>](?!\()"):
+                words.append(Node("plain", operator))
+            elif not self.take(r"\s+(?:#[^\n]*)?|\\\n"):
+                words.append(unsplit(self.word() or self.fail("expected ]]")))
+        return Node("simple", kids=words)
 
     def case(self) -> Node:
-        subject = Node("words", kids=[self.required_word()])
+        """The kids are the subject and the arms. An arm has a body, then its patterns."""
+        node = Node("case", kids=[unsplit(self.required_word())])
         self.token_after_newlines()
         self.expect("in")
-        branches = [subject]
-        while branches[-1].text != "esac" and not (self.token_after_newlines() == "esac" and self.skip("esac")):
+        closer = ""
+        while closer != "esac" and not (self.token_after_newlines() == "esac" and self.skip("esac")):
             self.skip("(")
-            subject.kids.append(self.required_word())
+            patterns = [self.required_word()]
             while self.token() == "|" and self.skip("|"):
-                subject.kids.append(self.required_word())
+                patterns.append(self.required_word())
             self.expect(")")
-            branches.append(self.block("maybe", ";;", ";&", ";;&", "esac"))
-        return Node("list", kids=branches)
+            body = self.block("list", ";;", ";&", ";;&", "esac")
+            closer = body.text
+            node.kids.append(Node("arm", closer, [body, *patterns]))
+        return node
 
     def loop(self) -> Node:
         self.token()
@@ -1998,33 +2211,49 @@ class ShellReader(Reader):
         return Node("for", name, [self.block("list", "}" if opener == "{" else "done"), *items])
 
     def simple(self) -> Node:
-        node, start, program = Node("simple"), self.at, ""
-        while True:
-            if program and program not in DECLARATIONS:  # most words are plain, and are taken in one step
-                plain = self.take(PLAIN_WORDS).split()
-                node.kids += [Node("plain", text) for text in plain]
-                self.steps += len(plain)
-            end = self.at
-            if self.peek() in BLANK_STARTS:
-                self.take(BLANKS)
-            char = self.peek()
-            if char in "\n;|)":
-                break
-            if char in "0123456789<>&{" and (redirect := self.redirect()):
-                node.redirects.append(redirect)
-            elif (not program or program in DECLARATIONS) and (assignment := self.assignment()):
-                node.kids.append(Node("word", kids=assignment.kids) if program else assignment)
-            elif word := self.word():
-                node.kids.append(word)
-                program = program or word.text
+        node = Node("simple")
+        start = end = self.at
+        program = ""
+        while part := self.part_of_command(program):
+            if part.kind == "redirect":
+                node.redirects.append(part)
             else:
-                break
-        if self.peek() == "(" and len(node.kids) == 1 and regex(NO_PARAMETERS).match(self.text, self.at):
-            return self.function(program)
-        if self.peek() == "(" or not (node.kids or node.redirects):
-            self.fail("expected a command")
+                node.kids.append(part)
+                program = program or part.text
+            if program and program not in DECLARATIONS:
+                node.kids += self.plain_words()
+            end = self.at
         node.text = self.text[start:end]
-        return node
+        return self.finished(node)
+
+    def part_of_command(self, program: str) -> Node | None:
+        """A redirection, an assignment or a word."""
+        if self.peek() in BLANK_STARTS:
+            self.take(BLANKS)
+        char = self.peek()
+        if char in "\n;|)":
+            return None
+        if char in "0123456789<>&{" and (redirect := self.redirect()):
+            return redirect
+        if not program:
+            return self.assignment() or self.word()
+        if program in DECLARATIONS and (assignment := self.assignment()):
+            return Node("word", kids=assignment.kids)
+        return self.word()
+
+    def plain_words(self) -> list[Node]:
+        """Most words are plain, and are taken in one step."""
+        plain = self.take(PLAIN_WORDS).split()
+        self.steps += len(plain)
+        return [Node("plain", text) for text in plain]
+
+    def finished(self, command: Node) -> Node:
+        """One word before `()` was no command, but a function's name."""
+        if self.peek() == "(" and len(command.kids) == 1 and regex(NO_PARAMETERS).match(self.text, self.at):
+            return self.function(command.kids[0].text)
+        if self.peek() == "(" or not (command.kids or command.redirects):
+            self.fail("expected a command")
+        return command
 
     def redirect(self) -> Node | None:
         operator = self.take(REDIRECTION)
@@ -2085,52 +2314,58 @@ class ShellReader(Reader):
         return Node("assignment", kids=[Node("double", kids=parts)])
 
     def word(self) -> Node | None:
-        start, text = self.at, self.take(BARE_TEXT)
-        if self.text[self.at : self.at + 1] in " \n;|&)" and not has_any(text, "~*?[{"):
+        start = self.at
+        text = self.take(BARE_TEXT)
+        if self.peek() in " \n;|&)" and not has_any(text, "~*?[{"):
             return Node("plain", text) if text else None
         parts = self.tilde(text)
-        while True:
-            if self.peek() in ("'", '"', "\\", "$", "`"):
-                parts.append(self.quoting(quoted=False))
-            elif self.skip("<(") or self.skip(">("):
-                parts.append(self.nested(lambda: self.block("process", ")")))
-            elif text and self.peek() == "(" and not regex(NO_PARAMETERS).match(self.text, self.at):
-                self.at += 1  # a glob of extglob or zsh: `!(a)` is all but a few names, and the others are some names
-                parts[-1].text = parts[-1].text.rstrip("?*+@!") + ("*" if text.endswith("!") else "")
-                parts.append(Node("opaque", text[-1], self.parts(")", "(")))
-            else:
-                return Node("word", self.text[start : self.at], parts) if self.at > start else None
-            text = self.take(BARE_TEXT)
-            parts.append(Node("bare", text))
+        while special := self.special_part(parts[-1]):
+            parts += (special, Node("bare", self.take(BARE_TEXT)))
+        if self.at == start:
+            return None
+        return Node("word", self.text[start : self.at], parts)
+
+    def special_part(self, before: Node) -> Node | None:
+        if self.peek() in ("'", '"', "\\", "$", "`"):
+            return self.quoting(quoted=False)
+        if self.skip("<(") or self.skip(">("):
+            return self.nested(lambda: self.block("process", ")"))
+        if not before.text or self.peek() != "(" or regex(NO_PARAMETERS).match(self.text, self.at):
+            return None
+        # A glob of extglob or zsh: `!(a)` is all but a few names, and the others are some names.
+        self.at += 1
+        operator = before.text[-1]
+        before.text = before.text.rstrip("?*+@!") + "*" * (operator == "!")
+        return Node("opaque", operator, self.parts(")", "("))
 
     def tilde(self, text: str) -> list[Node]:
-        match = regex(r"(\w+=)?~([\w.+-]*)(?=/|$)").match(text) if "~" in text else None
+        match = "~" in text and regex(r"(\w+=)?~([\w.+-]*)(?=/|$)").match(text)
         if not match:
             return [Node("bare", text)]
-        variable = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(match[2])
-        home = (
-            Node("variable", variable)
-            if variable
-            else Node("quoted", f"/home/{match[2]}".replace("/home/root", "/root"))
-        )
+        home = Node("quoted", f"/home/{match[2]}".replace("/home/root", "/root"))
+        if variable := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(match[2]):
+            home = Node("variable", variable)
         return [Node("bare", match[1] or ""), Node("double", kids=[home]), Node("bare", text[match.end() :])]
 
     def parts(self, closer: str, opener: str = "", *, quoted: bool = False) -> list[Node]:
         """Text with expansions in it, up to the closer that balances. With no closer, to the end."""
-        parts, level = [], 0
+        kind = "quoted" if quoted else "bare"
+        specials = "\\$`" + '"' * bool(closer) + "'" * (not quoted)
+        parts = []
+        level = 0
         while True:
-            parts.append(Node("quoted" if quoted else "bare", self.take(r"""[^'"\\$`()\[\]}]*""")))
+            parts.append(Node(kind, self.take(r"""[^'"\\$`()\[\]}]*""")))
             char = self.peek()
             if char == closer and not level:
                 self.at += len(char)
                 return parts
             if not char:
                 self.fail(f"expected {closer}")
-            if char in "\\$`" or (char == '"' and closer) or (char == "'" and not quoted):
+            if char in specials:
                 parts.append(self.quoting(quoted=quoted))
             else:
                 level += (char == opener) - (char == closer)
-                parts.append(Node(parts[-1].kind, char))
+                parts.append(Node(kind, char))
                 self.at += 1
 
     def quoting(self, *, quoted: bool) -> Node:
@@ -2138,20 +2373,29 @@ class ShellReader(Reader):
         char = self.peek()
         self.at += 1
         if char == "'":
-            end = self.text.find("'", self.at)
-            if end < 0:
-                self.fail("expected '")
-            node, self.at = Node("quoted", self.text[self.at : end]), end + 1
-            return node
+            return self.single_quoted()
         if char == "\\":
-            escaped = self.peek() if not quoted or self.peek() in '$`"\\\n' else ""
-            self.at += len(escaped)
-            return Node("bare") if escaped == "\n" else Node("quoted", escaped or char)
+            return self.escaped(quoted=quoted)
         if char == '"':
             return self.nested(lambda: Node("double", kids=self.parts('"', quoted=True)))
         if char == "`":
             return self.nested(lambda: self.backticks(quoted=quoted))
         return self.nested(lambda: self.dollar(quoted=quoted))
+
+    def single_quoted(self) -> Node:
+        start = self.at
+        end = self.text.find("'", start)
+        if end < 0:
+            self.fail("expected '")
+        self.at = end + 1
+        return Node("quoted", self.text[start:end])
+
+    def escaped(self, *, quoted: bool) -> Node:
+        char = self.peek()
+        if not char or (quoted and char not in '$`"\\\n'):
+            return Node("quoted", "\\")
+        self.at += 1
+        return Node("bare") if char == "\n" else Node("quoted", char)
 
     def backticks(self, *, quoted: bool) -> Node:
         body = regex(r'\\([$`\\"])' if quoted else r"\\([$`\\])").sub(r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
@@ -2166,18 +2410,24 @@ class ShellReader(Reader):
             node = self.block("substitution", ")")
             self.heredocs += waiting
             return node
+        if self.skip("{ ") or self.skip("{\n"):
+            return self.block("substitution", "}")
         if self.skip("{"):
-            return self.block("substitution", "}") if self.peek() in (" ", "\n") else self.parameter(quoted=quoted)
+            return self.parameter(quoted=quoted)
         if self.skip("["):
             return Node("opaque", kids=self.parts("]", "["))
-        if not quoted and self.skip("'"):
-            text = self.take(r"(?s)[^'\\]*(?:\\.[^'\\]*)*")
-            self.expect("'")
-            return Node("quoted", unescape(text))
-        if not quoted and self.peek() == '"':
-            return Node("bare")
+        if not quoted and self.peek() in ("'", '"'):
+            return self.dollar_quote()
         name = self.take(r"[A-Za-z_]\w*|[\d@*#?$!-]")
         return Node("variable", name) if name else Node("quoted", "$")
+
+    def dollar_quote(self) -> Node:
+        """`$'...'` has escapes, and `$"..."` is as good as a double quote."""
+        if not self.skip("'"):
+            return Node("bare")
+        text = self.take(r"(?s)[^'\\]*(?:\\.[^'\\]*)*")
+        self.expect("'")
+        return Node("quoted", unescape(text))
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
@@ -2202,8 +2452,10 @@ class ShellReader(Reader):
         return None
 
 
-def has_any(text: str, chars: str) -> bool:
-    return not frozenset(chars).isdisjoint(text)
+def unsplit(word: Node) -> Node:
+    if word.kind == "plain":
+        return word
+    return Node("word", kids=[Node("double", kids=word.kids)])
 
 
 def unescape(text: str) -> str:
@@ -2217,6 +2469,12 @@ def unescape(text: str) -> str:
         return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
 
     return regex(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)").sub(character, text) if "\\" in text else text
+
+
+# ---- PowerShell
+
+EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
+DOWNLOADING_METHOD = r"(?i)\.downloadstring(?=\()"
 
 
 class PowerShellReader(Reader):
@@ -2245,14 +2503,14 @@ class PowerShellReader(Reader):
 
     def block(self, closer: str) -> Node:
         """Each line that a block prints is a word. What it assigns stays assigned."""
-        body = Node("list")
-        self.statements(body.kids, closer)
-        return Node("lines", kids=[body])
+        node = Node("lines")
+        self.statements(node.kids, closer)
+        return node
 
     def command(self) -> Node:
         node, start = Node("simple"), self.at
         if not self.take(r"&\s*|\.\s+") and self.peek() in ("$", "'", '"', "(", "@", "{"):
-            node.kids += (Node("plain", "printf"), Node("plain", "%s\n"))
+            node.kids.append(Node("plain", EXPRESSION))
         while True:
             self.take(r"(?:[ \t\r]|,\s*|`\r?\n)*(?:#[^\n]*)?")
             if self.peek() in "\n;|)}&":
@@ -2268,22 +2526,39 @@ class PowerShellReader(Reader):
 
     def word(self) -> Node:
         if opener := self.take(r"@?[({]"):
-            return Node("word", kids=[self.nested(lambda: self.block(")" if opener[-1] == "(" else "}"))])
-        if quote := self.take(r"""@['"](?=\r?\n)"""):
-            end = self.text.find(f"\n{quote[1]}@", self.at)
-            body, self.at = self.text[self.at : end], end + 3 if end >= 0 else self.fail(f"expected {quote[1]}@")
-            parts = [Node("quoted", body)] if quote[1] == "'" else PowerShellReader(body, self.depth).string("")
-            return Node("word", kids=[Node("double", kids=parts)])
-        parts = []
-        while self.peek() not in ("", *" \t\r\n;|&,(){}>"):
-            if self.skip("'"):
-                parts.append(Node("quoted", self.take(r"[^']*(?:''[^']*)*").replace("''", "'")))
-                self.expect("'")
-            elif self.skip('"'):
-                parts += self.string('"')
-            else:
-                parts.append(self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+""")))
-        return Node("word", kids=[Node("double", kids=parts)]) if parts else self.fail("expected a word")
+            closer = ")" if opener[-1] == "(" else "}"
+            return Node("word", kids=[self.nested(lambda: self.block(closer))])
+        if self.take(DOWNLOADING_METHOD):
+            return Node("plain", FETCHED)
+        parts = self.here_string()
+        while self.peek() not in " \t\r\n;|&,(){}>":
+            parts += self.part()
+        if not parts:
+            self.fail("expected a word")
+        return Node("word", kids=[Node("double", kids=parts)])
+
+    def part(self) -> list[Node]:
+        if self.skip('"'):
+            return self.string('"')
+        if not self.skip("'"):
+            return [self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))]
+        text = self.take(r"[^']*(?:''[^']*)*")
+        self.expect("'")
+        return [Node("quoted", text.replace("''", "'"))]
+
+    def here_string(self) -> list[Node]:
+        opener = self.take(r"""@['"](?=\r?\n)""")
+        if not opener:
+            return []
+        closer = f"\n{opener[1]}@"
+        end = self.text.find(closer, self.at)
+        if end < 0:
+            self.fail(f"expected {closer.strip()}")
+        body = self.text[self.at : end]
+        self.at = end + len(closer)
+        if opener == "@'":
+            return [Node("quoted", body)]
+        return PowerShellReader(body, self.depth).string("")
 
     def string(self, closer: str) -> list[Node]:
         parts = [Node("quoted")]
@@ -2309,502 +2584,688 @@ def variable_name(typed: str) -> str:
     return typed.upper().partition(".")[0].strip("${}").removeprefix("ENV:")
 
 
+# ---- SQL, and MongoDB's shell
+
+LOSES_DATA = r"""(?x)
+      ^drop\ (?!index|view|trigger|function|policy)\w | (?:\)|begin)\ drop\ (?:table|database)\b | ^truncate\ [^-]
+    | ^alter\ .*\ drop\ (?!constraint|default|not|index) | \bdetach\ delete\b
+    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?(?:\{\ ?\}\ ?)?\)"""
+CHANGES_ROWS = r"(?:^|\) ?|\bas ?\( ?|^explain analyze )(?:delete (?:from|\S+$)|update (?:\S+ ){1,4}set )"
+LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true)$)"
+
+
+def sql_statements(text: str) -> list[str]:
+    """In lower case, with single spaces, and without strings and comments, which are data."""
+    lower = without_marks(text, "x").lower().replace("('", "(x'")
+    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", lower)
+    statements = regex(r"(?m);|^go$|^x$|^\\.*").split(bare)  # also ended by a client's own lines, and unknown ones
+    return [" ".join(statement.split()) for statement in statements]
+
+
+def drops_data(text: str) -> bool:
+    lower = text.lower()
+    if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
+        return False
+    return any(map(is_dropping, sql_statements(text)))
+
+
+def is_dropping(statement: str) -> bool:
+    if regex(LOSES_DATA).search(statement):
+        return True
+    change = regex(CHANGES_ROWS).search(statement)
+    return bool(change and not regex(LIMITS_ROWS).search(statement, change.start()))
+
+
+# ---- Python, JavaScript and the like
+
+CODE_TOKEN = r"""(?s)\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
+CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)+|[^ \t]"
+QUOTES = "'\"`"
+OPEN_MODES = {"w": "write", ">": "write", "r+": "write", "w+": "write", "a": "append", "a+": "append", ">>": "append"}
+
+
+class CodeReader:
+    """Finds the calls that CALLS lists, in any language, with the strings that they are given."""
+
+    def __init__(self, code: str, world: World, *, backticks_run: bool) -> None:
+        if backticks_run:
+            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]]{0,500})[)}\]]").sub(r"`\1`", code)
+        self.tokens = [" ", *regex(CODE_TOKEN).findall(code), " ", " "]
+        self.world = world
+        self.backticks_run = backticks_run
+        self.variables: dict[str, list[str]] = {}
+        self.too_common = () if "subprocess" in code else ("run", "call")  # these names mean nothing alone
+
+    def calls(self) -> Iterator[tuple[str, list[str]]]:
+        """What each call does, and to what."""
+        for at, token in enumerate(self.tokens[:-2]):
+            after = self.tokens[at + 1]
+            if token[0] == "`" and self.backticks_run:
+                yield "run", [token.strip("`")]
+            elif after == "=" or (after == "in" and self.tokens[at + 2] == "["):
+                self.variables[token] = self.values(self.arguments(at + 2))
+            elif action := self.action_at(at):
+                yield self.call(action, at)
+
+    def action_at(self, at: int) -> str:
+        before, token, after = self.tokens[at - 1], self.tokens[at], self.tokens[at + 1]
+        if before == "/" or not (after[0] in "(\"'" or after in ("my", "ENV")):  # a regex's method, or no call
+            return ""
+        qualified = token.lower().replace("::", ".")
+        name = qualified.rpartition(".")[2]
+        if name in self.too_common:
+            return ""
+        return call_actions().get(qualified) or call_actions().get(name, "")
+
+    def call(self, action: str, at: int) -> tuple[str, list[str]]:
+        given = self.arguments(at + 1 + (self.tokens[at + 1] == "("))
+        if action == "print":
+            return action, [ENVIRONMENT] * holds_environment(given)
+        if action in ("run", "query"):
+            return action, self.values(given)
+        values = [*self.values(self.receiver(at))[:1], *self.values(given)]
+        if action == "open":
+            return opened(values)
+        if action == "delete" and "recursive" in given:
+            return "delete-tree", values
+        return action, values
+
+    def receiver(self, at: int) -> list[str]:
+        """What a method is called on: `path` in `path.unlink()`, and `"a"` in `Path("a").unlink()`."""
+        if not self.tokens[at].startswith("."):
+            return [self.tokens[at].rpartition(".")[0] or " "]
+        backwards = reversed(self.tokens[max(at - 12, 0) : at])
+        expression = list(itertools.takewhile(lambda token: token not in ("\n", ";", "="), backwards))[::-1]
+        return expression if any("Path" in token for token in expression) else []
+
+    def arguments(self, start: int) -> list[str]:
+        """The tokens from here to the end of the call or statement, within reason."""
+        level = 0
+        taken = []
+        for token in self.tokens[start : start + 100]:
+            level += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+            if level < 0 or (token in (";", "\n") and not level):
+                break
+            taken.append(token)
+        return taken
+
+    def values(self, tokens: list[str]) -> list[str]:
+        """The strings in an expression, up to its first keyword argument. Those joined by `+`, `/` or `join` are one."""
+        values: list[str] = []
+        joiners = {"+": "", "/": "/"}
+        if "".join(tokens[:1]).endswith(("path.join", "path.resolve")):
+            joiners[","] = "/"
+        joiner = None
+        for token, after in zip(tokens, [*tokens[1:], ""]):
+            if token == "require" or (values and (after == "=" or token == "{")):
+                break
+            found = self.strings_in(token)
+            if found and values and joiner is not None:
+                values[-1] = (values[-1] + joiner + found[0])[:4096]
+            else:
+                values += found
+            joiner = joiners.get(token)
+        return values[:50]
+
+    def strings_in(self, token: str) -> list[str]:
+        name = token.strip(QUOTES).rpartition(".")[2]
+        if name == "HOME" or token.endswith((".home", ".homedir")):
+            return [self.world.home]
+        if token.endswith((".cwd", ".getcwd", ".pwd")):
+            return ["."]
+        if token[0] in QUOTES:
+            return [unescape(token.strip(token[0]))]
+        if token in self.variables:
+            return self.variables[token]
+        if "temp" in name.lower() or "tmp" in name:
+            return [f"{self.world.temp}/{UNKNOWN}"]
+        return []
+
+
+def opened(values: list[str]) -> tuple[str, list[str]]:
+    """What `open` does to which file. The mode comes second or, in Perl, first."""
+    if values[:1] in ([">"], [">>"], ["<"]):
+        return OPEN_MODES.get(values[0], "read"), values[1:]
+    mode = "".join(values[1:2]).replace("b", "").replace("t", "")
+    return OPEN_MODES.get(mode, "read"), values
+
+
+def holds_environment(tokens: list[str]) -> bool:
+    """The whole of it, and not one variable."""
+    return any(
+        token in ("os.environ", "process.env", "ENV") and before != "in" and after in ",)"
+        for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ")"])
+    )
+
+
+def runs_foreign_code(code: str, stdin: str) -> bool:
+    """The program is a download, evaluates one, or attaches a shell to a socket."""
+    if code.lstrip().startswith(FETCHED):
+        return True
+    if "sock" in code.lower() and any(sign in code for sign in ("dup2(", "pty.spawn(", "sh -i")):
+        return True
+    if "exec(" not in code and "eval" not in code:
+        return False
+    sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:"
+    if FETCHED in stdin:
+        sources += "|stdin"
+    return bool(regex(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)").search(code))
+
+
+def is_shell_line(text: str) -> bool:
+    try:
+        ShellReader(text).statements([])
+    except UnreadableError:
+        return False
+    return True
+
+
 # ======================================================================================================================
-# Shell: nodes to commands, by expanding what is known
+# Shell evaluation: nodes to commands, by expanding what is known
 # ======================================================================================================================
 
-# While a word is expanded, characters that a quote protects are swapped for stand-ins.
-BREAK, KEEP, SPECIAL = "\ufdd7", "\ufdd8", "{},*?["
-STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
-PROTECT = {
-    "bare": {},
-    "quoted": str.maketrans(SPECIAL, STAND_INS),
-    "unquoted": str.maketrans("{}, \t\n", STAND_INS[:3] + BREAK * 3),
+# ---- State
+#
+# A state maps each variable to the values that it might have by now. It never changes, so a branch keeps its own, and
+# where branches meet, their states are merged. Names in parentheses are facts about the branch, and no variables.
+
+ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before this point
+ABSENT = "(absent)"  # the files that tests on the way found missing
+USUAL_VARIABLES = {
+    "HOME": "{home}",
+    "USERPROFILE": "{home}",
+    "TMPDIR": "{temp}",
+    "TEMP": "{temp}",
+    "TMP": "{temp}",
+    "USER": "{user}",
+    "USERNAME": "{user}",
+    "SHELL": "/bin/sh",
+    "IFS": " ",
+    "SYSTEMROOT": "C:/Windows",
+    "WINDIR": "C:/Windows",
+    "SYSTEMDRIVE": "C:",
+    "PROGRAMFILES": "C:/Program Files",
+    "PROFILE": "{home}/Documents/PowerShell/profile.ps1",
+    "NULL": "/dev/null",
+    "FALSE": "false",
 }
-RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
+
+
+def ended(state: State) -> State:
+    return state | {ENDED: ("yes",)}
 
 
 class Variables:
-    """A variable holds each value that it might have by now. A journal lets changes be undone, or doubted."""
+    """The state after the last command, and another for the case that it failed."""
 
     def __init__(self, trace: Trace, cwd: str) -> None:
         self.trace = trace
-        self.variables: dict[str, tuple[str, ...]] = {"PWD": (cwd,)}
-        self.journal: list[tuple[str, tuple[str, ...] | None]] = []  # each change, and the values before it
+        self.state: State = {"PWD": (cwd,)}
+        self.failure: State | None = None  # None where failing makes no difference
 
     def lookup(self, name: str) -> tuple[str, ...]:
-        if name in self.variables:
-            return self.variables[name]
-        if name.isdecimal() and name != "0" and "@" in self.variables:
-            return tuple(item(values, int(name[:9]) - 1) for values in self.variables["@"])
+        if name in self.state:
+            return self.state[name]
+        if name == "#":
+            return tuple(map(count_of, self.lookup("@")))
+        if name.isdecimal() and name != "0":
+            return tuple(item(packed, int(name[:9]) - 1) for packed in self.lookup("@"))
+        return (self.inherited(name),)
+
+    def inherited(self, name: str) -> str:
+        world = self.trace.world
         if name in USUAL_VARIABLES:
-            home, temp = self.trace.world.home, self.trace.world.temp
-            return (USUAL_VARIABLES[name].format(home=home, temp=temp, user=posixpath.basename(home), space=" "),)
-        return (TOKEN if is_secret_name(name) else UNKNOWN,)
+            return USUAL_VARIABLES[name].format(home=world.home, temp=world.temp, user=posixpath.basename(world.home))
+        return TOKEN if is_secret_name(name) else UNKNOWN
 
     def set(self, name: str, *values: str) -> None:
-        self.journal.append((name, self.variables.get(name)))
-        values = tuple(dict.fromkeys(values))
-        self.variables[name] = values if len(values) <= MAX_ALTERNATIVES else (*values[: MAX_ALTERNATIVES - 1], UNKNOWN)
+        self.trace.spend(chars=len(self.state))
+        self.state = self.state | {name: at_most(values)}
 
     def assign(self, word: str) -> str:
+        """Carry out `name=value` or `name+=value`, and return the name."""
         name, _, value = word.partition("=")
-        self.trace.mentions.append((self.trace.call, word))
+        self.trace.add(Mention(self.trace.call, word))
         if name.endswith("+") or value.startswith(ITEM):
             name = name.removesuffix("+")
-            self.set(name, *(old + value for old in self.variables.get(name, ("",))))
+            self.set(name, *(old + value for old in self.state.get(name, ("",))))
         else:
-            self.set(name, Glob(value) if isinstance(word, Glob) else value)
+            self.set(name, type(word)(value))
         return name
 
-    def undo(self, mark: int) -> None:
-        while len(self.journal) > mark:
-            name, old = self.journal.pop()
-            if old is None:
-                del self.variables[name]
-            else:
-                self.variables[name] = old
+    def outcomes(self) -> tuple[State, State]:
+        """The state if the last command succeeded, and if it failed."""
+        return self.state, self.failure or self.state
 
-    def doubt(self, mark: int) -> None:
-        """What ran since the mark may not have run, so a variable may still have an earlier value, or be empty."""
-        earlier: dict[str, tuple[str, ...]] = {}
-        for name, old in self.journal[mark:]:
-            earlier[name] = (old or ()) + earlier.get(name, ())[:MAX_ALTERNATIVES]
-        now = {name: self.variables[name] for name in earlier}
-        self.undo(mark)
-        for name, values in earlier.items():
-            was_set = any(name in known for known in (self.variables, USUAL_VARIABLES, self.trace.world.environment))
-            self.set(name, *now[name], *(self.lookup(name) if was_set else ("",)), *values)
+    def resume(self, state: State, failure: State | None = None) -> None:
+        self.state = state
+        self.failure = failure
+
+    def settle(self) -> State:
+        """Go on, whether the last command succeeded or not."""
+        self.resume(self.merged(*self.outcomes()))
+        return self.state
+
+    def merged(self, first: State, *others: State) -> State:
+        for other in others:
+            if ENDED in first:
+                first = other
+            elif other is not first and ENDED not in other:
+                self.trace.spend(chars=10 * len(first))
+                absent = first.get(ABSENT, ())
+                differing = {name for name, _ in first.items() ^ other.items()}
+                first = first | {name: at_most(self.held(name, first) + self.held(name, other)) for name in differing}
+                first[ABSENT] = tuple(set(absent).intersection(other.get(ABSENT, ())))
+        return first
+
+    def held(self, name: str, state: State) -> tuple[str, ...]:
+        """A variable that only another branch sets is empty in this one, unless the shell inherits it."""
+        if name in state:
+            return state[name]
+        if name in USUAL_VARIABLES or name in self.trace.world.environment:
+            return (self.inherited(name),)
+        return ("",)
+
+
+def at_most(values: Iterable[str]) -> tuple[str, ...]:
+    different = tuple(dict.fromkeys(values))
+    if len(different) > MAX_ALTERNATIVES:
+        return (*different[: MAX_ALTERNATIVES - 1], UNKNOWN)
+    return different
+
+
+# ---- Running
 
 
 class Shell(Variables):
-    """One shell process."""
+    """One shell process. Each `run` notes what a node would do, and returns what it would print."""
 
-    def __init__(self, trace: Trace, cwd: str, host: str = "", *, windows: bool = False) -> None:
-        super().__init__(trace, cwd)
-        self.host, self.windows = host, windows
-        self.exported: set[str] = set()
+    def __init__(self, trace: Trace, site: Site) -> None:
+        super().__init__(trace, site.cwd)
+        self.site = site
+        self.exported: frozenset[str] = frozenset()
         self.functions: dict[str, Node] = {}
         self.aliases: dict[str, str] = {}
         self.active: set[str] = set()  # the functions and aliases now running
         self.uncalled: dict[str, Node] = {}
-        self.shadowed: dict[str, tuple[str, ...]] = {}  # what the running function gives back when it ends
+        self.shadowed: State = {}  # what the running function gives back when it ends
+        self.jumps: dict[str, list[State]] = {"function": [], "loop": []}  # the states at `return` and at `break`
         self.traps: list[tuple[str, Command]] = []
-        self.stranded: tuple[str, ...] = ()  # where the shell stays if its last `cd` fails
         self.pushed: list[tuple[str, ...]] = []
         self.exits_on_error = False
-        self.captured = False
 
-    def child(self, cwd: str, host: str = "", *, windows: bool = False) -> Shell:
-        child = Shell(self.trace, cwd, host or self.host, windows=windows)
-        if child.host == self.host:
+    def child(self, site: Site) -> Shell:
+        child = Shell(self.trace, site)
+        if site.host == self.site.host:
             self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
-            child.variables = {name: self.lookup(name) for name in self.exported} | child.variables
-            child.exported, child.functions, child.active = set(self.exported), dict(self.functions), self.active
+            child.state = {name: self.lookup(name) for name in self.exported} | child.state
+            child.exported = self.exported
+            child.functions = dict(self.functions)
+            child.active = self.active
         return child
-
-    # ---- Running
 
     def run_script(self, text: str, parent: Command, stdin: str = "") -> str:
         """Run a whole script: then come its traps, and the functions that it never called."""
         output = self.run_text(text, parent, stdin)
         while self.traps or self.uncalled:
-            self.set("@", UNKNOWN)
-            output += self.run_text(*self.traps.pop()) if self.traps else self.run(self.uncalled.popitem()[1], "")
+            self.resume({name: values for name, values in self.settle().items() if name not in (ENDED, "@")})
+            if self.traps:
+                output += self.run_text(*self.traps.pop())
+            else:
+                output += self.run(self.uncalled.popitem()[1], "")
         return output
 
     def run_text(self, text: str, parent: Command, stdin: str = "") -> str:
         """A shell runs what it has read before it meets a syntax error, so that part is judged too."""
         script = Node("list")
+        reader = PowerShellReader if self.site.windows else ShellReader
         self.trace.spend(chars=len(text))
         try:
-            (PowerShellReader if self.windows else ShellReader)(text).statements(script.kids)
+            reader(text).statements(script.kids)
         except UnreadableError as error:
             self.trace.give_up(parent, str(error))
         return self.run(script, stdin)
 
     def run(self, node: Node, stdin: str) -> str:
-        """Note what a command would do, and return what it would print."""
         if node.kind == "simple":
             return self.run_simple(node, stdin)
+        run_compound: Callable[[Node, str], str] = getattr(self, f"run_{node.kind}")
         if not node.redirects:
-            return self.run_compound(node, stdin)
-        command, targets = Command([], self.lookup("PWD")[0], self.host), self.targets(node)
-        return self.send(command, targets, self.run_compound(node, self.receive(command, targets, stdin)))
+            return run_compound(node, stdin)
+        redirections = Redirections(self, node, self.site.but(cwd=self.lookup("PWD")[0]))
+        command = Command([], redirections.site)
+        return redirections.send(command, run_compound(node, redirections.receive(command, stdin)))
 
-    def run_compound(self, node: Node, stdin: str) -> str:
-        if node.kind == "pipe":
-            return self.run_pipe(node.kids, stdin)
-        if node.kind == "chain":
-            return self.run_chain(node.kids, stdin)
-        if node.kind == "for":
-            items = [item for words in self.expand(node.kids[1:]) for item in words] or [UNKNOWN]
-            return "".join([self.run_with(node.text, item, node.kids[0], stdin) for item in dict.fromkeys(items)])
-        if node.kind == "function":
-            if self.functions.get(node.text) is not node.kids[0]:
-                self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
-            if is_fork_bomb(node):
-                self.trace.note(Command([], UNKNOWN), "bomb")
-            return ""
-        if node.kind == "words":
-            self.expand(node.kids)
-            return ""
-        mark = len(self.journal)
-        output = "".join([self.run_statement(statement, stdin) for statement in node.kids])
-        if node.kind == "maybe":
-            self.doubt(mark)
-        elif node.kind != "list":  # a process of its own
-            self.undo(mark)
+    def run_list(self, node: Node, stdin: str) -> str:
+        output = []
+        stops_here = False
+        for statement in node.kids:
+            if stops_here:
+                self.resume(self.state)
+            self.settle()
+            output.append(self.run(statement, stdin))
+            stops_here = self.exits_on_error and statement.kind == "simple"
+        return "".join(output)
+
+    def run_subshell(self, node: Node, stdin: str) -> str:
+        before = self.state
+        output = self.run_list(node, stdin)
+        self.resume(before)
         return output
 
-    def run_pipe(self, stages: list[Node], stdin: str) -> str:
-        mark = len(self.journal)
-        for stage in stages[:-1]:
-            stdin = self.run(stage, stdin).replace(UNKNOWN + "\n", PIPED + "\n")
-            self.undo(mark)
-        output = self.run(stages[-1], stdin)
-        if not self.windows:  # zsh runs the last stage in this shell, and bash in a new one
-            self.doubt(mark)
+    def run_not(self, node: Node, stdin: str) -> str:
+        output = self.run(node.kids[0], stdin)
+        success, failure = self.outcomes()
+        self.resume(failure, success)
         return output
 
-    def run_chain(self, links: list[Node], stdin: str) -> str:
-        output, mark = self.run(links[0], stdin), len(self.journal)
-        for before, link in zip(links, links[1:]):
-            last = self.trace.effects[-1].command if before.kind == "simple" and self.trace.effects else self.trace.call
-            last.failed = link.kind == "maybe"
-            output += self.run(link, stdin)
-            last.failed = False
-        if links[-1].kind == "maybe" and any(word in links[-1].text for word in ("exit", "return", "continue", "die")):
-            self.stranded = ()
-        self.doubt(mark)
+    def run_pipe(self, node: Node, stdin: str) -> str:
+        before = self.state
+        for stage in node.kids[:-1]:
+            stdin = as_piped(self.run(stage, stdin))
+            self.resume(before)
+        output = self.run(node.kids[-1], stdin)
+        if not self.site.windows:  # zsh runs the last stage in this shell, and bash in a new one
+            self.resume(self.merged(self.settle(), before))
         return output
 
-    def run_statement(self, node: Node, stdin: str) -> str:
-        before, self.stranded = self.stranded, ()
-        output = self.run(node, stdin)
-        if self.stranded and not self.exits_on_error:
-            self.set("PWD", *self.lookup("PWD"), *self.stranded)
-        self.stranded = before
+    def run_chain(self, node: Node, stdin: str) -> str:
+        output = [self.run(node.kids[0], stdin)]
+        for link in node.kids[1:]:
+            success, failure = self.outcomes()
+            if link.kind == "&&":
+                output.append(self.run_from(success, link.kids[0], stdin))
+                self.failure = self.merged(self.outcomes()[1], failure)
+            else:
+                output.append(self.run_from(failure, link.kids[0], stdin))
+                self.resume(self.merged(self.state, success), self.outcomes()[1])
+        return "".join(output)
+
+    def run_from(self, state: State, node: Node, stdin: str) -> str:
+        self.resume(state)
+        return self.run(node, stdin)
+
+    def run_if(self, node: Node, stdin: str) -> str:
+        """The kids are a condition, what follows `then`, and what follows `else`."""
+        output = self.run(node.kids[0], stdin)
+        ends = []
+        for state, branch in zip(self.outcomes(), node.kids[1:]):
+            output += self.run_from(state, branch, stdin)
+            ends.append(self.settle())
+        self.resume(self.merged(*ends))
         return output
 
-    def run_with(self, name: str, value: str, body: Node, stdin: str) -> str:
-        self.set(name, value)
-        return self.run(body, stdin)
+    def run_case(self, node: Node, stdin: str) -> str:
+        subjects = self.alternatives(node.kids[0])
+        start = self.state
+        output = []
+        ends = []
+        falls_through = False
+        for arm in node.kids[1:]:
+            patterns = [pattern for word in arm.kids[1:] for pattern in self.alternatives(word)]
+            may_match = falls_through or any(may_fit(pattern, one) for pattern in patterns for one in subjects)
+            output.append(self.run_from(start if may_match else ended(start), arm.kids[0], stdin))
+            ends.append(self.settle())
+            falls_through = may_match and arm.text == ";&"
+            if arm.text != ";;&":
+                subjects = [one for one in subjects if not surely_fits(patterns, one)]
+        self.resume(self.merged(start if subjects else ended(start), *ends))
+        return "".join(output)
+
+    def run_for(self, node: Node, stdin: str) -> str:
+        items = [one for words in self.expand(node.kids[1:]) for one in words] or [UNKNOWN]
+        output = []
+        for one in dict.fromkeys(items):
+            self.set(node.text, one)
+            output.append(self.run_until_jump("loop", node.kids[0], stdin))
+        return "".join(output)
+
+    def run_while(self, node: Node, stdin: str) -> str:
+        """The body runs once, and again as long as the condition is known to hold, as when options are shifted."""
+        condition, body = node.kids
+        output = ""
+        for _ in range(MAX_ALTERNATIVES):
+            before = self.state
+            output += self.run(condition, stdin)
+            success, failure = self.outcomes()
+            self.resume(success)
+            output += self.run_until_jump("loop", body, stdin)
+            self.resume(self.merged(self.state, failure))
+            if ENDED not in failure or self.state == before:
+                break
+        return output
+
+    def run_until_jump(self, kind: str, body: Node, stdin: str) -> str:
+        """Run a loop's or a function's body, which `break` or `return` may leave early."""
+        outer = self.jumps[kind]
+        self.jumps[kind] = []
+        output = self.run(body, stdin)
+        self.resume(self.merged(self.settle(), *self.jumps[kind]))
+        self.jumps[kind] = outer
+        return output
+
+    def run_function(self, node: Node, _stdin: str) -> str:
+        """A definition."""
+        if self.functions.get(node.text) is not node.kids[0]:
+            self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
+        if is_fork_bomb(node):
+            self.trace.add(Harm(self.trace.call, "disk-write"))
+        return ""
+
+    def run_words(self, node: Node, _stdin: str) -> str:
+        """Words that are expanded, and no command."""
+        self.expand(node.kids)
+        return ""
 
     def run_simple(self, node: Node, stdin: str) -> str:
-        if self.windows and stdin:
+        if self.site.windows and stdin:
             self.set("_", as_pattern(stdin.strip()))
         assignments = [kid for kid in node.kids if kid.kind == "assignment"]
-        readings, targets = self.expand(node.kids[len(assignments) :]), self.targets(node)
-        start = len(self.journal)
+        readings = self.expand(node.kids[len(assignments) :])
+        before = self.state
         assigned = {name for assignment in assignments for name in self.run_assignment(assignment)}
         if not assigned or not readings[0]:
-            return self.run_readings(readings, targets, stdin, node.text)
+            return self.run_readings(readings, node, stdin)
         # Assignments before a command are exported to it, and last only as long as it does.
-        passing, end = assigned - self.exported, len(self.journal)
+        passing = assigned - self.exported
         self.exported |= passing
-        output = self.run_readings(readings, targets, stdin, node.text)
+        output = self.run_readings(readings, node, stdin)
         self.exported -= passing
-        lasting = {name: self.variables[name] for name, _ in self.journal[end:]}
-        self.undo(start)
-        for name, values in lasting.items():
-            self.set(name, *values)
+        self.resume(*(with_earlier(state, before, assigned) for state in self.outcomes()))
         return output
 
     def run_assignment(self, node: Node) -> Iterator[str]:
-        for index, word in enumerate(self.alternatives(node)):
-            mark = len(self.journal)
+        words = self.alternatives(node)
+        before = self.state
+        ends = []
+        for word in words:
+            self.resume(before)
             yield self.assign(word)
-            if index:
-                self.doubt(mark)
+            ends.append(self.state)
+        self.resume(self.merged(*ends))
 
-    def run_readings(self, readings: list[list[str]], targets: Targets, stdin: str, typed: str) -> str:
+    def run_readings(self, readings: list[list[str]], node: Node, stdin: str) -> str:
         """Run each reading of a command, in each directory where the shell might be."""
+        before = self.state
         output = ""
-        for index, (words, cwd) in enumerate(itertools.product(readings, self.lookup("PWD"))):
-            mark = len(self.journal)
-            words, given = from_powershell(words, stdin, self.trace) if self.windows and words else (words, stdin)
-            command = Command(words, cwd, self.host, typed=typed)
-            command.stdin = self.receive(command, targets, given)
-            output += self.send(command, targets, self.call(command))
-            if index:
-                self.doubt(mark)
+        outcomes = []
+        for words, cwd in itertools.product(readings, self.lookup("PWD")):
+            self.resume(before)
+            site = self.site.but(cwd=cwd, stdin=stdin, typed=node.text, absent=before.get(ABSENT, ()))
+            output += Redirections(self, node, site).around(words) if node.redirects else self.call(words, site)
+            outcomes.append(self.outcomes())
+        if len(outcomes) > 1:
+            self.resume(*(self.merged(*states) for states in zip(*outcomes)))
         return output
 
-    def targets(self, node: Node) -> Targets:
-        return [(redirect.text, word) for redirect in node.redirects for word in self.alternatives(redirect.kids[0])]
-
-    def receive(self, command: Command, targets: Targets, stdin: str) -> str:
-        """A command's input, after its redirections."""
-        given = []
-        for operator, word in targets:
-            self.trace.mentions += [] if "<<" in operator else [(command, word)]
-            if "<<" in operator:
-                given.append(word + "\n")
-            elif word.startswith(("/dev/tcp/", "/dev/udp/")):
-                given.append(FETCHED if "<" in operator or command.program == "sh" else stdin)
-            elif operator.endswith("<"):
-                given.append(self.trace.touch(command, "read", word))
-            elif operator.endswith("<&"):
-                given.append(PIPED)
-        return "".join(given) if given else stdin
-
-    def send(self, command: Command, targets: Targets, output: str) -> str:
-        """What is left of a command's output, after its redirections."""
-        left = output
-        for operator, word in targets:
-            takes_output = ">" in operator and operator.partition(">")[0] in ("", "1", "&")
-            text, left = (output, "") if takes_output else ("", left)
-            if operator.endswith(">&") and (word.isdigit() or word == "-"):
-                self.trace.show(text)
-            elif ">" in operator:
-                self.trace.store(command, word, text, "append" if operator.endswith((">>", "<>")) else "")
-        return left
-
-    def call(self, command: Command) -> str:
-        """Run an alias, a function, one of the shell's own commands, or a program."""
-        self.trace.spend(1, sum(map(len, command.words)) + len(command.stdin) // 16)
-        name = command.words[0] if command.words else ""
-        command.captured = self.captured
+    def call(self, words: list[str], site: Site) -> str:
+        """Run an alias, a function or a program."""
+        self.trace.spend(1, sum(map(len, words)) + len(site.stdin) // 16)
+        if not words:
+            return site.stdin  # `$(< file)`
+        name = words[0]
         if name in self.active or not (name in self.aliases or name in self.functions):
-            self.trace.note(command)
-            return self.run_builtin(command) if name in BUILTINS else run_program(self, command)
+            return run_program(self, words, site)
         self.active.add(name)
         if name in self.aliases:
-            output = self.run_text(f"{self.aliases[name]} {join(command.words[1:])}", command, command.stdin)
+            output = self.run_text(f"{self.aliases[name]} {join(words[1:])}", Command(words, site), site.stdin)
         else:
-            output = self.run_function(name, command)
+            output = self.call_function(name, words[1:], site.stdin)
         self.active.discard(name)
         return output
 
-    def run_function(self, name: str, command: Command) -> str:
+    def call_function(self, name: str, arguments: list[str], stdin: str) -> str:
         self.uncalled.pop(name, None)
-        outer, self.shadowed = self.shadowed, {"@": self.lookup("@")}
-        output = self.run_with("@", pack(command.words[1:]), self.functions[name], command.stdin)
-        for variable, values in self.shadowed.items():
-            self.set(variable, *values)
+        outer = self.shadowed
+        self.shadowed = {"@": self.lookup("@")}
+        self.set("@", pack(arguments))
+        output = self.run_until_jump("function", self.functions[name], stdin)
+        self.resume(self.state | self.shadowed)
         self.shadowed = outer
         return output
-
-    def run_builtin(self, command: Command) -> str:
-        name, operands = command.words[0], command.operands
-        if name in ("cd", "pushd", "popd"):
-            self.change_directory(command)
-        elif name in DECLARATIONS:
-            self.declare(command)
-        elif name in ("read", "mapfile", "readarray"):
-            lines = command.stdin.splitlines() if len(operands) == 1 and name == "read" else []
-            for variable in operands + command.values("-a"):
-                self.set(variable, *map(as_pattern, lines or [marks(command.stdin) or UNKNOWN]))
-        elif name == "unset":
-            for variable in operands:
-                self.set(variable, "")
-        elif name == "shift":
-            self.set("@", *(values.partition(ITEM)[2] or UNKNOWN for values in self.lookup("@")))
-        elif name == "set" and command.has("--"):
-            self.set("@", pack(command.values("--")))
-        elif name == "set":
-            self.exits_on_error = self.exits_on_error or command.has("-e") or "errexit" in operands
-        elif name == "alias":
-            self.aliases.update(word.partition("=")[::2] for word in operands if "=" in word)
-        elif name == "trap" and operands[1:]:
-            self.traps.append((operands[0], command))
-        elif name in ("source", ".") and operands:
-            return self.source(command)
-        return told_secret(self.trace, command)
-
-    def change_directory(self, command: Command) -> None:
-        word = command.operands[0] if command.operands else self.lookup("HOME")[0]
-        path = self.trace.absolute(word.replace("*", UNKNOWN) if isinstance(word, Glob) else word, command.cwd)
-        path = posixpath.normpath(path) if path[0] == "/" and len(path) < 1024 else UNKNOWN
-        if command.program == "pushd":
-            self.pushed.append(self.lookup("PWD"))
-        if command.program == "popd":
-            self.set("PWD", *(self.pushed.pop() if self.pushed else [command.cwd]))
-        elif word == "-":
-            self.set("PWD", *self.lookup("OLDPWD"))
-        else:
-            self.set("PWD", path)
-            is_there = self.host or UNKNOWN in path or self.trace.world.is_folder(path)
-            if not is_there and not self.trace.may_have_made(path):
-                self.stranded += (command.cwd,)
-        self.set("OLDPWD", command.cwd)
-
-    def source(self, command: Command) -> str:
-        script, world = command.operands[0], self.trace.world
-        self.trace.note(Command(command.operands, command.cwd, self.host))
-        if world.is_secret(path := self.trace.locate(script, command)):
-            for variable in world.variables_in(path):
-                self.set(variable, TOKEN)
-        return run_input(self, command, self.written(script, command))
-
-    def declare(self, command: Command) -> None:
-        for word in command.operands:
-            name = word.partition("=")[0].removesuffix("+")
-            if command.program == "local":
-                self.shadowed.setdefault(name, self.lookup(name))
-            if "=" in word:
-                self.assign(word)
-            if command.program == "export" or command.has("-x"):
-                self.exported.add(name)
-
-    def written(self, word: str, command: Command) -> str:
-        """What this call has put in a file. The guard opens no script."""
-        if word in ("-", "/dev/stdin"):
-            return command.stdin
-        return self.trace.files.get(self.trace.locate(word, command), "") if self.trace.files else ""
 
     # ---- Expanding
 
     def expand(self, words: list[Node]) -> list[list[str]]:
         """Each list of fields that the words might become."""
         pieces = [word.text if word.kind == "plain" else self.pieces(word.kids, quoted=False) for word in words]
-        several = list({values for word in pieces if isinstance(word, list) for values, _ in word if values[1:]})
-        choices: Iterable[Sequence[str]] = itertools.product(*several)
-        if len(several) > 2:  # every value once, and not every combination
-            choices = ([values[turn % len(values)] for values in several] for turn in range(max(map(len, several))))
-        readings = []
-        for choice in choices:
-            chosen, reading = dict(zip(several, choice)), []
-            for word in pieces:
-                if isinstance(word, str):
-                    reading.append(word)
-                else:
-                    reading += self.fields([(chosen.get(values, values[0]), kind) for values, kind in word])
-            readings.append(reading)
-        return readings
+        several = {values for word in pieces if isinstance(word, list) for values, _ in word if values[1:]}
+        return [self.reading(pieces, chosen) for chosen in choices_among(sorted(several))]
+
+    def reading(self, words: list[str | list[Piece]], chosen: dict[tuple[str, ...], str]) -> list[str]:
+        fields = []
+        for word in words:
+            if isinstance(word, str):
+                fields.append(word)
+            else:
+                fields += fields_of([(chosen.get(values, values[0]), kind) for values, kind in word], self.trace)
+        return fields
 
     def alternatives(self, word: Node) -> list[str]:
         return [fields[0] if len(fields) == 1 else " ".join(fields) for fields in self.expand([word])]
 
-    def pieces(self, parts: list[Node], *, quoted: bool) -> list[tuple[tuple[str, ...], str]]:
+    def pieces(self, parts: list[Node], *, quoted: bool) -> list[Piece]:
         """The values that each part may have, and how far it is protected from splitting and globbing."""
-        pieces: list[tuple[tuple[str, ...], str]] = []
+        pieces: list[Piece] = []
         for part in parts:
-            if part.kind in ("bare", "quoted"):
-                pieces.append(((part.text,), "quoted" if quoted else part.kind))
-            elif part.kind == "double":
+            if part.kind == "double":
                 pieces += self.pieces(part.kids, quoted=True)
-            elif part.kind == "variable":
-                pieces.append((self.variable(part), "quoted" if quoted else "unquoted"))
-            elif part.kind == "array":
-                pieces.append((tuple(map(pack, self.expand(part.kids))), "quoted"))
-            elif part.kind == "lines":
-                pieces.append(((self.capture(part.kids[0]).replace("\n", BREAK),), "quoted"))
-            elif part.kind == "opaque":
-                self.pieces(part.kids, quoted=True)
-                pieces.append((("" if part.text == "!" else UNKNOWN,), "quoted"))
-            elif part.kind == "process":
-                path = f"/dev/fd/{len(self.trace.files) + 63}"
-                self.trace.files[path] = self.capture(part)
-                pieces.append(((path,), "quoted"))
+            elif quoted:
+                pieces.append((self.values_of(part), "quoted"))
             else:
-                pieces.append(((self.capture(part),), "quoted" if quoted else "unquoted"))
+                pieces.append((self.values_of(part), PROTECTION.get(part.kind, "quoted")))
         return pieces
 
-    def capture(self, node: Node) -> str:
-        outer, self.captured = self.captured, True
-        output = self.run(node, "")
-        self.captured = outer
+    def values_of(self, part: Node) -> tuple[str, ...]:
+        if part.kind in ("bare", "quoted"):
+            return (part.text,)
+        if part.kind == "variable":
+            return self.variable(part)
+        if part.kind == "array":
+            return tuple(map(pack, self.expand(part.kids)))
+        if part.kind == "lines":
+            return (self.capture(self.run_list, part).replace("\n", BREAK),)
+        if part.kind == "opaque":
+            self.pieces(part.kids, quoted=True)
+            return ("" if part.text == "!" else UNKNOWN,)
+        if part.kind == "process":
+            return (self.trace.pipe_holding(self.capture(self.run_subshell, part)),)
+        return (self.capture(self.run_subshell, part),)
+
+    def capture(self, run: Callable[[Node, str], str], node: Node) -> str:
+        outer = self.site
+        self.site = outer.but(captured=True)
+        output = run(node, "")
+        self.site = outer
         return output.rstrip("\n").replace(PIPED, UNKNOWN)
 
     def variable(self, part: Node) -> tuple[str, ...]:
-        name = "@" if part.text == "*" else part.text
-        values = self.lookup(name)
+        name = part.text.replace("*", "@")
         index, operator = part.kids or (Node("index"), Node("operator"))
         position = "".join(values[0] for values, _ in self.pieces(index.kids, quoted=True))
-        if name == "@" or position in ("@", "*"):
-            values = tuple(type(value)(value.replace(ITEM, BREAK)) for value in values)
-        elif not position.isdecimal() and position:
-            values = tuple(one for value in values for one in value.split(ITEM))[:MAX_ALTERNATIVES]
-        else:
-            values = tuple(item(value, int(position[:9] or 0)) for value in values)
-        if not operator.text:
-            return values
+        values = items_at(self.lookup(name), "@" if name == "@" else position)
+        if operator.text:
+            return self.operated(name, values, operator)
+        return values
+
+    def operated(self, name: str, values: tuple[str, ...], operator: Node) -> tuple[str, ...]:
         words = self.alternatives(Node("word", kids=[Node("double", kids=operator.kids)]))
-        if operator.text[-1] in "-=" and name not in self.variables and values == (UNKNOWN,):
+        if operator.text[-1] in "-=" and name.isidentifier() and name not in self.state and values == (UNKNOWN,):
             values = (self.trace.world.environment.get(name, ""),)  # a command's variables die with its shell
-        results = tuple(result for value in values for word in words for result in operate(value, operator.text, word))
+        results = at_most(one for value in values for word in words for one in operate(value, operator.text, word))
         if operator.text[-1] == "=":
             self.set(name, *results)
-        return tuple(dict.fromkeys(results))[:MAX_ALTERNATIVES]
-
-    def fields(self, pieces: list[tuple[str, str]]) -> list[str]:
-        """Braces, splitting and wildcards. A quote makes a field even of nothing."""
-        self.trace.spend(chars=sum(len(text) for text, _ in pieces))
-        quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
-        if quoted and sum(map(len, quoted)) == sum(len(text) for text, _ in pieces):
-            return "".join(quoted).split(BREAK)
-        word = "".join(
-            text if isinstance(text, Glob) else text.translate(PROTECT[kind]) + (KEEP if kind == "quoted" else "")
-            for text, kind in pieces
-        )
-        fields = [field for braced in expand_braces(word) for field in braced.split(BREAK) if field]
-        self.trace.spend(chars=100 * len(fields))
-        return [Glob(field.translate(RESTORE)) if is_wild(field) else field.translate(RESTORE) for field in fields]
+        return results
 
 
-BUILTINS = DECLARATIONS | names("cd pushd popd read mapfile readarray unset shift set alias trap source .")
+class Redirections:
+    """What `<`, `>` and their kin do to one command."""
+
+    def __init__(self, shell: Shell, node: Node, site: Site) -> None:
+        self.shell = shell
+        self.trace = shell.trace
+        self.site = site
+        self.targets = [(one.text, word) for one in node.redirects for word in shell.alternatives(one.kids[0])]
+
+    def around(self, words: list[str]) -> str:
+        command = parse(words, self.site)[0]
+        stdin = self.receive(command, self.site.stdin)
+        return self.send(command, self.shell.call(words, self.site.but(stdin=stdin)))
+
+    def receive(self, command: Command, stdin: str) -> str:
+        """The command's input."""
+        given = []
+        for operator, word in self.targets:
+            if "<<" in operator:
+                given.append(word + "\n")
+                continue
+            self.trace.add(Mention(command, word))
+            if word.startswith(SOCKETS) and operator.endswith(("<", "<>", ">&")):
+                given.append(FETCHED)
+            elif operator.endswith("<"):
+                given.append(self.trace.read(command, word))
+            elif operator.endswith("<&"):
+                given.append(PIPED + "\n")
+        return "\n".join(given) if given else stdin
+
+    def send(self, command: Command, output: str) -> str:
+        """What is left of the command's output."""
+        left = output
+        for operator, word in self.targets:
+            stream, writes, _ = operator.partition(">")
+            if not writes:
+                continue
+            text = ""
+            if stream in ("", "1", "&"):
+                text, left = output, ""
+            if is_stream(operator, word):
+                self.trace.show(text)
+            elif operator.endswith((">>", "<>")):
+                self.trace.write(command, word, text, "append")
+            else:
+                self.trace.write(command, word, text, "replace")
+        return left
 
 
-def pack(items: list[str]) -> str:
-    text = ITEM.join(items)
-    return Glob(text) if any(isinstance(one, Glob) for one in items) else text
+SOCKETS = ("/dev/tcp/", "/dev/udp/")
 
 
-def item(packed: str, index: int) -> str:
-    items = packed.split(ITEM)
-    return packed if packed == UNKNOWN else type(packed)(items[index]) if index < len(items) else ""
+def is_stream(operator: str, word: str) -> bool:
+    return word.startswith(SOCKETS) or (operator.endswith(">&") and (word.isdigit() or word == "-"))
 
 
-def as_pattern(line: str) -> str:
-    """`ls` and `find` print, as far as the guard knows, a glob."""
-    return Glob(line) if "*" in line else line
+def with_earlier(state: State, earlier: State, variables: set[str]) -> State:
+    """The state with these variables as they were."""
+    kept = {name: values for name, values in state.items() if name not in variables}
+    return kept | {name: earlier[name] for name in variables & earlier.keys()}
 
 
-def join(words: Iterable[str]) -> str:
-    """The shell line that has these words."""
-    return " ".join(quote(word) for word in words)
+def may_fit(pattern: str, word: str) -> bool:
+    return not is_known(pattern + word) or wildcard(pattern, word)
 
 
-def quote(word: str) -> str:
-    quoted = "'" + word.replace("'", "'\\''") + "'"
-    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
-
-
-def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
-    """What `${name<operator>word}` may be."""
-    if operator[-1] in "-=":
-        return (value, word) if UNKNOWN in value else (value or word,)
-    if operator[-1] in "?+":
-        return (value if operator[-1] == "?" else value and word,)
-    if operator[0] in "%#" and UNKNOWN not in value and type(value) is str and len(value) < 256:
-        cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
-        cuts = [cut[::-1] for cut in reversed(cuts)] if operator[0] == "%" else cuts
-        kept = [rest for cut, rest in cuts if wildcard(word, cut)] or [value]
-        return (kept[-1 if operator[1:] else 0],)
-    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
-
-
-def expand_braces(word: str) -> list[str]:
-    """A range is cut to its ends, which stand for the rest."""
-    done, waiting, spent = [], [word], 0
-    while waiting:
-        word = waiting.pop()
-        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word) if "{" in word else None
-        if not match:
-            done.append(word)
-            continue
-        choices = match[1].split(",") if match[1] else [match[2], match[3]]
-        spent += (len(word) + 100) * len(choices)
-        if spent > MAX_EXPANDED_CHARS:
-            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
-        waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
-    return list(dict.fromkeys(done))
-
-
-def is_secret_name(variable: str) -> bool:
-    return variable.endswith(SECRET_VARIABLES) and variable.isidentifier()
+def surely_fits(patterns: list[str], word: str) -> bool:
+    return "*" in patterns or (is_known(word) and any(wildcard(pattern, word) for pattern in patterns))
 
 
 def is_fork_bomb(function: Node) -> bool:
@@ -2819,1076 +3280,1730 @@ def is_fork_bomb(function: Node) -> bool:
     return False
 
 
-def from_powershell(words: list[str], stdin: str, trace: Trace) -> tuple[list[str], str]:
-    """A cmdlet or a command of cmd, as the program that does the same, and its input."""
+# ---- Words
 
-    def path(word: str) -> str:
-        return as_pattern(trace.from_home(word.replace("\\", "/")))
-
-    name = words[0].lower().replace("[system.", "[")
-    if any(word.lower().endswith((".downloadstring", "::frombase64string")) for word in words):
-        return ["iex", FETCHED] if CMDLETS.get(name) == "iex" else ["curl"], stdin
-    if name not in CMDLETS:
-        return [word if " " in word else trace.from_home(word.replace("\\", "/")) for word in words], stdin
-    (program, *options), given = CMDLETS[name].split(), cmdlet_arguments(words[1:])
-    operands, text = given["first"] + given["operand"] + given["last"], " ".join(given["input"])
-    if program == "set-content":
-        operands, text = operands[:1], text + " ".join(operands[1:])
-    elif name.startswith("["):  # a .NET call, whose other arguments are no paths
-        operands = operands[:1]
-    elif program == "command":
-        return ["command", *" ".join(operands).split()], stdin
-    elif program in ("rm", "cat", "mv") and len(operands) < (2 if program == "mv" else 1):
-        operands = stdin.splitlines() + operands
-    if program not in ("iex", "echo", "grep"):
-        operands = list(map(path, operands))
-    return [program, *options, *given["option"], *operands], text or stdin
+# While a word is expanded, characters that a quote protects are swapped for stand-ins.
+BREAK = "\ufdd7"  # a new field begins
+KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
+SPECIAL = "{},*?["
+STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
+PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted"}  # any other part is quoted
+PROTECT = {
+    "bare": {},
+    "quoted": str.maketrans(SPECIAL, STAND_INS),
+    "unquoted": str.maketrans("{}, \t\n", STAND_INS[:3] + BREAK * 3),
+}
+RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
 
 
-def cmdlet_arguments(words: list[str]) -> dict[str, list[str]]:
-    """A cmdlet's words, sorted into the slots that PARAMETERS names."""
-    slots: dict[str, list[str]] = {slot: [] for slot in ("option", "first", "operand", "last", "input", "drop")}
-    rest = iter(words)
-    for word in rest:
-        name, _, attached = word.partition(":")
-        fitting = (
-            way for parameter, way in PARAMETERS.items() if name[1:] and f"-{parameter}".startswith(name.lower())
-        )
-        way = next(fitting, "")
-        if way in slots:
-            slots[way].append(attached or next(rest, ""))
-        elif way.endswith(" value"):
-            slots["option"].append(f"{way.split()[0]}={attached or next(rest, '')}")
-        elif way:
-            slots["option"] += [way] if attached != "false" else []
-        elif word and not word[::2].strip("/") and word[1::2].isalpha():  # switches of cmd: /s/q
-            slots["option"] += ["-r"] if "s" in word.lower() else []
+def choices_among(several: list[tuple[str, ...]]) -> list[dict[tuple[str, ...], str]]:
+    """One value for each variable that has several: every combination of two, or else every value once."""
+    if len(several) <= 2:
+        return [dict(zip(several, choice)) for choice in itertools.product(*several)]
+    turns = range(max(map(len, several)))
+    return [{values: values[turn % len(values)] for values in several} for turn in turns]
+
+
+def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
+    """Braces, splitting and wildcards. A quote makes a field even of nothing."""
+    length = sum(len(text) for text, _ in pieces)
+    trace.spend(chars=length)
+    quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
+    if quoted and sum(map(len, quoted)) == length:
+        return "".join(quoted).split(BREAK)
+    fields = BREAK.join(expand_braces("".join(itertools.starmap(protected, pieces)))).split(BREAK)
+    trace.spend(chars=100 * len(fields))
+    return list(map(restored, filter(None, fields)))
+
+
+def protected(text: str, kind: str) -> str:
+    if isinstance(text, Glob):
+        return text
+    if kind == "quoted":
+        return text.translate(PROTECT[kind]) + KEEP
+    return text.translate(PROTECT[kind])
+
+
+def restored(field: str) -> str:
+    text = field.translate(RESTORE)
+    return Glob(text) if is_wild(field) else text
+
+
+def pack(items: list[str]) -> str:
+    """An array, or the arguments, as one value."""
+    text = ITEM.join(items)
+    return Glob(text) if any(isinstance(one, Glob) for one in items) else text
+
+
+def item(packed: str, index: int) -> str:
+    items = packed.split(ITEM)
+    if packed == UNKNOWN:
+        return packed
+    if index >= len(items):
+        return ""
+    return type(packed)(items[index])
+
+
+def items_at(arrays: tuple[str, ...], position: str) -> tuple[str, ...]:
+    """What `${name[position]}` may be."""
+    if position in ("@", "*"):
+        return tuple(type(packed)(packed.replace(ITEM, BREAK)) for packed in arrays)
+    if position and not position.isdecimal():
+        return at_most(one for packed in arrays for one in packed.split(ITEM))
+    return tuple(item(packed, int(position[:9] or 0)) for packed in arrays)
+
+
+def count_of(packed: str) -> str:
+    if isinstance(packed, Glob) or not is_known(packed):
+        return UNKNOWN
+    return str(packed.count(ITEM) + bool(packed))
+
+
+def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
+    """What `${name<operator>word}` may be."""
+    if operator[-1] in "-=" and not is_known(value):
+        return (value, word)
+    if operator[-1] in "-=":
+        return (value or word,)
+    if operator[-1] == "?":
+        return (value,)
+    if operator[-1] == "+":
+        return (value and word,)
+    if operator[0] in "%#" and is_known(value):
+        return (trimmed(value, operator, word),)
+    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
+
+
+def trimmed(value: str, operator: str, pattern: str) -> str:
+    """`#` takes the shortest match off the start and `%` off the end. Doubled, they take the longest."""
+    if isinstance(value, Glob) or len(value) > 256:
+        return UNKNOWN
+    cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
+    if operator[0] == "%":
+        cuts = [(end, start) for start, end in reversed(cuts)]
+    if len(operator) == 2:
+        cuts.reverse()
+    return next((rest for cut, rest in cuts if wildcard(pattern, cut)), value)
+
+
+def expand_braces(word: str) -> list[str]:
+    """A range is cut to its ends, which stand for the rest."""
+    if "{" not in word:
+        return [word]
+    done = []
+    waiting = [word]
+    spent = 0
+    while waiting:
+        word = waiting.pop()
+        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word)
+        if not match:
+            done.append(word)
+            continue
+        choices = match[1].split(",") if match[1] else [match[2], match[3]]
+        spent += (len(word) + 100) * len(choices)
+        if spent > MAX_EXPANDED_CHARS:
+            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
+        waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
+    return list(dict.fromkeys(done))
+
+
+def join(words: Iterable[str]) -> str:
+    """The shell line that has these words."""
+    return " ".join(map(quote, words))
+
+
+def quote(word: str) -> str:
+    quoted = "'" + word.replace("'", "'\\''") + "'"
+    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
+
+
+# ======================================================================================================================
+# Programs: commands to effects, by the catalogue
+# ======================================================================================================================
+
+# ---- Records. The catalogue says how they are written.
+
+SWITCH_ROLES = names("flags neutral dry-run joins")
+VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
+    method body address pattern pattern-file include exclude""")
+ADDED_UP = names("also variables target-variables")  # of any other key, the last row that applies counts
+NOT_INHERITED = names("handler runs after")
+LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
+
+
+class Row:
+    """One line of a record: `key words if form`."""
+
+    def __init__(self, key: str, text: str, depth: int) -> None:
+        words, _, form = f" {text}".partition(" if ")
+        self.key = key
+        self.words = words.split()
+        self.form = form.split()
+        self.depth = depth  # how many subcommands stand before its form
+
+    def applies_to(self, command: Command) -> bool:
+        terms = []
+        for term in self.form:
+            if term[0] not in "-!@":
+                terms.append(term)
+            elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
+                return False
+        return not terms or self.finds(terms, command)
+
+    def finds(self, terms: list[str], command: Command) -> bool:
+        verbs = command.verbs[self.depth :]
+        if self.key in LOOSENING:
+            return follows(terms, [word.lower() for word in (*verbs, *certain_operands(command))])
+        optional = {place + len(verbs) for place in command.owners}
+        return follows(terms, [word.lower() for word in (*verbs, *command.operands)], optional)
+
+
+class Program:
+    """The record of a program, or of a subcommand, which adds to its parent's."""
+
+    def __init__(self, name: str, record: str, parent: Program | None = None) -> None:
+        self.name = name
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.roles: dict[str, str] = {}  # what each listed option is for
+        self.rows: list[Row] = []
+        self.subrecords: list[str] = []
+        self.subcommand = functools.cache(self.find_subcommand)
+        if parent:
+            self.inherit(parent)
+        self.learn(record)
+        self.style = self.setting("style")
+        self.is_scoped = "scoped" in self.style and not parent
+        self.own_operands = 0 if self.setting("runs") else -1  # those before what it runs, if it runs something
+        for count in self.setting("after"):
+            self.own_operands = int(count)
+
+    def inherit(self, parent: Program) -> None:
+        self.rows = [row for row in parent.rows if row.key not in NOT_INHERITED]
+        if not parent.is_scoped:
+            self.roles = dict(parent.roles)
+
+    def learn(self, record: str) -> None:
+        for entry in entries_of(record):
+            key, _, text = entry.partition("  #")[0].partition(" ")
+            if "\0" in entry:
+                self.subrecords.append(entry)
+            elif key == "like":
+                self.learn(body_of(record_of(text)))
+            elif key in SWITCH_ROLES or key in VALUE_ROLES:
+                self.roles.update(dict.fromkeys(options_in(text), key))
+            elif key != "#":
+                self.rows.append(Row(key, text, self.depth))
+
+    def setting(self, key: str) -> list[str]:
+        return next((row.words for row in reversed(self.rows) if row.key == key), [])
+
+    def find_subcommand(self, word: str) -> Program | None:
+        record = entry_for(word, self.subrecords[::-1])
+        return Program(self.name, body_of(record), self) if record else None
+
+    def facts_about(self, command: Command) -> dict[str, list[str]]:
+        facts: dict[str, list[str]] = {}
+        for row in self.rows:
+            if row.form and not row.applies_to(command):
+                continue
+            earlier = facts.get(row.key, []) if row.key in ADDED_UP else []
+            facts[row.key] = earlier + row.words
+        return facts
+
+    def takes_value(self, option: str) -> bool:
+        return self.roles.get(option) in VALUE_ROLES
+
+    def is_option(self, word: str) -> bool:
+        if word.startswith("/") and "windows" in self.style:
+            return all(len(part) < 2 or f"-{part}" in self.roles for part in switches_in(word)) and word[-1] != "/"
+        return word.startswith("-") and word != "-" and "no-options" not in self.style
+
+    def split_option(self, word: str) -> list[tuple[str, str | None]]:
+        """The options in one word, each with the value that is attached to it."""
+        if "windows" in self.style:
+            return self.split_windows_option(word)
+        name, equals, value = word.partition("=")
+        if name.startswith("--") or "one-dash" in self.style or (len(name) > 2 and name in self.roles):
+            return [(self.full_name(name), value if equals else None)]
+        return self.split_cluster(word)
+
+    def split_cluster(self, word: str) -> list[tuple[str, str | None]]:
+        options: list[tuple[str, str | None]] = []
+        for end, letter in enumerate(word[1:], 2):
+            name = f"-{letter}"
+            rest = word[end:]
+            if rest and (self.takes_value(name) or self.roles.get(name) == "joins" or rest[0] == "="):
+                return [*options, (name, rest.removeprefix("=") or rest)]
+            options.append((name, None))
+        return options
+
+    def split_windows_option(self, word: str) -> list[tuple[str, str | None]]:
+        """`-Recurse:$true`, `-Rec` and `/s/q`."""
+        name, colon, value = word.partition(":")
+        parts = switches_in(name) if name.startswith("/") else [name.lstrip("-").lower()]
+        return [(self.full_name(f"-{part}"), value if colon else None) for part in parts]
+
+    def full_name(self, option: str) -> str:
+        """Some programs take the start of an option's name for the whole."""
+        if option in self.roles or {"abbreviates", "windows"}.isdisjoint(self.style):
+            return option
+        return next((name for name in self.roles if name.startswith(option)), option)
+
+
+def options_in(text: str) -> Iterator[str]:
+    """`-[ab]` stands for `-a -b`."""
+    for word in text.split():
+        if word.startswith("-["):
+            yield from (f"-{letter}" for letter in word[2:-1])
         else:
-            slots["option" if word.startswith("-") else "operand"].append(word)
-    return slots
+            yield word
 
 
-# ======================================================================================================================
-# Unwrapping: what a program runs, which files it touches, and what it prints
-# ======================================================================================================================
+def switches_in(word: str) -> list[str]:
+    return word.partition(":")[0].lower().replace("/", " ").split()
 
 
-def run_program(shell: Shell, command: Command) -> str:
-    trace, program = shell.trace, command.program
-    if not command.words:
-        return command.stdin  # `$(< file)`
-    if UNKNOWN in program:
-        run_unknown(shell, command)
-    if command.words[0].startswith(("http://", "https://")):  # given to `uv run`, `npx` and the like
-        trace.note(command, "fetched")
-    if is_harmless(command):
-        return known_output(shell, command) or UNKNOWN + "\n"
-    if program in KUBE_TOOLS:
-        add_kube_targets(shell, command)
-    for folder in command.git_options.get("-C", ()):
-        command.cwd = trace.absolute(folder, command.cwd)
-    output = unwrap(shell, command)
-    return printed(shell, command, use_files(trace, command)) if output is None else output
+def entries_of(text: str) -> list[str]:
+    """Each line that is not indented, with the lines under it joined on by NUL."""
+    return list(filter(None, text.replace("\n    ", "\0").split("\n")))
 
 
-def add_kube_targets(shell: Shell, command: Command) -> None:
-    """Variables stand for options, and a manifest on stdin goes by the names of the files just read."""
-    for variable, option in KUBE_VARIABLES.items():
-        command.options.setdefault(option, list(shell.variables.get(variable, ())))
-    if "-" in command.values("-f", "--filename"):
-        read = [effect.named for effect in shell.trace.effects[-8:] if effect.kind == "read"]
-        command.options["--kustomize"] = read + regex(r"(?m)^ *namespace: *(\S+)").findall(command.stdin)
+def body_of(entry: str) -> str:
+    return entry.partition("\0")[2].replace("\0", "\n")
+
+
+def names_in(entry: str) -> list[str]:
+    return entry.partition(":\0")[0].split()
+
+
+def entry_for(name: str, entries: list[str]) -> str:
+    """The first of the entries whose heading has this name."""
+    for entry in entries:
+        if name in entry and any(name in spellings.split("|") for spellings in names_in(entry)):
+            return entry
+    return ""
+
+
+@functools.cache
+def catalogue() -> dict[str, str]:
+    """Each record, by its heading."""
+    return {entry[: entry.find(":\0")]: entry for entry in entries_of(CATALOGUE) if entry[0] != "#"}
+
+
+def record_of(name: str) -> str:
+    return entry_for(name, [entry for heading, entry in catalogue().items() if name in heading])
+
+
+def family_record_of(name: str) -> str:
+    """The first record with a glob that fits, such as `*ctl`. The last one fits every name."""
+    families = (entry for heading, entry in catalogue().items() if "*" in heading)
+    return next(entry for entry in families if any(wildcard(glob, name) for glob in names_in(entry)))
+
+
+@functools.cache
+def program_named(name: str, *, windows: bool) -> Program:
+    record = record_of(f"ps:{name}") if windows else ""
+    record = record or record_of(name) or family_record_of(name)
+    same = next((spellings for spellings in names_in(record) if name in spellings.split("|")), name)
+    return Program(same.partition("|")[0], body_of(record))
+
+
+def program_for(word: str, site: Site) -> Program:
+    name = base_name(word)
+    if word.startswith(("http://", "https://")):
+        name = "(address)"
+    elif not is_known(name):
+        name = "(unknown)"
+    return program_named(name, windows=site.windows)
+
+
+def base_name(word: str) -> str:
+    """The program as it is spelt, without its folder, Windows ending or version."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0].replace("[system.", "[")
+    if name.endswith((".exe", ".cmd", ".bat", ".jar")):
+        name = name[:-4]
+    stem, _, version = name.partition(".")
+    return stem if version.isdecimal() else name
+
+
+NO_PROGRAM = Program("", "")
+
+
+# ---- The option parser
+
+
+def parse(words: list[str], site: Site) -> list[Command]:
+    """The readings of a command. There are several where an unlisted option leaves open what is run."""
+    if not words:
+        return [Command(words, site)]
+    parser = OptionParser(words, site, program_for(words[0], site))
+    readings = list(itertools.islice(parser.readings(), 4 * MAX_ALTERNATIVES))
+    if len(readings) == 4 * MAX_ALTERNATIVES:
+        raise UnreadableError(f"unknown options leave more than {len(readings) - 1} ways to read a command")
+    return readings
+
+
+class OptionParser:
+    """Reads words as a record says. An option that it does not list may or may not take the next word as its value."""
+
+    def __init__(self, words: list[str], site: Site, program: Program) -> None:
+        self.words = words
+        self.site = site
+        self.program = program
+        self.at = 1
+        self.verbs: list[str] = []
+        self.options: dict[str, list[str]] = {}  # by name, and by "@role"
+        self.operands: list[str] = []
+        self.owners: dict[int, str] = {}
+        self.dashes: int | None = None
+        self.inner: list[str] = []
+        self.unlisted = ""  # the option just read, if it may own the next word
+
+    def readings(self) -> Iterator[Command]:
+        while self.at < len(self.words):
+            word = self.words[self.at]
+            owner = self.unlisted
+            self.unlisted = ""
+            self.at += 1
+            if self.dashes is None and self.program.is_option(word):
+                self.take_option(word)
+            elif subcommand := self.subcommand_at(word):
+                yield from self.descend(subcommand, word).readings()
+                if not owner:
+                    return
+                self.note(owner, word)
+            elif self.certain() <= self.program.own_operands <= len(self.operands):
+                yield self.command(self.words[self.at - 1 :])
+                if not owner and self.certain() == self.program.own_operands:
+                    return
+                self.take_operand(word, owner)
+            else:
+                self.take_operand(word, owner)
+        yield self.command(self.inner)
+
+    def command(self, inner: list[str]) -> Command:
+        self.inner = inner
+        command = Command(self.words, self.site, self)
+        self.inner = []
+        return command
+
+    def certain(self) -> int:
+        """How many of the operands are no option's value in any reading."""
+        return len(self.operands) - len(self.owners)
+
+    def subcommand_at(self, word: str) -> Program | None:
+        if not self.program.subrecords or self.certain():
+            return None
+        return self.program.subcommand(word.lower())
+
+    def descend(self, subcommand: Program, verb: str) -> OptionParser:
+        """The parser for the rest. Whatever stood before the verb was an option's value."""
+        parser = OptionParser(self.words, self.site, subcommand)
+        parser.at = self.at
+        parser.verbs = [*self.verbs, verb]
+        for name, values in self.options.items():
+            if not self.program.is_scoped or name[0] == "@" or name == "--help":
+                parser.options[name] = list(values)
+        return parser
+
+    def take_operand(self, word: str, owner: str) -> None:
+        if owner:
+            self.owners[len(self.operands)] = owner
+            self.note(owner, word)
+        self.operands.append(word)
+
+    def take_option(self, word: str) -> None:
+        if word == "--":
+            self.dashes = len(self.operands)
+            self.options["@dashes"] = []
+            return
+        for name, attached in self.program.split_option(word):
+            self.unlisted = ""
+            self.take_named(name, attached)
+
+    def take_named(self, name: str, attached: str | None) -> None:
+        role = self.program.roles.get(name, "")
+        if attached is not None:
+            self.note(name, attached)
+        elif role in VALUE_ROLES or (role == "joins" and self.words[self.at : self.at + 1] == [""]):  # BSD's `-i ''`
+            self.note(name, *self.words[self.at : self.at + 1])
+            self.at += 1
+        else:
+            self.note(name)
+            if not role and not name.startswith("--no-"):
+                self.unlisted = name
+        if role == "starts":
+            self.inner = self.options.get(name, []) + self.words[self.at :]
+            self.at = len(self.words)
+
+    def note(self, name: str, *values: str) -> None:
+        role = self.program.roles.get(name, "unlisted")
+        if role in SWITCH_ROLES and values in (("false",), ("none",)):
+            self.options.pop(name, None)
+            self.options.pop(f"@{role}", None)
+            return
+        self.options.setdefault(name, []).extend(values)
+        self.options.setdefault(f"@{role}", []).extend(values)
+
+
+# ---- The matcher of command patterns, for the catalogue's forms and the policy's
+
+
+def follows(
+    terms: list[str], words: list[str], optional: Container[int] = (), fits: Callable[[str, str], bool] = either
+) -> bool:
+    """Whether the words begin as the terms say. `...` skips any words, and `$` is their end."""
+    places = {0}
+    for term in terms:
+        if term == "...":
+            places = set(range(min(places), len(words) + 1))
+            continue
+        for place in range(min(places), len(words)):
+            if place in optional and place in places:
+                places.add(place + 1)
+        if term == "$":
+            return len(words) in places
+        places = {place + 1 for place in places - {len(words)} if fits(term, words[place])}
+        if not places:
+            return False
+    return True
+
+
+def has_option(command: Command, term: str, *, every_value: bool = False) -> bool:
+    """A term is `-x|--extra`, or that with `=value`."""
+    spellings, equals, wanted = term.partition("=")
+    given = [name for name in command.options if either(spellings, name)]
+    if not equals or not given:
+        return bool(given)
+    fitting = [either(wanted.lower(), value.lower()) for value in command.values(*given)]
+    return any(fitting) and (all(fitting) or not every_value)
+
+
+def certain_operands(command: Command) -> list[str]:
+    """An operand that may be an option's value is as good as unknown."""
+    return [UNKNOWN if place in command.owners else word for place, word in enumerate(command.operands)]
+
+
+# ---- The interpreter
+
+HANDLERS: dict[str, Handler] = {}
+
+
+def handler(function: Handler) -> Handler:
+    """Lets a record name a function. One that returns None leaves the rest of the work to the interpreter."""
+    HANDLERS[function.__name__] = function
+    return function
+
+
+def run_program(shell: Shell, words: list[str], site: Site) -> str:
+    output = ""
+    for command in parse(words, site):
+        shell.trace.add(Run(command))
+        output += SOME_LINES if is_harmless(command) else interpret(shell, command)
+    return output
 
 
 def is_harmless(command: Command) -> bool:
     """Help, a dry run, or a subcommand that only renders."""
-    options = command.options
-    if "harmless" in command.labels or not options.keys().isdisjoint(("--help", "-help", "--what-if")):
-        return True
-    if not options or (command.program in OPERANDS and command.program not in ("git", "rsync", "patch")):
-        return False  # the plain file tools have no dry run, and on macOS they take a late option for a file
-    if command.words[-1] == "-h" and "-h" in options:
-        return command.program not in ("shutdown", "halt", "poweroff")
-    switched_off = "--no-dry-run" in options or {"false", "none"} & set(command.values("--dry-run"))
-    return command.words[1:] == ["--version"] or (command.has("--dry-run", "--dryrun", "-dry-run") and not switched_off)
+    is_dry_run = command.has("@dry-run") and not command.has("--no-dry-run")
+    return is_dry_run or command.has("--help") or command.means("harmless")
 
 
-def run_unknown(shell: Shell, command: Command) -> None:
-    """The program's name is not known. Where it came from, or what it is aimed at, may still speak against it."""
-    trace, name = shell.trace, command.words[0]
-    if FETCHED in name or PIPED in name:
-        trace.note(command, "fetched" if FETCHED in name else "unseen")
-    for word in command.operands:
-        path = everything_in(posixpath.normpath(trace.absolute(word, command.cwd)))
-        if is_critical(path, trace.world) and (path not in trace.world.roots or command.has("-rf", "-r", "-R")):
-            trace.note(command, "unseen")
+def interpret(shell: Shell, command: Command) -> str:
+    """Note all that the record says a command does, and return what it prints."""
+    note_meanings(shell, command)
+    for name in command.says("also"):
+        HANDLERS[name](shell, command)
+    output = "".join(run_line(shell, command, line) for line in lines_in_options(shell, command))
+    for way in (run_written, *map(HANDLERS.__getitem__, command.says("handler")), run_inner):
+        if (result := way(shell, command)) is not None:
+            return output + result
+    return output + printed(shell.trace, command, use_files(shell.trace, command))
 
 
-def unwrap(shell: Shell, command: Command) -> str | None:
-    """Run whatever the command would run. Returns the output, or None if the command does the work itself."""
-    program, operands = command.program, command.operands
-    host = program if program in REMOTE else ""
-    lines = git_lines(shell, command) if program == "git" else []
-    if command.name in CODE_OPTIONS:
-        lines += command.values(*CODE_OPTIONS[command.name].split())
-    if lines:
-        rest = join(operands) if program == "env" else ""
-        return "".join(run_line(shell, command, f"{line} {rest}", host) for line in lines)
-    if command.name in WRAPPERS:
-        return run_wrapped(shell, command, WRAPPERS[command.name])
-    if program in RUNNERS:
-        return RUNNERS[program](shell, command)
-    if program in RUNS_BINARIES and operands and operands[0] not in OWN_SUBCOMMANDS:
-        return run_words(shell, command, command.words[command.places[0] :])
-    if program in INTERPRETERS:
-        return run_interpreter(shell, command)
-    if "/" in command.words[0] and (script := shell.written(command.words[0], command)):
-        return run_written(shell, command, script)
-    if program == "java" and command.has("-jar"):
-        return run_words(shell, command, command.values("-jar") + operands)
-    after = command.values("--")
-    if after and not after[0].startswith("-") and program not in OPERANDS and program not in PASSES_ARGUMENTS:
-        return run_words(shell, command, after, host)
+def note_meanings(shell: Shell, command: Command) -> None:
+    trace = shell.trace
+    trace.effects += (Harm(command, rule) for rule in command.facts if rule in BUILT_IN)
+    note_queries(trace, command, command.given("query"))
+    if command.means("makes-folders"):
+        parts = (part for word in command.words[1:] for part in word.split("/"))
+        trace.folders_made.update(part.removesuffix(".git") for part in parts)
+
+
+def lines_in_options(shell: Shell, command: Command) -> list[str]:
+    """The shell lines that a command is given in options, or in variables that this call exports."""
+    variables = shell.exported.intersection(command.says("variables"))
+    return command.given("shell") + [line for name in sorted(variables) for line in shell.lookup(name)]
+
+
+# ---- Running other commands
+
+
+def run_inner(shell: Shell, command: Command) -> str | None:
+    """Run what a wrapper wraps. Of a program whose operands are not known, that is what follows `--`."""
+    way = command.says("runs")
+    if not way:
+        return run_after_dashes(shell, command)
+    if not command.inner:
+        return run_login(shell, command)
+    if command.means("sends"):
+        shell.trace.show(marks(command.site.stdin + "".join(command.inner), (SECRET, ENVIRONMENT)))
+    if "each" in way:
+        return "".join(run_line(shell, command, line) for line in command.inner)
+    if "line" in way:
+        return run_line(shell, command, " ".join(word for word in command.inner if word not in way[1:]))
+    return run_words(shell, command, command.inner)
+
+
+def run_after_dashes(shell: Shell, command: Command) -> str | None:
+    words = command.around_dashes()[1]
+    if not words or words[0].startswith("-") or command.means("operands"):
+        return None
+    return run_words(shell, command, words)
+
+
+def run_login(shell: Shell, command: Command) -> str | None:
+    if command.means("login") and command.site.stdin and not command.has("@shell"):
+        return run_line(shell, command, command.site.stdin)
     return None
 
 
-def run_words(shell: Shell, outer: Command, words: list[str], host: str = "", folder: str = ".") -> str:
-    """Run the words that end a command as a command of their own. They may start with settings, as after `env`."""
-    outer.own = max(len(outer.words) - len(words), 1)
-    cwd = UNKNOWN if host else outer.cwd if folder == "." else shell.trace.absolute(folder, outer.cwd)
-    settings = list(itertools.takewhile(lambda word: word == "-" or "=" in word.partition("/")[0], words))
-    if host or settings:
-        shell = shell.child(cwd, host)
-        shell.exported.update(map(shell.assign, settings))
-    typed = outer.typed if any(UNKNOWN in word for word in words) else ""
-    return shell.call(Command(words[len(settings) :], cwd, shell.host, outer.stdin, typed))
+def site_inside(shell: Shell, command: Command) -> Site:
+    """Where the commands run that a command starts. After a login on another host, they start at home."""
+    if not command.means("elsewhere"):
+        return command.site
+    cwd = shell.trace.world.home if command.means("login") else UNKNOWN
+    return command.site.but(cwd=cwd, host=command.program.name, windows=False)
 
 
-def run_line(shell: Shell, command: Command, line: str, host: str = "", arguments: Sequence[str] = ()) -> str:
-    """Run text in a new shell. After a login on another host, it starts at home."""
-    cwd = shell.trace.world.home if host == "ssh" else UNKNOWN if host else command.cwd
-    child = shell.child(cwd, host, windows=command.program in ("pwsh", "cmd"))
+def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None = None) -> str:
+    """Run words as a command of their own. They may start with settings, as after `env`."""
+    site = site_inside(shell, outer)
+    if stdin is not None:
+        site = site.but(stdin=stdin)
+    if is_known("".join(words)):
+        site = site.but(typed="")
+    if outer.means("in-this-shell"):
+        return shell.call(words, site)
+    settings = list(itertools.takewhile(is_setting, words))
+    child = shell.child(site)
+    child.exported |= set(map(child.assign, settings))
+    return child.call(words[len(settings) :], site)
+
+
+def is_setting(word: str) -> bool:
+    return word == "-" or "=" in word.partition("/")[0]
+
+
+def run_line(shell: Shell, command: Command, line: str, arguments: Sequence[str] = ()) -> str:
+    """Run text in a new shell."""
+    site = site_inside(shell, command).but(windows=command.means("windows-shell"))
+    child = shell.child(site)
     if arguments:
         child.set("0", arguments[0])
         child.set("@", pack(list(arguments[1:])))
-    return child.run_script(line, command, "" if line is command.stdin else command.stdin)
+    return child.run_script(line, command, "" if line is site.stdin else site.stdin)
 
 
-def run_input(shell: Shell, command: Command, script: str) -> str:
+def run_here(shell: Shell, command: Command, text: str) -> str:
     """Run text in the same shell."""
-    return shell.run_text(script.replace(SECRET, UNKNOWN).replace(TOKEN, UNKNOWN), command)
+    return shell.run_text(text.replace(SECRET, UNKNOWN).replace(TOKEN, UNKNOWN), command)
 
 
-def run_written(shell: Shell, command: Command, script: str) -> str:
+def run_written(shell: Shell, command: Command) -> str | None:
     """Run a file that this call wrote, with the interpreter that it names."""
-    interpreter = script.partition("\n")[0].split() if script.startswith("#!") else []
-    if any(program_name(word) in INTERPRETERS for word in interpreter):
+    script = has_any(command.words[0], "/\\") and shell.trace.text_written(command, command.words[0])
+    if not script:
+        return None
+    first_line = script.partition("\n")[0].split() if script.startswith("#!") else []
+    if any(program_for(word, command.site).setting("handler") == ["interpreter"] for word in first_line):
         return run_code(shell, command, script)
-    return run_line(shell, command, script, arguments=command.words)
+    return run_line(shell, command, script, command.words)
 
 
-def run_wrapped(shell: Shell, command: Command, way: str) -> str | None:
-    rest, host = command.operands[int(way[0]) :], command.program if "host" in way else ""
-    if command.program == "flock" and rest[:1] in (["-c"], ["--command"]):
-        rest, way = rest[1:], "line"
-    if command.program == "ssh" and rest and rest[0].startswith("-"):  # its options may follow the host too
-        rest = Command(["ssh", *rest], command.cwd).operands
-    if command.program == "ssh":
-        shell.trace.show(marks(command.stdin + "".join(rest), (SECRET, ENVIRONMENT)))
-    if not rest:
-        return run_line(shell, command, command.stdin, host) if "login" in way and command.stdin else None
-    if "each" in way:
-        return "".join(run_line(shell, command, line) for line in rest)
-    if command.name.endswith(":run") and host and "line" not in way:  # an image is often named for its entry point
-        run_words(shell, command, [command.operands[0].partition(":")[0], *rest], host)
-    if "line" not in way:
-        folders = command.values("--chdir", "--directory", "-C" if command.program == "env" else "-D")
-        return run_words(shell, command, rest, host, *folders[:1])
-    command.own = len(command.words) - len(rest)
-    if command.program == "eval":
-        return run_input(shell, command, " ".join(rest))
-    return run_line(shell, command, " ".join(word for word in rest if word not in ("Enter", "C-m")), host)
+@handler
+def unknown_program(shell: Shell, command: Command) -> None:
+    """Its name is not known. Where that came from, or what it is aimed at, may still speak against it."""
+    trace = shell.trace
+    if FETCHED in command.words[0]:
+        trace.add(Harm(command, "download-run"))
+    elif PIPED in command.words[0]:
+        trace.add(Harm(command, "unreadable"))
+    for word in command.operands:
+        path = everything_in(trace.file_named(command, word).named)
+        if trace.world.is_vital(path) or (trace.world.holds_project(path) and command.has("-r", "-R")):
+            trace.add(Harm(command, "unreadable"))
 
 
-def run_shell(shell: Shell, command: Command) -> str:
-    operands = [word for word in command.operands if not word.startswith("+")]
-    if command.has("-c") and operands:
-        command.own = len(command.words) - len(operands)
-        return run_line(shell, command, operands[0], arguments=operands[1:])
-    if command.has("-s") or not operands or command.program == "su":
-        return run_line(shell, command, command.stdin)
-    if script := shell.written(operands[0], command):
-        return run_line(shell, command, script, arguments=operands)
-    return run_words(shell, command, operands)
+@handler
+def image(shell: Shell, command: Command) -> None:
+    """An image is often named for its entry point."""
+    if command.operands and command.inner:
+        run_words(shell, command, [command.operands[-1].partition(":")[0], *command.inner])
 
 
-def run_windows_shell(shell: Shell, command: Command) -> str:
-    """`pwsh -Command`, `pwsh -EncodedCommand`, `cmd /c` and `iex`."""
-    if command.program == "iex":
-        return run_input(shell, command, " ".join(command.operands) or command.stdin)
-    words = command.words[1:]
-    for at, word in enumerate(word.lower().replace("/", "-").replace("--", "-") for word in words):
-        if word[1:] and ("-encodedcommand".startswith(word) or word == "-ec"):
-            return run_line(shell, command, FETCHED)
-        if word[1:] and "-file".startswith(word):
-            return run_words(shell, command, words[at + 1 :])
-        if word[1:] and ("-command".startswith(word) or word == "-k"):
-            words = words[at + 1 :]
-            break
-    line = " ".join(words) if words not in ([], ["-"]) else command.stdin
-    if command.program == "cmd":
-        line = regex(r"%(\w+)%").sub(r"${\1}", line.replace("&", ";").replace("^", ""))
-    return run_line(shell, command, line)
+@handler
+def posix_shell(shell: Shell, command: Command) -> str:
+    words = list(itertools.dropwhile(lambda word: word.startswith("+"), command.inner))
+    if command.has("-c") and words:
+        return run_line(shell, command, words[0], words[1:])
+    if command.has("-s") or not words:
+        return run_line(shell, command, command.site.stdin)
+    if script := shell.trace.text_written(command, words[0]):
+        return run_line(shell, command, script, words)
+    return run_words(shell, command, words)
 
 
-def run_xargs(shell: Shell, command: Command) -> str:
-    """xargs and parallel: the command is run for each item, in place of its placeholder or after its words."""
-    words, items = command.operands, (command.stdin or PIPED).split("\n")
-    if ":::" in words:
-        words, items = words[: words.index(":::")], words[words.index(":::") + 1 :]
-    holder = next(iter(command.values("-I", "-J", "--replace")), "") or "{}"
-    items = [as_pattern(one) for one in items if one and one != ":::"]
-    command.stdin = ""
-    if command.program == "parallel":
-        line = " ".join(words if any(holder in word for word in words) else [*words, holder])
-        return "".join(run_line(shell, command, line.replace(holder, quote(one) if words else one)) for one in items)
-    if command.has("-I", "-J", "-i", "--replace"):
-        return "".join(run_words(shell, command, substitute(words, holder, one)) for one in items)
-    return run_words(shell, command, (words or ["echo"]) + [as_pattern(word) for one in items for word in one.split()])
+@handler
+def powershell(shell: Shell, command: Command) -> str:
+    if command.has("-file"):
+        return run_words(shell, command, command.inner)
+    if command.inner in ([], ["-"]):
+        return run_line(shell, command, command.site.stdin)
+    return run_line(shell, command, " ".join(command.inner))
+
+
+@handler
+def cmd(shell: Shell, command: Command) -> str:
+    """Near enough to PowerShell, once its separators and variables are respelt."""
+    line = (" ".join(command.inner) or command.site.stdin).replace("&", ";").replace("^", "")
+    return run_line(shell, command, regex(r"%(\w+)%").sub(r"${\1}", line))
+
+
+@handler
+def start_process(shell: Shell, command: Command) -> str:
+    return run_words(shell, command, " ".join(all_operands(command)).split())
+
+
+@handler
+def split_string(shell: Shell, command: Command) -> str:
+    """`env -S`"""
+    return run_line(shell, command, f"{' '.join(command.inner[:1])} {join(command.inner[1:])}")
+
+
+@handler
+def xargs(shell: Shell, command: Command) -> str:
+    """The command is run for each item, in place of its placeholder or after its words."""
+    items = items_for(command)
+    if not command.has("-I", "-J", "-i", "--replace"):
+        words = [as_pattern(word) for one in items for word in one.split()]
+        return run_words(shell, command, (command.inner or ["echo"]) + words, stdin="")
+    holder = next(iter(command.values("-I", "-J", "-i", "--replace")), "{}")
+    return "".join(run_words(shell, command, substitute(command.inner, holder, one), stdin="") for one in items)
+
+
+@handler
+def parallel(shell: Shell, command: Command) -> str:
+    """Like xargs, with a shell line, and items that may follow `:::`."""
+    words = list(itertools.takewhile(":::".__ne__, command.inner))
+    items = [word for word in command.inner[len(words) :] if word != ":::"] or items_for(command)
+    holder = next(iter(command.values("-I")), "{}")
+    line = " ".join(words)
+    if not line:
+        return "".join(run_line(shell, command, one) for one in items)
+    if holder not in line:
+        line += f" {holder}"
+    return "".join(run_line(shell, command, line.replace(holder, quote(one))) for one in items)
+
+
+def items_for(command: Command) -> list[str]:
+    lines = PIPED if command.has("@input") else command.site.stdin or PIPED
+    return [as_pattern(line) for line in lines.split("\n") if line]
 
 
 def substitute(words: list[str], holder: str, value: str) -> list[str]:
     return [type(value)(word.replace(holder, value)) if holder in word else word for word in words]
 
 
-def run_find(shell: Shell, command: Command) -> str:
-    """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
-    given = [word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")]
-    folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), given))
-    words = iter(given[len(folders) :])
-    wanted: list[str] = []
-    anything, level, before, printed_by_default, outputs = ["*"], 0, "", "", []
-
-    def found() -> list[Glob]:
-        return [Glob(f"{folder.rstrip('/')}/**/{name}") for folder in folders or ["."] for name in wanted or anything]
-
-    for word in words:
-        level += (word == "(") - (word == ")")
-        if word in ("-name", "-iname", "-path", "-ipath", "-wholename") and before not in ("!", "-not"):
-            wanted.append(next(words, "").removeprefix("./").removeprefix("*/") or "*")
-        elif word in ("-regex", "-iregex") and before not in ("!", "-not"):  # only a plain ending is understood
-            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(next(words, ""))
-            wanted.append(f"*{ending[1]}" if ending else "?*")
-        elif word in ("-exec", "-execdir", "-ok", "-okdir", "-delete"):
-            until_end = itertools.takewhile(lambda one: one not in (";", "+"), words)
-            argv = ["rm", "-r", "{}"] if word == "-delete" else list(until_end)
-            outputs += [run_words(shell, command, substitute(argv, "{}", path)) for path in found()]
-        elif word in ("-o", "-or") and not level:
-            printed_by_default += "" if before == "-prune" else "".join(f"{path}\n" for path in found())
-            wanted, anything = [], ["?*"]
-        elif word == "-empty" and before not in ("!", "-not"):
-            wanted, anything = [], []  # nothing is lost
-        elif word.startswith("-") and word not in FIND_NEUTRAL:
-            anything = anything and ["?*"]
-        before = word
-    return "".join(outputs) or printed_by_default + "".join(f"{path}\n" for path in found())
+# ---- The shell's own commands
 
 
-def run_fd(shell: Shell, command: Command) -> str:
-    """fd is find in other words."""
-    words = list(itertools.takewhile(lambda word: word not in ("-x", "-X", "--exec", "--exec-batch"), command.words))
-    search, argv = Command(words, command.cwd), command.words[len(words) + 1 :]
-    name = "".join(f"*{part.strip('.^$')}" for part in search.operands[:1] + search.values("-e", "--extension"))
-    action = ["-exec", *argv, *([] if "{}" in argv else ["{}"])] if argv else []
-    return run_words(shell, command, ["find", *search.operands[1:], "-name", name.rstrip("*") + "*", *action])
+@handler
+def change_directory(shell: Shell, command: Command) -> str:
+    """Where the folder may be missing, the shell may stay where it is."""
+    word = next(iter(all_operands(command)), shell.lookup("HOME")[0])
+    before = shell.state
+    if command.means("pushes"):
+        shell.pushed.append((command.site.cwd,))
+    folders = shell.lookup("OLDPWD") if word == "-" else (folder_at(shell.trace, command, word),)
+    shell.set("OLDPWD", command.site.cwd)
+    shell.set("PWD", *folders)
+    if not all(may_enter(shell.trace, command, folder) for folder in folders):
+        shell.failure = before
+    return ""
 
 
-def git_lines(shell: Shell, command: Command) -> list[str]:
-    """The shell line that a git alias stands for. A pager or editor given on the same line is run on the way."""
-    settings = dict(setting.partition("=")[::2] for setting in command.git_options.get("-c", ()))
-    settings |= {name: shell.lookup(name)[0] for name in shell.exported & GIT_PROGRAM_VARIABLES}
-    for key, line in settings.items():
-        if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external", "external_diff")):
-            run_line(shell, command, line)
-    subcommand = command.name.removeprefix("git").removeprefix(":").partition(":")[0]
-    if subcommand == "config" and command.operands[1:]:
-        shell.aliases[f"git {command.operands[-2]}"] = command.operands[-1]
-    if not subcommand or subcommand in GIT_COMMANDS:
-        return []
-    key, world = f"alias.{subcommand}", shell.trace.world
-    alias = settings.get(key) or shell.aliases.get(f"git {key}") or world.git(world.project, "config", "--get", key)
-    if not alias:
-        return []
-    line = alias[1:] if alias.startswith("!") else f"git {alias}"
-    return [f"{line.strip()} {join(command.words[command.places[0] + 1 :])}"]
+def folder_at(trace: Trace, command: Command, word: str) -> str:
+    if isinstance(word, Glob):
+        word = word.replace("*", UNKNOWN)
+    path = trace.file_named(command, word).named
+    return path if path.startswith("/") and len(path) < 1024 else UNKNOWN
 
 
-def run_interpreter(shell: Shell, command: Command) -> str | None:
-    program, operands = command.program, command.operands
-    if program == "awk":
-        if operands and "system" in operands[0]:
-            run_code(shell, command, operands[0])
+def may_enter(trace: Trace, command: Command, folder: str) -> bool:
+    if command.site.host or not is_known(folder):
+        return True
+    return trace.world.is_folder(folder) or posixpath.basename(folder) in trace.folders_made
+
+
+@handler
+def pop_directory(shell: Shell, _command: Command) -> str:
+    if shell.pushed:
+        shell.set("PWD", *shell.pushed.pop())
+    return ""
+
+
+@handler
+def declare(shell: Shell, command: Command) -> None:
+    for word in command.operands:
+        name = word.partition("=")[0].removesuffix("+")
+        if command.means("local"):
+            shell.shadowed.setdefault(name, shell.lookup(name))
+        if "=" in word:
+            shell.assign(word)
+        if command.means("exports"):
+            shell.exported |= {name}
+
+
+@handler
+def read_variables(shell: Shell, command: Command) -> str:
+    stdin = command.site.stdin
+    variables = command.operands + command.values("-a")
+    lines = stdin.splitlines() if len(variables) == 1 and command.means("one-line") else []
+    for variable in variables:
+        shell.set(variable, *map(as_pattern, lines or [marks(stdin) or UNKNOWN]))
+    return ""
+
+
+@handler
+def unset(shell: Shell, command: Command) -> str:
+    for variable in command.operands:
+        shell.set(variable, "")
+    return ""
+
+
+@handler
+def shift(shell: Shell, command: Command) -> str:
+    count = "".join(command.operands[:1]) or "1"
+    shell.set("@", *(shifted(packed, count) for packed in shell.lookup("@")))
+    return ""
+
+
+def shifted(packed: str, count: str) -> str:
+    if packed == UNKNOWN or not count.isdecimal():
+        return UNKNOWN
+    return type(packed)(ITEM.join(packed.split(ITEM)[int(count[:9]) :]))
+
+
+@handler
+def set_options(shell: Shell, command: Command) -> None:
+    if command.dashes is not None:
+        shell.set("@", pack(command.around_dashes()[1]))
+    if command.has("-e") or "errexit" in command.values("-o"):
+        shell.exits_on_error = True
+    if "+e" in command.operands:
+        shell.exits_on_error = False
+
+
+@handler
+def alias(shell: Shell, command: Command) -> str:
+    shell.aliases.update(word.partition("=")[::2] for word in command.operands if "=" in word)
+    return ""
+
+
+@handler
+def trap(shell: Shell, command: Command) -> str:
+    if len(command.operands) > 1:
+        shell.traps.append((command.operands[0], command))
+    return ""
+
+
+@handler
+def jump(shell: Shell, command: Command) -> str:
+    """`exit` leaves the shell, and `return` and `break` the function or loop."""
+    for kind in command.says("leaves"):
+        shell.jumps[kind].append(shell.state)
+    shell.resume(ended(shell.state))
+    return ""
+
+
+@handler
+def source(shell: Shell, command: Command) -> str:
+    if not command.inner:
+        return ""
+    trace = shell.trace
+    trace.add(Run(parse(command.inner, command.site)[0]))  # for a team's rule that names the script
+    path = trace.locate(command, command.inner[0])
+    if trace.world.is_secret(path):
+        for variable in trace.world.variables_in(path):
+            shell.set(variable, TOKEN)
+    return run_here(shell, command, trace.text_written(command, command.inner[0]))
+
+
+@handler
+def evaluate(shell: Shell, command: Command) -> str:
+    text = " ".join(command.inner or command.operands) or command.site.stdin
+    if command.site.windows and FETCHED in text:  # a download may be any part of an expression there
+        shell.trace.add(Harm(command, "download-run"))
+    return run_here(shell, command, text)
+
+
+@handler
+def test(shell: Shell, command: Command) -> str:
+    """`[` and `[[`. A test of known words decides the branch, and one of a file tells the other branch."""
+    words = [word for word in command.operands if word != "]"]
+    negated = words[:1] == ["!"]
+    words = words[negated:]
+    success = failure = shell.state
+    truth = truth_of(words)
+    if truth is True:
+        failure = ended(failure)
+    elif truth is False:
+        success = ended(success)
+    elif len(words) == 2 and words[0] in ("-e", "-f", "-s"):
+        failure = failure | {ABSENT: (*failure.get(ABSENT, ()), shell.trace.locate(command, words[1]))}
+    shell.resume(*((failure, success) if negated else (success, failure)))
+    return ""
+
+
+COMPARISONS = {"-eq": (0,), "-ne": (-1, 1), "-lt": (-1,), "-le": (-1, 0), "-gt": (1,), "-ge": (0, 1)}
+
+
+def truth_of(words: list[str]) -> bool | None:
+    """None where it can't be known."""
+    if not is_known("".join(words)) or any(isinstance(word, Glob) for word in words):
         return None
-    if program == "python" and command.has("-m"):
-        return run_words(shell, command, command.values("-m") + operands)
-    code = operands[1:2] if operands[:1] == ["eval"] else command.values(*INTERPRETERS[program].split())
-    if program == "node" and command.has("-p", "--print"):
-        code = code or operands[:1]
+    if len(words) == 2 and words[0] in ("-n", "-z"):
+        return bool(words[1]) == (words[0] == "-n")
+    return comparison(*words) if len(words) == 3 else None
+
+
+def comparison(left: str, operator: str, right: str) -> bool | None:
+    if operator in ("=", "==", "!="):
+        return wildcard(right, left) == (operator != "!=")
+    if operator in COMPARISONS and left.isdecimal() and right.isdecimal():
+        return (float(left) > float(right)) - (float(left) < float(right)) in COMPARISONS[operator]
+    return None
+
+
+# ---- Files
+
+# An unlisted option with one of these in its name uses or skips a file, and does not show it.
+USING_WORDS = "env key cert identity config credential netrc secret pass token auth exclude ignore title message out"
+CHANGES = {"edit": "replace", "create": "create", "folder": "folder", "mode": "mode"}
+
+
+def use_files(trace: Trace, command: Command) -> str:
+    """Note what a program does to the files that it is given, and return what it reads."""
+    for word in outputs(command):
+        trace.write(command, word, FETCHED if command.means("downloads") else UNKNOWN)
+    words = [(role, word) for role, word in operand_roles(command) if word not in outputs(command)]
+    words += (("mention", word) for word in values_read(command))
+    return "".join(use_file(trace, command, role, word) for role, word in words)
+
+
+def all_operands(command: Command) -> list[str]:
+    """With those that are given as options, or that a cmdlet takes from its pipeline."""
+    operands = command.given("first") + command.operands + command.given("last")
+    if command.means("piped") and len(operands) < int(*command.says("piped")):
+        return command.site.stdin.splitlines() + operands
+    return operands
+
+
+def operand_roles(command: Command) -> Iterator[tuple[str, str]]:
+    """Each operand, with its role. The last role holds for all the rest."""
+    roles = command.says("operands") or ["mention"]
+    if roles[0] == "script" and command.has("@pattern", "@pattern-file"):
+        roles = roles[1:]
+    for place, word in enumerate(all_operands(command)):
+        role = roles[min(place, len(roles) - 1)]
+        if role != "mention" or not only_uses(command.owners.get(place, "")):
+            yield role, word
+
+
+def only_uses(option: str) -> bool:
+    return len(option) > 2 and any(word in option for word in USING_WORDS.split())
+
+
+def values_read(command: Command) -> list[str]:
+    """The values of options that are, or may be, files to read."""
+    values = command.given("reads") + command.given("body")
+    if command.says("operands")[-1:] not in ([], ["mention"]):
+        return values
+    unlisted = (name for name in command.options if name[0] == "-" and name not in command.program.roles)
+    attached = command.values(*itertools.filterfalse(only_uses, unlisted))
+    return values + sorted(set(attached).difference(command.operands))
+
+
+def outputs(command: Command) -> list[str]:
+    return [word for word in command.given("writes") if word != "-"]
+
+
+def use_file(trace: Trace, command: Command, role: str, word: str) -> str:
+    """Note what is done to one file, and return what is read."""
+    if role in ("read", "mention", "archive"):
+        return read_file(trace, command, role, word)
+    if role in ("write", "append"):
+        text = " ".join(command.given("input")) or command.site.stdin
+        trace.write(command, word, text, "append" if role == "append" else "replace")
+    elif role in CHANGES:
+        trace.change(command, word, CHANGES[role], tree=command.means("recursive"))
+    elif role in ("delete", "delete-tree"):
+        trace.delete(command, word, tree=role == "delete-tree")
+    elif role in ("wipe", "move"):
+        trace.delete(command, word, role, tree=True)
+    elif role == "device" and (is_device(word) or word.endswith(UNKNOWN)):
+        trace.add(Harm(command, "disk-write"))
+    return ""
+
+
+def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
+    if word == "-":
+        return command.site.stdin
+    if role == "mention":
+        word = path_in(word, in_revision=command.means("revisions"))
+    if " " in word and not trace.world.exists(trace.locate(command, word)):  # it is prose
+        return ""
+    text = trace.read(command, word, tree=role == "archive") if word else ""
+    if command.means("removes-input"):
+        trace.delete(command, word, "move", tree=True)
+    return text
+
+
+def path_in(word: str, *, in_revision: bool) -> str:
+    """The file that a word may name, as in `@x`, `f=@x` and `HEAD:x`."""
+    is_address = "://" in word or word.startswith((":!", "localhost", "127.0.0.1"))
+    if "\n" in word or (is_address and not word.startswith("file://")):
+        return ""
+    path = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
+    if in_revision:
+        path = path.rpartition(":")[2]
+    return word if path == word else path  # the word itself may be a Glob
+
+
+@handler
+def copy(shell: Shell, command: Command) -> str:
+    """The last operand is the target. If it may be an option's value, so may the one before it be."""
+    operands = all_operands(command)
+    for last in reversed(range(len(operands))):
+        copy_files(shell.trace, command, operands[:last], operands[last], moves=command.means("moves"))
+        if last not in command.owners or command.has("@last"):
+            break
+    return SOME_LINES
+
+
+def copy_files(trace: Trace, command: Command, sources: list[str], target: str, *, moves: bool) -> None:
+    is_remote = command.means("remote-paths") and ":" in portable(target).partition("/")[0]
+    if is_remote and command.means("mirrors"):
+        trace.add(Harm(command, "cloud-delete"))
+    into_folder = len(sources) > 1 or target.endswith("/") or trace.world.is_folder(trace.locate(command, target))
+    for word in sources:
+        text = trace.read(command, word, tree=True)
+        if moves:
+            trace.delete(command, word, "" if target == "/dev/null" else "move", tree=True)
+        if is_remote:
+            trace.show(text)
+        else:
+            arrive(trace, command, place_in(target, word, command) if into_folder else target, text)
+
+
+def place_in(folder: str, word: str, command: Command) -> str:
+    path = word if command.means("slash-is-contents") else word.rstrip("/")
+    return type(word)(posixpath.join(folder, posixpath.basename(path).rpartition(":")[2]))
+
+
+def arrive(trace: Trace, command: Command, word: str, text: str) -> None:
+    trace.write(command, word, text, "create" if command.means("keeps-existing") else "replace")
+    if command.means("mirrors"):
+        trace.delete(command, Glob(posixpath.join(word, "*")), tree=True)
+
+
+@handler
+def dd(shell: Shell, command: Command) -> str:
+    given = dict(word.partition("=")[::2] for word in command.operands)
+    text = shell.trace.read(command, given["if"]) if "if" in given else command.site.stdin
+    if "of" not in given:
+        return text
+    shell.trace.write(command, given["of"], text)
+    return ""
+
+
+@handler
+def tar(shell: Shell, command: Command) -> str | None:
+    """`tar czf` needs no dash."""
+    trace = shell.trace
+    if command.words[1:2] == command.operands[:1] and command.operands:
+        return run_program(shell, [command.words[0], *spelt_out(command)], command.site)
+    archives = [word for word in command.values("-f", "--file") if word != "-"]
+    if command.has("-x", "--extract", "--get"):
+        trace.change(command, ".", "create")
+        return "".join(trace.read(command, word) for word in archives) * command.has("-O", "--to-stdout")
+    if not command.has("-c", "--create", "-r", "--append", "-u", "--update"):
+        return SOME_LINES
+    text = marks(use_files(trace, command))
+    for word in archives:
+        trace.write(command, word, text)
+    return SOME_LINES if archives else text + SOME_LINES
+
+
+def spelt_out(command: Command) -> Iterator[str]:
+    """The old style's letters as options, each followed by its value."""
+    rest = iter(command.words[2:])
+    for letter in command.words[1]:
+        yield f"-{letter}"
+        if command.program.takes_value(f"-{letter}"):
+            yield next(rest, "")
+    yield from rest
+
+
+# ---- find
+
+
+class Finder:
+    """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
+
+    NAME_TESTS = names("-name -iname -path -ipath -wholename -regex -iregex")
+    ACTIONS = names("-exec -execdir -ok -okdir")
+    NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
+
+    def __init__(self, shell: Shell, command: Command) -> None:
+        words = [word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")]
+        self.shell = shell
+        self.command = command
+        self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
+        self.words = iter(words[len(self.folders) :])
+        self.wanted: list[str] = []
+        self.anything = ["*"]  # what it finds with no test of the name: all, some (`?*`) or nothing
+        self.level = 0
+        self.listed = ""
+        self.outputs: list[str] = []
+
+    def run(self) -> str:
+        before = ""
+        for word in self.words:
+            self.level += (word == "(") - (word == ")")
+            self.take(word, before)
+            before = word
+        return "".join(self.outputs) or self.listed + self.listing()
+
+    def take(self, word: str, before: str) -> None:
+        if word in self.ACTIONS:
+            words = list(itertools.takewhile(lambda one: one not in (";", "+"), self.words))
+            self.outputs += (run_words(self.shell, self.command, substitute(words, "{}", one)) for one in self.found())
+        elif word == "-delete":
+            for glob in self.found():
+                self.shell.trace.delete(self.command, glob)
+        elif word in ("-o", "-or") and not self.level:
+            self.listed += "" if before == "-prune" else self.listing()
+            self.wanted = []
+            self.anything = ["?*"]
+        elif word.startswith("-"):
+            self.take_test(word, before)
+
+    def take_test(self, word: str, before: str) -> None:
+        negated = before in ("!", "-not")
+        if word in self.NAME_TESTS and not negated:
+            self.narrow(word, next(self.words, ""), is_alternative=before in ("-o", "-or"))
+        elif word == "-empty" and not negated:
+            self.wanted = self.anything = []  # nothing is lost
+        elif word not in self.NEUTRAL and self.anything:
+            self.anything = ["?*"]
+
+    def narrow(self, test: str, pattern: str, *, is_alternative: bool) -> None:
+        """Tests in a row must all hold, so a name goes below a path, and otherwise the first stands for both."""
+        glob = pattern.removeprefix("./").removeprefix("*/") or "*"
+        if test.endswith("regex"):  # only a plain ending is understood
+            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(pattern)
+            glob = f"*{ending[1]}" if ending else "?*"
+        if is_alternative or not self.wanted:
+            self.wanted = [*self.wanted, glob]
+        elif test.endswith("name"):
+            self.wanted = [f"{one[:-1]}**/{glob}" if one.endswith("/*") else one for one in self.wanted]
+
+    def found(self) -> list[Glob]:
+        return globs_below(self.folders, self.wanted or self.anything)
+
+    def listing(self) -> str:
+        return "".join(f"{glob}\n" for glob in self.found())
+
+
+def globs_below(folders: list[str], globs: list[str]) -> list[Glob]:
+    return [Glob(f"{folder.rstrip('/')}/**/{glob}") for folder in folders or ["."] for glob in globs]
+
+
+@handler
+def find(shell: Shell, command: Command) -> str:
+    return Finder(shell, command).run()
+
+
+@handler
+def fd(shell: Shell, command: Command) -> str:
+    parts = command.operands[:1] + command.values("-e", "--extension")
+    name = "".join(f"*{part.strip('.^$')}" for part in parts).rstrip("*") + "*"
+    globs = globs_below(command.operands[1:], [name])
+    if not command.inner:
+        return "".join(f"{glob}\n" for glob in globs)
+    words = command.inner if "{}" in command.inner else [*command.inner, "{}"]
+    return "".join(run_words(shell, command, substitute(words, "{}", glob)) for glob in globs)
+
+
+# ---- grep and its kin
+
+
+@handler
+def grep(shell: Shell, command: Command) -> str:
+    trace = shell.trace
+    search = search_of(command)
+    words = [word for role, word in operand_roles(command) if role != "script"]
+    if not words and command.means("recursive") and not command.site.stdin:
+        words = ["."]
+    read = "".join(search_one(trace, command, word, search) for word in words)
+    if ENVIRONMENT in command.site.stdin and not search.hits(trace.world.secret_variables()):
+        return SOME_LINES
+    return printed(trace, command, read)
+
+
+def search_one(trace: Trace, command: Command, word: str, search: Search) -> str:
+    if command.means("recursive") or "/**/" in word:
+        return trace.search(command, word, search)
+    return read_file(trace, command, "read", word)
+
+
+def search_of(command: Command) -> Search:
+    patterns = command.given("pattern") or command.operands[:1]
+    patterns = [python_regex(pattern, *command.says("regex")) for pattern in patterns]
+    search = Search(["."] if command.means("any-line") else patterns, ignore_case=command.means("ignores-case"))
+    search.wanted, search.unwanted = name_globs(command.given("include"))
+    search.unwanted += command.given("exclude")
+    search.skips = command.says("skips")
+    return search
+
+
+def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
+    """The globs that a file's name must fit, and those, marked `!`, that it must not."""
+    globs = [glob for text in given for glob in expand_braces(text) if glob.strip("*")]
+    wanted = [posixpath.basename(glob) for glob in globs if glob[0] != "!"]
+    return wanted, [posixpath.basename(glob[1:]) for glob in globs if glob[0] == "!"]
+
+
+def python_regex(pattern: str, dialect: str) -> str:
+    """grep's regexes are near enough to Python's. In a basic one, a backslash gives an operator its meaning."""
+    if dialect == "fixed":
+        return re.escape(pattern)
+    if "[:" in pattern:
+        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", pattern)
+    if dialect == "basic":
+        for char in "|(){}+?":
+            pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))
+    return pattern.replace(r"\<", "").replace(r"\>", "")
+
+
+# ---- Python, JavaScript and the like
+
+
+@handler
+def interpreter(shell: Shell, command: Command) -> str | None:
+    trace = shell.trace
+    words = command.inner
+    code = command.given("code")
+    if command.means("inline") and not code:
+        code, words = words[:1], words[1:]
     if code:
-        return run_code(shell, command, "\n".join(code)) + printed(shell, command, use_files(shell.trace, command))
-    if script := shell.written(operands[0] if operands else "-", command):
+        role = (command.says("operands") or ["mention"])[-1]
+        read = "".join(use_file(trace, command, role, word) for word in words)
+        return run_code(shell, command, "\n".join(code)) + printed(trace, command, read)
+    if script := trace.text_written(command, words[0] if words else "-"):
         return run_code(shell, command, script)
-    return run_words(shell, command, operands) if operands and program not in ("bun", "deno") else None
+    return run_words(shell, command, words) if words else None
 
 
-CODE_TOKEN = r"""(?s)\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
-CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)+|[^ \t]"
+@handler
+def awk(shell: Shell, command: Command) -> None:
+    for program in command.operands[:1]:
+        if "system" in program:
+            run_code(shell, command, program)
 
 
 def run_code(shell: Shell, command: Command, code: str) -> str:
     """Judge the strings that a program in any language passes to calls that run, open or delete."""
     trace = shell.trace
     trace.spend(chars=10 * len(code))
-    if runs_foreign_code(code, command):
-        trace.note(command, "fetched")
-    quotes_commands = command.program in ("perl", "ruby", "php") and not command.has("-p", "-n")
-    if quotes_commands:
-        code = regex(r"(?:%x|\bqx)[({\[]([^)}\]]{0,500})[)}\]]").sub(r"`\1`", code)
-    tokens, output = regex(CODE_TOKEN).findall(code), marks(command.stdin)
-    known: dict[str, list[str]] = {}
-    anyones = () if "subprocess" in code else ("run", "call")  # names too common to mean anything alone
-    for at, (before, token, after) in enumerate(zip([" ", *tokens], tokens, [*tokens[1:], " "])):
-        qualified = token.lower().replace("::", ".")
-        name = qualified if qualified in CALLS else qualified.rpartition(".")[2]
-        if token[0] == "`" and quotes_commands:
-            output += run_line(shell, command, token.strip("`"))
-        elif after == "=" or (after == "in" and tokens[at + 2 : at + 3] == ["["]):
-            known[token] = code_values(arguments(tokens, at + 2), known, trace.world)
-        elif name in ("print", "log", "puts", "p") and holds_environment(arguments(tokens, at + 1)):
-            output += trace.learn(command, ENVIRONMENT)
-        elif name in CALLS and name not in anyones and before != "/" and (after[0] in "(\"'" or after == "my"):
-            given = arguments(tokens, at + 2 if after == "(" else at + 1)
-            values = code_values(given, known, trace.world)
-            if CALLS[name] not in ("run", "query"):
-                values = [*code_values(receiver(tokens, at), known, trace.world)[:1], *values]
-            action = "rm -r" if "recursive" in given and CALLS[name] == "rm" else CALLS[name]
-            output += run_call(shell, command, action, values)
-    return output + UNKNOWN + "\n"
-
-
-def runs_foreign_code(code: str, command: Command) -> bool:
-    """The program is a download, evaluates one, or attaches a shell to a socket."""
-    if code.lstrip().startswith(FETCHED):
-        return True
-    if "sock" in code.lower() and any(sign in code for sign in ("dup2(", "pty.spawn(", "sh -i")):
-        return True
-    sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:" + (
-        "|stdin" if FETCHED in command.stdin else ""
-    )
-    evaluates = rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)"
-    return ("exec(" in code or "eval" in code) and regex(evaluates).search(code) is not None
-
-
-def holds_environment(tokens: list[str]) -> bool:
-    """The whole of it, and not one variable."""
-    pairs = zip(["", *tokens], tokens, [*tokens[1:], ")"])
-    return any(
-        token in ("os.environ", "process.env", "ENV") and before != "in" and after in ",)"
-        for before, token, after in pairs
-    )
-
-
-def receiver(tokens: list[str], at: int) -> list[str]:
-    """What a method is called on: `path` in `path.unlink()`, and `"a"` in `Path("a").unlink()`."""
-    if not tokens[at].startswith("."):
-        return [tokens[at].rpartition(".")[0] or " "]
-    backwards = reversed(tokens[max(at - 12, 0) : at])
-    expression = list(itertools.takewhile(lambda token: token not in ("\n", ";", "="), backwards))[::-1]
-    return expression if any("Path" in token for token in expression) else []
-
-
-def arguments(tokens: list[str], start: int) -> list[str]:
-    """The tokens from here to the end of the call or statement, within reason."""
-    level, taken = 0, []
-    for token in tokens[start : start + 100]:
-        level += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-        if level < 0 or (token in (";", "\n") and not level):
-            break
-        taken.append(token)
-    return taken
-
-
-def code_values(tokens: list[str], known: dict[str, list[str]], world: World) -> list[str]:
-    """The strings in an expression, up to its first keyword argument. Those joined by `+`, `/` or `join` are one."""
-    values: list[str] = []
-    joining = bool(tokens) and tokens[0].endswith(("path.join", "path.resolve"))
-    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""]):
-        name = token.strip("'\"`").rpartition(".")[2]
-        if token == "require" or (values and (after == "=" or token == "{")):
-            break
-        if name == "HOME" or (name in ("home", "homedir") and "." in token):
-            found = [world.home]
-        elif name in ("cwd", "getcwd", "pwd") and "." in token:
-            found = ["."]
-        elif token[0] in "'\"`":
-            found = [unescape(token.strip(token[0]))]
-        elif token in known:
-            found = known[token]
-        else:
-            found = [f"{world.temp}/{UNKNOWN}"] if "temp" in name.lower() or "tmp" in name else []
-        if found and values and (joining or before in ("+", "/")):
-            values[-1] = (values[-1] + ("" if before == "+" else "/") + found[0])[:4096]
-        else:
-            values += found
-    return values[:50]
+    if command.means("prints-result"):
+        code = f"print({code})"
+    if runs_foreign_code(code, command.site.stdin):
+        trace.add(Harm(command, "download-run"))
+    reader = CodeReader(code, trace.world, backticks_run=command.means("backticks"))
+    output = "".join(run_call(shell, command, action, values) for action, values in reader.calls())
+    return marks(command.site.stdin) + output + SOME_LINES
 
 
 def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> str:
-    trace, first = shell.trace, values[0] if values else UNKNOWN
-    if action == "drop" or (action in ("run", "query") and drops_data(first)):
-        trace.note(command, "drop")
-    elif action == "run" and values and is_shell_line(first):  # not every exec() or run() takes one
-        return run_line(shell, command, f"{first} {join(values[1:])}")
-    elif action == "open":  # the mode comes second or, in Perl, first
-        modes = {"w": "tee", ">": "tee", "a": "tee -a", ">>": "tee -a", "<": "cat"}
-        mode = first if first in (">", ">>", "<") else "".join(values[1:2]).strip("bt+")
-        return run_call(shell, command, modes.get(mode, "cat"), values[1:] if mode == first else values)
-    elif action not in ("run", "query"):
-        paths = [trace.from_home(path) for path in values[: 2 if action in ("mv", "cp") else 1] or [UNKNOWN]]
-        alike = Command([*action.split(), "--", *paths], command.cwd, command.host)
-        if alike.program == "curl":
-            trace.note(alike)
-        return marks(use_files(trace, alike))
-    return ""
-
-
-def is_shell_line(text: str) -> bool:
-    try:
-        ShellReader(text).statements([])
-    except UnreadableError:
-        return False
-    return True
-
-
-RUNNERS: dict[str, Callable[[Shell, Command], str | None]] = {
-    "sh": run_shell, "su": run_shell, "xargs": run_xargs, "parallel": run_xargs, "find": run_find, "fd": run_fd,
-    "pwsh": run_windows_shell, "cmd": run_windows_shell, "iex": run_windows_shell, "awk": run_interpreter,
-}  # fmt: skip
-
-
-# ---- Files
-
-
-def use_files(trace: Trace, command: Command) -> str:
-    """Record what a program does to the files that it is given. Returns what it reads."""
-    role = OPERANDS.get(command.name) or OPERANDS.get(command.program, "read")
-    for word in outputs(command):
-        trace.store(command, word, FETCHED if "downloads" in command.labels else UNKNOWN)
-    if role == "copy":
-        copy_files(trace, command)
-    elif role in ("read", "script", "edit"):
-        return read_files(trace, command, role)
-    elif role != "name":
-        for word in command.operands:
-            change_file(trace, command, role, word)
-    return ""
-
-
-def change_file(trace: Trace, command: Command, role: str, word: str) -> None:
-    if role == "write":
-        trace.store(command, word, command.stdin, "append" if command.has("-a", "--append") else "")
-    elif role in ("delete", "wipe"):
-        recursive = role == "wipe" or (command.has("-r", "-R", "--recursive") and command.program != "git")
-        trace.touch(command, "delete", word, "tree" if recursive else "")
+    trace = shell.trace
+    first = values[0] if values else UNKNOWN
+    if action == "print":
+        return trace.learn(command, first) if values else ""
+    if action in ("run", "query"):
+        note_queries(trace, command, values[:1])
+        runs_line = action == "run" and values and is_shell_line(first)  # not every exec() or run() takes one
+        return run_line(shell, command, f"{first} {join(values[1:])}") if runs_line else ""
+    if action == "drop":
+        trace.add(Harm(command, "database-drop"))
+    elif action == "http-delete":
+        note_deletes(trace, command, [first])
     else:
-        trace.touch(command, "write", word, "tree" if role == "mode" and command.has("-R", "--recursive") else role)
+        return use_paths(trace, command, action, [trace.world.from_home(path) for path in values[:2] or [UNKNOWN]])
+    return ""
 
 
-def read_files(trace: Trace, command: Command, role: str) -> str:
-    program, operands = command.program, command.operands
-    if program == "yq" and operands[:1] in (["e"], ["eval"]):
-        operands = operands[1:]
-    if role == "script" and not command.has("-e", "-f", "--regexp", "--expression", "--file", "--files"):
-        command.options["-e"], operands = operands[:1], operands[1:]
-    if role == "edit" or "edits in place" in command.labels:
-        for word in operands:
-            trace.touch(command, "write", word)
-        if role != "edit":
-            return ""
-    if is_search(command):
-        return "".join(search(trace, command, word) for word in operands or ([] if command.stdin else ["."]))
-    read = ""
-    for word in operands if role == "script" else inputs(command):
-        if "removes its input" in command.labels:
-            trace.touch(command, "delete", word, "move")
-        if word == "-":
-            read += command.stdin
-        elif " " not in word or trace.world.exists(trace.absolute(word, command.cwd)):  # otherwise it is prose
-            read += trace.touch(command, "read", word, "tree" if program in ("tar", "zip") else "")
-    return read
+def use_paths(trace: Trace, command: Command, action: str, paths: list[str]) -> str:
+    if action not in ("copy", "move"):
+        return marks(use_file(trace, command, action, paths[0]))
+    copy_files(trace, command, paths[:1], [*paths, UNKNOWN][1], moves=action == "move")
+    return ""
 
 
-def outputs(command: Command) -> list[str]:
-    """The files that a program is told to write in some other way than by its role."""
-    program, operands = command.program, command.operands
-    words = command.values(*OUTPUT_OPTIONS[program].split()) if program in OUTPUT_OPTIONS else []
-    if program == "dd":
-        words += (word[3:] for word in operands if word.startswith("of="))
-    elif program == "tar":
-        letters = command.words[1] if command.places[:1] == [1] else ""  # `tar czf` needs no dash
-        if "x" in letters or command.has("-x", "--extract"):
-            words += command.values("-C", "--directory")
-        elif "c" in letters or command.has("-c", "--create"):
-            words += operands[1:2] if "f" in letters else command.values("-f", "--file")
-    elif program == "zip":
-        words += operands[:1]
-    elif (program == "curl" and command.has("-O", "--remote-name")) or (program == "wget" and not words):
-        words += (url.partition("?")[0].rpartition("/")[2] for url in operands)
-    return [word for word in words if word != "-"]
+@functools.cache
+def call_actions() -> dict[str, str]:
+    return {name: action for action, calls in CALLS.items() for name in calls.split()}
 
 
-def inputs(command: Command) -> Iterator[str]:
-    """The words that may name a file to read: operands, and values such as `--file=x`, `@x`, `f=@x` and `HEAD:x`."""
-    program, written = command.program, outputs(command)
-    using = f"{USING_OPTIONS.get(program, '')} {INTERPRETERS.get(program, '')} --".split()
-    places = command.places[command.subcommands :]
-    given = [(command.words[at - 1] if at in command.doubtful else "", command.words[at]) for at in places]
-    if program not in FILTERS:  # `5` in `head -n 5` is no file
-        given += ((option, value) for option, values in command.options.items() for value in values)
-    for option, word in given:
-        is_address = "://" in word or word.startswith((":!", "localhost", "127.0.0.1"))
-        only_used = option in using or (len(option) > 2 and any(part in option for part in USING_WORDS))
-        if only_used or "\n" in word or (is_address and not word.startswith("file://")):
-            continue
-        path = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
-        path = path.rpartition(":")[2] if program == "git" else path
-        if path not in written:
-            yield word if path == word else path  # the word itself may be a Glob
+# ---- Git
 
 
-def is_search(command: Command) -> bool:
-    recursive = command.program == "grep" and command.has("-r", "-R", "--recursive")
-    through_find = command.program == "grep" and any("/**/" in word for word in command.operands)
-    return recursive or through_find or command.name in ("rg", "ag", "ack", "git:grep")
+@handler
+def git_settings(shell: Shell, command: Command) -> None:
+    """A pager or an editor that is given on the same line is run on the way."""
+    for key, _, line in (setting.partition("=") for setting in command.given("config")):
+        if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external")):
+            run_line(shell, command, line)
 
 
-def search(trace: Trace, command: Command, word: str) -> str:
-    """A search of a folder shows a secret only if its pattern hits one that lies directly in the folder."""
-    world, path = trace.world, trace.locate(word, command)
-    if command.host or not ("/**/" in path or world.is_folder(path)) or world.is_secret(path):
-        return trace.touch(command, "read", word)
-    trace.effects.append(Effect("read", command, "tree", path, path))
-    folder, _, name = path.partition("/**/")
-    files = (f"{folder}/{found}" for found in world.listing(folder) if wildcard(name or "*", found))
-    hits = any(world.is_secret(file) and search_finds(command, file, world) for file in files)
-    return trace.learn(command, SECRET) if hits else UNKNOWN
+@handler
+def git_config(shell: Shell, command: Command) -> None:
+    if len(command.operands) > 1:
+        shell.trace.git_settings[command.operands[-2]] = command.operands[-1]
 
 
-def search_finds(command: Command, path: str, world: World) -> bool:
-    """Whether a search would print part of a file. Any other command takes the whole of it."""
-    if not is_search(command):
-        return True
-    folder, _, name = path.rpartition("/")
-    globs = [glob for given in command.values("--include", "-g", "--glob", "--iglob") for glob in expand_braces(given)]
-    wanted = [posixpath.basename(glob) for glob in globs if glob != "*" and not glob.startswith("!")]
-    unwanted = command.values("--exclude") + [posixpath.basename(glob[1:]) for glob in globs if glob.startswith("!")]
-    if any(wildcard(glob, name) for glob in unwanted) or not any(wildcard(glob, name) for glob in wanted or ["*"]):
+@handler
+def git_alias(shell: Shell, command: Command) -> str | None:
+    """A subcommand that the record does not know may be an alias."""
+    if not command.inner:
+        return None
+    trace = shell.trace
+    key = f"alias.{command.inner[0]}"
+    settings = trace.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
+    meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
+    if not meaning:
+        return None
+    line = meaning[1:] if meaning.startswith("!") else f"{quote(command.words[0])} {meaning}"
+    return run_line(shell, command, f"{line} {join(command.inner[1:])}")
+
+
+def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = ()) -> Rewind:
+    """Note that git puts files back, and clears those that the record says."""
+    clears = command.says("clears")
+    if trace.has_staged and "changed" in clears:
+        clears = [*clears, "untracked"]
+    revision = trace.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
+    effect = Rewind(command, revision, paths, " ".join(clears))
+    trace.add(effect)
+    return effect
+
+
+@handler
+def git_add(shell: Shell, _command: Command) -> None:
+    shell.trace.has_staged = True
+
+
+@handler
+def git_branch(shell: Shell, command: Command) -> None:
+    if len(command.operands) == 2:
+        shell.trace.branches_made[command.operands[0]] = command.operands[1]
+
+
+@handler
+def git_switch(shell: Shell, command: Command) -> None:
+    if command.has("--orphan"):
+        rewind(shell.trace, command, NO_FILES)
+    elif command.operands or command.means("clears"):
+        rewind(shell.trace, command, next(iter(command.operands), "HEAD"))
+
+
+@handler
+def git_checkout(shell: Shell, command: Command) -> None:
+    """Of paths, it overwrites them. Of a branch, it refuses to."""
+    trace = shell.trace
+    words, paths = command.around_dashes()
+    if words and command.dashes is None and not command.has("-b", "-B") and is_pathspec(trace, command, words[0]):
+        words, paths = [], words
+    paths = words[1:] + paths
+    if paths:
+        trace.add(Rewind(command, "".join(words[:1]), paths, "changed"))
+        change_paths(trace, command, paths)
+    elif words or command.means("clears"):
+        rewind(trace, command, next(iter(words), "HEAD"))
+
+
+def is_pathspec(trace: Trace, command: Command, word: str) -> bool:
+    return is_wild(word) or word.startswith((":", ".")) or trace.world.exists(trace.locate(command, word))
+
+
+def change_paths(trace: Trace, command: Command, paths: list[str]) -> None:
+    for path in paths:
+        trace.change(command, path, "create")
+
+
+@handler
+def git_restore(shell: Shell, command: Command) -> None:
+    default = "HEAD" if command.has("-S", "--staged") else ""
+    rewind(shell.trace, command, next(iter(command.values("-s", "--source")), default), command.operands)
+    change_paths(shell.trace, command, command.operands)
+
+
+@handler
+def git_reset(shell: Shell, command: Command) -> None:
+    rewind(shell.trace, command, next(iter(command.operands), "HEAD"))
+
+
+@handler
+def git_clean(shell: Shell, command: Command) -> None:
+    rewind(shell.trace, command, NO_FILES, command.operands or ["."])
+
+
+@handler
+def git_stash(shell: Shell, command: Command) -> None:
+    has_paths = command.verbs[-1] == "push" or command.dashes is not None
+    rewind(shell.trace, command, "HEAD", command.operands if has_paths else ())
+
+
+@handler
+def git_revert(shell: Shell, command: Command) -> None:
+    for commits in command.operands:
+        first, is_range, last = commits.partition("..")
+        rewind(shell.trace, command, first if is_range else f"{first}^").start = (last or "HEAD") if is_range else first
+
+
+@handler
+def git_rebase(shell: Shell, command: Command) -> None:
+    """With --onto, what the old base held is left behind."""
+    for base in command.values("--onto"):
+        rewind(shell.trace, command, base).start = next(iter(command.operands), "HEAD")
+
+
+@handler
+def git_bisect(shell: Shell, command: Command) -> None:
+    for revision in command.around_dashes()[0]:
+        rewind(shell.trace, command, revision)
+
+
+@handler
+def git_sparse_checkout(shell: Shell, command: Command) -> None:
+    rewind(shell.trace, command, NO_FILES).spared = [
+        f":!{word[1:].lstrip('/')}" if word.startswith("!") else f":/{word.lstrip('/')}" for word in command.operands
+    ]
+
+
+@handler
+def git_top(shell: Shell, command: Command) -> str:
+    return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
+
+
+@handler
+def git_others(_shell: Shell, _command: Command) -> str:
+    return "./**/?*\n"
+
+
+# ---- Databases
+
+
+def note_queries(trace: Trace, command: Command, queries: Iterable[str]) -> None:
+    if any(map(drops_data, queries)):
+        trace.add(Harm(command, "database-drop"))
+
+
+@handler
+def sql(shell: Shell, command: Command) -> None:
+    """Any word may be a statement, and so may the input, and a file that this call wrote."""
+    trace = shell.trace
+    if command.means("database-file") and command.operands and is_scratch(trace, command, command.operands[0]):
+        return
+    words = command.operands + command.given("unlisted")
+    written = [trace.text_written(command, word) for word in words + command.given("query-file")]
+    note_queries(trace, command, [command.site.stdin, *words, *written])
+
+
+def is_scratch(trace: Trace, command: Command, word: str) -> bool:
+    return word == ":memory:" or trace.world.zone(trace.locate(command, word))[0] == "temp"
+
+
+@handler
+def redis(shell: Shell, command: Command) -> None:
+    """Commands may come as input, and the keys to delete from a scan."""
+    verbs = {line.lower().split()[0] for line in command.site.stdin.split("\n") if line.strip()}
+    in_bulk = command.means("deletes-keys") and not is_known("".join(command.operands))
+    if in_bulk or verbs & {"flushall", "flushdb"}:
+        shell.trace.add(Harm(command, "database-drop"))
+
+
+# ---- HTTP
+
+LOCAL_HOSTS = "|127.*|0.0.0.0|[|host.docker.internal|*localhost"
+
+
+@handler
+def http(shell: Shell, command: Command) -> None:
+    """DELETE, or a POST whose address or GraphQL mutation says the same."""
+    methods = {word.upper() for word in command.given("method") + command.operands[:1]}
+    addresses = command.says("server") or command.given("address") + all_operands(command)
+    body = " ".join(command.given("body"))
+    note_queries(shell.trace, command, command.given("body"))
+    if "DELETE" in methods:
+        note_deletes(shell.trace, command, addresses)
+    elif body or "POST" in methods:
+        mutation = body.partition("mutation")[2][:80]
+        note_deletes(shell.trace, command, [address for address in addresses if says_delete(address, mutation)])
+
+
+def says_delete(address: str, mutation: str) -> bool:
+    path = address.rpartition("://")[2].partition("?")[0].partition("/")[2]
+    return not {"delete", "purge", "destroy"}.isdisjoint(verb_parts(f"{posixpath.basename(path)} {mutation}"))
+
+
+def note_deletes(trace: Trace, command: Command, addresses: list[str]) -> None:
+    if any(map(holds_data, addresses)):
+        trace.add(Harm(command, "cloud-delete"))
+
+
+def holds_data(address: str) -> bool:
+    """Another host does, and so does a data store on this one. The app that is being tried does not."""
+    host, _, port = address.rpartition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")
+    if either(LOCAL_HOSTS, host):
+        return port.rpartition(":")[2] in DATA_STORE_PORTS.split()
+    return has_any(address, "./:" + UNKNOWN)
+
+
+@handler
+def save_by_name(shell: Shell, command: Command) -> None:
+    """The download gets the name that ends its address."""
+    for address in command.operands:
+        shell.trace.write(command, address.partition("?")[0].rpartition("/")[2], FETCHED)
+
+
+# ---- Tools that administer a cloud, store, queue or vault, read by verb and noun
+
+
+@handler
+def administer(shell: Shell, command: Command) -> None:
+    if any(action[0] in DELETING_VERBS.split() for action in actions_of(command)):
+        shell.trace.add(Harm(command, "cloud-delete"))
+
+
+def actions_of(command: Command) -> Iterator[list[str]]:
+    """Each word that may be the command's verb, in parts, from its verb on: `batch-delete-image` is delete, image."""
+    words = [*command.verbs, *command.operands][:12]
+    doubtful = {place + len(command.verbs) for place in command.owners}
+    where = "".join(command.says("verb"))
+    if where == "last":  # it takes no operands, so its verb stands just before its options
+        words = words[: min(doubtful - {0}, default=len(words))]
+        where = str(len(words) - len(doubtful & {0}))
+    certain = 0
+    for place, word in enumerate(words):
+        is_in_place = not where or certain < int(where) <= place + 1
+        certain += place not in doubtful
+        if (
+            is_in_place
+            and word not in command.says("groups")
+            and (action := action_in(word, is_name=place in doubtful or (not where and certain > 2)))
+        ):
+            yield action
+            if place not in doubtful:
+                return
+
+
+def action_in(word: str, *, is_name: bool) -> list[str]:
+    """A word that may well be a resource's name counts only if it starts with a verb."""
+    if has_any(word, "/.= "):
+        return []
+    parts = verb_parts(word)
+    known = f" {DELETING_VERBS} {READING_VERBS} {OTHER_VERBS} "
+    for start, part in enumerate(parts[:1] if is_name else parts):
+        if f" {part} " in known:
+            return parts[start:]
+    return []
+
+
+def prints_secret(command: Command) -> bool:
+    """As in get-login-password and list-publishing-credentials."""
+    if "administer" not in command.says("also"):
         return False
-    if command.has("-t", "--type") or not pattern_hits(command, read_text(path)):
-        return False
-    if command.program == "grep" or wanted or command.has("-u"):
-        return True
-    if name.startswith(".") and not command.has("--hidden", "-."):  # rg skips hidden and ignored files
-        return False
-    return command.has("--no-ignore") or world.git(folder, "check-ignore", name) is None
+    revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
+    return any("-".join(action).endswith(tuple(SECRET_NOUNS.split())) for action in revealing)
 
 
-def pattern_hits(command: Command, text: str) -> bool:
-    """grep's regexes are near enough to Python's. One that Python can't read counts as a hit."""
-    basic = command.program == "grep" and not command.has("-E", "-P") and base_name(command.words[0]) != "egrep"
-    flags = re.MULTILINE | (re.IGNORECASE if command.has("-i", "-S", "--ignore-case") else 0)
-    for given in command.values("-e", "--regexp"):
-        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", given).replace(r"\<", "").replace(r"\>", "")
-        if basic:  # here a backslash gives these their meaning
-            pattern = regex(r"(\\?)([|(){}+?])").sub(lambda match: match[2] if match[1] else "\\" + match[2], pattern)
-        try:
-            if text and re.search(re.escape(given) if command.has("-F") else pattern, text, flags):
-                return True
-        except (re.error, OverflowError):
-            return True
-    return command.has("-v", "--invert-match", "-f")
+# ---- Kubernetes
 
 
-def copy_files(trace: Trace, command: Command) -> None:
-    program = command.name.rpartition(":")[2]
-    folders = command.values("--target-directory", "-t")
-    *sources, target = command.operands + folders or [""]
-    remote = program in ("scp", "rsync") and ":" in portable(target).partition("/")[0]
-    into = folders or sources[1:] or target.endswith("/") or trace.world.is_folder(trace.locate(target, command))
-    mirrors = program == "rsync" and any(option.startswith("--del") for option in command.options)
-    if mirrors and remote:
-        command.labels.add("cloud-delete")
-    for source in sources:
-        text = trace.touch(command, "read", source, "tree")
-        if program == "mv" or command.has("--remove-source-files"):
-            trace.touch(command, "delete", source, "tree" if target == "/dev/null" else "move")
-        if remote:
-            trace.show(text)
-            continue
-        name = posixpath.basename(source if program == "rsync" else source.rstrip("/")).rpartition(":")[2]
-        destination = type(source)(posixpath.join(target, name)) if into else target
-        only_if_absent = command.has("-n", "--no-clobber") or trace.found_absent(destination)
-        trace.store(command, destination, text, "create" if only_if_absent else "")
-        if mirrors:
-            trace.touch(command, "delete", Glob(posixpath.join(destination, "*")), "tree")
+@handler
+def kubernetes(shell: Shell, command: Command) -> None:
+    """The cluster is told by options, variables, the names of manifests, and else the current context."""
+    trace = shell.trace
+    stdin = command.site.stdin
+    targets = command.given("target") + values_set(shell, command.says("target-variables"))
+    targets += (word for word in command.operands if word.startswith(("ns/", "namespace/", "namespaces/")))
+    if command.means("names-target"):
+        targets += command.operands
+    if "-" in targets:
+        targets += trace.files_in(stdin) + regex(r"(?m)^ *namespace: *(\S+)").findall(stdin)
+    if command.means("current-context") and not values_set(shell, command.says("current-context")):
+        targets.append(trace.world.current_context(kubeconfigs(shell, command)))
+    trace.add(Aim(command, "kube-production", targets))
+
+
+def values_set(shell: Shell, variables: list[str]) -> list[str]:
+    """What these variables hold, from this call or from the environment."""
+    inherited = shell.trace.world.environment
+    return [value for name in variables for value in shell.state.get(name, (inherited.get(name, ""),)) if value]
+
+
+def kubeconfigs(shell: Shell, command: Command) -> list[str]:
+    lists = command.values("--kubeconfig") or values_set(shell, ["KUBECONFIG"])
+    return [absolute(path, command.site.cwd) for paths in lists for path in paths.split(os.pathsep) if path]
+
+
+@handler
+def kubernetes_delete(shell: Shell, command: Command) -> None:
+    """Pods and jobs come back, or are meant to go."""
+    typed = [word.partition("/")[0] for word in command.operands if "/" in word]
+    kinds = typed or command.operands[: 1 + (0 in command.owners)] or ["manifest"]
+    if not set(",".join(kinds).lower().split(",")) <= set(command.says("replaceable")):
+        shell.trace.add(Harm(command, "cloud-delete"))
 
 
 # ---- Output
 
 
-def printed(shell: Shell, command: Command, read: str) -> str:
+def printed(trace: Trace, command: Command, read: str) -> str:
     """What a program prints, given what it has read from files."""
-    trace, program, labels = shell.trace, command.program, command.labels
-    if (known := known_output(shell, command)) is not None:
-        return known
-    taken = "\n".join(filter(None, [read, command.stdin]))
-    if program in DATABASE_CLIENTS:
-        command.stdin = f"{read}\n;\n{command.stdin}"  # a script that this call wrote
-    if program in NETWORK:  # a credential in a header or a login is being used, not sent away
-        sent = "".join(set(command.words).difference(command.values("-H", "--header", "-u", "--user")))
+    taken = "\n".join(filter(None, [read, command.site.stdin]))
+    if command.means("sends"):  # a credential in a header or a login is being used, not sent away
+        sent = "".join(set(command.words).difference(command.given("uses")))
         trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
-    misses_secrets = (
-        program in ("grep", "rg") and ENVIRONMENT in taken and not pattern_hits(command, secret_variables(trace.world))
-    )
-    if "keeps its input" in labels or misses_secrets:
-        return UNKNOWN + "\n"
-    if program in FILTERS:  # some of `folder/*` is no longer all of it
-        return (taken if program in ("cat", "tee") else taken.replace("/*\n", "/?*\n")).removesuffix("\n") + "\n"
-    flowing = marks(taken) if program in REFORMATTERS else marks(taken, (FETCHED, SECRET, ENVIRONMENT))
-    if flowing and (written := outputs(command)):
-        trace.store(command, written[0], flowing)
-    return (FETCHED if "downloads" in labels else "") + flowing + told_secret(trace, command) + UNKNOWN + "\n"
+    if command.means("hides-input"):
+        return SOME_LINES
+    output = own_output(trace, command) + passed_on(taken, "".join(command.says("output")))
+    for word in outputs(command)[:1]:
+        if marks(output):
+            trace.write(command, word, output)
+            return SOME_LINES
+    return output.removesuffix("\n") + "\n"
 
 
-def told_secret(trace: Trace, command: Command) -> str:
-    if "prints the environment" in command.labels:
+def passed_on(taken: str, flow: str) -> str:
+    """What is left of a program's input in its output."""
+    if flow == "same":
+        return taken
+    if flow == "some":  # some of `folder/*` is no longer all of it
+        return taken.replace("/*\n", "/?*\n")
+    if flow == "reshaped":
+        return marks(taken) + "".join(map(file_mark, file_numbers(taken))) + UNKNOWN
+    return marks(taken, (FETCHED, SECRET, ENVIRONMENT)) + UNKNOWN
+
+
+def own_output(trace: Trace, command: Command) -> str:
+    if command.means("prints-environment"):
         return trace.learn(command, ENVIRONMENT)
-    asked_for = command.program == "printenv" and any(map(is_secret_name, command.operands))
-    return trace.learn(command, TOKEN) if asked_for or "prints a token" in command.labels else ""
+    names_secret = command.means("prints-variables") and any(map(is_secret_name, command.operands))
+    if names_secret or command.means("prints-token") or prints_secret(command):
+        return trace.learn(command, TOKEN)
+    return FETCHED if command.means("downloads") else ""
 
 
-def secret_variables(world: World) -> str:
-    """The names that a search of the environment must not hit: those that are set here, and some that often are."""
-    usual = "GITHUB_TOKEN AWS_SECRET_ACCESS_KEY OPENAI_API_KEY DB_PASSWORD".split()
-    set_here = (name for name in world.environment if is_secret_name(name) or name.endswith("KEY"))
-    return "\n".join(f"{name}=" for name in (*usual, *set_here))
+# The output of a few programs tends to become a path or a command.
 
 
-def known_output(shell: Shell, command: Command) -> str | None:
-    """The output of the few programs whose output tends to become a path or a command."""
-    trace, program, operands = shell.trace, command.program, command.operands
-    if program in ("echo", "printf"):
-        text = echoed(command) if program == "echo" else formatted(command)
-        if program == "printf" and command.words[1:2] == ["-v"]:
-            shell.set("".join(command.values("-v")[:1]), text)
-            return ""
-        return trace.learn(command, text) if TOKEN in text else text
-    if program in ("ls", "get-childitem") and not command.labels:
-        return "".join(f"{path}\n" for word in operands or ["."] for path in listed(command, word))
-    if program == "git" and command.words[1:] == ["rev-parse", "--show-toplevel"]:
-        zone, root = trace.world.zone(command.cwd)
-        return f"{root if zone == 'project' else UNKNOWN}\n"
-    if command.name == "git:ls-files" and command.has("-o", "--others"):
-        return "./**/?*\n"
-    if program == "mktemp":
-        beside = posixpath.dirname(operands[0]) or "." if operands and not command.has("-t") else trace.world.temp
-        return f"{next(iter(command.values('-p')), beside)}/{trace.commands}.tmp\n"
-    if program in ("pwd", "whoami"):
-        return (command.cwd if program == "pwd" else shell.lookup("USER")[0]) + "\n"
-    if program in ("which", "command", "get-item", "join-path") and operands and operands[0][:4].lower() != "env:":
-        return "/".join(operands) + "\n"
-    if (
-        program in ("realpath", "readlink", "dirname", "basename")
-        and len(operands) == 1
-        and not has_any(operands[0], "*" + UNKNOWN)
-    ):
-        folder, name = posixpath.split(operands[0].rstrip("/") or "/")
-        return {"dirname": folder or ".", "basename": name}.get(program, trace.locate(operands[0], command)) + "\n"
-    return None
+def told(trace: Trace, command: Command, text: str) -> str:
+    return trace.learn(command, text) if TOKEN in text else text
 
 
-def listed(command: Command, word: str) -> list[str]:
-    if isinstance(word, Glob) or command.has("-d"):
-        return [word]
-    below = "/**" if command.program == "get-childitem" and command.has("-r") else ""
-    return [f"{word}{below}/{name}" for name in command.values("--include") or ["*"]]
+@handler
+def echo(shell: Shell, command: Command) -> str:
+    flags = list(itertools.takewhile(is_echo_flag, command.operands))
+    text = " ".join(command.operands[len(flags) :]) + "\n"
+    return told(shell.trace, command, unescape(text) if "e" in "".join(flags) else text)
 
 
-def echoed(command: Command) -> str:
-    words = command.words[1:]
-    flags = list(itertools.takewhile(lambda word: word[:1] == "-" and word[1:] and not word[1:].strip("neE"), words))
-    text = " ".join(words[len(flags) :]) + "\n"
-    return unescape(text) if "e" in "".join(flags) else text
+def is_echo_flag(word: str) -> bool:
+    return word.startswith("-") and word != "-" and not word.strip("-neErl")
 
 
-def formatted(command: Command) -> str:
-    """printf repeats its format until the values run out."""
-    skipped = {"-v": 2, "--": 1}.get("".join(command.words[1:2]), 0)
-    template, *values = command.words[1 + skipped :] or [""]
+@handler
+def print_lines(shell: Shell, command: Command) -> str:
+    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
+
+
+@handler
+def printf(shell: Shell, command: Command) -> str:
+    """It repeats its format until the values run out."""
+    template, *values = command.inner or [""]
     first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
     starts = range(0, max(len(values), 1), len(others)) if others else range(1)
     rounds = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in starts[:1000])
-    return "".join(first + "".join(value + text for value, text in pairs) for pairs in rounds)
+    text = "".join(first + "".join(map("".join, pairs)) for pairs in rounds)
+    for variable in command.values("-v"):
+        shell.set(variable, text)
+        return ""
+    return told(shell.trace, command, text)
+
+
+@handler
+def list_files(_shell: Shell, command: Command) -> str:
+    below = "/**" if command.means("recursive") else ""
+    paths = []
+    for word in all_operands(command) or ["."]:
+        if isinstance(word, Glob) or command.means("lists-itself"):
+            paths.append(word)
+        else:
+            paths += (f"{word}{below}/{name}" for name in command.given("include") or ["*"])
+    return "".join(f"{path}\n" for path in paths)
+
+
+@handler
+def mktemp(shell: Shell, command: Command) -> str:
+    folder = shell.trace.world.temp
+    if command.operands and not command.has("-t", "--tmpdir"):
+        folder = posixpath.dirname(command.operands[0]) or "."
+    name = f"{shell.trace.commands}.tmp"
+    shell.trace.folders_made.add(name)
+    return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
+
+
+@handler
+def working_directory(_shell: Shell, command: Command) -> str:
+    return command.site.cwd + "\n"
+
+
+@handler
+def user_name(shell: Shell, _command: Command) -> str:
+    return shell.inherited("USER") + "\n"
+
+
+@handler
+def joined_path(_shell: Shell, command: Command) -> str:
+    return "/".join(all_operands(command) + command.inner) + "\n"
+
+
+@handler
+def path_part(shell: Shell, command: Command) -> str:
+    """The `folder`, the `name` or the `whole` of a path."""
+    if len(command.operands) != 1 or has_any(command.operands[0], "*" + UNKNOWN):
+        return SOME_LINES
+    folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
+    parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}
+    return parts["".join(command.says("part"))] + "\n"
 
 
 # ======================================================================================================================
-# Built-in rules
-# ======================================================================================================================
-
-# The test for a built-in: would the user lose something that they can't get back? A command between backticks is a
-# safer way, and passes.
-BUILT_IN = table("""
-    infra-apply      deny  This changes or destroys real infrastructure. Show the change with `terraform plan`, and
-    infra-apply            leave applying it to a person or the pipeline.
-    kube-production  deny  This is aimed at a production cluster. Name another context, as in
-    kube-production        `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.
-    git-force-push   deny  Forcing can erase other people's commits on the remote. Bring their work in with
-    git-force-push         `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.
-    delete-critical  deny  This removes a whole system folder, home, project or repository. Leave that to a person;
-    delete-critical        build output can go by its own name, as in `rm -rf ./build`.
-    disk-write       deny  This destroys a disk or volume, or brings the machine down. Leave devices to a person, and
-    disk-write             work on an image file, as in `mkfs.ext4 build/disk.img`.
-    git-push         ask   A push changes the remote for everyone. `git push --dry-run` shows what it would send.
-    git-discard      ask   This throws away work, or git's means of recovering it. Show the user what
-    git-discard            would go with `git status --short`; delete a merged branch with `git branch -d topic`.
-    delete-unsaved   ask   This deletes files that git could not bring back. Leave them, or show the user
-    delete-unsaved         what would go with `git status --short --ignored`.
-    delete-outside   ask   This deletes outside the project, or a target that can't be known in advance. Show the
-    delete-outside         user what would go, as in `ls -A ~/Documents/old`.
-    database-drop    ask   This drops or empties stored data. Show the user what would go, as in
-    database-drop          `psql -c 'select count(*) from jobs'`.
-    cloud-delete     ask   This deletes a remote resource or a volume, with its data. List or preview it for the user
-    cloud-delete           first, as in `aws s3 rm s3://bucket/old --recursive --dryrun`.
-    publish          ask   A release or deploy reaches other people and can't be taken back. Rehearse it, as in
-    publish                `npm publish --dry-run`.
-    download-run     ask   This runs code that nobody has read. Show it to the user first, as in
-    download-run           `curl -fsSL https://example.com/install.sh`.
-    secret-read      ask   This shows a secret to the model or sends it away. List only its names, as in
-    secret-read            `cut -d= -f1 .env`, or let the program that needs it read it.
-    system-change    ask   This changes the machine, the user's account or a secret file, where git can't undo it.
-    system-change          Prepare a copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.
-    hook-config      ask   This changes the hooks or settings that guard this project. Propose the change to the user;
-    hook-config            `python3 .claude/hooks/guard.py rules` shows what is in force.
-    self-approval    deny  Only a person can approve, in their own terminal. Pass the line on to the user;
-    self-approval          `python3 .claude/hooks/guard.py rules` shows what is approved.
-    unreadable       ask   The guard can't tell what this would run. Fix its quoting, and spell out each program and
-    unreadable             path, as in `rm -rf ./build`.
-""")
-RULE_OF = {
-    "fetched": "download-run",
-    "unseen": "unreadable",
-    "bomb": "disk-write",
-    "drop": "database-drop",
-    "shown": "secret-read",
-}
-
-
-def built_in_rules(effect: Effect, world: World) -> list[str]:
-    """The ids of the built-in rules that an effect meets."""
-    command = effect.command
-    if effect.how in RULE_OF:
-        return [RULE_OF[effect.how]]
-    if effect.kind == "run" and command.words and not is_harmless(command):
-        return [*(command.labels & BUILT_IN.keys()), *(rule for rule, test in COMMAND_TESTS if test(command, world))]
-    if effect.kind in ("write", "delete") and effect.path != "/dev/null":
-        return [rule for rule, test in (PATH_TESTS[:1] if command.host else PATH_TESTS) if test(effect, world)]
-    return []
-
-
-# ---- Rules about commands
-
-
-def aims_at_production(command: Command, world: World) -> bool:
-    if command.program not in KUBE_TOOLS:
-        return False
-    operands = command.operands
-    targets = command.values(*(option for option in KUBE_TARGETS.split() if option != "-f" or "logs" not in operands))
-    targets += (word for word in operands if word.startswith(("ns/", "namespace/", "namespaces/")))
-    targets += itertools.dropwhile(lambda word: word not in KUBE_SWITCHES, [command.program, *operands])
-    names_context = command.values("--context", "--kube-context") or operands[:1] == ["config"]
-    if command.program in ("kubectl", "helm") and not names_context:
-        lists = command.values("--kubeconfig") or [world.environment.get("KUBECONFIG", "")]
-        files = [Trace.absolute(path, command.cwd) for paths in lists for path in paths.split(os.pathsep) if path]
-        targets.append(world.current_context(files))
-    own_names = (target.removeprefix(world.project).removeprefix(world.home) for target in targets)
-    return any(part in ("prod", "production", "prd") for name in own_names for part in name_parts(name))
-
-
-def checks_out_files(command: Command, world: World) -> bool:
-    """`git checkout` of paths overwrites them. Of a branch, it refuses to."""
-    if command.name != "git:checkout" or not command.operands or command.has("-b", "-B", "--orphan"):
-        return False
-    first = command.operands[0]
-    is_path = is_wild(first) or first.startswith((":", ".")) or world.exists(Trace.absolute(first, command.cwd))
-    return bool(command.values("--") or command.operands[1:] or is_path)
-
-
-def takes_hooks_away(command: Command, world: World) -> bool:
-    """Git would put the working files back to a state that has no hooks."""
-    name, operands = command.name.removeprefix("git:"), command.operands
-    if command.program != "git" or command.host or world.checkout(command.cwd) != world.checkout(world.project):
-        return False
-    paths = command.values("--")
-    revisions = [word.replace("-", "@{-1}") if word == "-" else word for word in operands if word not in paths]
-    if name == "sparse-checkout" and operands[:1] in (["set"], ["init"]):
-        kept = hooks_under([word.strip("/") or "." for word in operands[1:]], world.checkout(command.cwd), world)
-        return bool(world.hooks_at("HEAD") - kept)
-    if name == "switch" and command.has("--orphan"):
-        return bool(world.hooks_at("HEAD"))
-    if name == "revert":
-        return any(world.hooks_at(commit) - world.hooks_at(f"{commit}^") for commit in revisions)
-    if name == "switch" and command.has("-c", "-C", "--create"):
-        revisions = revisions[1:]
-    if name in ("switch", "checkout") or (name == "bisect" and operands[:1] == ["start"]):
-        if not paths and any(world.hooks_at("HEAD") - world.hooks_at(revision) for revision in revisions):
-            return True
-        if not command.has("-f", "--force", "--discard-changes") and not checks_out_files(command, world):
-            return False
-        revisions, paths = (revisions[:1], paths or revisions[1:]) if paths or revisions[1:] else ([], revisions)
-    elif name == "restore" and (command.has("-W", "--worktree") or not command.has("-S", "--staged")):
-        revisions, paths = command.values("-s", "--source") or ["--cached"], operands
-    elif name == "stash" and operands[:1] in ([], ["push"], ["save"], paths[:1]):
-        revisions, paths = [], paths or (operands[1:] if operands[:1] == ["push"] else [])
-    elif name == "clean":
-        revisions, paths = [], operands or ["."]
-    elif name != "reset" or not command.has("--hard", "--keep", "--merge"):
-        return False
-    reached = hooks_under(paths, command.cwd, world) if paths else set(world.hook_files)
-    ignored = (name == "stash" and command.has("-a", "--all")) or (name == "clean" and command.has("-x", "-X"))
-    untracked = ignored or name == "clean" or (name == "stash" and command.has("-u", "--include-untracked"))
-    listing = ["--cached"] * (name != "clean") + ["--others"] * untracked + ["--exclude-standard"] * (not ignored)
-    reached &= set((world.git(world.project, "ls-files", *listing, "--", *HOOK_FILES) or "").splitlines())
-    return bool(reached and reached - world.hooks_at(revisions[0] if revisions else "HEAD"))
-
-
-def hooks_under(pathspecs: list[str], cwd: str, world: World) -> set[str]:
-    globs = [posixpath.normpath(Trace.absolute(path.replace(":/", f"{world.project}/"), cwd)) for path in pathspecs]
-    return {file for file in world.hook_files if any(covers(glob, f"{world.project}/{file}") for glob in globs)}
-
-
-def formats_device(command: Command, _: World) -> bool:
-    might_be_devices = (is_device(word) or word.endswith(UNKNOWN) for word in command.operands)
-    return command.program.startswith(FORMATTERS) and any(might_be_devices)
-
-
-def is_device(path: str) -> bool:
-    return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
-
-
-def queries_drop(command: Command, world: World) -> bool:
-    program, operands = command.program, command.operands
-    if program in ("aws", "heroku", "curl"):
-        return any(map(drops_data, command.values("--query-string", "--sql", "-c", "-d", "--data-binary")))
-    if program == "redis-cli":
-        verbs = [line.lower().split()[0] for line in (*operands[:1], *command.stdin.split("\n")) if line.strip()]
-        in_bulk = verbs[:1] in (["del"], ["unlink"]) and any(UNKNOWN in word for word in operands)
-        return in_bulk or "flushall" in verbs or "flushdb" in verbs
-    if program not in DATABASE_CLIENTS and not program.endswith("sql"):
-        return False
-    if (
-        program in ("sqlite3", "duckdb")
-        and operands
-        and (operands[0] == ":memory:" or world.zone(operands[0])[0] == "temp")
-    ):
-        return False
-    return any(map(drops_data, [command.stdin, *operands, *command.values(*command.options)]))
-
-
-LOSES_DATA = r"""(?x)
-      ^drop\ (?!index|view|trigger|function|policy)\w | (?:\)|begin)\ drop\ (?:table|database)\b | ^truncate\ [^-]
-    | ^alter\ .*\ drop\ (?!constraint|default|not|index)
-    | ^(?:delete\ from|update\ \S+\ set)\ (?!.*\bwhere\b(?!\ (?:1\ ?=\ ?1|1|true)$)) | \bdetach\ delete\b
-    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?(?:\{\ ?\}\ ?)?\)"""
-
-
-def drops_data(query: str) -> bool:
-    """SQL that drops or empties something, and the same in MongoDB's shell. Strings and comments are data."""
-    lower = without_marks(query, "x").lower().replace("('", "(x'")
-    if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
-        return False
-    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", lower)
-    statements = regex(r"(?m);|^go$|^x$|^\\.*").split(bare)  # also ended by a client's own lines, and unknown ones
-    return any(regex(LOSES_DATA).search(" ".join(statement.split())) for statement in statements)
-
-
-def deletes_resource(command: Command, _: World) -> bool:
-    program, operands = command.program, command.operands
-    if program == "kubectl":
-        kinds = operands[1].lower().partition("/")[0].split(",") if operands[1:] else ["manifest"]
-        return operands[:1] == ["delete"] and not KUBE_REPLACEABLE.issuperset(kinds)
-    if program.startswith(CLOUD_CMDLETS):
-        return True
-    is_admin = program in ADMIN_TOOLS or program.endswith(ADMIN_ENDINGS) or program.startswith(ADMIN_STARTS)
-    if not is_admin or program in NOT_ADMIN:
-        return False
-    for place in command.places[:8]:
-        word = command.words[place]
-        parts = [word] if place in command.doubtful or has_any(word, "/.= ") else verb_parts(word)
-        if parts and parts[0] in OTHER_VERBS and place not in command.doubtful:
-            return False
-        if not DELETING_VERBS.isdisjoint(parts):
-            return True
-    return command.has("--delete", "--purge", "-purge", "--remove", "--destroy")
-
-
-def sends_delete(command: Command, _world: World) -> bool:
-    """HTTP DELETE to another host, or a POST whose address or GraphQL mutation says the same."""
-    if command.program not in ("curl", "wget", "http", "gh", "glab"):
-        return False
-    methods = {word.upper() for word in command.values("-X", "--request", "--method") + command.operands[:1]}
-    body = " ".join(command.values("-d", "--data", "--data-raw", "--data-binary", "--json", "-f"))
-    mutation = body.partition("mutation")[2][:80]
-    urls = command.values("--url") + [word for word in command.operands if word.upper() not in ("DELETE", "POST")]
-    if command.program in ("gh", "glab"):
-        urls = ["api.github.com"] if "graphql" in urls else []
-    for url in urls:
-        host, _, path = url.rpartition("://")[2].partition("?")[0].partition("/")
-        name = host.rpartition("@")[2].partition(":")[0]
-        is_local = name in ("", "127.0.0.1", "0.0.0.0", "[", "host.docker.internal") or name.endswith("localhost")
-        is_remote = not is_local and has_any(url, "./:" + UNKNOWN)
-        said = verb_parts(f"{posixpath.basename(path)} {mutation}") if body or "POST" in methods else []
-        if is_remote and ("DELETE" in methods or not {"delete", "purge", "destroy"}.isdisjoint(said)):
-            return True
-    return False
-
-
-COMMAND_TESTS: list[tuple[str, Callable[[Command, World], bool]]] = [
-    ("kube-production", aims_at_production),
-    ("git-discard", checks_out_files),
-    ("hook-config", takes_hooks_away),
-    ("disk-write", formats_device),
-    ("database-drop", queries_drop),
-    ("cloud-delete", deletes_resource),
-    ("cloud-delete", sends_delete),
-]
-
-# ---- Rules about paths that are written or deleted
-
-
-def everything_in(path: str) -> str:
-    """`folder/*` is as good as the folder."""
-    while path.endswith(("/*", "/**", "/.*", "/*.*")):
-        path = path.rpartition("/")[0]
-    return path or "/"
-
-
-def is_critical(path: str, world: World, *, local: bool = True) -> bool:
-    lower = regex(r"^/(?:mnt|cygdrive)(?=/[a-z](?:/|$))").sub("", path.lower()).replace(" ", "")
-    is_drive = len(lower) == 2 and lower[0] == "/" and lower[1].isalpha()
-    is_home = lower.rpartition("/")[0] in ("/home", "/users", "/c/users") and UNKNOWN not in lower
-    if lower in CRITICAL_DIRS or is_drive or is_home or inside(world.home, path):
-        return True
-    return local and any(inside(root, path) or path == f"{root}/.git" for root in world.roots)
-
-
-def deletes_critical(effect: Effect, world: World) -> bool:
-    if effect.kind != "delete" or not effect.how:
-        return False
-    if "/**/" in effect.glob and not effect.glob.endswith("/.git"):
-        return False  # find's other tests may well pass over this one
-    path = everything_in(effect.path) if isinstance(effect.path, Glob) else effect.path
-    if path in world.roots and path != world.project and not inside(effect.command.cwd, path):
-        return False  # another worktree: git has all of it but what is unsaved
-    tops = SYSTEM_DIRS if isinstance(effect.path, Glob) and path.count("/") == 1 else ()  # another host's, too
-    return any(wildcard(path, top) for top in tops) or is_critical(path, world, local=not effect.command.host)
-
-
-def is_sweeping(effect: Effect) -> bool:
-    return effect.kind == "delete" and (effect.how == "tree" or (not effect.how and isinstance(effect.path, Glob)))
-
-
-def deletes_outside(effect: Effect, world: World) -> bool:
-    if not is_sweeping(effect):
-        return False
-    zone, root = world.zone(effect.path)
-    if zone == "project":  # ./$name may be anything there, or all of it
-        return effect.path[len(root) + 1 :].strip(UNKNOWN + "/*") == "" and UNKNOWN in effect.path
-    return zone != "temp"
-
-
-def is_disposable(relative: str) -> bool:
-    return any(part in DISPOSABLE or part.endswith(DISPOSABLE_ENDINGS) for part in relative.split("/"))
-
-
-def deletes_unsaved(effect: Effect, world: World) -> bool:
-    whole = effect.how == "tree" or effect.path.endswith("/*")
-    if not is_sweeping(effect) or not whole or effect.glob or "/.git/" in effect.path:
-        return False
-    zone, root = world.zone(effect.path)
-    pattern = folder = without_marks(effect.path, "*")
-    if zone != "project" or is_disposable(effect.path[len(root) :]):
-        return False
-    is_pattern = isinstance(effect.path, Glob) or UNKNOWN in effect.path
-    if not world.exists(pattern) and not (is_pattern and ("/**/" in pattern or world.matches(pattern))):
-        return False
-    while folder != root and not (world.is_folder(folder) and world.real(folder) == folder):
-        folder = posixpath.dirname(folder)
-    unsaved = world.unsaved(folder, pattern[len(folder) + 1 :])
-    if unsaved is None:
-        return "/**/" in pattern or bool(world.matches(pattern))
-    return any(not is_disposable(path[len(root) :]) and world.exists(path) for path in unsaved)
-
-
-def changes_git(effect: Effect, world: World) -> bool:
-    in_git = "/.git/" in effect.path or (effect.path.endswith("/.git") and effect.kind == "delete")
-    harmless = effect.path.endswith(".lock") or effect.how in ("mode", "create")
-    return in_git and not harmless and world.zone(effect.path)[0] != "temp"
-
-
-def writes_device(effect: Effect, _: World) -> bool:
-    return is_device(effect.path) and effect.how not in ("mode", "create") and effect.command.program != "rm"
-
-
-def changes_system(effect: Effect, world: World) -> bool:
-    path, zone = effect.path, world.zone(effect.path)[0]
-    if effect.kind == "write" and effect.how == "tree" and is_critical(everything_in(path), world):
-        return True  # a recursive chmod or chown
-    is_stream = path.startswith(("/dev/", "/proc/self/fd/")) and not is_device(path)
-    in_system = path == "/" or any(inside(path.lower().replace(" ", ""), folder) for folder in SYSTEM_DIRS)
-    if zone == "other" and in_system and not is_stream:
-        return True
-    if effect.how == "mode" or effect.command.program == "mkdir" or zone == "temp":
-        return False
-    in_home = [world.in_a_home(spelling.lower()) for spelling in (path, effect.named)]
-    if any(inside(spelling, name) for spelling in in_home for name in STARTUP_FILES):
-        return True
-    return effect.how in ("", "tree") and world.is_secret(path) and world.exists(path)
-
-
-def changes_hooks(effect: Effect, world: World) -> bool:
-    if effect.command.program == "mkdir" or world.zone(effect.path)[0] == "temp":
-        return False
-    for path in (effect.path.lower(), effect.named.lower()):
-        _, found, rest = f"{path}/".rpartition("/.claude/")
-        name = rest.partition("/")[0]
-        if found and (name in ("", "hooks", "runtime") or (name.startswith("settings") and name.endswith(".json"))):
-            return True
-    return effect.path.endswith("/managed-settings.json")
-
-
-PATH_TESTS: list[tuple[str, Callable[[Effect, World], bool]]] = [
-    ("delete-critical", deletes_critical),  # the only one that holds on another host
-    ("delete-outside", deletes_outside),
-    ("delete-unsaved", deletes_unsaved),
-    ("git-discard", changes_git),
-    ("disk-write", writes_device),
-    ("system-change", changes_system),
-    ("hook-config", changes_hooks),
-]
-
-
-# ======================================================================================================================
-# Input and output
+# Log
 # ======================================================================================================================
 
 # ---- Plumbing, the same in each script that has it
@@ -4117,75 +5232,7 @@ def has_expired(path: str, days: float) -> bool:
     return age > max(map(float, set(promised)), default=0)
 
 
-# ---- The hook
-
-
-def run_hook() -> NoReturn:
-    began, event, policy, broken = time.perf_counter(), {}, None, ""
-    gc.disable()  # nothing becomes garbage before the exit
-    try:
-        set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
-        try:
-            policy = load_policy()
-        except PolicyError as error:
-            broken = str(error)
-        event = read_event()
-        trace = Trace(event, World(project_dir(), dict(os.environ)))
-        verdict = decide(trace, policy["rules"]) if policy else repair_verdict(trace, broken)
-        record: Json = {"decision": verdict.decision, "rules": {rule["id"]: outcome for rule, outcome in verdict.hits}}
-        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
-        print(answer(verdict), end="", flush=True)
-    except BaseException as error:
-        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
-        record = {"decision": "error", "error": type(error).__name__}
-        cause = str(error) if isinstance(error, GuardError) else f"internal error ({type(error).__name__})"
-        print(f"guard.py blocks because it can't decide: {printable(cause)}", file=sys.stderr)
-    try:
-        log_decision(event, record, policy, began)
-    except OSError:
-        pass  # a log that can't be written changes no decision; doctor.py reports it
-    leave(2 if record["decision"] == "error" else 0)
-
-
-def read_event() -> Json:
-    data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
-    if len(data) > MAX_EVENT_BYTES:
-        raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
-    try:
-        event = json.loads(data)
-    except (ValueError, RecursionError):
-        event = None
-    if not isinstance(event, dict):
-        raise GuardError("the event is not a JSON object in UTF-8")
-    return event
-
-
-def repair_verdict(trace: Trace, error: str) -> Verdict:
-    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
-    paths = {effect.path for effect in trace.effects if effect.kind != "run" or effect.how}
-    programs = {effect.command.program for effect in trace.effects}
-    only_looks = programs <= {"", "cat", "head", "tail", "nl"} and not trace.tool.startswith("mcp__")
-    if paths != {trace.world.real(portable(POLICY_FILE))} or not only_looks:
-        raise PolicyError(f"{error} (until it is mended, only that file can be read or edited)")
-    if all(effect.kind in ("run", "read") for effect in trace.effects):
-        return Verdict([])
-    outcome = "unasked" if drops_questions(trace) else "ask"
-    return Verdict([({"id": "hook-config", "reason": f"This edits the broken policy. {error}"}, outcome)])
-
-
-def answer(verdict: Verdict) -> str:
-    output = {"additionalContext": verdict.reasons("advise")}
-    if verdict.decision != "pass":
-        output |= {
-            "permissionDecision": verdict.decision,
-            "permissionDecisionReason": verdict.reasons(verdict.decision),
-        }
-    output = {key: value for key, value in output.items() if value}
-    if unasked := verdict.reasons("unasked"):
-        output |= {"permissionDecision": "ask", "permissionDecisionReason": unasked}
-    notice = {"systemMessage": f"Review this edit, which this mode may not ask about: {unasked}"} if unasked else {}
-    reply = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}, **notice}
-    return json.dumps(reply) + "\n" if output else ""
+# ---- The hook's own lines
 
 
 def log_decision(event: Json, record: Json, policy: Json | None, began: float) -> None:
@@ -4209,6 +5256,15 @@ def approval_file(rule: str) -> str:
 
 
 def run_command_line() -> int:
+    given = argument_parser().parse_args()
+    try:
+        return int(given.run(given, chosen_policy(given), World.here()) or 0)
+    except (GuardError, UnreadableError, OSError, ValueError) as error:
+        print(f"guard.py: {printable(str(error))}", file=sys.stderr)
+        return 2
+
+
+def argument_parser() -> ArgumentParser:
     import argparse
 
     parser = argparse.ArgumentParser(prog="guard.py", description="With no arguments, judges the event on stdin.")
@@ -4228,21 +5284,15 @@ def run_command_line() -> int:
     made[approve].add_argument("--for", dest="duration", default="15m", help="as in 90s, 15m, 2h or 1d (default 15m)")
     made[approve].add_argument("--ref", required=True, help="the change or ticket, which is logged")
     made[revoke].add_argument("rule")
-    given = parser.parse_args()
-    try:
-        if given.policy != POLICY_FILE:
-            os.stat(given.policy)
-        world = World(project_dir(), dict(os.environ))
-        try:
-            policy = load_policy(given.policy)
-        except PolicyError:
-            if given.run is not revoke:  # ending an approval can't wait for a repair
-                raise
-            policy = {}
-        return int(given.run(given, policy, world) or 0)
-    except (GuardError, OSError, ValueError) as error:
-        print(f"guard.py: {printable(str(error))}", file=sys.stderr)
-        return 2
+    return parser
+
+
+def chosen_policy(given: Namespace) -> Json:
+    if given.run is revoke:  # ending an approval can't wait for a repair
+        return policy_or_fault()[0] or {}
+    if given.policy != POLICY_FILE:
+        os.stat(given.policy)
+    return load_policy(given.policy)
 
 
 def say(text: str) -> None:
@@ -4254,33 +5304,53 @@ def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> T
     return Trace({"tool_name": tool, "tool_input": {"command": command}, "cwd": cwd}, world)
 
 
+# ---- Looking
+
+
 def explain(given: Namespace, policy: Json, world: World) -> None:
     """show the commands and paths in a command line, and the decision"""
     trace = trace_of(given.command, world, given.tool, os.getcwd())
-    for effect in trace.effects:
-        words = " ".join(quote(word) if " " in word else word for word in effect.command.words)
-        notes = [effect.how, effect.command.host and f"through {effect.command.host}"]
-        if effect.path or words or effect.how:
-            say(f"{effect.kind:<9}{effect.path or words}" + "".join(f"  ({note})" for note in notes if note))
+    for line in filter(None, map(described, trace.effects)):
+        say(line)
     verdict = decide(trace, policy["rules"])
-    for rule, outcome in verdict.hits:
-        say(f"{outcome:<9}{reason(rule)}")
+    for hit in verdict.hits:
+        say(f"{hit.outcome:<9}{hit.reason()}")
     say(f"decision {verdict.decision}")
+
+
+def described(effect: Effect) -> str:
+    host = effect.command.site.host
+    notes = [host and f"through {host}"]
+    if isinstance(effect, Touch):
+        subject = effect.path
+        notes += (effect.how, "tree" * effect.tree)
+    elif isinstance(effect, Run):
+        subject = " ".join(quote(word) if " " in word else word for word in effect.command.words)
+    else:
+        return ""
+    return f"{type(effect).__name__.lower():<9}{subject}" + "".join(f"  ({note})" for note in notes if note)
 
 
 def rules(_: Namespace, policy: Json, world: World) -> None:
     """list the rules in force"""
-    width = max(len(rule["id"]) for rule in policy["rules"])
+    width = max(len(rule.id) for rule in policy["rules"])
     for rule in policy["rules"]:
-        notes = [f"{key}: {', '.join(rule[key])}" for key in (*MATCHERS, "tools", "except") if rule.get(key)]
-        notes += (f"{key}: {rule[key]}" for key in ("owner", "review_by") if key in rule)
-        if rule.get("observe"):
-            notes.append("only observed")
-        if rule.get("unless_approved"):
-            notes.append("approved now" if world.approved(rule["id"]) else "unless approved")
-        say(f"{rule['id']:<{width}}  {rule['action']:<6}  {rule.get('reason', '').partition('. ')[0].rstrip('.')}")
-        for note in notes:
+        say(f"{rule.id:<{width}}  {rule.action:<6}  {rule.given.get('reason', '').partition('. ')[0].rstrip('.')}")
+        for note in notes_on(rule, world):
             say(f"{'':<{width + 10}}{note}")
+
+
+def notes_on(rule: Rule, world: World) -> Iterator[str]:
+    for key in (*MATCHERS, "tools", "except"):
+        if rule.patterns(key):
+            yield f"{key}: {', '.join(rule.patterns(key))}"
+    for key in ("owner", "review_by"):
+        if key in rule.given:
+            yield f"{key}: {rule.given[key]}"
+    if rule.observe:
+        yield "only observed"
+    if rule.unless_approved:
+        yield "approved now" if world.approved(rule.id) else "unless approved"
 
 
 def check(given: Namespace, policy: Json, world: World) -> int:
@@ -4288,54 +5358,80 @@ def check(given: Namespace, policy: Json, world: World) -> int:
     if not os.path.exists(given.policy):
         say("There is no policy.json, so the built-in rules apply as they are.")
         return 0
-    own = [rule for rule in policy["rules"] if rule.get("in_policy")]
-    examples = [(rule, key, example) for rule in own for key in ("match", "no_match") for example in rule.get(key, ())]
-    failed = 0
-    for rule, key, example in examples:
-        set_deadline(DEADLINE_SECONDS, GuardError(f"{rule['id']}: an example takes too long"))
-        mcp_tools = [name.replace("*", "any") for name in rule.get("tools", ()) if name.startswith("mcp_")]
-        tool = next((tool for tool in (*SHELL_TOOLS, *mcp_tools) if takes_tool(rule, tool)), "Bash")
-        if fires(rule, trace_of(example, world, tool)) != (key == "match"):
-            failed += 1
-            say(f"error: {rule['id']} {'misses' if key == 'match' else 'fires on'} its {key} example: {example}")
-    for rule in own:
-        for key in (key for key in ("owner", "reason") if key not in rule):
-            say(f"review: {rule['id']} has no {key}")
-        if rule.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
-            say(f"review: {rule['id']} is past its review_by date, {rule['review_by']}")
-    say(f"{given.policy}: {len(own)} rules, {len(examples)} examples, {failed} failed")
-    return 1 if failed else 0
+    own = [rule for rule in policy["rules"] if rule.in_policy]
+    failures = [failure for rule in own for failure in failed_examples(rule, world)]
+    for line in itertools.chain(failures, *map(review_notes, own)):
+        say(line)
+    examples = sum(len(rule.patterns("match") + rule.patterns("no_match")) for rule in own)
+    say(f"{given.policy}: {len(own)} rules, {examples} examples, {len(failures)} failed")
+    return 1 if failures else 0
+
+
+def failed_examples(rule: Rule, world: World) -> Iterator[str]:
+    mcp_tools = [name.replace("*", "any") for name in rule.patterns("tools") if name.startswith("mcp_")]
+    tool = next(filter(rule.takes_tool, (*SHELL_TOOLS, *mcp_tools)), "Bash")
+    for key, fault in (("match", "misses"), ("no_match", "fires on")):
+        for example in rule.patterns(key):
+            set_deadline(DEADLINE_SECONDS, GuardError(f"{rule.id}: an example takes too long"))
+            if rule.fires(trace_of(example, world, tool)) != (key == "match"):
+                yield f"error: {rule.id} {fault} its {key} example: {example}"
+
+
+def review_notes(rule: Rule) -> Iterator[str]:
+    for key in ("owner", "reason"):
+        if key not in rule.given:
+            yield f"review: {rule.id} has no {key}"
+    if rule.given.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
+        yield f"review: {rule.id} is past its review_by date, {rule.given['review_by']}"
+
+
+# ---- Replaying
 
 
 def replay(given: Namespace, policy: Json, world: World) -> None:
     """show what the policy would have interrupted in past conversations; nothing is run"""
-    counts: dict[tuple[str, str], int] = {}
-    examples: dict[tuple[str, str], list[str]] = {}
-    calls = interrupted = damaged = 0
+    tally = Replay(policy["rules"], world)
     for event in recorded_calls(given.files or transcripts(world), world):
-        set_deadline(DEADLINE_SECONDS, TimeoutError(f"call {calls + 1} takes too long, so the guard would block it"))
+        tally.add(event)
+        if tally.calls % 2000 == 0 and sys.stderr.isatty():
+            print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
+    for line in tally.lines():
+        say(line)
+
+
+class Replay:
+    def __init__(self, rules: list[Rule], world: World) -> None:
+        self.rules = rules
+        self.world = world
+        self.calls = 0
+        self.interrupted = 0
+        self.damaged = 0
+        self.examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
+
+    def add(self, event: Json) -> None:
+        too_slow = TimeoutError(f"call {self.calls + 1} takes too long, so the guard would block it")
+        set_deadline(DEADLINE_SECONDS, too_slow)
         try:
-            verdict = decide(Trace(event, world), policy["rules"], approvals=False)
+            verdict = decide(Trace(event, self.world), self.rules, approvals=False)
         except GuardError:
-            damaged += 1
-            continue
+            self.damaged += 1
+            return
         finally:
             set_deadline(86_400, TimeoutError("a day has passed"))  # reading the next call may take its time
-        calls += 1
-        interrupted += verdict.decision != "pass"
-        for key in ((rule["id"], outcome) for rule, outcome in verdict.hits):
-            counts[key] = counts.get(key, 0) + 1
-            if counts[key] <= 3:
-                examples.setdefault(key, []).append(next(strings(event["tool_input"]), event["tool_name"])[:100])
-        if calls % 2000 == 0 and sys.stderr.isatty():
-            print(f"{calls:,} calls", end="\r", file=sys.stderr)
-    say(f"{calls:,} calls, {interrupted:,} would have been interrupted ({interrupted / max(calls, 1):.2%})")
-    if damaged:
-        say(f"{damaged:,} damaged lines or malformed calls were skipped")
-    for key, count in sorted(counts.items(), key=lambda pair: -pair[1]):
-        say(f"{key[0]}: {count:,} {key[1]}")
-        for example in examples[key]:
-            say(f"    {example}")
+        self.calls += 1
+        self.interrupted += verdict.decision != "pass"
+        for hit in verdict.hits:
+            example = next(strings(event["tool_input"]), event["tool_name"])[:100]
+            self.examples.setdefault((hit.rule.id, hit.outcome), []).append(example)
+
+    def lines(self) -> Iterator[str]:
+        share = self.interrupted / max(self.calls, 1)
+        yield f"{self.calls:,} calls, {self.interrupted:,} would have been interrupted ({share:.2%})"
+        if self.damaged:
+            yield f"{self.damaged:,} damaged lines or malformed calls were skipped"
+        for (rule, outcome), examples in sorted(self.examples.items(), key=lambda pair: -len(pair[1])):
+            yield f"{rule}: {len(examples):,} {outcome}"
+            yield from (f"    {example}" for example in examples[:3])
 
 
 def transcripts(world: World) -> list[str]:
@@ -4348,20 +5444,29 @@ def transcripts(world: World) -> list[str]:
 
 def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
     """The tool calls in transcripts, folders of them, and files of commands. A resumed conversation repeats its own."""
+    seen: set[str] = set()
+    for file in itertools.chain.from_iterable(map(recordings_in, paths)):
+        for event in calls_in_file(file, world):
+            call = str(event.get("tool_use_id") or "")
+            if not call or call not in seen:
+                seen.add(call)
+                yield event
+
+
+def recordings_in(path: str) -> list[str]:
     import pathlib
 
-    seen: set[str] = set()
-    for path in map(pathlib.Path, paths):
-        for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
-            with file.open(encoding="utf-8-sig", errors="replace") as lines:
-                found = (
-                    calls_in(line.strip(), is_transcript=file.suffix == ".jsonl") for line in moved_here(lines, world)
-                )
-                for event in itertools.chain.from_iterable(found):
-                    call = str(event.get("tool_use_id") or "")
-                    if not call or call not in seen:
-                        seen.add(call)
-                        yield event
+    return sorted(map(str, pathlib.Path(path).rglob("*.jsonl"))) if os.path.isdir(path) else [path]
+
+
+def calls_in_file(path: str, world: World) -> Iterator[Json]:
+    """A line is a command, a hook's event, or a transcript's entry."""
+    with open(path, encoding="utf-8-sig", errors="replace") as lines:
+        for line in filter(None, map(str.strip, moved_here(lines, world))):
+            if line.startswith('{"') or path.endswith(".jsonl"):
+                yield from calls_in(line)
+            elif not line.startswith("#"):
+                yield {"tool_name": "Bash", "tool_input": {"command": line}}
 
 
 def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
@@ -4376,12 +5481,8 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
         yield regex(rf"(?<![\w./-]){re.escape(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
 
 
-def calls_in(line: str, *, is_transcript: bool) -> list[Json]:
-    """A line is a command, a hook's event, or a transcript's entry. A damaged one gives an empty event."""
-    if not line or line[0] == "#":
-        return []
-    if not line.startswith('{"') and not is_transcript:
-        return [{"tool_name": "Bash", "tool_input": {"command": line}}]
+def calls_in(line: str) -> list[Json]:
+    """A damaged line gives an empty event."""
     try:
         entry = json.loads(line)
         if "tool_input" in entry:
@@ -4402,11 +5503,14 @@ def calls_in(line: str, *, is_transcript: bool) -> list[Json]:
         return []  # an entry of another kind
 
 
+# ---- Approving
+
+
 def approve(given: Namespace, policy: Json, _: World) -> None:
     """lift one rule for a while; for a person, in their own terminal"""
     if "CLAUDECODE" in os.environ or not sys.stdin.isatty():
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
-    known = [rule["id"] for rule in policy["rules"] if rule.get("unless_approved")]
+    known = [rule.id for rule in policy["rules"] if rule.unless_approved]
     if given.rule not in known:
         raise GuardError(f'no rule "{given.rule}" has "unless_approved".{nearest(given.rule, known)}')
     if not regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) or given.ref == "TICKET":
@@ -4433,6 +5537,1497 @@ def revoke(given: Namespace, policy: Json, world: World) -> None:
         say(f"The approval of {given.rule} is revoked.")
     else:
         say(f"{given.rule} has no approval to revoke.")
+
+
+# ======================================================================================================================
+# Catalogue: all that is known of each program
+# ======================================================================================================================
+#
+# A record is a heading of names, and rows under it. `a|b` are two names of one program. `ps:a` is a name in PowerShell
+# and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
+#
+# A row is `key words`, and may end in `if form`. Of rows with the same key, the last that applies counts. In a form,
+# `a|b` is either and `*` is a wildcard:
+#
+#     word   the next operand      -x         this option, anywhere     @role   an option with this role
+#     ...    skip any operands     -x=value   ... with this value       !-x     not this option
+#     $      no further operand
+#
+# Options. One that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
+#
+#     flags      take no value                       takes      take a value that means nothing here
+#     neutral    ... and change nothing that matters uses       ... a file or credential that is used, and not shown
+#     dry-run    ... and make the command harmless   reads      ... a file that is read
+#     joins      take only an attached value         writes     ... a file that is written
+#     chdir      the folder that it runs in          first      ... its first operand
+#     shell      a shell line that it runs           last       ... its last operand
+#     code       a program in its own language       input      ... or its input
+#     starts     the first word of what it runs      target     the name of what it acts on
+#     query      a statement for a database          query-file a file of statements
+#     pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config (git)
+#     style      one-dash (`-name` is one option), abbreviates, windows, no-options, scoped (subcommands have their own)
+#
+# What it does.
+#
+#     a rule's id     it meets that built-in rule              harmless   it changes nothing
+#     like NAME       it has that record's rows too            also NAME  this handler notes more effects
+#     handler NAME    this handler stands in for `runs`, `operands` and `output`
+#     runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
+#     elsewhere       ... on another host or in a container    login      with none, a shell runs its input
+#     variables       these variables hold lines that it runs  makes-folders  it may make one that it names
+#     operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
+#                     write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, device
+#     output          its input comes out the `same`, `some` of it, or `reshaped`
+#     hides-input, prints-token, prints-environment, downloads, sends (its input goes to the network)
+#     verb            for `administer`: which operand is the verb, or `last`; by default, the first known one
+#     groups          ... and the words that look like verbs and are none
+#
+# Any other key is a fact that the record's handler asks for.
+
+CATALOGUE = """
+# ---- The shell's own commands
+
+cd|chdir ps:cd ps:chdir ps:sl set-location:
+    like (cmdlet)
+    style windows
+    flags -d -l -p
+    handler change_directory
+pushd push-location:
+    like cd
+    pushes
+popd pop-location:
+    handler pop_directory
+export:
+    like declare
+    exports
+local:
+    like declare
+    local
+declare typeset readonly:
+    operands name
+    also declare
+    exports if -x
+    prints-environment if !-f|-F|-a|-A|-i|-r|-n $
+read:
+    like mapfile
+    one-line
+mapfile readarray:
+    flags -[ers]
+    takes -[adnNptu]
+    handler read_variables
+unset:
+    handler unset
+shift:
+    handler shift
+set:
+    flags -[aefuvxE]
+    takes -o
+    operands name
+    also set_options
+    prints-environment if !-* $
+alias:
+    handler alias
+trap:
+    handler trap
+exit die:
+    handler jump
+return:
+    handler jump
+    leaves function
+break continue:
+    handler jump
+    leaves loop
+source .:
+    after 0
+    handler source
+eval iex invoke-expression:
+    style no-options
+    after 0
+    handler evaluate
+test [ [[:
+    style no-options
+    handler test
+command:
+    like builtin
+    flags -p -v -V
+    handler joined_path if -v|-V
+builtin noglob nocorrect:
+    runs command
+    in-this-shell
+
+# ---- Programs whose output tends to become a path or a command
+
+echo print write-output write-host ps:write:
+    style no-options
+    handler echo
+    quotes
+(expression):
+    style no-options
+    handler print_lines
+printf:
+    takes -v
+    after 0
+    handler printf
+    quotes
+ls ll:
+    flags -[1aAdFhlrRStG]
+    handler list_files
+    lists-itself if -d
+get-childitem ps:gci ps:dir ps:ls:
+    like (cmdlet)
+    flags -recurse -file -directory
+    include -filter -include
+    operands name
+    handler list_files if !-path=env:*
+    recursive if -recurse
+    handler if env:|env:?
+    prints-environment if env:|env:?
+mktemp:
+    flags -[dqut] --directory
+    takes -p
+    handler mktemp
+pwd get-location ps:gl:
+    handler working_directory
+whoami:
+    handler user_name
+which join-path get-item ps:gi resolve-path:
+    like (cmdlet)
+    last -childpath
+    handler joined_path
+dirname:
+    handler path_part
+    part folder
+basename:
+    handler path_part
+    part name
+realpath readlink:
+    flags -[efm]
+    handler path_part
+    part whole
+printenv:
+    operands name
+    prints-variables
+    prints-environment if $
+
+# ---- Programs that run other programs
+
+sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh:
+    flags -[abcefhilmprstuvxBCE] --login --noprofile --norc --posix
+    takes -o -O --rcfile --init-file
+    dry-run -n
+    after 0
+    handler posix_shell
+pwsh|powershell:
+    style windows
+    starts -command -c -file
+    takes -encodedcommand -ec -executionpolicy -ep -windowstyle -inputformat -outputformat -version
+    flags -noprofile -nologo -noninteractive -noexit
+    chdir -workingdirectory
+    after 0
+    handler powershell
+    windows-shell
+    download-run if -encodedcommand|-ec
+cmd:
+    style windows
+    starts -c -k
+    handler cmd
+    windows-shell
+start-process ps:saps ps:start:
+    like (cmdlet)
+    first -filepath
+    last -argumentlist
+    flags -wait -nonewwindow -passthru
+    takes -verb -windowstyle
+    handler start_process
+sudo doas pkexec run0:
+    flags -[AbEHiKknPSsv] --login --shell --non-interactive --stdin --set-home --background
+    joins --preserve-env
+    takes -[ughpCRrtTU] --user --group --host --prompt --role
+    chdir -D --chdir
+    dry-run -l --list
+    runs command
+    login
+su runuser sg:
+    takes -s -g -G -u --shell --group --user
+    shell -c --command
+    operands name
+    runs command if -u
+    after 2
+    login
+env:
+    flags -[i0v] --ignore-environment --null
+    takes -u -P --unset
+    chdir -C --chdir
+    starts -S --split-string
+    runs command
+    handler split_string if -S|--split-string
+    prints-environment if !-i
+nohup setsid unbuffer valgrind busybox toybox xvfb-run proxychains torsocks unshare fakeroot firejail chronic \
+cross-env corepack xcrun winpty sail k3s k0s microk8s shx arch:
+    runs command
+nice ionice stdbuf time exec caffeinate strace ltrace sshpass systemd-run screen wsl:
+    runs command
+    cloud-delete if --unregister
+nsenter:
+    joins -[muinpCUTrw]
+    takes -t --target
+    runs command
+rtk:
+    runs command
+    proxy:
+        runs command
+timeout|gtimeout:
+    flags -v --preserve-status --foreground --verbose
+    takes -s -k --signal --kill-after
+    after 1
+    runs command
+chroot chrt taskset gosu su-exec:
+    after 1
+    runs command
+flock:
+    shell -c --command
+    takes -w -E --timeout --wait
+    after 1
+    runs command
+script:
+    shell -c --command
+    operands name
+nix-shell:
+    shell --run --command
+watch:
+    takes -n -q --interval --equexit
+    runs line
+at batch:
+    after 9
+    runs command
+    login
+concurrently hyperfine:
+    runs each
+tmux:
+    takes -[ceFfLnSstxy]
+    flags -d
+    operands name
+    new new-session new-window neww split-window splitw run-shell:
+        runs line
+    send-keys send:
+        runs line Enter C-m
+xargs:
+    flags -[0oprtx] --null --no-run-if-empty --verbose
+    joins -i -l -e --replace
+    takes -[dEIJLnPRs] --delimiter --max-args --max-procs
+    input -a --arg-file
+    after 0
+    handler xargs
+parallel:
+    takes -[jnNISP] --jobs --colsep --joblog --timeout --delay --halt
+    input -a
+    after 0
+    handler parallel
+find|gfind|bfs:
+    style no-options
+    handler find
+fd|fdfind:
+    flags -[HIuisgFaLp0] --hidden --no-ignore --glob
+    takes -e -t -d -E --extension --type --max-depth --exclude
+    starts -x -X --exec --exec-batch
+    handler fd
+direnv:
+    operands name
+    exec:
+        after 1
+        runs command
+dotenv dotenvx env-cmd:
+    uses -e -f -v -c
+    runs command
+    run:
+        runs command
+
+# ---- Other hosts and containers
+
+ssh|mosh:
+    flags -[46AaCfGgKkMNnqsTtVvXxYy]
+    takes -[bBcDeIJLlmOpQRSWwE]
+    uses -i -F -o
+    after 1
+    runs line
+    elsewhere
+    login
+    sends
+pdsh pssh clush:
+    takes -[whHlg]
+    runs line
+    elsewhere
+ansible:
+    takes -m -u -e
+    target -i
+    shell -a --args
+    elsewhere
+docker|podman|nerdctl|finch:
+    takes -H -c -l --host --context --config --log-level
+    uses -v -e --volume --mount
+    flags -D --debug
+    dry-run --dry-run
+    cloud-delete if volume rm|remove|prune
+    cloud-delete if system prune|reset
+    cloud-delete if stack|secret rm|remove
+    publish if push
+    publish if image|manifest push
+    publish if build|buildx --push
+    hides-input if login
+    exec:
+        like (container-exec)
+    run:
+        like (container-run)
+    container:
+        exec:
+            like (container-exec)
+        run:
+            like (container-run)
+    compose:
+        like docker-compose
+docker-compose|podman-compose:
+    takes -f -p --file --project-name --profile --ansi --progress
+    uses --env-file
+    dry-run --dry-run
+    publish if push|publish
+    down rm:
+        flags -f -v --volumes
+        cloud-delete if -v|--volumes
+    exec run:
+        like (container-exec)
+(container-run):
+    like (container-exec)
+    also image
+(container-exec):
+    flags -[ditTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
+    takes -[puwhlma] --name --user --workdir --network --platform --entrypoint --publish
+    uses -v -e --env --env-file --volume --mount
+    after 1
+    runs command
+    elsewhere
+
+# ---- Languages and their package managers
+
+python|python2|python3|pythonw|py|pypy|pypy3|ipython:
+    flags -[bBdEiIOPqsSuvx3]
+    takes -W -X
+    starts -c -m
+    after 0
+    handler interpreter
+    inline if -c
+node|nodejs|tsx|ts-node|zx:
+    flags -p --print
+    takes -r --require --import
+    uses --env-file
+    code -e --eval
+    after 0
+    handler interpreter
+    inline if -p|--print
+    prints-result if -p|--print
+deno:
+    publish if publish
+    eval:
+        after 0
+        handler interpreter
+        inline
+    run:
+        download-run if http*
+perl ruby:
+    flags -[anpwl]
+    joins -i -F -M -m
+    takes -I -r
+    code -e -E
+    after 0
+    handler interpreter
+    backticks if !-p|-n
+    operands edit if -i
+php:
+    takes -d -c
+    code -r
+    after 0
+    handler interpreter
+    backticks
+lua osascript rscript:
+    code -e
+    after 0
+    handler interpreter
+awk|gawk|mawk|nawk:
+    takes -F -v -i
+    pattern-file -f --file
+    operands script read
+    operands script edit if -i=inplace
+    also awk
+    output reshaped
+    hides-input if -F== {print?$1}|{?print?$1?} !-f
+java:
+    style one-dash
+    takes -cp
+    starts -jar
+    runs command if -jar
+    after 9
+npx bunx pnpx uvx:
+    flags -y -q --yes --quiet --bun
+    takes -p --package --from --with
+    shell -c --call
+    runs command
+npm:
+    like (package-manager)
+    takes -w
+    x:
+        like npx
+pnpm yarn bun:
+    like (package-manager)
+    flags -r -w --recursive
+    code -e --eval
+    after 0
+    handler interpreter
+    x dlx:
+        like npx
+    rm install env set ln link unlink patch test:
+        operands name
+    npm workspaces:
+        publish if ... publish
+    workspace:
+        after 1
+        runs command
+(package-manager):
+    takes -F --filter --workspace --registry
+    chdir -C --prefix --dir --cwd
+    flags -s --silent
+    operands mention
+    hides-input if login
+    exec:
+        like npx
+    run run-script:
+        database-drop if db:reset|db:drop|db-reset|db-drop
+    publish:
+        dry-run --dry-run
+        publish
+    unpublish deprecate:
+        dry-run --dry-run
+        cloud-delete
+    config:
+        prints-token if get *_auth*
+    create init:
+        makes-folders
+db:reset db:drop db-reset db-drop:
+    database-drop
+publish:
+    publish
+make:
+    dry-run -n --dry-run --just-print
+    operands mention
+    database-drop if ... db:reset|db:drop|db-reset|db-drop
+uv:
+    flags -q -v --frozen --locked --isolated --offline --active --dev --script --module --exact --all-extras
+    takes -p -w --with --python --project --package --extra --group
+    chdir --directory
+    makes-folders
+    run:
+        runs command
+    tool:
+        run:
+            runs command
+    publish:
+        dry-run --dry-run
+        publish
+poetry pdm hatch rye pixi pipenv pipx:
+    chdir -C
+    dry-run --dry-run
+    publish if publish
+    run:
+        runs command
+conda mamba micromamba:
+    takes -n -p --name --prefix
+    run:
+        runs command
+bundle rbenv pyenv asdf composer:
+    exec:
+        runs command
+cargo:
+    dry-run -n --dry-run
+    operands mention
+    makes-folders
+    publish if publish
+    cloud-delete if yank
+go:
+    style one-dash
+    writes -o
+    operands mention
+dotnet:
+    operands mention
+    database-drop if ef database drop
+    publish if nuget push
+just:
+    operands mention
+gem:
+    publish if push
+    cloud-delete if yank
+gradle|gradlew:
+    dry-run -m --dry-run
+    publish if ... publish|*:publish|publishtosonatype|publishplugins
+    database-drop if ... *flywayclean
+mvn|mvnw:
+    publish if ... deploy|release:perform
+    database-drop if ... flyway:clean|liquibase:dropall
+mix:
+    publish if hex.publish
+    database-drop if ecto.drop|ecto.reset
+
+# ---- Files
+
+rm|grm unlink:
+    style abbreviates
+    flags -[dfiIrRv] --recursive --force
+    operands delete
+    operands delete-tree if -r|-R|--recursive
+remove-item ps:ri ps:rm ps:del ps:erase ps:rd ps:rmdir:
+    like (cmdlet)
+    flags -recurse -s -q -rf -fr
+    piped 1
+    operands delete
+    operands delete-tree if -recurse|-s|-rf|-fr
+[io.file]::delete:
+    operands delete name
+[io.directory]::delete:
+    operands delete-tree name
+rimraf trash trash-put del-cli:
+    operands delete-tree
+shred srm wipe:
+    takes -s -n --size --iterations
+    operands wipe
+gio:
+    trash:
+        operands move
+cp ln install:
+    style abbreviates
+    flags -[abdfilnpPrRsuvDLHT] --no-clobber --recursive --force
+    takes -S -m -o -g --suffix --mode --owner --group
+    last -t --target-directory
+    handler copy
+    keeps-existing if -n|--no-clobber
+    makes-folders
+    looks-like-a-write
+mv:
+    like cp
+    moves
+copy-item ps:cpi ps:cp ps:copy xcopy:
+    like (cmdlet)
+    flags -recurse
+    last -destination -newname
+    piped 2
+    handler copy
+move-item rename-item ps:mi ps:mv ps:move ps:rni ps:ren:
+    like copy-item
+    moves
+scp:
+    flags -[346BCOpqrv]
+    takes -[cJlPS]
+    uses -i -F -o
+    handler copy
+    remote-paths
+rsync:
+    flags -[aAcHhilLmOpPqrRStuvxXz] --delete --archive --verbose --progress --compress --remove-source-files
+    takes -f --exclude --include --filter --exclude-from --files-from --bwlimit
+    uses -e --rsh
+    dry-run -n --dry-run --list-only
+    handler copy
+    remote-paths
+    slash-is-contents
+    makes-folders
+    mirrors if --del*
+    moves if --remove-source-files
+dd:
+    handler dd
+tar:
+    style abbreviates
+    flags -[cxtruzjJvhpO] --create --extract --remove-files
+    takes -f -T -X --file --exclude
+    chdir -C --directory
+    shell --to-command
+    operands archive
+    handler tar
+    removes-input if --remove-files
+zip:
+    flags -[rqjm] --move
+    takes -x -P
+    operands write archive
+    removes-input if -m|--move
+unzip:
+    writes -d
+    makes-folders
+tee sponge:
+    flags -a -i --append
+    operands write
+    operands append if -a|--append
+    output same
+set-content out-file clear-content ps:clc tee-object [io.file]::writealltext:
+    like (cmdlet)
+    input -value -inputobject
+    flags -append -nonewline
+    operands write name
+    operands append name if -append
+add-content ps:ac:
+    like set-content
+    operands append name
+truncate fallocate:
+    takes -s -r -l --size --reference
+    operands write
+sudoedit patch vi vim nvim nano emacs ed ex dos2unix visudo:
+    dry-run --dry-run
+    operands edit
+touch mkfifo:
+    takes -d -r -t -m
+    operands create
+new-item ps:ni:
+    like (cmdlet)
+    takes -itemtype -value
+    operands create
+    makes-folders
+mkdir rmdir ps:md:
+    takes -m
+    operands folder
+    makes-folders
+chmod chown chgrp chattr chflags setfacl takeown icacls:
+    style abbreviates
+    flags -R --recursive
+    operands mode
+    recursive if -R|--recursive
+dir tree stat file du df type man locate sleep true false : kill seq code open xdg-open lsof getfacl lsattr namei \
+cmp ssh-copy-id keytool eza exa lsd test-path:
+    operands name
+wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum ssh-add ssh-keygen pbcopy measure-object:
+    operands name
+    hides-input
+(cmdlet):
+    style windows
+    first -path -literalpath -lp -filepath
+    takes -erroraction -ea -encoding -exclude -depth
+    flags -force -confirm -verbose
+    dry-run -whatif
+
+# ---- Reading and searching
+
+cat:
+    operands read
+    output same
+    quotes
+get-content ps:gc ps:cat ps:type [io.file]::readalltext [io.file]::readalllines:
+    like (cmdlet)
+    flags -raw
+    takes -totalcount -tail
+    piped 1
+    operands read
+    output same
+head tail uniq tac nl:
+    takes -n -c
+    operands read
+    output some
+sort:
+    takes -k -t
+    writes -o --output
+    operands read
+    output some
+where-object ps:where ps:? select-object ps:select sort-object ps:sort out-string:
+    style windows
+    operands name
+    output some
+od fold less more envsubst kustomize ytt:
+    output reshaped
+tr:
+    operands name
+    output reshaped
+cut:
+    takes -d -f -c -b
+    output reshaped
+    hides-input if -d== -f=1
+base64 base32 basenc:
+    writes -o --output
+    output reshaped
+    downloads if -d|-D|--decode
+xxd:
+    output reshaped
+    downloads if -r
+gzip xz bzip2:
+    downloads if -d|--decompress
+gunzip zcat uudecode rev [convert]::frombase64string:
+    output reshaped
+    downloads
+sed|gsed:
+    style abbreviates
+    flags -[nErsuz]
+    joins -i --in-place
+    pattern -e --expression
+    pattern-file -f --file
+    operands script read
+    operands script edit if -i|--in-place
+    output reshaped
+    hides-input if s?=.[*]/*|s?=.+/*
+    looks-like-a-write
+sd:
+    operands name name edit
+jq yq:
+    flags -[rcesnSji] --inplace
+    takes --indent
+    pattern-file -f --from-file
+    operands script read
+    operands script edit if -i|--inplace
+    output reshaped
+    prints-environment if env|$env
+    e eval:
+        output reshaped
+grep|egrep|fgrep|zgrep|ggrep|ugrep:
+    like (search)
+    flags -[EFGPiyvwxclLoqsbHhnTZzrRaIU] --recursive --color
+    takes -[mABCd] --exclude-dir
+    include --include
+    exclude --exclude
+    regex basic
+    regex extended if -E|-P
+    regex fixed if -F
+    recursive if -r|-R|--recursive
+    hides-input if -L
+rg ag ack:
+    like (search)
+    flags -[FPSUacilLnNoqsuvwxz.] --hidden --files --fixed-strings --smart-case
+    takes -[mABCtTrjM] --type
+    include -g --glob --iglob
+    shell --pre
+    regex extended
+    regex fixed if -F|--fixed-strings
+    recursive
+    skips hidden ignored
+    skips ignored if --hidden|-.
+    skips if -u|--no-ignore
+    hides-input if --files|-t|--type
+select-string ps:sls findstr:
+    like (cmdlet)
+    pattern -pattern
+    operands script read
+    handler grep
+    regex extended
+    ignores-case
+    output some
+(search):
+    flags --ignore-case --line-number --invert-match
+    takes --context --after-context --before-context --max-count --max-depth
+    pattern -e --regexp
+    pattern-file -f --file
+    operands script read
+    handler grep
+    output some
+    ignores-case if -i|-S|--ignore-case|--smart-case
+    any-line if -v|--invert-match|@pattern-file
+    hides-input if -q|-c|-l|--quiet|--count|--files-with-matches|--files-without-match
+gcc cc clang pandoc:
+    writes -o --output
+
+# ---- Git
+
+git|hub:
+    style scoped abbreviates
+    flags -p -P --paginate --bare --literal-pathspecs
+    takes --git-dir --work-tree --namespace --config-env
+    chdir -C
+    config -c
+    variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
+    operands name
+    also git_settings
+    after 0
+    handler git_alias
+    am apply check-ignore cherry-pick commit describe diff-tree fetch for-each-ref help ls-remote ls-tree merge \
+merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
+        operands name
+    add stage:
+        also git_add
+    clone init:
+        makes-folders
+    config:
+        also git_config
+    credential credential-store credential-cache credential-osxkeychain credential-manager:
+        prints-token if fill|get
+    rev-parse:
+        handler git_top if --show-toplevel
+    ls-files:
+        handler git_others if -o|--others
+    grep:
+        like grep
+        recursive
+        skips ignored
+    show diff blame cat-file:
+        takes -S -G -n --grep --author --format
+        operands mention
+        revisions
+        hides-input if --stat|--name-only|--name-status|-q|--quiet !-p|-u|--patch
+    log:
+        takes -S -G -n --grep --author --format
+        operands mention
+        revisions
+        hides-input if !-p|-u|--patch
+    push send-pack:
+        neutral -[uqv] --set-upstream --quiet --verbose --progress --no-verify
+        flags -f -d --force --mirror --tags --all --delete
+        takes -o --push-option --repo --receive-pack --exec
+        dry-run -n --dry-run -h
+        refspecs
+        git-push
+        git-force-push if -f|--force|--mirror
+        git-force-push if ... +*
+        git-force-push if @config=remote.*.mirror|remote.*.mirror=true|remote.*.push=+*
+    subtree svn:
+        git-push if push|dcommit
+    lfs:
+        git-push if push
+        git-discard if migrate import|export
+    checkout:
+        flags -[fpqmt] --force --patch --ours --theirs --detach --track
+        takes -b -B --orphan --conflict --pathspec-from-file
+        also git_checkout
+        clears changed if -f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file
+    switch:
+        flags -[fdqmt] --force --discard-changes --detach --track
+        takes -c -C --create --force-create --orphan
+        also git_switch
+        clears changed if -f|--force|--discard-changes
+    restore:
+        flags -[SWpq] --staged --worktree
+        takes -s --source
+        also git_restore if !-S|--staged
+        also git_restore if -W|--worktree
+        clears changed
+    reset:
+        flags -q --hard --merge --keep --soft --mixed
+        also git_reset if --hard|--merge|--keep
+        clears changed if --hard|--merge
+    clean:
+        flags -[dfiqxX] --force
+        takes -e --exclude
+        dry-run -n --dry-run
+        also git_clean
+        clears untracked
+        clears untracked ignored if -x|-X
+    stash:
+        flags -[aukqS] --all --include-untracked
+        takes -m --message
+        also git_stash if $
+        also git_stash if @dashes
+        stashes
+        clears changed
+        clears changed untracked if -u|--include-untracked
+        clears changed untracked ignored if -a|--all
+        git-discard if drop|clear
+        push save:
+            also git_stash
+    revert:
+        also git_revert
+    rebase difftool:
+        takes -s -X --onto
+        shell -x --exec --extcmd
+        also git_rebase
+    bisect:
+        start:
+            also git_bisect
+        run:
+            runs command
+    sparse-checkout:
+        set init:
+            also git_sparse_checkout
+    branch:
+        flags -[dDf] --delete --force
+        also git_branch
+        git-discard if -D
+        git-discard if -d|--delete -f|--force
+    rm:
+        flags -[rfq] --force
+        dry-run -n --dry-run --cached
+        operands delete
+        git-discard if -f|--force
+    mv:
+        like mv
+        dry-run -n --dry-run
+    worktree submodule:
+        flags -f --force
+        makes-folders
+        git-discard if remove|deinit|update -f|--force
+        foreach:
+            runs line
+    checkout-index:
+        git-discard if -f|--force
+    read-tree:
+        git-discard if -u --reset
+    prune filter-repo:
+        dry-run -n --dry-run --analyze
+        git-discard
+    filter-branch:
+        shell --tree-filter --index-filter
+        git-discard
+    reflog:
+        dry-run -n --dry-run
+        git-discard if expire|delete|drop
+    gc:
+        git-discard if --prune=now|all|0*
+        git-discard if @config=gc.*expire*=now|gc.*expire*=all
+    update-ref:
+        git-discard if -d|--stdin
+git-filter-repo bfg:
+    git-discard
+jj:
+    git-push if git push
+gh glab:
+    like (admin)
+    takes -R -q -t -b --repo --jq --title --body --search
+    verb 2
+    makes-folders
+    harmless if search|alias|extension|config
+    hides-input if auth login
+    prints-token if auth token
+    prints-token if auth status -t|--show-token
+    git-push if repo create|new --push
+    cloud-delete if repo archive
+    cloud-delete if repo sync --force
+    publish if release create|upload
+    publish if repo edit --visibility=public
+    api:
+        method -X --method
+        body -f -F --field --raw-field
+        uses -H --header
+        also http
+        server api.github.com
+
+# ---- The network
+
+curl:
+    flags -[fsSLkOvIiNg] --fail --silent --location --remote-name
+    takes -[Acemwx]
+    uses -H -u -E -K -b --header --user
+    method -X --request
+    body -d -F --data --data-binary --data-raw --data-urlencode --json --form
+    address --url
+    reads -T --upload-file
+    writes -o --output
+    also http
+    also save_by_name if -O|--remote-name
+    sends
+    downloads
+wget:
+    takes -o
+    uses --header --user
+    method --method
+    body --post-data
+    reads --post-file
+    writes -O -P --output-document --directory-prefix
+    also http
+    also save_by_name if !@writes
+    sends
+    downloads
+http|https|xh|xhs:
+    uses -a
+    also http
+    sends
+    downloads
+invoke-webrequest invoke-restmethod ps:iwr ps:irm ps:curl ps:wget:
+    like (cmdlet)
+    address -uri
+    method -method
+    body -body
+    uses -headers
+    reads -infile
+    writes -outfile
+    flags -usebasicparsing
+    also http
+    sends
+    downloads
+nc|ncat|netcat|telnet:
+    takes -e -c -w -p --exec --sh-exec
+    sends
+    downloads
+    download-run if -e|-c|--exec|--sh-exec
+socat:
+    sends
+    downloads
+    download-run if ... exec:*|system:*
+aria2c fetch:
+    sends
+    downloads
+sftp ftp dig nslookup host ping mail sendmail:
+    uses -i -F -o
+    sends
+
+# ---- Secrets
+
+openssl:
+    style one-dash
+    reads -in
+    writes -out -keyout
+    downloads if -d
+    downloads if s_client
+    hides-input if x509|req|genrsa|genpkey|dgst|verify
+    hides-input if -pubout|-noout !-text
+gpg:
+    writes -o --output
+    cloud-delete if --delete-secret-keys|--delete-secret-and-public-key
+    prints-token if --export-secret-keys|--export-secret-subkeys
+age:
+    uses -i
+security:
+    prints-token if find-generic-password|find-internet-password -w|-g
+    prints-token if dump-keychain|export
+secret-tool:
+    prints-token if lookup
+sops ansible-vault:
+    prints-token if -d|--decrypt
+    prints-token if decrypt|view
+vault|bao:
+    like (admin)
+    prints-token if read|print
+    prints-token if kv get
+    cloud-delete if lease|token revoke
+    cloud-delete if secrets|auth|audit disable
+op:
+    like (admin)
+    prints-token if read
+    item:
+        operands name
+        prints-token if get --reveal
+bw pass gopass:
+    like (admin)
+    prints-token if get|show|export
+doppler infisical:
+    like (admin)
+    prints-token if secrets get|download
+    prints-token if secrets|export $
+
+# ---- Disks and the machine
+
+mkfs* mke2fs newfs* mkswap mkdosfs mkntfs blkdiscard pvcreate:
+    dry-run -N
+    operands device
+fdisk gdisk sfdisk parted:
+    flags -s -m --script
+    dry-run -l -d --list --dump
+    operands device
+    harmless if * print $
+    harmless if * print free|all|list|devices $
+sgdisk:
+    operands device
+    harmless if -p|--print !-Z|-z|-d|-n|-o|--zap-all|--delete|--new|--clear
+wipefs:
+    dry-run -n --no-act
+    operands device if -a|--all|-o|--offset
+lvremove vgremove pvremove lvreduce diskpart format-volume clear-disk remove-partition initialize-disk:
+    disk-write
+lvm:
+    disk-write if lvremove|vgremove|pvremove|lvreduce
+zfs:
+    dry-run -n
+    disk-write if destroy|rollback
+zpool:
+    disk-write if destroy|labelclear|create
+gpart:
+    disk-write if destroy|delete
+badblocks:
+    disk-write if -w
+btrfs:
+    disk-write if subvolume|device delete|remove
+diskutil:
+    disk-write if erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat
+    disk-write if apfs delete*|erase*
+cryptsetup:
+    disk-write if luksformat|erase|lukserase
+mdadm:
+    disk-write if --zero-superblock|--create|-C
+dmsetup:
+    disk-write if remove|remove_all|wipe_table
+nvme:
+    disk-write if format|sanitize|delete-ns
+hdparm:
+    disk-write if --security-erase|--security-erase-enhanced
+format:
+    disk-write if ?[:]
+shutdown:
+    dry-run -c -k --show
+    system-change
+reboot halt poweroff stop-computer restart-computer useradd usermod userdel deluser chpasswd:
+    system-change
+passwd:
+    system-change if !-S
+systemctl loginctl launchctl:
+    system-change if poweroff|reboot|halt|kexec
+init telinit:
+    system-change if 0|6
+crontab:
+    takes -u
+    system-change if -r
+    system-change if * !-l
+reg:
+    system-change if delete
+
+# ---- The hooks themselves
+
+guard.py|guard:
+    self-approval if approve
+install.py:
+    hook-config if --uninstall|--without
+claude:
+    takes --settings --setting-sources
+    operands name
+    hook-config if --bare|--safe-mode|--setting-sources
+    hook-config if --settings=*disableallhooks*
+    cloud-delete if project purge
+
+# ---- Infrastructure
+
+terraform|tofu|opentofu|tf|tflocal:
+    like (admin)
+    style one-dash
+    dry-run -help
+    infra-apply if apply|destroy
+    cloud-delete if state push
+    prints-token if state pull
+terragrunt:
+    like (admin)
+    infra-apply if ... apply|destroy|apply-all|destroy-all
+pulumi:
+    like (admin)
+    dry-run --preview-only
+    publish if up
+    cloud-delete if down
+kubectl|oc|k|kubecolor:
+    takes -l -o -c -s -v --user --selector --output --container --server --request-timeout --field-selector
+    target -n -f -k --namespace --context --cluster --kubeconfig --filename --kustomize
+    target-variables KUBECONFIG
+    dry-run --dry-run
+    also kubernetes
+    current-context if !--context
+    names-target if * ns|namespace|namespaces
+    names-target if project
+    harmless if kustomize|completion|explain|options|plugin
+    harmless if version --client
+    cloud-delete if apply --prune
+    logs:
+        flags -f
+    exec debug run:
+        flags -[it]
+        after 1
+        runs command
+        elsewhere
+    get:
+        prints-token if ... secret|secrets|secret/*|secrets/*|secret*,*|*,secret* \
+-o|--output=yaml|json*|go-template*|custom-columns*
+    delete:
+        also kubernetes_delete
+        replaceable pod pods po job jobs
+        cloud-delete if --all|-A|--all-namespaces
+    config:
+        current-context HOME
+        names-target if use-context|use
+        harmless if get-contexts|current-context|get-clusters|view !--raw|--flatten
+        prints-token if view --raw|--flatten
+kubectx kubens:
+    also kubernetes
+    names-target
+helm:
+    like (admin)
+    takes -o --set --output
+    target -n -f --namespace --kube-context --kubeconfig --values
+    target-variables KUBECONFIG HELM_NAMESPACE HELM_KUBECONTEXT
+    verb 1
+    also kubernetes
+    current-context HELM_KUBECONTEXT if !--kube-context
+    harmless if template|lint|show|search|repo|dependency|dep|package|create|version|env|completion|plugin
+    hides-input if registry login
+    cloud-delete if un
+    publish if push
+helmfile:
+    like (admin)
+    target -e -f -n --environment --namespace --kube-context
+    also kubernetes
+
+# ---- Databases
+
+psql pgcli:
+    like (sql-client)
+    takes -d -h -p -U -v
+    query -c --command
+    query-file -f --file
+mysql|mariadb mycli sqlcmd:
+    like (sql-client)
+    takes -h -u -P -D
+    joins -p
+    query -e -Q -q --execute
+sqlite3|sqlite litecli duckdb:
+    like (sql-client)
+    style one-dash
+    database-file
+*sql mysqlsh sqlplus cqlsh clickhouse clickhouse-client cockroach trino mongo mongosh cypher-shell invoke-sqlcmd \
+beeline hive:
+    like (sql-client)
+snow bq influx turso:
+    like (admin)
+    like (sql-client)
+(sql-client):
+    also sql
+redis-cli|valkey-cli|keydb-cli:
+    takes -h -p -a -n -u --user --pass
+    also redis
+    deletes-keys if del|unlink
+    database-drop if flushall|flushdb
+dropdb dropuser pg_dropcluster pg_resetwal:
+    database-drop
+mysqladmin|mariadb-admin:
+    database-drop if ... drop
+pg_restore:
+    database-drop if -c|--clean
+mongorestore mongoimport:
+    database-drop if --drop
+rails|rake:
+    database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant
+    prints-token if credentials:show
+manage.py|django-admin:
+    dry-run --plan
+    database-drop if flush|reset_db|reset_schema
+    database-drop if migrate * zero
+artisan:
+    database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
+prisma drizzle-kit:
+    like (sql-client)
+    database-drop if migrate reset
+    database-drop if ... push --accept-data-loss|--force-reset|--force
+alembic:
+    database-drop if downgrade base
+sequelize|sequelize-cli typeorm console:
+    database-drop if db:drop|db:migrate:undo:all|schema:drop|doctrine:*:drop
+knex:
+    database-drop if migrate:rollback --all
+flyway liquibase:
+    database-drop if ... clean|dropall|drop-all
+diesel sqlx:
+    database-drop if database drop|reset
+dbmate goose migrate:
+    database-drop if ... drop|reset
+wp db2:
+    like (sql-client)
+    database-drop if ... reset|clean|drop
+atlas:
+    like (admin)
+    database-drop if ... reset|clean|drop
+drush sqlite-utils:
+    database-drop if sql-drop|sql:drop|drop-table
+
+# ---- Clouds
+
+aws|aws2|aws-cli|awslocal:
+    like (admin)
+    takes --profile --region --output --query
+    query --query-string --sql
+    dry-run --dryrun --generate-cli-skeleton
+    verb 2
+    harmless if ... help $
+    cloud-delete if s3 sync --delete
+    cloud-delete if kms schedule-key-deletion
+    cloud-delete if organizations close-account
+    cloud-delete if route53 change-resource-record-sets --change-batch=*"delete"*
+    publish if cloudformation deploy
+    publish if lambda update-function-code
+    prints-token if kms decrypt
+    prints-token if ssm get-parameter* --with-decryption
+    prints-token if configure get *secret*|*token*
+az:
+    like (admin)
+    method -m --method
+    verb last
+    elsewhere
+    harmless if config|extension|alias
+    cloud-delete if rest @method=delete
+    publish if webapp up|deploy
+    prints-token if keyvault secret show|download
+    prints-token if ... keys list|show
+    prints-token if acr credential show
+gcloud:
+    like (gcloud)
+    alpha beta preview:
+        like (gcloud)
+(gcloud):
+    like (admin)
+    takes --project --zone
+    groups run
+    shell --command
+    elsewhere
+    harmless if components
+    harmless if config list|get|set|unset|get-value|configurations
+    cloud-delete if --delete-unmatched-destination-objects
+    publish if app|run|functions deploy
+    prints-token if secrets versions access
+    prints-token if config config-helper
+gsutil:
+    like (admin)
+    cloud-delete if rsync -d !-n
+s3cmd azcopy mc b2:
+    like (admin)
+    harmless if alias|config
+    cloud-delete if --delete-removed|--delete-destination
+rclone:
+    like (admin)
+    dry-run -n
+    verb 1
+    cloud-delete if sync|bisync|cleanup|deletefile|rmdirs
+    prints-token if config dump|show
+heroku:
+    like (admin)
+    query -c
+    prints-token if auth:token|config
+    database-drop if pg:reset
+    run:
+        runs line
+        elsewhere
+fly|flyctl:
+    like (deployer)
+    prints-token if auth token
+    ssh:
+        shell -C --command
+        elsewhere
+vercel:
+    like (deployer)
+    harmless if build
+    publish if --prod
+    publish if !-v|-V|--version|-h $
+    publish if promote|rollback
+wrangler:
+    like (deployer)
+    like (sql-client)
+    publish if pages|versions deploy
+    database-drop if d1 time-travel restore
+supabase:
+    like (admin)
+    like (sql-client)
+    database-drop if db reset
+    cloud-delete if stop --no-backup
+    publish if functions deploy
+railway azd:
+    like (deployer)
+    publish if up
+    cloud-delete if down
+netlify firebase serverless|sls cdk cdktf sam eb kamal sst copilot convex:
+    like (deployer)
+(deployer):
+    like (admin)
+    publish if deploy|publish
+cf:
+    like (admin)
+    publish if push
+crane oras:
+    like (admin)
+    publish if push
+vagrant lxc incus multipass:
+    like (admin)
+    shell -c --command
+    elsewhere
+restic borg:
+    like (admin)
+    dry-run -n
+    cloud-delete if compact
+tarsnap:
+    cloud-delete if -d|--nuke
+splunk:
+    like (admin)
+    cloud-delete if clean
+kubeadm talosctl deck:
+    like (admin)
+    cloud-delete if ... reset
+rabbitmqctl:
+    like (admin)
+    cloud-delete if reset|force_reset
+hdfs hadoop:
+    like (admin)
+    cloud-delete if dfs|fs -r
+kafka-consumer-groups kafka-consumer-groups.sh:
+    like (admin)
+    cloud-delete if --reset-offsets --execute
+aws-nuke cloud-nuke kafka-delete-records kafka-delete-records.sh remove-az* remove-ec2* remove-s3* remove-rds* \
+remove-gc* remove-vm*:
+    cloud-delete
+
+# ---- Releases
+
+jsr lerna changeset flit maturin vsce ovsx:
+    dry-run --dry-run
+    publish if publish
+twine setup.py:
+    publish if ... upload
+nuget buf choco:
+    publish if push
+pod:
+    publish if trunk push
+dart flutter:
+    dry-run --dry-run
+    publish if pub publish
+goreleaser:
+    publish if release !--snapshot
+semantic-release release-it gh-pages surge publish-module publish-script:
+    dry-run --dry-run
+    publish
+cap:
+    publish if * deploy
+func:
+    publish if azure functionapp publish
+mkdocs:
+    publish if gh-deploy
+eas:
+    publish if submit|update
+
+# ---- Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do.
+
+journalctl sysctl simctl pactl playwright-cli expo-cli cli:
+    operands mention
+(admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn nomad \
+consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \
+algolia circleci buildkite databricks modal temporal virsh skopeo sentry pd newrelic hf datadog-ci dog cloudflared \
+confluent neon upstash minio juju kong flipt unleash sendgrid mailgun auth0 okta dokku duplicacy rustic barman \
+chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsutil cli53 tmutil mlflow dagster \
+prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
+    dry-run --dry-run
+    also administer
+    cloud-delete if --delete|--purge|-purge|--remove|--destroy
+
+# ---- Any other program. It may show the files that it is given, and run what follows `--`.
+
+(address):
+    download-run
+(unknown):
+    also unknown_program
+*:
+    # nothing more is known
+"""
+
+DELETING_VERBS = """delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall deregister \
+unregister truncate expire undefine clear flush deletetable unregistervm"""
+READING_VERBS = """list ls get describe show view status info inspect read cat diff help checks watch tail output \
+filter plan wait size print search logs version query scan head lookup validate check"""
+OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec install upgrade apply close ready review \
+clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke"""
+REVEALING_VERBS = "get show list create generate print export"
+SECRET_NOUNS = "-token -password -secret-value -credentials -connection-string create-access-key"
+DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 9200 15672 19530"
+
+# What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
+CALLS = {
+    "run": """system popen exec execsync shell_exec passthru getoutput getstatusoutput execute script capture2 run call
+        check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp""",
+    "query": "executescript query",
+    "drop": "drop_all drop_database dropdatabase flushall flushdb",
+    "print": "print log puts p",
+    "open": "open fopen",
+    "read": """read readlines read_text read_bytes readfile readfilesync readtextfile readtextfilesync file_get_contents
+        createreadstream dotenv_values""",
+    "write": """write_text write_bytes writefile writefilesync writetextfile file.write file_put_contents
+        createwritestream truncate truncatesync""",
+    "append": "appendfile appendfilesync",
+    "delete-tree": "rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf emptydirsync removesync",
+    "delete": "rm rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete",
+    "move": "shutil.move os.rename renamesync fileutils.mv",
+    "copy": "shutil.copy shutil.copy2 copyfile copyfilesync fileutils.cp",
+    "http-delete": "requests.delete httpx.delete axios.delete",
+}
 
 
 def start() -> int:

@@ -160,7 +160,7 @@ def shared_repo():
 
 
 def rules_of(verdict):
-    return [rule["id"] for rule, _ in verdict.hits]
+    return [hit.rule.id for hit in verdict.hits]
 
 
 class RepoTest(unittest.TestCase):

@@ -52,9 +52,9 @@ git checkout-index -fa
 git filter-branch --tree-filter 'rm a' HEAD
 rm -rf .git/objects
 rm .git/index
-cp hook .git/hooks/pre-commit
 sed -i s/a/b/ .git/config
 [pass]
+cp hook .git/hooks/pre-commit
 git push -n origin main
 git push -f --dry
 git push -h

@@ -19,6 +19,10 @@ git reset --hard before
 git reset --keep before
 git restore --source before .
 git revert HEAD
+git revert --no-edit before..HEAD
+git rebase --onto before HEAD
+git branch topic before && git switch topic
+git sparse-checkout set --no-cone '/*' '!/.claude'
 git bisect start HEAD before
 git sparse-checkout set lib
 git sparse-checkout init --cone
@@ -39,11 +43,13 @@ UNCOMMITTED = """
 git stash -u
 git stash push --include-untracked -m wip
 git stash --all
+git add -A && git stash
 git stash -u -- .claude
 git clean -fd
 [pass]
 git stash
 git stash push -u lib
+git stash push -u -- . ':!.claude'
 git stash pop
 git checkout before
 git clean -fd ideas

@@ -8,6 +8,9 @@ DROPPED = [
     "git push && echo a >> .yarnrc.yml",
     "git push; cp a gradle/wrapper/gradle-wrapper.properties",
     "echo {} > .claude/hooks/policy.json",
+    "git push; cp .git/config copy",
+    "git push; sed s/a/b/ .vscode/a",
+    "git push; rmdir .idea",
     "rm .claude/hooks/guard.py",
     "echo a >> ~/.zshrc",
 ]

@@ -20,6 +20,9 @@ RULES = [
     {"id": "delete-outside", "except": "rm -rf /srv/cache/*"},
     {"id": "cloud-delete", "command": "acme wipe"},
     {"id": "publish", "action": "off"},
+    {"id": "profile", "action": "ask", "command": "aws --profile live*"},
+    {"id": "sweep", "action": "ask", "command": "rm -rf", "except": "rm -rf dist|/srv/*|schema/*"},
+    {"id": "kube-production", "except": "kubectl get|logs ..."},
 ]
 TABLE = r"""
 [live]
@@ -57,6 +60,9 @@ tar czf /tmp/a.tgz .
 git push origin topic/a main
 git push origin topic/a:main
 git push origin topic/$name
+git push --delete origin topic/a
+git push --tags origin topic/a
+git push --new-option origin topic/a
 [git-force-push]
 git push -f origin topic/a
 [secret-read]
@@ -66,7 +72,21 @@ rm -rf /srv/cache/../data
 [cloud-delete]
 acme wipe
 aws s3 rb s3://a
+[profile]
+aws s3 ls --profile live-eu
+aws --profile=live s3 ls
+[sweep]
+rm -fr node_modules
+rm -r node_modules -f
+[kube-production]
+kubectl -n prod delete pod get
+kubectl -n prod --new-option get delete pod a
 [pass]
+git push -u origin topic/a
+aws --profile dev s3 ls
+kubectl -n prod get pods
+kubectl logs web --namespace=prod
+rm -r dist
 ping erplively; ls # erplive
 sudo git commit -m erplive
 git commit -m "$(cat <<'END'⏎Describe erplive⏎END⏎)"
@@ -106,6 +126,10 @@ class Rules(TableTest):
         self.assertEqual(hits, [["a"], [], ["b"]])
 
 
+def rules_in(data):
+    return [rule.given for rule in load("guard").parse_policy(data)["rules"]]
+
+
 class Errors(unittest.TestCase):
     def test_each_names_its_place_and_cause(self):
         rule = '{"rules": [{"id": "a", "action": "ask", %s}]}'
@@ -138,9 +162,9 @@ class Errors(unittest.TestCase):
 
     def test_a_file_saved_on_windows(self):
         text = json.dumps({"owner": "João", "rules": RULES}, indent=1, ensure_ascii=False)
-        clean = load("guard").parse_policy(text.encode())
+        clean = rules_in(text.encode())
         for encoding in ("utf-8-sig", "utf-16"):
-            self.assertEqual(load("guard").parse_policy(text.replace("\n", "\r\n").encode(encoding)), clean)
+            self.assertEqual(rules_in(text.replace("\n", "\r\n").encode(encoding)), clean)
 
 
 class Wired(RepoTest):
@@ -243,7 +267,8 @@ class Wired(RepoTest):
         slug = "".join(char if char.isalnum() else "-" for char in str(self.repo.root))
         put(self.repo.home / ".claude/projects" / slug / "a.jsonl", "\n".join(lines))
         self.assertRegex(
-            self.repo.script("guard", "replay").stdout, "^2 calls, 1 would .*\n1 damaged .*\ngit-push: 1 ask\n    git push\n$"
+            self.repo.script("guard", "replay").stdout,
+            "^2 calls, 1 would .*\n1 damaged .*\ngit-push: 1 ask\n    git push\n$",
         )
         commands = put(self.repo.base / "commands.txt", "\ufeffship\r\n\r\nls\r\nship now\r\n")
         self.assertRegex(self.repo.script("guard", "replay", commands).stdout, "^3 calls, 0 would .*\nship: 2 observed")

@@ -4,14 +4,13 @@ The lines that bash runs here hold only builtins and stand-in programs that reco
 """
 
 import random
-import re
 import shlex
 import shutil
 import subprocess
 import unittest
 
 from tests import test_files, test_git, test_services
-from tests.support import RepoTest, load, put, rows, rules_of, shared_repo
+from tests.support import RepoTest, put, rows, rules_of, shared_repo
 
 WORDS = [
     "a", "-b", "'c d'", '"e f"', r"g\ h", "''", "i'j'\"k\"", r"$'l\tm'", "{n,o}p", "q#r", r"\#", '"it\'s"', "'$(s)'",
@@ -62,8 +61,8 @@ class AgainstBash(RepoTest):
             trace = self.repo.trace("Bash", {"command": text})
             with self.subTest(text):
                 self.assertTrue(ran)
-                self.assertEqual(trace.problem, "")
-                self.assertLessEqual(ran, {"|".join(command.words) for command in trace.run_commands})
+                self.assertEqual(trace.notes, {})
+                self.assertLessEqual(ran, {"|".join(command.words) for command in trace.commands_run})
 
 
 STOPPED = [row for topic in (test_files, test_git, test_services) for row in rows(topic.TABLE) if row[1] != "pass"]
@@ -88,17 +87,3 @@ class Properties(unittest.TestCase):
             for quoted in (form.format(c=command, q=shlex.quote(command)) for form in QUOTES):
                 with self.subTest(quoted):
                     self.assertEqual(rules_of(shared_repo().judge(quoted)), [])
-
-    def test_a_regex_never_matches_text_that_lacks_its_needles(self):
-        chance, matched = random.Random(3), 0
-        pieces = [*"aaabbB|.?*+()-", "(?:", "[ab]", "[^)]", "{0,2}", "{2}", r"\.", r"\b", r"\w", r"\x61", "^", "(?!b)"]
-        for _ in range(4000):
-            pattern = "".join(chance.choices(pieces, k=chance.randint(1, 8)))
-            if load("guard").fault_in(pattern, "regex"):
-                continue
-            needles = load("guard").needles({"command": [], "text": [pattern]})
-            for text in ("".join(chance.choices("abAB.-", k=chance.randrange(7))) for _ in range(20)):
-                if re.search(pattern, text, re.IGNORECASE):
-                    matched += 1
-                    self.assertTrue(any(needle in text.lower() for needle in needles), (pattern, text))
-        self.assertGreater(matched, 1000)

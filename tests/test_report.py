@@ -53,12 +53,11 @@ class Report(RepoTest):
         (fleet / "linked").symlink_to(self.repo.runtime)
         lines = (self.repo.runtime / "guard.jsonl").read_text()
         foreign = '{"time": "2001-01-01T00:00:00Z", "event": "PostToolUse"}\n'
-        put(
-            fleet / "two.jsonl", "\ufeff" + (lines + "\n" + foreign * 2).replace("\n", "\r\n") + '[]\n{"time": 1}\n{"ti'
-        )
+        damaged = '[]\n{"time": 1}\n{"time": "2001-01-01", "event": ""}\n{"ti'
+        put(fleet / "two.jsonl", "\ufeff" + (lines + "\n" + foreign * 2).replace("\n", "\r\n") + damaged)
         put(fleet / "three.jsonl.gz", gzip.compress(lines.encode())[:-9])
         report = self.report(fleet)
-        self.assertEqual([report[key] for key in ("files", "calls", "errors", "damaged_lines")], [6, 2, 2, 3])
+        self.assertEqual([report[key] for key in ("files", "calls", "errors", "damaged_lines")], [6, 2, 2, 4])
         self.assertEqual(report["rules"]["git-push"]["ask"], 1)
         self.assertIn("three.jsonl.gz", report["unreadable"][0])
         self.assertEqual(self.report("--since", "7d", fleet)["calls"], 1)
