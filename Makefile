@@ -41,6 +41,7 @@ fuzz: .venv/lint
 	for target in shell powershell policy redact; do .venv/bin/python -m tests.fuzz $$target $(FUZZ_SECONDS) || exit 1; done
 
 mutate:
+	$(PYTHON) -m tests.mutate_catalogue
 	$(PYTHON) -m tests.mutate
 
 .venv/lint: Makefile

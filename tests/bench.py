@@ -12,9 +12,8 @@ import sys
 import time
 from pathlib import Path
 
-from tests import test_files, test_git, test_secrets, test_services, test_syntax
 from tests.client import node_folder
-from tests.support import CPF, HOOKS, Repo, put, rows
+from tests.support import CPF, HOOKS, Repo, examples, put
 
 FLOOR = 'python3 -IS -c "import json, os"'
 SOURCE = "".join(path.read_text("utf-8", "replace") for path in sorted(Path(json.__file__).parents[1].glob("*.py")))
@@ -130,8 +129,7 @@ class Bench:
         self.hook("verify", "stop, clean tree", self.repo.event("Stop"))
 
     def commands(self):
-        tables = (topic.TABLE for topic in (test_files, test_git, test_secrets, test_services, test_syntax))
-        lines = [command for table in tables for command, _ in rows(table) if "\n" not in command]
+        lines = [command for command, _ in examples() if "\n" not in command]
         print("\n| command | seconds | peak MB |\n|---|---|---|")
         for count in (10_000, 100_000):
             file = put(

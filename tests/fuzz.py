@@ -3,14 +3,13 @@
 Usage: python3 -m tests.fuzz shell|powershell|policy|redact SECONDS
 """
 
-import importlib
 import json
 import sys
 
 import atheris
 
-from tests import test_policy, test_powershell, test_redact
-from tests.support import HOOKS, ROOT, put, rows, shared_repo
+from tests import test_policy, test_redact
+from tests.support import HOOKS, ROOT, examples, put, shared_repo
 
 sys.path.insert(0, str(HOOKS))
 with atheris.instrument_imports(include=["guard", "redact"]):
@@ -20,7 +19,6 @@ with atheris.instrument_imports(include=["guard", "redact"]):
 repo = shared_repo()
 world = guard.World(str(repo.root), repo.env)
 RULES = guard.parse_policy(json.dumps({"rules": test_policy.RULES}).encode())["rules"]
-TOPICS = ("syntax", "expansion", "wrappers", "git", "files", "services", "secrets")
 
 
 def judge(tool, data):
@@ -39,16 +37,13 @@ def scan(data):
     redact.Redactor({"kinds": list(redact.KINDS)}).redact(data.decode(errors="replace"))
 
 
-def commands(*modules):
-    return [command for module in modules for command, _ in rows(module.TABLE)]
+def commands(tool):
+    return [command for command, _ in examples(tool)]
 
 
 TARGETS = {
-    "shell": (
-        lambda data: judge("Bash", data),
-        commands(*(importlib.import_module(f"tests.test_{t}") for t in TOPICS)),
-    ),
-    "powershell": (lambda data: judge("PowerShell", data), commands(test_powershell)),
+    "shell": (lambda data: judge("Bash", data), commands("Bash")),
+    "powershell": (lambda data: judge("PowerShell", data), commands("PowerShell")),
     "policy": (
         load_policy,
         [(HOOKS / "policy.example.json").read_text(), *(json.dumps({"rules": [rule]}) for rule in test_policy.RULES)],

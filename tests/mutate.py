@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.support import ROOT, load
 
-TABLES = "test_syntax test_wrappers test_git test_files test_services test_secrets"
+TABLES = "test_commands"
 RULE_HITS = "hits.setdefault(rule, []).append(effect.command)"
 # The script, its text, the broken text, and the tests that should notice.
 BREAKS = [

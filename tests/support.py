@@ -19,6 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = ROOT / "hooks"
+TOPICS = sorted(ROOT.glob("tests/commands/*.txt"))
 CPF = "390.533.447-05"  # made up, with valid check digits
 TOKEN = "ghp_" + "Zx81Kq" * 6
 
@@ -176,20 +177,24 @@ class RepoTest(unittest.TestCase):
 
 
 def rows(table):
-    """A table is a `[rule]` or `[pass]` heading over commands, one a line. `⏎` stands for a newline."""
+    """A table has commands, one a line, under headings: `[pass]`, or the rules that they meet. `⏎` is a newline."""
     for line in filter(None, map(str.strip, table.splitlines())):
-        if heading := re.fullmatch(r"\[([a-z-]+)\]", line):
-            expected = heading[1]
-        else:
+        if heading := re.fullmatch(r"\[([a-z][a-z -]*)\]", line):
+            expected = set(heading[1].split()) - {"pass"}
+        elif not line.startswith("# "):
             yield line.replace("⏎", "\n"), expected
+
+
+def tool_for(topic):
+    return "PowerShell" if topic.stem.startswith("powershell") else "Bash"
+
+
+def examples(tool="Bash"):
+    return [row for topic in TOPICS if tool_for(topic) == tool for row in rows(topic.read_text("utf-8"))]
 
 
 class TableTest(unittest.TestCase):
     def check(self, table, tool="Bash", repo=None, **options):
         for command, expected in rows(table):
             with self.subTest(command):
-                verdict = (repo or shared_repo()).judge(command, tool, **options)
-                if expected == "pass":
-                    self.assertEqual(rules_of(verdict), [])
-                else:
-                    self.assertIn(expected, rules_of(verdict))
+                self.assertEqual(set(rules_of((repo or shared_repo()).judge(command, tool, **options))), expected)

@@ -64,7 +64,7 @@ class TakenAway(RepoTest):
     def check(self, table):
         for command, expected in rows(table):
             with self.subTest(command):
-                self.assertEqual("hook-config" in rules_of(self.repo.judge(command)), expected == "hook-config")
+                self.assertEqual("hook-config" in rules_of(self.repo.judge(command)), bool(expected))
 
     def test_once_they_are_committed(self):
         self.repo.git("update-ref", "refs/remotes/origin/theirs", "HEAD")

@@ -45,10 +45,11 @@ tofu -chdir=a import b c
 [schema]
 echo > schema/a/1.sql
 cd schema && touch 1.ddl
-git restore schema/1.sql
 rm -rf schema/a/1.sql
 mv ~/notes /tmp/a
 cp a ~/notes/b
+[schema git-discard]
+git restore schema/1.sql
 [plans]
 cat ideas/next.md
 head ideas/*
@@ -67,7 +68,7 @@ git push --new-option origin topic/a
 git push -f origin topic/a
 [secret-read]
 cat .env; cat .env.test
-[delete-outside]
+[delete-outside sweep]
 rm -rf /srv/cache/../data
 [cloud-delete]
 acme wipe

@@ -9,8 +9,7 @@ import shutil
 import subprocess
 import unittest
 
-from tests import test_files, test_git, test_services
-from tests.support import RepoTest, put, rows, rules_of, shared_repo
+from tests.support import ROOT, RepoTest, put, rows, rules_of, shared_repo
 
 WORDS = [
     "a", "-b", "'c d'", '"e f"', r"g\ h", "''", "i'j'\"k\"", r"$'l\tm'", "{n,o}p", "q#r", r"\#", '"it\'s"', "'$(s)'",
@@ -65,7 +64,8 @@ class AgainstBash(RepoTest):
                 self.assertLessEqual(ran, {"|".join(command.words) for command in trace.commands_run})
 
 
-STOPPED = [row for topic in (test_files, test_git, test_services) for row in rows(topic.TABLE) if row[1] != "pass"]
+TABLES = [(ROOT / f"tests/commands/{topic}.txt").read_text("utf-8") for topic in ("files", "git", "services")]
+STOPPED = [row for table in TABLES for row in rows(table) if row[1]]
 WRAPS = [
     "true && {{ {c}\n}}", "ls | {{ {c}\n}}", "({c}\n)", "echo $( {c}\n)", "for i in 1; do {c}\ndone", "{c}\ntrue",
     "sudo sh -c {q}", "eval {q}", "timeout 5 bash -lc {q}", "echo {q} | sh", "bash <<< {q}", "trap {q} EXIT",
@@ -76,11 +76,11 @@ QUOTES = ["echo {q}", "git commit -m {q}", "note={q}", "cat > notes <<'QUOTED'\n
 class Properties(unittest.TestCase):
     def test_wrapping_or_chaining_never_frees_a_command(self):
         chance = random.Random(2)
-        for command, rule in STOPPED * 2:
+        for command, rules in STOPPED * 2:
             for wrap in chance.choices(WRAPS, k=chance.randint(1, 3)):
                 command = wrap.format(c=command, q=shlex.quote(command))
             with self.subTest(command):
-                self.assertIn(rule, shared_repo().trace("Bash", {"command": command}).built_in_hits)
+                self.assertLessEqual(rules, shared_repo().trace("Bash", {"command": command}).built_in_hits.keys())
 
     def test_quoting_as_data_always_frees_it(self):
         for command, _ in STOPPED:

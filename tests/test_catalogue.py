@@ -1,0 +1,49 @@
+"""The catalogue is text, so no type checker reads it. These tests do."""
+
+import collections
+import re
+import unittest
+
+from tests.support import HOOKS, load
+
+guard = load("guard")
+CODE = (HOOKS / "guard.py").read_text("utf-8").partition('\nCATALOGUE = """')[0]
+ASKED_FOR = set(re.findall(r'(?:means|says|setting)\("([\w-]+)"\)', CODE))
+
+
+def programs(program):
+    yield program
+    for entry in program.subrecords:
+        yield from programs(guard.Program(program.name, guard.body_of(entry), program))
+
+
+RECORDS = [guard.Program(heading, guard.body_of(entry)) for heading, entry in guard.catalogue().items()]
+PROGRAMS = [program for record in RECORDS for program in programs(record)]
+ROWS = [(program.name, row) for program in PROGRAMS for row in program.rows]
+
+
+class Catalogue(unittest.TestCase):
+    def test_each_key_means_something_and_each_fact_is_used(self):
+        self.assertEqual({row.key for _, row in ROWS} - guard.BUILT_IN.keys(), ASKED_FOR)
+
+    def test_each_handler_exists_and_is_used(self):
+        named = {word for _, row in ROWS if row.key in ("handler", "also") for word in row.words}
+        self.assertEqual(named, guard.HANDLERS.keys())
+
+    def test_each_role_of_an_operand_is_known(self):
+        known = (
+            "name script read mention archive write append edit create folder mode delete delete-tree wipe move device"
+        )
+        self.assertEqual({word for _, row in ROWS if row.key == "operands" for word in row.words}, set(known.split()))
+
+    def test_a_list_of_options_has_no_condition(self):
+        self.assertEqual([(one.name, name) for one in PROGRAMS for name in one.roles if name[0] != "-"], [])
+
+    def test_a_form_is_in_lower_case_but_for_its_options(self):
+        terms = [(name, term) for name, row in ROWS for term in row.form if term[0] not in "-!@"]
+        self.assertEqual([(name, term) for name, term in terms if term != term.lower()], [])
+
+    def test_a_program_has_one_record(self):
+        headings = [entry for entry in guard.entries_of(guard.CATALOGUE) if entry[0] != "#"]
+        names = collections.Counter(name for entry in headings for name in "|".join(guard.names_in(entry)).split("|"))
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
