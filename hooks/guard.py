@@ -4812,7 +4812,7 @@ def actions_of(command: Command) -> Iterator[list[str]]:
         certain += place not in doubtful
         if (
             is_in_place
-            and word not in command.says("groups")
+            and not any(wildcard(group, word) for group in command.says("groups"))
             and (action := action_in(word, is_name=place in doubtful or (not where and certain > 2)))
         ):
             yield action
@@ -4824,7 +4824,7 @@ def action_in(word: str, *, is_name: bool) -> list[str]:
     """A word that may well be a resource's name counts only if it starts with a verb."""
     if has_any(word, "/.= "):
         return []
-    parts = verb_parts(word)
+    parts = verb_parts(word.removeprefix("batch-").removeprefix("bulk-"))
     known = f" {DELETING_VERBS} {READING_VERBS} {OTHER_VERBS} "
     for start, part in enumerate(parts[:1] if is_name else parts):
         if f" {part} " in known:
@@ -4833,11 +4833,12 @@ def action_in(word: str, *, is_name: bool) -> list[str]:
 
 
 def prints_secret(command: Command) -> bool:
-    """As in get-login-password and list-publishing-credentials."""
+    """As in get-login-password, list-publishing-credentials and get-credentials-for-identity."""
     if "administer" not in command.says("also"):
         return False
     revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
-    return any("-".join(action).endswith(tuple(SECRET_NOUNS.split())) for action in revealing)
+    phrases = (regex("-(?:for|with)-").split("-".join(action))[0] for action in revealing)
+    return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
 
 
 # ---- Kubernetes
@@ -6823,94 +6824,152 @@ aws|aws2|aws-cli|awslocal:
     dry-run --dryrun --generate-cli-skeleton
     verb 2
     harmless if ... help $
-    cloud-delete if s3 sync --delete
-    cloud-delete if kms schedule-key-deletion
-    cloud-delete if organizations close-account
-    cloud-delete if route53 change-resource-record-sets --change-batch=*"delete"*
+    harmless if * delete-tags|remove-tags*|delete-*-tagging|list-*-credentials|get-change-token|flush-*-cache
+    harmless if apigateway get-api-key !--include-value
+    cloud-delete if * schedule-key-deletion|close-account|release-address|execute-fast-reset
+    cloud-delete if route53 change-resource-record-sets --change-batch=*"delete"*|*action=delete*
     publish if cloudformation deploy
     publish if lambda update-function-code
-    prints-token if kms decrypt
+    prints-token if * assume-*|decrypt*|*initiate-auth|*-auth-challenge|refresh-token|exchange-*-token
+    prints-token if * create-key-pair|*-default-key-pair|create-keys-and-*|create-provisioning-claim|get-password-data
+    prints-token if * get-*-data-access|get-data-access|get-instance-access*|get-compute-access|get-session-endpoint
+    prints-token if * request-*-credentials|reset-*-credential|register-client|open-tunnel|rotate-*-token
+    prints-token if * create-user-pool-client|describe-user-pool-client|*-registry-login|*get-stream-key
+    prints-token if kms generate-data-key|generate-data-key-pair|generate-random|derive-shared-secret|*capsulate
+    prints-token if * create-presigned-notebook-url|create-provisioning-profile|transfer-domain-to-*
+    prints-token if acm export-certificate
+    prints-token if s3api create-session
+    prints-token if appsync list-api-keys
+    prints-token if apigateway --include-values
     prints-token if ssm get-parameter* --with-decryption
     prints-token if configure get *secret*|*token*
 az:
     like (admin)
+    dry-run -h --dryrun
     method -m --method
     verb last
     elsewhere
-    harmless if config|extension|alias
+    harmless if config|extension|alias|cache|tag
+    harmless if account clear
+    harmless if afd|cdn endpoint purge
+    harmless if aks ... get-credentials !-f=- !--file=-
+    harmless if sql|mysql|postgres|mariadb * show-connection-string  # a template
     cloud-delete if rest @method=delete
-    publish if webapp up|deploy
-    prints-token if keyvault secret show|download
-    prints-token if ... keys list|show
-    prints-token if acr credential show
+    cloud-delete if deployment group create --mode=complete !--what-if|-w
+    cloud-delete if storage blob sync !--delete-destination=false
+    publish if webapp|functionapp|containerapp up|deploy
+    publish if ... deployment source config-zip
+    prints-token if keyvault|containerapp ... secret show|download
+    prints-token if ... keys|admin-key|query-key|shared-key|appsettings|connection-string|secrets list|show|renew
+    prints-token if ... credential reset|renew|generate
+    prints-token if ... list-keys|list-*-keys|get-shared-keys|regenerate*|show-secret|list-publishing-profiles
+    prints-token if acr|appconfig credential show|list
+    prints-token if signalr|eventgrid ... key list|renew
+    prints-token if ad sp create-for-rbac
+    prints-token if keyvault key decrypt
+    prints-token if --show-values|--expose-token
 gcloud:
     like (gcloud)
     alpha beta preview:
         like (gcloud)
 (gcloud):
     like (admin)
+    dry-run -h
     takes --project --zone
-    groups run
+    groups run deploy logs deploy-* restore-* *-run *-restore *-search *-checks *-keys \
+    *-configs *-associations *-requests *-add-ons
     shell --command
     elsewhere
     harmless if components
     harmless if config list|get|set|unset|get-value|configurations
+    harmless if ... get-credentials|remove-labels|remove-tags
     cloud-delete if --delete-unmatched-destination-objects
-    publish if app|run|functions deploy
+    database-drop if sql backups restore
+    publish if app|run|functions|workflows deploy
+    publish if run jobs|worker-pools deploy
     prints-token if secrets versions access
     prints-token if config config-helper
+    prints-token if ... reset-windows-password|reset-admin-password|get-auth-string
+    prints-token if kms *decrypt --plaintext-file=-
+    prints-token if storage hmac create
 gsutil:
     like (admin)
     cloud-delete if rsync -d !-n
+    prints-token if hmac create
 s3cmd azcopy mc b2:
     like (admin)
     harmless if alias|config
-    cloud-delete if --delete-removed|--delete-destination
+    cloud-delete if --delete-removed|--delete-destination !--delete-destination=false
 rclone:
     like (admin)
-    dry-run -n
+    dry-run -n -h
     verb 1
     cloud-delete if sync|bisync|cleanup|deletefile|rmdirs
-    prints-token if config dump|show
+    cloud-delete if dedupe !--dedupe-mode=list
+    prints-token if config dump|show|string
+    prints-token if authorize|reveal
 heroku:
     like (admin)
-    query -c
-    prints-token if auth:token|config
-    database-drop if pg:reset
-    run:
+    dry-run -h
+    takes -a --app
+    query -c --command
+    prints-token if auth:token|config|config:get|ci:config|*:credentials:url|redis:credentials
+    prints-token if authorizations:create|authorizations:info|authorizations:rotate
+    database-drop if pg:reset|pg:copy|pg:backups:restore
+    publish if container:release|pipelines:promote|releases:rollback|rollback
+    run run:detached:
         runs line
         elsewhere
 fly|flyctl:
     like (deployer)
+    harmless if deploy --build-only !--push
     prints-token if auth token
     ssh:
         shell -C --command
         elsewhere
-vercel:
+vercel|vc:
     like (deployer)
-    harmless if build
+    harmless if build|pull|ls|list
     publish if --prod
-    publish if !-v|-V|--version|-h $
-    publish if promote|rollback
+    publish if !-v|-V|--version $
+    publish if promote|rollback|redeploy|.|./*
 wrangler:
     like (deployer)
     like (sql-client)
-    publish if pages|versions deploy
+    harmless if kv|r2 --local
+    publish if pages|versions|triggers deploy|publish
+    publish if rollback
     database-drop if d1 time-travel restore
+    prints-token if auth token
 supabase:
     like (admin)
     like (sql-client)
-    database-drop if db reset
+    dry-run -h
+    database-drop if db|migration reset|down
     cloud-delete if stop --no-backup
     publish if functions deploy
+    prints-token if projects api-keys
+firebase:
+    like (deployer)
+    database-drop if database:set /
+    cloud-delete if firestore:bulkdelete|hosting:disable
+    publish if hosting:channel:deploy|hosting:clone
+    prints-token if login:ci|*:secrets:access|functions:config:get
+netlify|ntl:
+    like (deployer)
+    prints-token if env:get
+    prints-token if env:list --plain|--json
 railway azd:
     like (deployer)
     publish if up
     cloud-delete if down
-netlify firebase serverless|sls cdk cdktf sam eb kamal sst copilot convex:
+    prints-token if variables $ !--set
+    prints-token if env get-values
+serverless|sls cdk cdktf sam eb kamal sst copilot convex:
     like (deployer)
 (deployer):
     like (admin)
+    dry-run -h
     publish if deploy|publish
 cf:
     like (admin)
@@ -6926,6 +6985,10 @@ restic borg:
     like (admin)
     dry-run -n
     cloud-delete if compact
+nomad:
+    like (admin)
+    style one-dash
+    cloud-delete if -purge
 tarsnap:
     cloud-delete if -d|--nuke
 splunk:
@@ -6962,7 +7025,7 @@ dart flutter:
     dry-run --dry-run
     publish if pub publish
 goreleaser:
-    publish if release !--snapshot
+    publish if release !--snapshot !--skip=*publish*
 semantic-release release-it gh-pages surge publish-module publish-script:
     dry-run --dry-run
     publish
@@ -6978,8 +7041,8 @@ eas:
 # ---- Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do.
 
 journalctl sysctl simctl pactl playwright-cli expo-cli cli:
-    operands mention
-(admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn nomad \
+    # named like the tools below, and none of them
+(admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn \
 consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \
 algolia circleci buildkite databricks modal temporal virsh skopeo sentry pd newrelic hf datadog-ci dog cloudflared \
 confluent neon upstash minio juju kong flipt unleash sendgrid mailgun auth0 okta dokku duplicacy rustic barman \
@@ -6987,7 +7050,8 @@ chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsu
 prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
     dry-run --dry-run
     also administer
-    cloud-delete if --delete|--purge|-purge|--remove|--destroy
+    cloud-delete if --delete|--purge|--remove|--destroy
+    prints-token if ... token|tokens create|issue
 
 # ---- Any other program. It may show the files that it is given, and run what follows `--`.
 
@@ -7004,9 +7068,11 @@ unregister truncate expire undefine clear flush deletetable unregistervm"""
 READING_VERBS = """list ls get describe show view status info inspect read cat diff help checks watch tail output \
 filter plan wait size print search logs version query scan head lookup validate check"""
 OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec install upgrade apply close ready review \
-clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke"""
+clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke \
+reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify"""
 REVEALING_VERBS = "get show list create generate print export"
-SECRET_NOUNS = "-token -password -secret-value -credentials -connection-string create-access-key"
+SECRET_NOUNS = """-token -password -secret-value -credential -credentials -connection-string -connection-strings \
+-access-key -api-key -key-string generate-sas"""
 DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 9200 15672 19530"
 
 # What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
