@@ -4841,6 +4841,24 @@ def prints_secret(command: Command) -> bool:
     return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
 
 
+# ---- Containers, and the client itself
+
+
+@handler
+def compose_config(shell: Shell, command: Command) -> str:
+    """The model is printed with the values of its variables filled in."""
+    trace = shell.trace
+    words = command.values("--env-file") or [".env"]
+    present = [word for word in words if trace.world.exists(absolute(word, command.site.cwd))]
+    return printed(trace, command, "".join(read_file(trace, command, "read", word) for word in present))
+
+
+@handler
+def hooks_off(shell: Shell, command: Command) -> None:
+    if set(values_set(shell, command.says("off-variables"))) - {"0", "false"}:
+        shell.trace.add(Harm(command, "hook-config"))
+
+
 # ---- Kubernetes
 
 
@@ -5846,8 +5864,9 @@ dotenv dotenvx env-cmd:
 # ---- Other hosts and containers
 
 ssh|mosh:
-    flags -[46AaCfGgKkMNnqsTtVvXxYy]
-    takes -[bBcDeIJLlmOpQRSWwE]
+    flags -[46AaCfgKkMNnqsTtVvXxYy]
+    dry-run -G
+    takes -[bBcDeIJLlmOpPQRSWwE]
     uses -i -F -o
     after 1
     runs line
@@ -5859,22 +5878,27 @@ pdsh pssh clush:
     runs line
     elsewhere
 ansible:
-    takes -m -u -e
-    target -i
+    dry-run --list-hosts
     shell -a --args
     elsewhere
 docker|podman|nerdctl|finch:
     takes -H -c -l --host --context --config --log-level
     uses -v -e --volume --mount
-    flags -D --debug
-    dry-run --dry-run
+    flags -D --debug --push
+    dry-run -h
     cloud-delete if volume rm|remove|prune
     cloud-delete if system prune|reset
-    cloud-delete if stack|secret rm|remove
+    cloud-delete if stack|service|secret|machine rm|remove|down|reset
     publish if push
-    publish if image|manifest push
-    publish if build|buildx --push
+    publish if image|manifest|plugin push
+    publish if build|buildx|builder|image --push
+    publish if build|buildx|builder|image -o|--output=*type=registry*|*push=true*
+    publish if buildx imagetools create !--dry-run
+    publish if stack deploy|up
+    prints-token if swarm join-token|unlock-key
+    prints-token if secret inspect --showsecret
     hides-input if login
+    hides-input if secret create
     exec:
         like (container-exec)
     run:
@@ -5887,20 +5911,27 @@ docker|podman|nerdctl|finch:
     compose:
         like docker-compose
 docker-compose|podman-compose:
-    takes -f -p --file --project-name --profile --ansi --progress
-    uses --env-file
-    dry-run --dry-run
+    takes -f -p --file --project-name --project-directory --profile --ansi --progress --env-file
+    dry-run -h --dry-run
     publish if push|publish
+    publish if build --push
+    config|convert:
+        handler compose_config if !-q|--quiet|--services|--volumes|--networks|--images|--profiles|--hash|--variables \
+!--no-interpolate
     down rm:
         flags -f -v --volumes
         cloud-delete if -v|--volumes
-    exec run:
+    exec:
         like (container-exec)
+    run:
+        like (container-run)
+docker-credential-*:
+    prints-token if get
 (container-run):
     like (container-exec)
     also image
 (container-exec):
-    flags -[ditTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
+    flags -[diqtTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
     takes -[puwhlma] --name --user --workdir --network --platform --entrypoint --publish
     uses -v -e --env --env-file --volume --mount
     after 1
@@ -6479,19 +6510,25 @@ gh glab:
     takes -R -q -t -b --repo --jq --title --body --search
     verb 2
     makes-folders
-    harmless if search|alias|extension|config
-    hides-input if auth login
+    harmless if search|alias|extension|extensions|ext|cache|help
+    harmless if config clear-cache
+    hides-input if auth|secret login|set
+    prints-token if config get *token
+    prints-token if token create|rotate
+    prints-token if variable export
     prints-token if auth token
     prints-token if auth status -t|--show-token
     git-push if repo create|new --push
+    git-push if mr create|new --push|--fill
     cloud-delete if repo archive
     cloud-delete if repo sync --force
-    publish if release create|upload
+    publish if release create|new|upload
+    publish if release edit --draft=false
+    publish if gist create|new -p|--public
     publish if repo edit --visibility=public
     api:
         method -X --method
         body -f -F --field --raw-field
-        uses -H --header
         also http
         server api.github.com
 
@@ -6558,45 +6595,70 @@ sftp ftp dig nslookup host ping mail sendmail:
 
 openssl:
     style one-dash
-    reads -in
     writes -out -keyout
     downloads if -d
     downloads if s_client
     hides-input if x509|req|genrsa|genpkey|dgst|verify
     hides-input if -pubout|-noout !-text
-gpg:
+gpg|gpg2:
     writes -o --output
-    cloud-delete if --delete-secret-keys|--delete-secret-and-public-key
-    prints-token if --export-secret-keys|--export-secret-subkeys
-age:
+    cloud-delete if --delete-secret-*
+    prints-token if --export-secret-*|-d|--decrypt
+    hides-input if --import|-e|--encrypt|-c|--symmetric
+age|rage:
     uses -i
+    writes -o --output
+    prints-token if -d|--decrypt
+    hides-input if !-d|--decrypt
 security:
     prints-token if find-generic-password|find-internet-password -w|-g
     prints-token if dump-keychain|export
-secret-tool:
-    prints-token if lookup
+    cloud-delete if delete-*
+secret-tool keyring:
+    prints-token if lookup|search|get
+    cloud-delete if clear|del
 sops ansible-vault:
     prints-token if -d|--decrypt
     prints-token if decrypt|view
+    hides-input if -e|--encrypt
+    hides-input if encrypt|updatekeys|rekey
+    exec-env exec-file:
+        after 1
+        runs line
 vault|bao:
     like (admin)
-    prints-token if read|print
+    style one-dash
+    dry-run -h -help
+    prints-token if read|print|unwrap
     prints-token if kv get
+    prints-token if token create|lookup
+    prints-token if login !-no-print
+    prints-token if operator init
     cloud-delete if lease|token revoke
     cloud-delete if secrets|auth|audit disable
 op:
     like (admin)
-    prints-token if read
+    writes -o --out-file
+    prints-token if read|inject
+    prints-token if document get
     item:
         operands name
-        prints-token if get --reveal
-bw pass gopass:
+        prints-token if get --reveal|--otp
+        prints-token if get --format=json
+bw bws lpass:
     like (admin)
-    prints-token if get|show|export
+    prints-token if get|show|export|unlock
+    prints-token if list items
+    prints-token if secret get|list
+pass gopass:
+    like (admin)
+    prints-token if show|grep|*/* !-c|--clip
 doppler infisical:
     like (admin)
+    shell --command
     prints-token if secrets get|download
-    prints-token if secrets|export $
+    prints-token if secrets|export $ !--only-names
+    prints-token if configure get token
 
 # ---- Disks and the machine
 
@@ -6669,53 +6731,83 @@ guard.py|guard:
     self-approval if approve
 install.py:
     hook-config if --uninstall|--without
-claude:
-    takes --settings --setting-sources
+claude|claude-code:
+    dry-run -h --dry-run
     operands name
-    hook-config if --bare|--safe-mode|--setting-sources
-    hook-config if --settings=*disableallhooks*
+    also hooks_off
+    off-variables CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE
+    hook-config if --bare|--safe-mode|--restricted
+    hook-config if --setting-sources !--setting-sources=user,project,local
+    hook-config if --settings=*disableallhooks*true*
+    hook-config if plugin|plugins disable|uninstall|remove
+    hook-config if plugin|plugins marketplace remove|rm
+    cloud-delete if purge
     cloud-delete if project purge
+    prints-token if setup-token
 
 # ---- Infrastructure
 
 terraform|tofu|opentofu|tf|tflocal:
-    like (admin)
     style one-dash
-    dry-run -help
+    dry-run -h -help -dry-run
+    flags -json
     infra-apply if apply|destroy
-    cloud-delete if state push
+    cloud-delete if state push|rm|remove
+    cloud-delete if workspace delete
     prints-token if state pull
+    prints-token if -show-sensitive
+    prints-token if output|show $ -json
+    prints-token if output *password|*secret|*token|*private_key*|*secret*key|*kube*config|*connection_string
 terragrunt:
-    like (admin)
+    like terraform
     infra-apply if ... apply|destroy|apply-all|destroy-all
+    cloud-delete if backend delete
+    run|run-all:
+        like terraform
+        operands name
 pulumi:
     like (admin)
-    dry-run --preview-only
-    publish if up
-    cloud-delete if down
+    dry-run -h --preview-only
+    harmless if config|plugin rm|remove|rm-all
+    publish if up|update|watch
+    cloud-delete if down|dn
+    cloud-delete if stack import
+    prints-token if --show-secrets
+    prints-token if env open
+    prints-token if config get *password|*secret|*token|*key
 kubectl|oc|k|kubecolor:
-    takes -l -o -c -s -v --user --selector --output --container --server --request-timeout --field-selector
-    target -n -f -k --namespace --context --cluster --kubeconfig --filename --kustomize
+    takes -l -o -c -v --user --selector --output --container --request-timeout --field-selector --as --template
+    target -n -f -k -s --namespace --context --cluster --kubeconfig --filename --kustomize --server
+    uses --from-file
     target-variables KUBECONFIG
-    dry-run --dry-run
+    dry-run -h --dry-run
     also kubernetes
     current-context if !--context
     names-target if * ns|namespace|namespaces
     names-target if project
-    harmless if kustomize|completion|explain|options|plugin
+    harmless if kustomize|completion|explain|options|plugin|help
     harmless if version --client
     cloud-delete if apply --prune
+    cloud-delete if replace --force
+    prints-token if create token
+    prints-token if whoami -t|--show-token
+    prints-token if view-secret
+    prints-token if extract secret* --to=-
     logs:
         flags -f
-    exec debug run:
-        flags -[it]
+    exec debug run rsh:
+        flags -[iqt] --stdin --tty --rm
         after 1
         runs command
         elsewhere
     get:
+        prints-token if --raw=*/secrets*
         prints-token if ... secret|secrets|secret/*|secrets/*|secret*,*|*,secret* \
--o|--output=yaml|json*|go-template*|custom-columns*
+-o|--output=*yaml|json*|*template*|custom-columns* !-o|--output=*.metadata.name*
+        prints-token if ... secret|secrets|secret/*|secrets/* -o|--output|--template=*.data*
     delete:
+        flags -[AiR] --all --force --now --wait --ignore-not-found
+        takes --grace-period --timeout
         also kubernetes_delete
         replaceable pod pods po job jobs
         cloud-delete if --all|-A|--all-namespaces
@@ -6730,19 +6822,25 @@ kubectx kubens:
 helm:
     like (admin)
     takes -o --set --output
-    target -n -f --namespace --kube-context --kubeconfig --values
+    uses --set-file
+    flags --debug
+    dry-run -h
+    target -n -f --namespace --kube-context --kubeconfig --kube-apiserver --values
     target-variables KUBECONFIG HELM_NAMESPACE HELM_KUBECONTEXT
     verb 1
     also kubernetes
     current-context HELM_KUBECONTEXT if !--kube-context
-    harmless if template|lint|show|search|repo|dependency|dep|package|create|version|env|completion|plugin
-    hides-input if registry login
+    harmless if template|lint|show|inspect|search|repo|registry|dependency|dependencies|dep|package|pull|fetch|verify
+    harmless if create|version|env|completion|plugin|help
     cloud-delete if un
+    prints-token if get all|manifest|values
     publish if push
 helmfile:
     like (admin)
-    target -e -f -n --environment --namespace --kube-context
+    target -e -f -n --environment --file --namespace --kube-context
+    target-variables HELMFILE_ENVIRONMENT
     also kubernetes
+    harmless if template|lint|deps|repos|cache|version
 
 # ---- Databases
 
