@@ -27,6 +27,7 @@ COMMITTED = {
     ".gitignore": ".env\ndb.sqlite\nnode_modules/\ndist/\nuploads/\n",
     ".env.example": "STRIPE_KEY=\n",
     "lib/main.py": "one = 1\n",
+    "manual/cluster.yaml": "current-context: prod\n",
     "manual/intro.md": "Intro\n",
 }
 UNCOMMITTED = {
