@@ -1567,10 +1567,12 @@ def is_disposable(relative: str) -> bool:
 SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
     .envrc .terraformrc logins.json key4.db wallet.dat .htpasswd .dockercfg .secrets .credentials.json credentials.json
     credentials.toml credentials.tfrc.json kubeconfig secrets.json secrets.yml secrets.yaml secrets.toml
-    application_default_credentials.json""")
+    application_default_credentials.json .mylogin.cnf .pg_service.conf pgpass.conf .authinfo .msmtprc .smbcredentials
+    .passwd-s3fs rclone.conf .sentryclirc .vault_pass .vault_pass.txt .vault-password local.settings.json
+    keystore.properties secrets.tfvars secrets.auto.tfvars""")
 SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
 SECRET_ENDINGS = tuple(
-    ".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup".split()
+    ".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup .kubeconfig .ovpn".split()
 )
 SECRET_JSON = ("service-account", "service_account", "serviceaccount", "client_secret")
 SECRET_IF_FILE = ("credentials", ".npmrc")
@@ -1578,10 +1580,17 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
     .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
     .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
-    .config/chromium .mozilla .databrickscfg .claude.json .config/helm/registry""".split()
+    .config/chromium .mozilla .databrickscfg .claude.json .config/helm/registry .config/helm/repositories.yaml
+    .composer/auth.json .config/composer/auth.json .config/pypoetry/auth.toml .bundle/config .yarnrc.yml .nuget/nuget
+    .fly/config.yml .config/netlify .local/share/com.vercel.cli .wrangler/config .railway/config.json .cloudflared
+    .config/configstore/firebase-tools.json .supabase/access-token .config/stripe .config/ngrok .config/hcloud
+    .config/scw .config/linode-cli .config/openstack .aliyun .config/argocd .talos .mc/config.json .doppler
+    .circleci/cli.yml .dbt/profiles.yml .snowsql/config .snowflake .kaggle .huggingface/token .config/github-copilot
+    .cache/huggingface/stored_tokens .gemini/oauth_creds.json .local/share/opencode/auth.json""".split()
 SECRET_IN_SYSTEM = tuple(
     """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
-    /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf /etc/rancher/k3s/k3s.yaml""".split()
+    /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf /etc/rancher/k3s/k3s.yaml
+    /etc/rancher/rke2/rke2.yaml /etc/wireguard /etc/mysql/debian.cnf /etc/apt/auth.conf""".split()
 )
 # A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
 PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
@@ -3426,7 +3435,7 @@ def quote(word: str) -> str:
 SWITCH_ROLES = names("flags neutral dry-run joins")
 VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
     method body address pattern pattern-file include exclude""")
-ADDED_UP = names("also variables target-variables")  # of any other key, the last row that applies counts
+ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
 NOT_INHERITED = names("handler runs after")
 LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
 
@@ -4336,14 +4345,24 @@ def tar(shell: Shell, command: Command) -> str | None:
         return run_program(shell, [command.words[0], *spelt_out(command)], command.site)
     archives = [word for word in command.values("-f", "--file") if word != "-"]
     if command.has("-x", "--extract", "--get"):
-        trace.change(command, ".", "create")
-        return "".join(trace.read(command, word) for word in archives) * command.has("-O", "--to-stdout")
+        return extract(trace, command, archives)
     if not command.has("-c", "--create", "-r", "--append", "-u", "--update"):
         return SOME_LINES
     text = marks(use_files(trace, command))
     for word in archives:
         trace.write(command, word, text)
     return SOME_LINES if archives else text + SOME_LINES
+
+
+def extract(trace: Trace, command: Command, archives: list[str]) -> str:
+    """The operands are the members that are wanted."""
+    packed = "".join(trace.read(command, word) for word in archives)
+    if command.has("-O", "--to-stdout"):
+        return packed + "".join(trace.read(command, word) for word in command.operands)
+    trace.change(command, ".", "create")
+    for word in command.operands:
+        trace.change(command, word, "create" if command.means("keeps-existing") else "replace")
+    return ""
 
 
 def spelt_out(command: Command) -> Iterator[str]:
@@ -4753,8 +4772,11 @@ LOCAL_HOSTS = "|127.*|0.0.0.0|[|host.docker.internal|*localhost"
 @handler
 def http(shell: Shell, command: Command) -> None:
     """DELETE, or a POST whose address or GraphQL mutation says the same."""
-    methods = {word.upper() for word in command.given("method") + command.operands[:1]}
+    doubtful = len(command.owners)  # these operands may be the values of options
+    methods = {word.upper() for word in command.given("method") + command.operands[: 1 + doubtful]}
     addresses = command.says("server") or command.given("address") + all_operands(command)
+    if command.means("fields-follow"):
+        addresses = addresses[: 2 + doubtful]
     body = " ".join(command.given("body"))
     note_queries(shell.trace, command, command.given("body"))
     if "DELETE" in methods:
@@ -6131,16 +6153,19 @@ shred srm wipe:
 gio:
     trash:
         operands move
+    remove:
+        operands delete
 cp ln install:
     style abbreviates
-    flags -[abdfilnpPrRsuvDLHT] --no-clobber --recursive --force
+    flags -[abdfilnpPrRsuvxDLHTZ] --no-clobber --recursive --force --archive --verbose --parents --symbolic
     takes -S -m -o -g --suffix --mode --owner --group
     last -t --target-directory
     handler copy
     keeps-existing if -n|--no-clobber
+    keeps-existing if --update=none*
     makes-folders
     looks-like-a-write
-mv:
+mv|gmv:
     like cp
     moves
 copy-item ps:cpi ps:cp ps:copy xcopy:
@@ -6153,40 +6178,55 @@ move-item rename-item ps:mi ps:mv ps:move ps:rni ps:ren:
     like copy-item
     moves
 scp:
-    flags -[346BCOpqrv]
-    takes -[cJlPS]
+    flags -[346ABCOpqrRsTv]
+    takes -[cDJlPSX]
     uses -i -F -o
     handler copy
     remote-paths
 rsync:
-    flags -[aAcHhilLmOpPqrRStuvxXz] --delete --archive --verbose --progress --compress --remove-source-files
-    takes -f --exclude --include --filter --exclude-from --files-from --bwlimit
-    uses -e --rsh
+    flags -[aAbcCdDEFgHhiIJkKlLmNoOpPqrRsStuUvWxXyz0468] --delete --archive --recursive --verbose --progress \
+--compress --partial --stats --checksum --update --human-readable --itemize-changes --remove-source-files
+    takes -[BfMT] --exclude --include --filter --exclude-from --include-from --files-from --bwlimit --timeout --port \
+--chmod --chown --rsync-path --link-dest --backup-dir --log-file --max-size --max-delete
+    uses -e --rsh --password-file
     dry-run -n --dry-run --list-only
     handler copy
     remote-paths
     slash-is-contents
     makes-folders
-    mirrors if --del*
+    keeps-existing if --ignore-existing
+    mirrors if --del|--delete* !--max-delete=0
     moves if --remove-source-files
-dd:
+dd|gdd|dcfldd:
     handler dd
-tar:
+tar|gtar|bsdtar:
     style abbreviates
-    flags -[cxtruzjJvhpO] --create --extract --remove-files
-    takes -f -T -X --file --exclude
+    flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose
+    takes -[bfgHIKNTVX] --file --exclude --exclude-from --files-from --strip-components --transform
     chdir -C --directory
     shell --to-command
     operands archive
     handler tar
+    keeps-existing if -k|--keep-old-files|--skip-old-files
     removes-input if --remove-files
 zip:
-    flags -[rqjm] --move
-    takes -x -P
+    flags -[rqjmd] --move
+    takes -[bnPtx] --exclude
+    dry-run -sf --show-files
     operands write archive
+    operands edit name if -d|--delete
     removes-input if -m|--move
+7z|7za|7zr|7zz:
+    style one-dash
+    a u:
+        operands write archive
+        removes-input if -sdel
 unzip:
+    takes -P
     writes -d
+    operands read name
+    operands read edit if -o !-x|-d
+    operands read if -p|-c
     makes-folders
 tee sponge:
     flags -a -i --append
@@ -6209,7 +6249,7 @@ sudoedit patch vi vim nvim nano emacs ed ex dos2unix visudo:
     dry-run --dry-run
     operands edit
 touch mkfifo:
-    takes -d -r -t -m
+    takes -d -r -t --date --reference
     operands create
 new-item ps:ni:
     like (cmdlet)
@@ -6228,7 +6268,8 @@ chmod chown chgrp chattr chflags setfacl takeown icacls:
 dir tree stat file du df type man locate sleep true false : kill seq code open xdg-open lsof getfacl lsattr namei \
 cmp ssh-copy-id keytool eza exa lsd test-path:
     operands name
-wc md5 md5sum shasum sha1sum sha256sum sha512sum cksum ssh-add ssh-keygen pbcopy measure-object:
+wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add ssh-keygen pbcopy \
+measure-object:
     operands name
     hides-input
 (cmdlet):
@@ -6251,17 +6292,25 @@ get-content ps:gc ps:cat ps:type [io.file]::readalltext [io.file]::readalllines:
     piped 1
     operands read
     output same
-head tail uniq tac nl:
+head tail tac nl:
     takes -n -c
     operands read
     output some
+uniq:
+    takes -[fsw]
+    operands read write
+    output some
+diff colordiff:
+    takes -[xXI] --exclude --exclude-from --label
+    reads --from-file --to-file
+    operands read
+    hides-input if -q|--brief
 sort:
     takes -k -t
     writes -o --output
     operands read
     output some
 where-object ps:where ps:? select-object ps:select sort-object ps:sort out-string:
-    style windows
     operands name
     output some
 od fold less more envsubst kustomize ytt:
@@ -6270,9 +6319,9 @@ tr:
     operands name
     output reshaped
 cut:
-    takes -d -f -c -b
+    takes -d -f -c -b --delimiter --fields
     output reshaped
-    hides-input if -d== -f=1
+    hides-input if -d|--delimiter== -f|--fields=1 !--complement
 base64 base32 basenc:
     writes -o --output
     output reshaped
@@ -6280,68 +6329,87 @@ base64 base32 basenc:
 xxd:
     output reshaped
     downloads if -r
-gzip xz bzip2:
+gzip xz bzip2 zstd:
     downloads if -d|--decompress
-gunzip zcat uudecode rev [convert]::frombase64string:
+gunzip zcat xzcat bzcat zstdcat uudecode rev [convert]::frombase64string:
     output reshaped
     downloads
 sed|gsed:
     style abbreviates
-    flags -[nErsuz]
+    flags -[nErsuz] --quiet --silent --regexp-extended
     joins -i --in-place
     pattern -e --expression
     pattern-file -f --file
     operands script read
     operands script edit if -i|--in-place
     output reshaped
-    hides-input if s?=.[*]/*|s?=.+/*
+    hides-input if s?=.[*+]/*|s?=.[*+]$/*
+    hides-input if @pattern=s?=.[*+]/*
     looks-like-a-write
 sd:
+    takes -f -n
     operands name name edit
-jq yq:
-    flags -[rcesnSji] --inplace
-    takes --indent
+    operands name name read if -p|--preview
+jq yq gojq jaq:
+    flags -[acCeijMnPrRsS] --inplace --in-place --raw-output --compact-output --null-input --exit-status
+    takes -o --indent
     pattern-file -f --from-file
     operands script read
-    operands script edit if -i|--inplace
+    operands script edit if -i|--inplace|--in-place
     output reshaped
-    prints-environment if env|$env
-    e eval:
-        output reshaped
-grep|egrep|fgrep|zgrep|ggrep|ugrep:
+    hides-input if keys|keys[[]]|length|type|empty
+    prints-environment if ... env|$env
+    prints-token if ... env.*token|env.*_key|env.*secret|$env.*token|$env.*_key|$env.*secret
+    e eval ea eval-all:
+        hides-input if keys|length|type
+grep|fgrep|zgrep|ggrep|ugrep:
     like (search)
     flags -[EFGPiyvwxclLoqsbHhnTZzrRaIU] --recursive --color
-    takes -[mABCd] --exclude-dir
+    takes -[mABCdD] --exclude-dir --exclude-from --directories --binary-files --label
     include --include
     exclude --exclude
     regex basic
-    regex extended if -E|-P
-    regex fixed if -F
-    recursive if -r|-R|--recursive
+    regex extended if -E|-P|--extended-regexp|--perl-regexp
+    regex fixed if -F|--fixed-strings
+    recursive if -r|-R|--recursive|--dereference-recursive
+    recursive if -d|--directories=recurse
     hides-input if -L
-rg ag ack:
+egrep:
+    like grep
+    regex extended
+rg:
     like (search)
-    flags -[FPSUacilLnNoqsuvwxz.] --hidden --files --fixed-strings --smart-case
-    takes -[mABCtTrjM] --type
-    include -g --glob --iglob
+    flags -[FHIPSUabcilLnNopqsuvwxz0.] --hidden --files --fixed-strings --smart-case
+    takes -[dEmABCTrjM] --type-not --type-add --color --colors --sort --sortr --replace --encoding --engine --threads \
+--max-columns --max-filesize --ignore-file
+    include -g --glob --iglob -t --type  # as a glob, a type's name fits no secret file
     shell --pre
     regex extended
     regex fixed if -F|--fixed-strings
     recursive
-    skips hidden ignored
-    skips ignored if --hidden|-.
-    skips if -u|--no-ignore
-    hides-input if --files|-t|--type
+    skips hidden if !-u|--unrestricted|--hidden|-.
+    skips ignored if !-u|--unrestricted|--no-ignore|--no-ignore-vcs
+    hides-input if --files
+ag:
+    like rg
+    flags -[frtQ] --color
+    takes -G --ignore --ignore-dir --depth
+    ignores-case if !-s
+    hides-input if -L|-g
+ack:
+    like egrep
+    recursive
 select-string ps:sls findstr:
     like (cmdlet)
     pattern -pattern
+    last -path -literalpath
     operands script read
     handler grep
     regex extended
     ignores-case
     output some
 (search):
-    flags --ignore-case --line-number --invert-match
+    flags --ignore-case --line-number --invert-match --only-matching
     takes --context --after-context --before-context --max-count --max-depth
     pattern -e --regexp
     pattern-file -f --file
@@ -6349,8 +6417,10 @@ select-string ps:sls findstr:
     handler grep
     output some
     ignores-case if -i|-S|--ignore-case|--smart-case
-    any-line if -v|--invert-match|@pattern-file
-    hides-input if -q|-c|-l|--quiet|--count|--files-with-matches|--files-without-match
+    any-line if -v|--invert-match|--passthru|@pattern-file
+    hides-input if -q|-c|-l|--quiet|--silent|--count*|--files-with*|--name-only
+    # Only the names of settings: `^[^=]*`, `^[A-Z_]+=` and the like.
+    hides-input if -o|--only-matching ^[[]^=]?|^[[]^=]?=|^[[]a-z_]?|^[[]a-z_]?=|^[[]a-z0-9_]?|^[[]a-z0-9_]?=
 gcc cc clang pandoc:
     writes -o --output
 
@@ -6359,7 +6429,7 @@ gcc cc clang pandoc:
 git|hub:
     style scoped abbreviates
     flags -p -P --paginate --bare --literal-pathspecs
-    takes --git-dir --work-tree --namespace --config-env
+    takes --git-dir --work-tree --namespace --config-env --attr-source
     chdir -C
     config -c
     variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
@@ -6367,9 +6437,9 @@ git|hub:
     also git_settings
     after 0
     handler git_alias
-    am apply check-ignore cherry-pick commit describe diff-tree fetch for-each-ref help ls-remote ls-tree merge \
+    am apply check-ignore cherry-pick commit describe fetch for-each-ref help ls-remote ls-tree merge \
 merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
-        operands name
+        flags --quiet  # known, so no alias
     add stage:
         also git_add
     clone init:
@@ -6385,21 +6455,28 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
     grep:
         like grep
         recursive
-        skips ignored
-    show diff blame cat-file:
+        skips ignored if !--no-index|--no-exclude-standard
+    blame annotate:
+        operands mention
+    cat-file:
+        operands mention
+        revisions
+        hides-input if -e|-s|-t
+    show diff:
         takes -S -G -n --grep --author --format
         operands mention
         revisions
-        hides-input if --stat|--name-only|--name-status|-q|--quiet !-p|-u|--patch
-    log:
+        hides-input if --*stat|--name-*|--summary|--raw|-q|--quiet|-s|--no-patch !-p|-u|-U|--patch*|--unified
+    log whatchanged diff-tree diff-index diff-files:
         takes -S -G -n --grep --author --format
+        reads -L
         operands mention
         revisions
-        hides-input if !-p|-u|--patch
+        hides-input if !-p|-u|-U|-L|-c|--cc|--patch*|--unified
     push send-pack:
         neutral -[uqv] --set-upstream --quiet --verbose --progress --no-verify
-        flags -f -d --force --mirror --tags --all --delete
-        takes -o --push-option --repo --receive-pack --exec
+        flags -f -d --force --mirror --tags --all --delete --prune --atomic --follow-tags --porcelain
+        takes -o --push-option --repo --receive-pack --exec --recurse-submodules
         dry-run -n --dry-run -h
         refspecs
         git-push
@@ -6412,18 +6489,18 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
         git-push if push
         git-discard if migrate import|export
     checkout:
-        flags -[fpqmt] --force --patch --ours --theirs --detach --track
+        flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
         takes -b -B --orphan --conflict --pathspec-from-file
         also git_checkout
         clears changed if -f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file
     switch:
-        flags -[fdqmt] --force --discard-changes --detach --track
-        takes -c -C --create --force-create --orphan
+        flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
+        takes -c -C --create --force-create --orphan --conflict
         also git_switch
         clears changed if -f|--force|--discard-changes
     restore:
         flags -[SWpq] --staged --worktree
-        takes -s --source
+        takes -s --source --conflict
         also git_restore if !-S|--staged
         also git_restore if -W|--worktree
         clears changed
@@ -6434,12 +6511,12 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
     clean:
         flags -[dfiqxX] --force
         takes -e --exclude
-        dry-run -n --dry-run
+        dry-run -n --dry-run -h
         also git_clean
         clears untracked
         clears untracked ignored if -x|-X
     stash:
-        flags -[aukqS] --all --include-untracked
+        flags -[aukpqS] --all --include-untracked --keep-index --staged
         takes -m --message
         also git_stash if $
         also git_stash if @dashes
@@ -6486,12 +6563,14 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
     checkout-index:
         git-discard if -f|--force
     read-tree:
+        dry-run -n --dry-run
         git-discard if -u --reset
     prune filter-repo:
-        dry-run -n --dry-run --analyze
+        dry-run -n --dry-run --analyze -h
         git-discard
     filter-branch:
         shell --tree-filter --index-filter
+        dry-run -h
         git-discard
     reflog:
         dry-run -n --dry-run
@@ -6502,8 +6581,10 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
     update-ref:
         git-discard if -d|--stdin
 git-filter-repo bfg:
+    dry-run --dry-run --analyze -h --version
     git-discard
 jj:
+    dry-run --dry-run -h
     git-push if git push
 gh glab:
     like (admin)
@@ -6535,31 +6616,40 @@ gh glab:
 # ---- The network
 
 curl:
-    flags -[fsSLkOvIiNg] --fail --silent --location --remote-name
-    takes -[Acemwx]
-    uses -H -u -E -K -b --header --user
+    flags -[fsSLkOvIiNgGjJlnqRZ46#] --fail --silent --show-error --location --insecure --compressed --remote-name
+    takes -[AcCDemrwxyYz] --user-agent --referer --max-time --connect-timeout --retry --retry-delay --write-out \
+--proxy --resolve --cookie-jar --dump-header --output-dir
+    uses -H -u -U -E -K -b --header --user --proxy-user --cookie --config --oauth2-bearer --cert --key --cacert \
+--netrc-file
     method -X --request
-    body -d -F --data --data-binary --data-raw --data-urlencode --json --form
+    body -d -F --data --data-binary --data-raw --data-urlencode --data-ascii --json --form --form-string
     address --url
     reads -T --upload-file
     writes -o --output
     also http
-    also save_by_name if -O|--remote-name
+    also save_by_name if -O|--remote-name*
     sends
     downloads
 wget:
-    takes -o
-    uses --header --user
+    flags -[cNqrSv] --quiet
+    takes -[aeotTUw] --timeout --user-agent
+    uses --header --user --password --http-password
     method --method
-    body --post-data
-    reads --post-file
+    body --post-data --body-data
+    reads --post-file --body-file
     writes -O -P --output-document --directory-prefix
     also http
     also save_by_name if !@writes
     sends
     downloads
 http|https|xh|xhs:
-    uses -a
+    flags -[bdfFhIjqv] --json --form --follow --verbose --ignore-stdin --check-status
+    takes -A -p --auth-type --print --pretty --timeout --verify --proxy --session
+    uses -a --auth --cert --cert-key
+    body --raw
+    writes -o --output
+    dry-run --offline
+    fields-follow  # the method and the address
     also http
     sends
     downloads
@@ -6662,22 +6752,39 @@ doppler infisical:
 
 # ---- Disks and the machine
 
-mkfs* mke2fs newfs* mkswap mkdosfs mkntfs blkdiscard pvcreate:
+mkfs* mkswap mkdosfs blkdiscard pvcreate cfdisk cgdisk:
+    operands device
+mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkntfs mkfs.ntfs:
+    dry-run -n
+    operands device
+mkfs.xfs newfs*:
     dry-run -N
     operands device
-fdisk gdisk sfdisk parted:
-    flags -s -m --script
-    dry-run -l -d --list --dump
+fdisk gdisk sfdisk:
+    dry-run -[dFgJlnsVx] --list --list-details --list-free --dump --json --verify --no-act --show-size
     operands device
-    harmless if * print $
-    harmless if * print free|all|list|devices $
+parted:
+    flags -[jms] --script --json --machine
+    takes -a --align
+    dry-run -l --list
+    operands device
+    harmless if * print|p $
+    harmless if * print|p free|all|list|devices $
+    harmless if * unit * print|p $
+    harmless if * unit * print|p free|all $
+    harmless if * align-check * * $
 sgdisk:
+    dry-run -P --pretend
     operands device
-    harmless if -p|--print !-Z|-z|-d|-n|-o|--zap-all|--delete|--new|--clear
+    harmless if -[bivpO]|--backup|--info|--verify|--print !-[AcdeghGlmnNorRstuUzZ]|--zap*|--delete|--*new|--clear|\
+--load-backup|--replicate|--typecode|--change-name|--*mbr*|--randomize-guids
 wipefs:
     dry-run -n --no-act
     operands device if -a|--all|-o|--offset
-lvremove vgremove pvremove lvreduce diskpart format-volume clear-disk remove-partition initialize-disk:
+lvremove vgremove pvremove lvreduce:
+    dry-run -t --test
+    disk-write
+diskpart format-volume clear-disk remove-partition initialize-disk:
     disk-write
 lvm:
     disk-write if lvremove|vgremove|pvremove|lvreduce
@@ -6685,43 +6792,46 @@ zfs:
     dry-run -n
     disk-write if destroy|rollback
 zpool:
+    dry-run -n
     disk-write if destroy|labelclear|create
 gpart:
     disk-write if destroy|delete
 badblocks:
     disk-write if -w
 btrfs:
-    disk-write if subvolume|device delete|remove
+    disk-write if sub*|dev* del*|remove
 diskutil:
     disk-write if erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat
     disk-write if apfs delete*|erase*
 cryptsetup:
-    disk-write if luksformat|erase|lukserase
+    disk-write if luksformat|erase|lukserase|lukskillslot|luksremovekey
+    prints-token if --dump-volume-key|--dump-master-key
 mdadm:
     disk-write if --zero-superblock|--create|-C
 dmsetup:
     disk-write if remove|remove_all|wipe_table
+    prints-token if --showkeys
 nvme:
-    disk-write if format|sanitize|delete-ns
+    disk-write if format|sanitize|delete-ns|write|write-zeroes|write-uncor
 hdparm:
-    disk-write if --security-erase|--security-erase-enhanced
+    disk-write if --security-erase*|--trim-sector-ranges*|--write-sector
 format:
     disk-write if ?[:]
 shutdown:
     dry-run -c -k --show
     system-change
-reboot halt poweroff stop-computer restart-computer useradd usermod userdel deluser chpasswd:
+reboot halt poweroff stop-computer restart-computer useradd adduser usermod userdel deluser chpasswd:
     system-change
 passwd:
-    system-change if !-S
+    system-change if !-S|--status
 systemctl loginctl launchctl:
-    system-change if poweroff|reboot|halt|kexec
+    dry-run --dry-run
+    system-change if poweroff|reboot|soft-reboot|halt|kexec
 init telinit:
     system-change if 0|6
 crontab:
     takes -u
-    system-change if -r
-    system-change if * !-l
+    system-change if !-[ehlnTV]  # with no file, it takes its input
 reg:
     system-change if delete
 
