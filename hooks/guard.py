@@ -2596,18 +2596,30 @@ def variable_name(typed: str) -> str:
 # ---- SQL, and MongoDB's shell
 
 LOSES_DATA = r"""(?x)
-      ^drop\ (?!index|view|trigger|function|policy)\w | (?:\)|begin)\ drop\ (?:table|database)\b | ^truncate\ [^-]
-    | ^alter\ .*\ drop\ (?!constraint|default|not|index) | \bdetach\ delete\b
-    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?(?:\{\ ?\}\ ?)?\)"""
-CHANGES_ROWS = r"(?:^|\) ?|\bas ?\( ?|^explain analyze )(?:delete (?:from|\S+$)|update (?:\S+ ){1,4}set )"
-LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true)$)"
+      ^drop\ (?!(?:index|view|materialized|trigger|event|function|procedure|proc|routine|aggregate|policy|rule
+                  |temporary|type|domain|extension|statistics|synonym|prepare|publication)\b)\w
+    | ^drop\ (?:type|domain|extension)\ .*\ cascade$
+    | (?:\)|\b(?:begin|then|else|loop|null)|^use\ \S+)\ (?:drop\ (?:table|database|schema)|truncate\ table)\b
+    | ^truncate\ [^-] | \bdetach\ delete\b
+    | ^alter\ table\ .*[ ,](?:truncate\ partition
+        | drop\ (?!(?:constraint|default|not|index|key|foreign|primary|check|identity|expression)\b))
+    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?\) | \.(?:deletemany|remove|updatemany)\(\ ?\{\ ?\}
+    | command\(\ ?\{\ ?"?drop(?:database)?"?\ ?:"""
+BUILDS_A_DROP = r"""(?xs)
+      \b(?:exec|execute|sp_executesql)[\s(]+(?:format\(|n)?'(?:drop\ (?:table|database|schema)|truncate)\b
+    | '(?:drop\ (?:table|database|schema)|truncate)\b.{0,500}\\gexec"""
+CHANGES_ROWS = r"""(?x) (?:^|\)\ ?|\bas\ ?\(\ ?|\bbegin\ |^explain\ analyze\ (?:verbose\ )?|^use\ \S+\ )
+    (?:delete\ (?:(?:low_priority|quick|ignore)\ )*(?:from|\S+$)|update\ (?:\S+\ ){1,4}set\ )"""
+LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true) ?(?:$|returning ))"
+ONLY_PLANS = r"explain (?!.*\banaly[sz]e\b)"
 
 
 def sql_statements(text: str) -> list[str]:
     """In lower case, with single spaces, and without strings and comments, which are data."""
     lower = without_marks(text, "x").lower().replace("('", "(x'")
     bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", lower)
-    statements = regex(r"(?m);|^go$|^x$|^\\.*").split(bare)  # also ended by a client's own lines, and unknown ones
+    # A statement is also ended by a client's own lines, and by unknown ones.
+    statements = regex(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$").split(bare)
     return [" ".join(statement.split()) for statement in statements]
 
 
@@ -2615,14 +2627,29 @@ def drops_data(text: str) -> bool:
     lower = text.lower()
     if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
         return False
-    return any(map(is_dropping, sql_statements(text)))
+    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, sql_statements(text)))
 
 
 def is_dropping(statement: str) -> bool:
     if regex(LOSES_DATA).search(statement):
         return True
     change = regex(CHANGES_ROWS).search(statement)
-    return bool(change and not regex(LIMITS_ROWS).search(statement, change.start()))
+    if not change or regex(ONLY_PLANS).match(statement):
+        return False
+    return not regex(LIMITS_ROWS).search(own_clauses(statement[change.end() :]))
+
+
+def own_clauses(rest: str) -> str:
+    """The rest of a statement without its subqueries, up to the bracket that closes it."""
+    level = 0
+    kept = []
+    for part in regex(r"([()])").split(rest):
+        level += (part == "(") - (part == ")")
+        if level < 0:
+            break
+        if not level:
+            kept.append(part)
+    return "".join(kept)
 
 
 # ---- Python, JavaScript and the like
@@ -3857,6 +3884,8 @@ def run_inner(shell: Shell, command: Command) -> str | None:
         return run_login(shell, command)
     if command.means("sends"):
         shell.trace.show(marks(command.site.stdin + "".join(command.inner), (SECRET, ENVIRONMENT)))
+    if "again" in way:
+        return run_words(shell, command, [command.words[0], *command.inner])
     if "each" in way:
         return "".join(run_line(shell, command, line) for line in command.inner)
     if "line" in way:
@@ -5613,7 +5642,8 @@ def revoke(given: Namespace, policy: Json, world: World) -> None:
 #     a rule's id     it meets that built-in rule              harmless   it changes nothing
 #     like NAME       it has that record's rows too            also NAME  this handler notes more effects
 #     handler NAME    this handler stands in for `runs`, `operands` and `output`
-#     runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
+#     runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`;
+#                     or they are this program's arguments `again`
 #     elsewhere       ... on another host or in a container    login      with none, a shell runs its input
 #     variables       these variables hold lines that it runs  makes-folders  it may make one that it names
 #     operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
@@ -5630,7 +5660,6 @@ CATALOGUE = """
 
 cd|chdir ps:cd ps:chdir ps:sl set-location:
     like (cmdlet)
-    style windows
     flags -d -l -p
     handler change_directory
 pushd push-location:
@@ -5645,16 +5674,20 @@ local:
     like declare
     local
 declare typeset readonly:
+    flags -[aAfFgilnprtux]
     operands name
     also declare
+    prints-variables if -p
     exports if -x
     prints-environment if !-f|-F|-a|-A|-i|-r|-n $
 read:
-    like mapfile
+    flags -[ers]
+    takes -[adinNptu]
+    handler read_variables
     one-line
 mapfile readarray:
-    flags -[ers]
-    takes -[adnNptu]
+    flags -t
+    takes -[cCdnOsu]
     handler read_variables
 unset:
     handler unset
@@ -5683,7 +5716,6 @@ source .:
     handler source
 eval iex invoke-expression:
     style no-options
-    after 0
     handler evaluate
 test [ [[:
     style no-options
@@ -5718,14 +5750,13 @@ get-childitem ps:gci ps:dir ps:ls:
     like (cmdlet)
     flags -recurse -file -directory
     include -filter -include
-    operands name
     handler list_files if !-path=env:*
     recursive if -recurse
     handler if env:|env:?
     prints-environment if env:|env:?
 mktemp:
-    flags -[dqut] --directory
-    takes -p
+    flags -[dqut] --directory --quiet --dry-run
+    takes -p --suffix
     handler mktemp
 pwd get-location ps:gl:
     handler working_directory
@@ -5746,6 +5777,7 @@ realpath readlink:
     handler path_part
     part whole
 printenv:
+    flags -0 --null
     operands name
     prints-variables
     prints-environment if $
@@ -5775,43 +5807,87 @@ cmd:
     windows-shell
 start-process ps:saps ps:start:
     like (cmdlet)
-    first -filepath
     last -argumentlist
     flags -wait -nonewwindow -passthru
     takes -verb -windowstyle
     handler start_process
 sudo doas pkexec run0:
-    flags -[AbEHiKknPSsv] --login --shell --non-interactive --stdin --set-home --background
-    joins --preserve-env
-    takes -[ughpCRrtTU] --user --group --host --prompt --role
+    flags -[ABbEHiKkNnPSsv] --login --shell --non-interactive --stdin --set-home --background --askpass
+    flags --preserve-env
+    takes -[acCghpRrtTuU] --user --group --host --prompt --role --type --chroot --other-user --command-timeout
     chdir -D --chdir
     dry-run -l --list
     runs command
     login
-su runuser sg:
-    takes -s -g -G -u --shell --group --user
-    shell -c --command
-    operands name
-    runs command if -u
+su:
+    flags -[flmpP] --login --preserve-environment --pty
+    takes -[gGsw] --shell --group
+    shell -c --command --session-command
+    runs command
     after 2
     login
+runuser:
+    like su
+    # with -u or without, the user is the first operand
+    flags -u --user
+    after 1
+    -:
+        like su
+sg:
+    flags -c
+    after 1
+    runs line
 env:
-    flags -[i0v] --ignore-environment --null
-    takes -u -P --unset
+    flags -[i0v] --ignore-environment --null --debug
+    takes -a -u -P --argv0 --unset
     chdir -C --chdir
     starts -S --split-string
     runs command
     handler split_string if -S|--split-string
     prints-environment if !-i
-nohup setsid unbuffer valgrind busybox toybox xvfb-run proxychains torsocks unshare fakeroot firejail chronic \
-cross-env corepack xcrun winpty sail k3s k0s microk8s shx arch:
+nohup setsid unbuffer valgrind busybox toybox xvfb-run proxychains proxychains4 torsocks fakeroot firejail chronic \
+cross-env corepack xcrun winpty sail k3s k0s microk8s shx arch setpriv prlimit numactl eatmydata tini dumb-init entr:
     runs command
-nice ionice stdbuf time exec caffeinate strace ltrace sshpass systemd-run screen wsl:
+nice ionice stdbuf:
+    flags -t
+    takes -[ceinopPu] --adjustment --class --classdata
+    runs command
+time exec caffeinate:
+    flags -[cdilmpqsuv] --portability --verbose
+    takes -[fotw] --format --output
+    runs command
+strace ltrace:
+    flags -[AcCdDfikqrtTvwxyYzZ]
+    takes -[abeEIoOpPsSuUX] --output
+    runs command
+sshpass:
+    flags -e -v
+    takes -[dfpP]
+    runs command
+systemd-run:
+    flags -[dGPqrSt] --user --system --scope --pty --pipe --wait --collect --quiet
+    takes -[EHMpu] --unit --property --setenv --description --slice --uid --gid
+    chdir --working-directory
+    runs command
+screen:
+    flags -[aAdDLmOqUX]
+    takes -[cehprRsStTx] -Logfile
+    runs command
+    stuff:
+        runs line ^M
+wsl:
+    flags -e --exec
+    takes -d -u --distribution --user
     runs command
     cloud-delete if --unregister
 nsenter:
+    flags -[aFZ] --all --mount --uts --ipc --net --pid --cgroup --user --time
     joins -[muinpCUTrw]
-    takes -t --target
+    takes -[tGSW] --target --setuid --setgid
+    runs command
+unshare:
+    flags -[cCfimnprTuU] --fork --map-root-user --mount --mount-proc --net --pid --user
+    takes -[GRS] --propagation --setgroups
     runs command
 rtk:
     runs command
@@ -5822,46 +5898,78 @@ timeout|gtimeout:
     takes -s -k --signal --kill-after
     after 1
     runs command
-chroot chrt taskset gosu su-exec:
+chroot chrt taskset gosu su-exec faketime:
+    flags -[abcdfimopr] --cpu-list
     after 1
     runs command
-flock:
-    shell -c --command
+flock script:
+    flags -[aefFnoqsux] --shared --exclusive --nonblock --close --quiet --return
     takes -w -E --timeout --wait
+    shell -c --command
     after 1
     runs command
-script:
-    shell -c --command
-    operands name
 nix-shell:
     shell --run --command
+nix:
+    starts -c --command
+    after 99
+    runs command if -c|--command
+mise:
+    chdir -C --cd
+    exec x:
+        shell -c --command
+    env e:
+        prints-token
+devbox volta:
+    run:
+        runs command
+nvm:
+    exec:
+        after 1
+        runs command
 watch:
+    flags -[bcdegptwx] --color --differences --errexit --chgexit --no-title --exec
     takes -n -q --interval --equexit
     runs line
+watchexec:
+    flags -r --restart
+    takes -[efiw] --exts --filter --ignore --watch
+    runs line
+nodemon:
+    shell -x --exec
 at batch:
     after 9
     runs command
     login
-concurrently hyperfine:
+concurrently:
+    flags -[gkr] --kill-others --raw
+    takes -[cmnps] --names --prefix --prefix-colors --success
+    runs each
+hyperfine:
+    takes -[mMnrw] --warmup --runs --command-name
+    shell -p -s -c --prepare --setup --cleanup --conclude
     runs each
 tmux:
     takes -[ceFfLnSstxy]
     flags -d
     operands name
-    new new-session new-window neww split-window splitw run-shell:
+    prints-environment if show-environment|showenv $
+    new new-session new-window neww split-window splitw run-shell run respawn-pane respawn-window:
         runs line
     send-keys send:
         runs line Enter C-m
 xargs:
-    flags -[0oprtx] --null --no-run-if-empty --verbose
-    joins -i -l -e --replace
-    takes -[dEIJLnPRs] --delimiter --max-args --max-procs
+    flags -[0oprtx] --null --no-run-if-empty --verbose --interactive --open-tty --exit
+    joins -i -l -e --replace --eof --max-lines
+    takes -[dEIJLnPRs] --delimiter --max-args --max-procs --max-chars
     input -a --arg-file
     after 0
     handler xargs
 parallel:
-    takes -[jnNISP] --jobs --colsep --joblog --timeout --delay --halt
-    input -a
+    flags -[0kmqruvX] --bar --eta --progress --tag --keep-order --line-buffer --null --will-cite
+    takes -[CdEIjLnNPsS] --jobs --colsep --joblog --timeout --delay --halt --results --retries --max-args
+    input -a --arg-file
+    dry-run --dry-run --dryrun
     after 0
     handler parallel
 find|gfind|bfs:
@@ -5878,8 +5986,11 @@ direnv:
         after 1
         runs command
 dotenv dotenvx env-cmd:
-    uses -e -f -v -c
+    uses -e -f -v -c --file --env-file
     runs command
+    get list keypair:
+        prints-token if $
+        prints-variables
     run:
         runs command
 
@@ -5970,24 +6081,28 @@ python|python2|python3|pythonw|py|pypy|pypy3|ipython:
     handler interpreter
     inline if -c
 node|nodejs|tsx|ts-node|zx:
-    flags -p --print
-    takes -r --require --import
-    uses --env-file
+    flags -p --print --test --watch --inspect --enable-source-maps
+    takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
     code -e --eval
     after 0
     handler interpreter
     inline if -p|--print
     prints-result if -p|--print
 deno:
-    publish if publish
+    download-run if http:*|https:*
     eval:
+        flags -p --print
         after 0
         handler interpreter
         inline
-    run:
-        download-run if http*
+        prints-result if -p|--print
+    run serve install:
+        download-run if http:*|https:*
+    publish:
+        dry-run --dry-run
+        publish
 perl ruby:
-    flags -[anpwl]
+    flags -[0acnpsStTwWl]
     joins -i -F -M -m
     takes -I -r
     code -e -E
@@ -6014,119 +6129,211 @@ awk|gawk|mawk|nawk:
     output reshaped
     hides-input if -F== {print?$1}|{?print?$1?} !-f
 java:
-    style one-dash
     takes -cp
     starts -jar
     runs command if -jar
-    after 9
 npx bunx pnpx uvx:
-    flags -y -q --yes --quiet --bun
-    takes -p --package --from --with
+    flags -y -q --yes --quiet --bun --no --offline --prefer-offline --isolated
+    takes -p --package --from --with --python
     shell -c --call
     runs command
 npm:
     like (package-manager)
     takes -w
+    flags -g --global --workspaces -ws --if-present
     x:
         like npx
-pnpm yarn bun:
+    test t tst start stop restart:
+        # each runs the script of its name
+    token:
+        prints-token if create
+    stage:
+        publish if publish|approve
+# To pnpm, yarn and bun, a word that is no subcommand names a script, or else a program.
+pnpm:
     like (package-manager)
-    flags -r -w --recursive
-    code -e --eval
-    after 0
-    handler interpreter
-    x dlx:
+    flags -r -w --recursive --workspace-root --parallel --stream --sequential --if-present
+    takes --filter-prod --resume-from --reporter --workspace-concurrency
+    runs command
+    dlx:
         like npx
-    rm install env set ln link unlink patch test:
-        operands name
-    npm workspaces:
-        publish if ... publish
+    recursive multi m:
+        runs again
+    test t tst start restart:
+        # each runs the script of its name
+    approve-builds cat-file cat-index deploy doctor env fetch find-hash ignored-builds import install-test it ll ln \
+ls patch-remove rb root self-update setup store un uni uninstall up:
+        # built in
+yarn:
+    like (package-manager)
+    flags --verbose --offline --json --non-interactive --frozen-lockfile
+    runs command
+    run:
+        flags -B -T --binaries-only --top-level
+        runs command
+    dlx:
+        like npx
+    publish:
+        # it has no dry run, and ignores the option
+        publish
+    npm:
+        dry-run -n --dry-run
+        publish if publish
     workspace:
         after 1
-        runs command
+        runs again
+    workspaces:
+        run:
+            runs command
+        foreach:
+            flags -[AiptRvW] --all --parallel --interlaced --topological --topological-dev --recursive --verbose
+            takes -j --jobs --from --include --exclude
+            dry-run -n --dry-run
+            runs again
+    access autoclean check constraints explain generate-lock-entry global import plugin policies search stage tag \
+team unplug up upgrade upgrade-interactive versions:
+        # built in
+bun:
+    like (package-manager)
+    like (bun)
+    run:
+        like (bun)
+    x:
+        like npx
+    exec:
+        runs line
+    a build pm repl test upgrade:
+        # built in
+(bun):
+    like node
+    flags -b -i --bun --hot --smol --if-present --workspaces --parallel --sequential
+    takes -d -l --preload --define --port
 (package-manager):
-    takes -F --filter --workspace --registry
+    takes -F --filter --workspace --registry --loglevel
     chdir -C --prefix --dir --cwd
     flags -s --silent
     operands mention
-    hides-input if login
     exec:
         like npx
-    run run-script:
+    run run-script rum urn:
         database-drop if db:reset|db:drop|db-reset|db-drop
-    publish:
-        dry-run --dry-run
+        prints-environment if env
+    publish pub:
+        dry-run -h --dry-run
         publish
     unpublish deprecate:
         dry-run --dry-run
         cloud-delete
-    config:
-        prints-token if get *_auth*
+    config c:
+        prints-token if get *_auth*|*authtoken|*_password
+    get:
+        prints-token if *_auth*|*_password
+    login:
+        hides-input
     create init:
         makes-folders
+    add audit bin cache dedupe help i info install licenses link list logout outdated owner pack patch patch-commit \
+prune rebuild remove rm set unlink update version view whoami why:
+        # built in
 db:reset db:drop db-reset db-drop:
     database-drop
 publish:
     publish
-make:
-    dry-run -n --dry-run --just-print
+make|gmake:
+    flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
+    joins -O
+    takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
+    uses -f --file --makefile
+    chdir -C --directory
+    dry-run -[hnqtv] --dry-run --just-print --recon --question --touch --version
     operands mention
     database-drop if ... db:reset|db:drop|db-reset|db-drop
+just:
+    flags -[quv] --quiet --unsorted --verbose --yes --unstable
+    takes --color --shell --shell-arg --set --group --tempdir
+    uses -f -E --justfile --dotenv-path --dotenv-filename
+    chdir -d --working-directory
+    dry-run -[hlnsV] --dry-run --list --show --summary --dump --json --variables --groups --usage --version
+    starts -c --command
+    after 99
+    runs command if -c|--command
+    operands mention
+    database-drop if ... db-reset|db-drop
 uv:
-    flags -q -v --frozen --locked --isolated --offline --active --dev --script --module --exact --all-extras
-    takes -p -w --with --python --project --package --extra --group
+    flags -[mnqsUv] --frozen --locked --isolated --offline --active --dev --script --module --exact --all-extras \
+--all-groups --all-packages --quiet --verbose
+    takes -p -w --with --with-requirements --with-editable --python --project --package --extra --group --index
+    takes --env-file
     chdir --directory
     makes-folders
+    prints-token if auth token
     run:
         runs command
     tool:
         run:
-            runs command
+            like uvx
     publish:
         dry-run --dry-run
         publish
 poetry pdm hatch rye pixi pipenv pipx:
-    chdir -C
+    flags -q -v
+    takes -e -p -P --environment --project --spec
+    chdir -C --directory
     dry-run --dry-run
-    publish if publish
-    run:
+    publish if publish|upload
+    run exec:
         runs command
 conda mamba micromamba:
+    flags --live-stream
     takes -n -p --name --prefix
     run:
         runs command
-bundle rbenv pyenv asdf composer:
-    exec:
+bundle|bundler rbenv pyenv asdf composer fnm:
+    exec e:
         runs command
 cargo:
-    dry-run -n --dry-run
+    flags -q -v --locked --offline --frozen
+    takes -p -Z --package --color --config --manifest-path
+    dry-run -h -n --dry-run
     operands mention
     makes-folders
     publish if publish
-    cloud-delete if yank
+    publish if +* publish
+    publish if release -x|--execute
+    cloud-delete if yank !--undo
+    database-drop if sqlx database|db drop|reset
 go:
     style one-dash
     writes -o
     operands mention
 dotnet:
     operands mention
-    database-drop if ef database drop
     publish if nuget push
-just:
-    operands mention
+    cloud-delete if nuget delete
+    prints-token if user-secrets list
+    ef:
+        like dotnet-ef
+dotnet-ef:
+    dry-run --dry-run
+    database-drop if database drop
+    database-drop if database update 0
 gem:
     publish if push
     cloud-delete if yank
 gradle|gradlew:
+    takes -p -x --project-dir --exclude-task --task --tests
     dry-run -m --dry-run
-    publish if ... publish|*:publish|publishtosonatype|publishplugins
+    publish if ... publish|*:publish|*publishtosonatype|*publishplugins|*tomavencentral*|*publish*repository
     database-drop if ... *flywayclean
 mvn|mvnw:
-    publish if ... deploy|release:perform
+    takes -f -pl -P -rf -s --file --projects
+    publish if ... deploy|deploy:deploy*|release:perform
     database-drop if ... flyway:clean|liquibase:dropall
 mix:
+    dry-run --dry-run
     publish if hex.publish
-    database-drop if ecto.drop|ecto.reset
+    database-drop if ... ecto.drop|ecto.drop,|ecto.reset|ecto.reset,
+    database-drop if ecto.rollback --all
 
 # ---- Files
 
@@ -6956,17 +7163,22 @@ helmfile:
 
 psql pgcli:
     like (sql-client)
-    takes -d -h -p -U -v
+    flags -[01aAbeEHlnqsStwWxXz] --csv
+    takes -[dFhpPRTUv] --dbname --host --port --username --set --variable
     query -c --command
     query-file -f --file
-mysql|mariadb mycli sqlcmd:
+mysql|mariadb mycli:
     like (sql-client)
-    takes -h -u -P -D
+    takes -[DhPSu] --database --host --port --socket --user
     joins -p
-    query -e -Q -q --execute
+    query -e --execute --init-command
+sqlcmd:
+    like (sql-client)
+    takes -[dHPSUv]
+    query -Q -q
 sqlite3|sqlite litecli duckdb:
     like (sql-client)
-    style one-dash
+    takes -init -newline -nullvalue -separator
     database-file
 *sql mysqlsh sqlplus cqlsh clickhouse clickhouse-client cockroach trino mongo mongosh cypher-shell invoke-sqlcmd \
 beeline hive:
@@ -6977,51 +7189,88 @@ snow bq influx turso:
 (sql-client):
     also sql
 redis-cli|valkey-cli|keydb-cli:
-    takes -h -p -a -n -u --user --pass
+    flags -[23cex] --tls --insecure --raw --csv --json --scan
+    takes -[adhinprsu] --user --pass --pattern --cacert --cert --key
     also redis
     deletes-keys if del|unlink
     database-drop if flushall|flushdb
-dropdb dropuser pg_dropcluster pg_resetwal:
+    database-drop if --cluster=call ... flushall|flushdb
+    database-drop if eval *call(?flush*|*call(?del*call(?keys*|*call(?keys*call(?del*
+    prints-token if config get requirepass|masterauth
+dropdb dropuser pg_dropcluster:
+    dry-run -? -V --version
+    database-drop
+pg_resetwal:
+    dry-run -n --dry-run
     database-drop
 mysqladmin|mariadb-admin:
     database-drop if ... drop
 pg_restore:
+    takes -[dfFhIjLnNpPStTU]
+    dry-run -l --list
     database-drop if -c|--clean
 mongorestore mongoimport:
+    dry-run --dryRun
     database-drop if --drop
 rails|rake:
-    database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:schema:load|db:migrate:reset|db:seed:replant
-    prints-token if credentials:show
+    dry-run -[DhnPTW] --dry-run --tasks --describe
+    database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
+    database-drop if ... db:schema:load*|db:structure:load
+    database-drop if db:migrate ... version=0
+    prints-token if credentials:show|credentials:fetch
+    publish if release
+    db dbconsole:
+        like (sql-client)
 manage.py|django-admin:
-    dry-run --plan
+    dry-run -h --plan
     database-drop if flush|reset_db|reset_schema
-    database-drop if migrate * zero
+    database-drop if migrate * zero !--fake
+    prints-token if diffsettings
+    dbshell:
+        like psql
+    shell shell_plus:
+        code -c --command
+        handler interpreter
 artisan:
+    dry-run -h --pretend
     database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
+    prints-token if config:show app|database|services
 prisma drizzle-kit:
     like (sql-client)
+    dry-run -h
     database-drop if migrate reset
     database-drop if ... push --accept-data-loss|--force-reset|--force
 alembic:
-    database-drop if downgrade base
-sequelize|sequelize-cli typeorm console:
-    database-drop if db:drop|db:migrate:undo:all|schema:drop|doctrine:*:drop
+    dry-run -h --sql
+    database-drop if downgrade base|*@base
+sequelize|sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm console:
+    dry-run --dump-sql
+    database-drop if db:drop|db:migrate:undo:all|db:seed:undo:all|schema:drop|schema:fresh|migration:fresh
+    database-drop if doctrine:*:drop|d:d:d|doctrine:fixtures:load !--append
 knex:
     database-drop if migrate:rollback --all
 flyway liquibase:
     database-drop if ... clean|dropall|drop-all
 diesel sqlx:
-    database-drop if database drop|reset
+    database-drop if database|db drop|reset
 dbmate goose migrate:
+    style one-dash
+    harmless if new|create
     database-drop if ... drop|reset
-wp db2:
+    database-drop if ... down -all
+    database-drop if ... down-to 0
+wp:
     like (sql-client)
-    database-drop if ... reset|clean|drop
+    database-drop if db|site reset|clean|drop|empty
+    prints-token if config get *password|*_key|*_salt
+db2:
+    like (sql-client)
+    database-drop if ... drop
 atlas:
     like (admin)
     database-drop if ... reset|clean|drop
 drush sqlite-utils:
-    database-drop if sql-drop|sql:drop|drop-table
+    database-drop if sql-drop|sql:drop|sql:create|site:install|si|drop-table
 
 # ---- Clouds
 
@@ -7286,20 +7535,22 @@ DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 
 # What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
 CALLS = {
     "run": """system popen exec execsync shell_exec passthru getoutput getstatusoutput execute script capture2 run call
-        check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp""",
-    "query": "executescript query",
-    "drop": "drop_all drop_database dropdatabase flushall flushdb",
-    "print": "print log puts p",
+        check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp capture2e capture3
+        popen3 proc_open create_subprocess_shell create_subprocess_exec execa execasync""",
+    "query": "executescript executemany exec_driver_sql query knex.raw",
+    "drop": "drop_all drop_tables drop_collection dropcollection drop_database dropdatabase flushall flushdb",
+    "print": "print pprint log console.dir console.error console.info console.table puts p pp",
     "open": "open fopen",
     "read": """read readlines read_text read_bytes readfile readfilesync readtextfile readtextfilesync file_get_contents
         createreadstream dotenv_values""",
     "write": """write_text write_bytes writefile writefilesync writetextfile file.write file_put_contents
-        createwritestream truncate truncatesync""",
+        createwritestream truncate truncatesync writetextfilesync outputfile outputfilesync bun.write""",
     "append": "appendfile appendfilesync",
-    "delete-tree": "rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf emptydirsync removesync",
-    "delete": "rm rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete",
-    "move": "shutil.move os.rename renamesync fileutils.mv",
-    "copy": "shutil.copy shutil.copy2 copyfile copyfilesync fileutils.cp",
+    "delete-tree": """rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf rimrafsync emptydir emptydirsync
+        removesync""",
+    "delete": "rm rm_f rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete",
+    "move": "shutil.move os.rename os.replace fs.rename renamesync file.rename fileutils.mv",
+    "copy": "shutil.copy shutil.copy2 copytree copyfile copyfilesync cpsync fileutils.cp fileutils.cp_r",
     "http-delete": "requests.delete httpx.delete axios.delete",
 }
 
