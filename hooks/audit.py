@@ -273,7 +273,8 @@ def log_files(path: str) -> list[str]:
         return [path] if os.path.exists(path) else []
     files: list[str] = []
     visited = set()
-    for parent, folders, names in os.walk(path, onerror=lambda error: files.append(error.filename), followlinks=True):
+    walk = os.walk(path, onerror=lambda error: files.append(error.filename), followlinks=True)
+    for parent, folders, names in walk:
         if (real := os.path.realpath(parent)) in visited:
             folders.clear()
         else:

@@ -24,8 +24,11 @@ Nothing of the project's is ever run. Teams put their own rules in policy.json. 
 
 from __future__ import annotations  # needs Python 3.9 or later
 
-import functools
 import gc
+
+gc.disable()  # a hook makes no garbage before it exits, and looking for some would take a twentieth of the call
+
+import functools
 import itertools
 import json
 import os
@@ -418,7 +421,6 @@ def run_hook() -> NoReturn:
     began = time.perf_counter()
     event: Json = {}
     policy = None
-    gc.disable()  # nothing becomes garbage before the exit
     try:
         set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
         policy, fault = policy_or_fault()
@@ -620,6 +622,7 @@ class Trace:
         self.branches_made: dict[str, str] = {}  # each with where it starts
         self.git_settings: dict[str, str] = {}  # those that the call has changed so far
         self.has_staged = False
+        self.wrappers: set[Command] = set()  # those whose inner words were judged as a command
         self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
         self.commands = 0
         self.chars = 0
@@ -767,19 +770,21 @@ class Trace:
     def texts(self) -> list[tuple[Command, str]]:
         """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
         texts = [(effect.command, effect.text) for effect in self.effects if isinstance(effect, Mention)]
-        texts += ((command, text) for command in self.commands_run for text in texts_of(command))
+        texts += ((command, text) for command in self.commands_run for text in texts_of(command, self.wrappers))
         skipped = () if "unreadable" in self.notes else self.lines
         others = strings(list(self.given.values()), keys=True)
         return texts + [(self.call, text) for text in others if text not in skipped]
 
 
-def texts_of(command: Command) -> Iterator[str]:
+def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
+    """What a wrapper hands on is judged as a command of its own."""
     site = command.site
+    handed_on = len(command.inner) if command in wrappers else 0
     if site.captured and command.means("quotes"):
         return  # its text is judged in the command that it becomes part of
-    yield " ".join(command.words[: len(command.words) - len(command.inner)])
+    yield " ".join(command.words[: len(command.words) - handed_on])
     yield site.stdin
-    if not command.inner or not is_known("".join(command.words)):
+    if not handed_on or not is_known("".join(command.words)):
         yield site.typed
 
 
@@ -1617,9 +1622,9 @@ LIKELY_STARTS = SECRET_STARTS + SECRET_JSON + SECRET_IF_FILE
 def is_secret_file_name(name: str) -> bool:
     if name.startswith(SECRET_JSON):
         return name.endswith((".json", *SECRET_ENDINGS))
-    if name not in SECRET_NAMES and not name.startswith(SECRET_STARTS):
-        if name.startswith(".") or not name.endswith(SECRET_ENDINGS):  # `.spec.key` is a query
-            return False
+    has_ending = name.endswith(SECRET_ENDINGS) and not name.startswith(".")  # `.spec.key` is a query
+    if not (has_ending or name in SECRET_NAMES or name.startswith(SECRET_STARTS)):
+        return False
     parts = name_parts(name)
     return PUBLIC_PARTS.isdisjoint(parts) and ("key" in parts or CERTIFICATE_PARTS.isdisjoint(parts))
 
@@ -2726,7 +2731,7 @@ class CodeReader:
         return taken
 
     def values(self, tokens: list[str]) -> list[str]:
-        """The strings in an expression, up to its first keyword argument. Those joined by `+`, `/` or `join` are one."""
+        """The strings in an expression, up to a keyword argument. Those joined by `+`, `/` or `join` are one."""
         values: list[str] = []
         joiners = {"+": "", "/": "/"}
         if "".join(tokens[:1]).endswith(("path.join", "path.resolve")):
@@ -2806,6 +2811,7 @@ def is_shell_line(text: str) -> bool:
 # where branches meet, their states are merged. Names in parentheses are facts about the branch, and no variables.
 
 ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before this point
+PUSHED = "(pushed)"  # the folders that `popd` goes back to
 ABSENT = "(absent)"  # the files that tests on the way found missing
 USUAL_VARIABLES = {
     "HOME": "{home}",
@@ -2927,7 +2933,6 @@ class Shell(Variables):
         self.shadowed: State = {}  # what the running function gives back when it ends
         self.jumps: dict[str, list[State]] = {"function": [], "loop": []}  # the states at `return` and at `break`
         self.traps: list[tuple[str, Command]] = []
-        self.pushed: list[tuple[str, ...]] = []
         self.exits_on_error = False
 
     def child(self, site: Site) -> Shell:
@@ -3038,8 +3043,8 @@ class Shell(Variables):
         ends = []
         falls_through = False
         for arm in node.kids[1:]:
-            patterns = [pattern for word in arm.kids[1:] for pattern in self.alternatives(word)]
-            may_match = falls_through or any(may_fit(pattern, one) for pattern in patterns for one in subjects)
+            patterns = list(itertools.chain.from_iterable(map(self.alternatives, arm.kids[1:])))
+            may_match = falls_through or any(itertools.starmap(may_fit, itertools.product(patterns, subjects)))
             output.append(self.run_from(start if may_match else ended(start), arm.kids[0], stdin))
             ends.append(self.settle())
             falls_through = may_match and arm.text == ";&"
@@ -3498,7 +3503,6 @@ class Program:
     """The record of a program, or of a subcommand, which adds to its parent's."""
 
     def __init__(self, name: str, record: str, parent: Program | None = None) -> None:
-        self.name = name
         self.depth: int = parent.depth + 1 if parent else 0
         self.roles: dict[str, str] = {}  # what each listed option is for
         self.rows: list[Row] = []
@@ -3507,6 +3511,7 @@ class Program:
         if parent:
             self.inherit(parent)
         self.learn(record)
+        self.name = "".join(self.setting("same-as")) or name
         self.style = self.setting("style")
         self.is_scoped = "scoped" in self.style and not parent
         self.own_operands = 0 if self.setting("runs") else -1  # those before what it runs, if it runs something
@@ -3880,10 +3885,11 @@ def run_inner(shell: Shell, command: Command) -> str | None:
     way = command.says("runs")
     if not way:
         return run_after_dashes(shell, command)
-    if not command.inner:
-        return run_login(shell, command)
     if command.means("sends"):
         shell.trace.show(marks(command.site.stdin + "".join(command.inner), (SECRET, ENVIRONMENT)))
+    if not command.inner:
+        return run_login(shell, command)
+    shell.trace.wrappers.add(command)
     if "again" in way:
         return run_words(shell, command, [command.words[0], *command.inner])
     if "each" in way:
@@ -3916,6 +3922,7 @@ def site_inside(shell: Shell, command: Command) -> Site:
 
 def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None = None) -> str:
     """Run words as a command of their own. They may start with settings, as after `env`."""
+    shell.trace.wrappers.add(outer)
     site = site_inside(shell, outer)
     if stdin is not None:
         site = site.but(stdin=stdin)
@@ -3984,6 +3991,7 @@ def image(shell: Shell, command: Command) -> None:
 def posix_shell(shell: Shell, command: Command) -> str:
     words = list(itertools.dropwhile(lambda word: word.startswith("+"), command.inner))
     if command.has("-c") and words:
+        shell.trace.wrappers.add(command)
         return run_line(shell, command, words[0], words[1:])
     if command.has("-s") or not words:
         return run_line(shell, command, command.site.stdin)
@@ -4062,7 +4070,7 @@ def change_directory(shell: Shell, command: Command) -> str:
     word = next(iter(all_operands(command)), shell.lookup("HOME")[0])
     before = shell.state
     if command.means("pushes"):
-        shell.pushed.append((command.site.cwd,))
+        shell.set(PUSHED, *(command.site.cwd + ITEM + stack for stack in before.get(PUSHED, ("",))))
     folders = shell.lookup("OLDPWD") if word == "-" else (folder_at(shell.trace, command, word),)
     shell.set("OLDPWD", command.site.cwd)
     shell.set("PWD", *folders)
@@ -4085,9 +4093,10 @@ def may_enter(trace: Trace, command: Command, folder: str) -> bool:
 
 
 @handler
-def pop_directory(shell: Shell, _command: Command) -> str:
-    if shell.pushed:
-        shell.set("PWD", *shell.pushed.pop())
+def pop_directory(shell: Shell, command: Command) -> str:
+    stacks = [stack.partition(ITEM) for stack in shell.state.get(PUSHED, ("",))]
+    shell.set("PWD", *(top or command.site.cwd for top, _, _ in stacks))
+    shell.set(PUSHED, *(rest for _, _, rest in stacks))
     return ""
 
 
@@ -4778,6 +4787,10 @@ def sql(shell: Shell, command: Command) -> None:
     words = command.operands + command.given("unlisted")
     written = [trace.text_written(command, word) for word in words + command.given("query-file")]
     note_queries(trace, command, [command.site.stdin, *words, *written])
+    for line in "\n".join([command.site.stdin, *words, *command.given("query")]).splitlines():
+        escape, _, rest = line.strip().partition(" ")
+        if escape in ("\\!", ".shell", ".system"):
+            run_line(shell, command, rest)
 
 
 def is_scratch(trace: Trace, command: Command, word: str) -> bool:
@@ -4900,8 +4913,9 @@ def compose_config(shell: Shell, command: Command) -> str:
     """The model is printed with the values of its variables filled in."""
     trace = shell.trace
     words = command.values("--env-file") or [".env"]
-    present = [word for word in words if trace.world.exists(absolute(word, command.site.cwd))]
-    return printed(trace, command, "".join(read_file(trace, command, "read", word) for word in present))
+    if any(trace.world.exists(trace.locate(command, word)) for word in words):
+        return trace.learn(command, ENVIRONMENT) + SOME_LINES
+    return SOME_LINES
 
 
 @handler
@@ -5326,6 +5340,7 @@ def approval_file(rule: str) -> str:
 
 
 def run_command_line() -> int:
+    gc.enable()
     given = argument_parser().parse_args()
     try:
         return int(given.run(given, chosen_policy(given), World.here()) or 0)
@@ -5817,6 +5832,7 @@ sudo doas pkexec run0:
     takes -[acCghpRrtTuU] --user --group --host --prompt --role --type --chroot --other-user --command-timeout
     chdir -D --chdir
     dry-run -l --list
+    writes -e --edit
     runs command
     login
 su:
@@ -6583,6 +6599,7 @@ grep|fgrep|zgrep|ggrep|ugrep:
     hides-input if -L
 egrep:
     like grep
+    same-as grep
     regex extended
 rg:
     like (search)
@@ -6604,7 +6621,8 @@ ag:
     ignores-case if !-s
     hides-input if -L|-g
 ack:
-    like egrep
+    like grep
+    regex extended
     recursive
 select-string ps:sls findstr:
     like (cmdlet)
@@ -6802,7 +6820,7 @@ gh glab:
     harmless if config clear-cache
     hides-input if auth|secret login|set
     prints-token if config get *token
-    prints-token if token create|rotate
+    prints-token if token rotate
     prints-token if variable export
     prints-token if auth token
     prints-token if auth status -t|--show-token
@@ -6928,7 +6946,7 @@ vault|bao:
     dry-run -h -help
     prints-token if read|print|unwrap
     prints-token if kv get
-    prints-token if token create|lookup
+    prints-token if token lookup
     prints-token if login !-no-print
     prints-token if operator init
     cloud-delete if lease|token revoke

@@ -1,4 +1,5 @@
-"""Takes each row out of the catalogue in turn. Some command in tests/commands/ must then be judged wrongly.
+"""Takes each row out of the catalogue in turn. Some command in tests/commands/ must then be judged wrongly, or else
+one of the tests that need a policy or a repository of their own must fail.
 
 Usage: python3 -m tests.mutate_catalogue [PROGRAM...]
 
@@ -9,6 +10,7 @@ ways, so they make the guard more exact, and no stricter.
 import collections
 import re
 import sys
+import unittest
 from unittest import mock
 
 from tests.support import TOPICS, load, rows, rules_of, shared_repo, tool_for
@@ -16,6 +18,7 @@ from tests.support import TOPICS, load, rows, rules_of, shared_repo, tool_for
 guard = load("guard")
 LINES = guard.CATALOGUE.split("\n")
 EXAMPLES = [(command, tool_for(path), rules) for path in TOPICS for command, rules in rows(path.read_text("utf-8"))]
+SCENES = [f"tests.test_{name}" for name in ("policy.Rules", "modes", "hooks_in_git")]
 
 
 def use_catalogue(lines):
@@ -29,6 +32,12 @@ def is_right(command, tool, rules):
         return set(rules_of(shared_repo().judge(command, tool))) == rules
     except Exception:
         return False
+
+
+def scenes_pass():
+    result = unittest.TestResult()
+    result.failfast = True
+    return unittest.defaultTestLoader.loadTestsFromNames(SCENES).run(result).wasSuccessful()
 
 
 def examples_by_record():
@@ -59,11 +68,12 @@ def opens_a_subcommand(number):
 
 def unnoticed(programs):
     users = examples_by_record()
+    assert scenes_pass()
     chosen = [one for one in meanings() if not programs or programs & set(re.split(r"[ |]", one[1]))]
     survivors = []
     for number, heading in chosen:
         use_catalogue([*LINES[:number], re.sub(r"\S.*", "# gone", LINES[number]), *LINES[number + 1 :]])
-        if all(is_right(*example) for example in users[heading]):
+        if all(is_right(*example) for example in users[heading]) and scenes_pass():
             survivors.append(f"{heading[:40]}: {LINES[number].strip()}")
     return survivors, len(chosen)
 

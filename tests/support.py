@@ -5,6 +5,7 @@ Commands in tests are strings for a hook to judge. Nothing here runs one.
 
 import atexit
 import functools
+import gc
 import importlib.util
 import itertools
 import json
@@ -47,6 +48,7 @@ def load(script):
     spec = importlib.util.spec_from_file_location(script, HOOKS / f"{script}.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
+    gc.enable()  # a hook pauses it
     return module
 
 
@@ -141,9 +143,9 @@ class Repo:
         files = sorted(self.runtime.glob(f"{name}*.jsonl"))
         return [json.loads(line) for file in files for line in file.read_text().splitlines()]
 
-    def trace(self, tool, given, cwd=None, **env):
+    def trace(self, tool, given, cwd=None, event=(), **env):
         guard = load("guard")
-        event = {"tool_name": tool, "tool_input": given, "cwd": str(cwd or self.root)}
+        event = {"tool_name": tool, "tool_input": given, "cwd": str(cwd or self.root), **dict(event)}
         return guard.Trace(event, guard.World(str(self.root), self.env | env))
 
     def judge(self, given, tool="Bash", rules=(), **options):

@@ -78,6 +78,10 @@ class TakenAway(RepoTest):
     def test_before_they_are_committed(self):
         self.check(UNCOMMITTED)
 
+    def test_where_git_ignores_them(self):
+        put(self.repo.root / ".git/info/exclude", ".claude\n")
+        self.check("[hook-config]\ngit stash -a\ngit clean -fdx\n[pass]\ngit stash -u\ngit clean -fd")
+
     def test_where_only_the_wiring_is_new(self):
         wired = self.repo.settings.read_bytes()
         put(self.repo.settings, "{}")

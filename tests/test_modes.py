@@ -19,7 +19,7 @@ SHOWN = ["git push", "git push; touch .gitignore", "git push; cat .vscode/a", "g
 
 class Modes(RepoTest):
     def decisions(self, commands, mode):
-        return {self.repo.bash(command, permission_mode=mode).decision for command in commands}
+        return {self.repo.judge(command, event={"permission_mode": mode}).decision for command in commands}
 
     def test_a_question_that_would_be_dropped_is_a_denial(self):
         self.assertEqual(self.decisions(DROPPED, "default"), {"ask"})

@@ -20,6 +20,7 @@ RULES = [
     {"id": "delete-outside", "except": "rm -rf /srv/cache/*"},
     {"id": "cloud-delete", "command": "acme wipe"},
     {"id": "publish", "action": "off"},
+    {"id": "no-grep", "action": "ask", "command": "grep a"},
     {"id": "profile", "action": "ask", "command": "aws --profile live*"},
     {"id": "sweep", "action": "ask", "command": "rm -rf", "except": "rm -rf dist|/srv/*|schema/*"},
     {"id": "kube-production", "except": "kubectl get|logs ..."},
@@ -34,6 +35,9 @@ HOST=erplive python3 sync.py
 sudo HOST=erplive ./sync
 ssh jump sync < erplive
 ssh erplive rg a
+python3 -c 'connect("erplive")'
+printf erplive > hosts
+git deliver erplive
 sync <<< erplive
 git commit -m "$(ping erplive)"
 git commit -m a; ping erplive
@@ -73,6 +77,8 @@ rm -rf /srv/cache/../data
 [cloud-delete]
 acme wipe
 aws s3 rb s3://a
+[no-grep]
+egrep a README
 [profile]
 aws s3 ls --profile live-eu
 aws --profile=live s3 ls
@@ -91,6 +97,7 @@ rm -r dist
 ping erplively; ls # erplive
 sudo git commit -m erplive
 git commit -m "$(cat <<'END'⏎Describe erplive⏎END⏎)"
+git commit -m "$(echo erplive)" -m "$(printf erplive)"
 echo make ship; cat ship.sh; make test
 cat schema/1.sql; touch schema/README; rm -rf dist; ls ideas; grep -r TODO .; curl localhost
 sudo git push origin topic/a; cat .env.test; rm -rf /srv/cache/a; npm publish
