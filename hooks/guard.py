@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     State = dict[str, tuple[str, ...]]
     Piece = tuple[tuple[str, ...], str]  # the values that part of a word may have, and how far quotes protect it
     Handler = Callable[["Shell", "Command"], "str | None"]
+    Test = tuple[str, Callable[[Any, "Trace"], str]]  # a rule's id, and what tells whether an effect meets it
 
 
 # ======================================================================================================================
@@ -68,6 +69,8 @@ MAX_STEPS = 500_000
 MAX_COMMANDS = 50_000
 MAX_FILES = 50_000
 MAX_MATCHES = 1000
+MAX_WALKED = 300_000
+MAX_LOSSES = 100
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
@@ -248,9 +251,10 @@ class Mention(Effect):
 class Harm(Effect):
     """The command does what a built-in rule is about."""
 
-    def __init__(self, command: Command, rule: str) -> None:
+    def __init__(self, command: Command, rule: str, stake: str = "") -> None:
         super().__init__(command)
         self.rule = rule
+        self.stake = stake
 
 
 class Aim(Effect):
@@ -265,13 +269,38 @@ class Aim(Effect):
 class Rewind(Effect):
     """Git takes working files from one revision to another. No revision is the index, and no path is every path."""
 
-    def __init__(self, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> None:
+    def __init__(self, command: Command, revision: str, paths: Sequence[str] = (), clears: Sequence[str] = ()) -> None:
         super().__init__(command)
         self.revision = revision
         self.paths = paths
-        self.clears = names(clears)  # which unsaved files go on the way: changed, untracked, ignored
+        self.clears = frozenset(clears)  # which unsaved files go on the way: changed, untracked, ignored
         self.start = "HEAD"
         self.spared: Sequence[str] = ()
+        self.after: list[Effect] = []  # what the same call has changed before, which git can't know of yet
+
+
+class DropBranch(Effect):
+    """A branch, or HEAD for the current one, is deleted or moved by force to another revision."""
+
+    def __init__(self, command: Command, branch: str, moved_to: str = "") -> None:
+        super().__init__(command)
+        self.branch = branch
+        self.moved_to = moved_to
+        self.committed_on: Sequence[str] = ()  # the branches that the same call has added to before
+
+
+class DropWorktree(Effect):
+    def __init__(self, command: Command, path: str) -> None:
+        super().__init__(command)
+        self.path = path
+
+
+class Cause:
+    """Why a rule fires: a command, and a sentence on what is at stake in it, if there is more to say."""
+
+    def __init__(self, command: Command, stake: str = "") -> None:
+        self.command = command
+        self.stake = stake
 
 
 class File:
@@ -304,7 +333,7 @@ class Write(Touch):
 
 
 class Delete(Touch):
-    """`how` is move, if the contents live on elsewhere, or wipe, if they are overwritten first."""
+    """`how` is move (the contents live on elsewhere), wipe (they are overwritten first) or each (of a list)."""
 
 
 class Search:
@@ -324,12 +353,14 @@ class Search:
         except (re.error, OverflowError):
             return True
 
-    def takes(self, name: str) -> bool:
-        if any(wildcard(glob, name) for glob in self.unwanted):
+    def takes(self, parts: list[str]) -> bool:
+        """Whether it reads a file, given by its path below the folder that is searched."""
+        name = parts[-1]
+        if any(itertools.starmap(wildcard, itertools.product(self.unwanted, parts))):
             return False
         if self.wanted:
             return any(wildcard(glob, name) for glob in self.wanted)
-        return not (name.startswith(".") and "hidden" in self.skips)
+        return "hidden" not in self.skips or not any(part.startswith(".") for part in parts)
 
 
 # ---- Names, globs and paths
@@ -486,14 +517,16 @@ def answer(verdict: Verdict) -> Json:
 class Hit:
     """A rule that a call meets. The outcome is the rule's action, `observed`, `lifted` by an approval, or `unasked`."""
 
-    def __init__(self, rule: Rule, outcome: str, note: str = "") -> None:
+    def __init__(self, rule: Rule, outcome: str, stake: str = "", way_on: str = "") -> None:
         self.rule = rule
         self.outcome = outcome
-        self.note = note
+        self.stake = stake
+        self.way_on = way_on
 
     def reason(self) -> str:
+        """The screen shows about two lines, so what is at stake in this call comes first."""
         rule = self.rule
-        sentences = [f"[{rule.id}]", rule.reason, self.note]
+        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), rule.reason, self.way_on]
         if rule.owner:
             sentences.append(f"Owner: {rule.owner}.")
         if rule.unless_approved:
@@ -527,16 +560,22 @@ class Verdict:
 def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdict:
     hits = []
     for rule in rules:
-        if rule.action == "off" or not rule.fires(trace):
-            continue
-        outcome = "observed" if rule.observe else rule.action
-        if approvals and rule.unless_approved and trace.world.approved(rule.id):
-            outcome = "lifted"
-        hits.append(Hit(rule, outcome, trace.notes.get(rule.id, "")))
+        if causes := rule.action != "off" and rule.causes(trace):
+            is_lifted = approvals and rule.unless_approved and trace.world.approved(rule.id)
+            hits.append(Hit(rule, "lifted" if is_lifted else outcome_of(rule, causes), stake_of(causes, trace.world)))
     verdict = Verdict(hits)
     if verdict.decision == "ask" and drops_questions(trace):
         return Verdict([without_question(hit, trace.mode) for hit in hits])
     return verdict
+
+
+def outcome_of(rule: Rule, _causes: list[Cause]) -> str:
+    return "observed" if rule.observe else rule.action
+
+
+def stake_of(causes: list[Cause], _world: World) -> str:
+    stakes = dict.fromkeys(cause.stake for cause in causes if cause.stake)
+    return " ".join(list(stakes)[:3])
 
 
 # ---- Questions that nobody would see
@@ -570,7 +609,7 @@ def client_protects(path: str) -> bool:
 def without_question(hit: Hit, mode: str) -> Hit:
     if hit.outcome != "ask":
         return hit
-    return Hit(hit.rule, "deny", HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
+    return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
 
 
 # ---- A broken policy
@@ -600,6 +639,18 @@ def is_plain_access(effect: Effect) -> bool:
 # ======================================================================================================================
 
 
+class GitSoFar:
+    """What a call has done to the repository so far, which git can't know of yet."""
+
+    def __init__(self) -> None:
+        self.branch = "HEAD"  # the one that it has switched to
+        self.branches_made: dict[str, str] = {}  # each with where it starts
+        self.committed_on: set[str] = set()
+        self.settings: dict[str, str] = {}
+        self.has_staged = False
+        self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
+
+
 class Trace:
     """All that one tool call would do."""
 
@@ -614,14 +665,15 @@ class Trace:
         self.mode = str(event.get("permission_mode"))
         self.call = Command([], Site().but(cwd=world.folder_named(event.get("cwd"))))  # stands for the tool itself
         self.effects: list[Effect] = []
-        self.notes: dict[str, str] = {}  # what a rule's reason adds for this call
+        self.transcript = str(event.get("transcript_path"))
+        self.has_given_up = False
         self.lines: set[str] = set()  # the strings of the input that were read as commands
         self.written: dict[tuple[str, str], str] = {}  # by host and path, what the call has put in files so far
         self.files_read: list[str] = []  # by the number in their mark
         self.folders_made: set[str] = set()  # the names of those that the call may have made so far
-        self.branches_made: dict[str, str] = {}  # each with where it starts
-        self.git_settings: dict[str, str] = {}  # those that the call has changed so far
-        self.has_staged = False
+        self.git = GitSoFar()
+        self.changes: list[Effect] = []  # its writes so far, and the commands that edit files unnamed
+        self.moves: list[tuple[str, File]] = []  # where it has moved what
         self.wrappers: set[Command] = set()  # those whose inner words were judged as a command
         self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
         self.commands = 0
@@ -637,8 +689,8 @@ class Trace:
         self.effects.append(effect)
 
     def give_up(self, command: Command, problem: str) -> None:
-        self.notes["unreadable"] = f"Cause: {problem}."
-        self.add(Harm(command, "unreadable"))
+        self.has_given_up = True
+        self.add(Harm(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
 
     def spend(self, commands: int = 0, chars: int = 0) -> None:
         self.commands += commands
@@ -711,13 +763,15 @@ class Trace:
         read = Read(command, file, tree=True)
         read.search = search
         self.add(read)
-        if any(self.world.search_shows(search, path) for path in self.world.secrets_under(file.path)):
+        if any(self.world.search_shows(search, file.path, path) for path in self.world.secrets_under(file.path)):
             return self.learn(command, SECRET)
         return UNKNOWN
 
     def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
         """Note a write of which the text is not known."""
-        self.effects += (Write(command, file, how, tree=tree) for file in self.files_named(command, word))
+        writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
+        self.effects += writes
+        self.changes += (write for write in writes if how in ("replace", "append"))
 
     def write(self, command: Command, word: str, text: str, how: str = "replace") -> None:
         """Note a write, and remember the text for whatever reads or runs the file later."""
@@ -748,19 +802,39 @@ class Trace:
 
     def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
         tree = tree or "/**/" in word  # find descends on another program's behalf
-        self.effects += (
-            Delete(command, file, how, tree=tree) for file in self.files_named(command, word, follow=False)
-        )
+        if not how and (PIPED in word or self.files_in(word)):
+            how = "each"
+        files = self.files_named(command, word, follow=False)
+        self.effects += (Delete(command, file, how, tree=tree) for file in files)
+        if files and how != "move":
+            self.effects += (Delete(command, file, tree=True) for file in self.moved_into(files[0].path))
+
+    def moved_into(self, path: str) -> Iterator[File]:
+        """What this call has moved to a path, by where it is now."""
+        self.spend(chars=10 * len(self.moves))
+        for target, file in self.moves:
+            if covers(path, target):
+                yield file
+            elif inside(path, target):
+                yield File(file.named + path[len(target) :], type(path)(file.path + path[len(target) :]))
 
     # ---- What the rules ask
 
     @functools.cached_property
-    def built_in_hits(self) -> dict[str, list[Command]]:
-        hits: dict[str, list[Command]] = {}
+    def built_in_hits(self) -> dict[str, list[Cause]]:
+        hits: dict[str, list[Cause]] = {}
         for effect in self.effects:
-            for rule in built_in_rules(effect, self.world):
-                hits.setdefault(rule, []).append(effect.command)
+            for rule, stake in built_in_rules(effect, self):
+                hits.setdefault(rule, []).append(Cause(effect.command, stake))
         return hits
+
+    @functools.cached_property
+    def losses(self) -> Losses:
+        """One question to git serves every delete of the call."""
+        deletes = (
+            effect for effect in self.effects if isinstance(effect, Delete) and may_lose_files(effect, self.world)
+        )
+        return Losses(self.world, [path for delete in deletes for path in self.world.targets(delete.path)])
 
     @functools.cached_property
     def commands_run(self) -> list[Command]:
@@ -771,7 +845,7 @@ class Trace:
         """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
         texts = [(effect.command, effect.text) for effect in self.effects if isinstance(effect, Mention)]
         texts += ((command, text) for command in self.commands_run for text in texts_of(command, self.wrappers))
-        skipped = () if "unreadable" in self.notes else self.lines
+        skipped = () if self.has_given_up else self.lines
         others = strings(list(self.given.values()), keys=True)
         return texts + [(self.call, text) for text in others if text not in skipped]
 
@@ -824,6 +898,8 @@ def read_tool(trace: Trace) -> None:
         trace.show(use_file(trace, trace.call, PATH_TOOLS[tool], trace.world.from_home(path)))
     elif tool == "Grep":
         read_grep(trace)
+    elif tool == "ExitWorktree":
+        read_exit_worktree(trace)
     elif tool.startswith("mcp__"):
         read_other_tool(trace)
 
@@ -849,6 +925,13 @@ def read_grep(trace: Trace) -> None:
     found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)
     if trace.given.get("output_mode") == "content":
         trace.show(found)
+
+
+def read_exit_worktree(trace: Trace) -> None:
+    """Unless it is told to discard them, the client refuses to remove changes. The branch goes too."""
+    if trace.given.get("action") == "remove" and trace.given.get("discard_changes"):
+        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd)))
+        trace.add(DropBranch(trace.call, "HEAD"))
 
 
 # ---- Other tools, which have no known schema, and are taken by the names of their fields
@@ -964,14 +1047,32 @@ ASKING = {
 BUILT_IN = DENYING | ASKING
 
 
-def built_in_rules(effect: Effect, world: World) -> list[str]:
-    """The ids of the built-in rules that an effect meets."""
+def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
+    """The id of each built-in rule that an effect meets, and what is at stake. A test returns that, or nothing."""
     if isinstance(effect, Harm):
-        return [effect.rule]
-    if isinstance(effect, Aim):
-        return [effect.rule] if any(names_production(target, world) for target in effect.targets) else []
-    tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
-    return [rule for rule, test in tests.get(type(effect), ()) if test(effect, world)]
+        yield effect.rule, effect.stake
+    elif isinstance(effect, Aim):
+        named = (target for target in effect.targets if names_production(target, trace.world))
+        yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
+    else:
+        tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
+        for rule, test in tests.get(type(effect), ()):
+            if stake := test(effect, trace):
+                yield rule, stake
+
+
+def without_login(target: str) -> str:
+    """An address may hold a password, which no reason repeats."""
+    words = target.rpartition("@")[2].partition("?")[0].replace(";", " ").split()
+    return " ".join(word for word in words if "pass" not in word.lower() and "pwd" not in word.lower())[:100]
+
+
+def listed(paths: Sequence[str], world: World) -> str:
+    """Up to three by name."""
+    named = ", ".join(map(world.short, paths[:3]))
+    if len(paths) >= MAX_LOSSES:
+        return f"{named} and many more"
+    return f"{named} and {len(paths) - 3} more" if len(paths) > 3 else named
 
 
 def names_production(target: str, world: World) -> bool:
@@ -990,9 +1091,13 @@ def everything_in(path: str) -> str:
     return path or "/"
 
 
-def deletes_critical(delete: Delete, world: World) -> bool:
-    if not delete.tree:
-        return False
+def deletes_critical(delete: Delete, trace: Trace) -> str:
+    if delete.tree and is_critical(delete, trace.world):
+        return f"Removes all of {trace.world.short(everything_in(delete.path))}."
+    return ""
+
+
+def is_critical(delete: Delete, world: World) -> bool:
     if "/**/" in delete.glob and not delete.glob.endswith("/.git"):
         return False  # find's other tests may well pass over this one
     path = delete.path
@@ -1011,67 +1116,117 @@ def deletes_project(path: str, site: Site, world: World) -> bool:
     return world.holds_project(path)
 
 
-def is_sweeping(delete: Delete) -> bool:
-    return delete.how != "move" and (delete.tree or isinstance(delete.path, Glob))
+def deletes_outside(delete: Delete, trace: Trace) -> str:
+    """A sweep outside the project asks even if nothing is there."""
+    world = trace.world
+    if delete.how == "move" or delete.glob or world.is_scratch(delete.path):
+        return ""
+    if is_anything(delete.path, world):
+        return "Deletes what can't be known in advance." if delete.tree or delete.how == "each" else ""
+    if world.zone(delete.path)[0] == "project":
+        return ""
+    if delete.tree:
+        return f"Deletes {world.short(delete.path)}, with all that it holds."
+    return files_lost(delete, trace)
 
 
-def deletes_outside(delete: Delete, world: World) -> bool:
-    if not is_sweeping(delete):
+def is_anything(path: str, world: World) -> bool:
+    """`$name` may be any path, and `./$name` any in the project, or all of it."""
+    zone, root = world.zone(path)
+    return zone == "unknown" or (
+        not is_known(path) and zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
+    )
+
+
+def deletes_unsaved(delete: Delete, trace: Trace) -> str:
+    return files_lost(delete, trace) if trace.world.zone(delete.path)[0] == "project" else ""
+
+
+def may_lose_files(delete: Delete, world: World) -> bool:
+    """Whether the files that a delete meets must be looked at. A glob stands for its matches."""
+    if delete.how == "move" or delete.glob or delete.command.site.host or "/.git/" in delete.path:
         return False
-    zone, root = world.zone(delete.path)
-    if zone == "project":  # ./$name may be anything there, or all of it
-        return not is_known(delete.path) and not delete.path[len(root) :].strip(UNKNOWN + "/*")
-    return zone != "temp"
+    if is_anything(delete.path, world) or world.is_scratch(delete.path):
+        return False
+    if not delete.tree:
+        return True
+    return world.zone(delete.path)[0] == "project" and not is_critical(delete, world)
 
 
-def deletes_unsaved(delete: Delete, world: World) -> bool:
-    whole = delete.tree or delete.path.endswith("/*")
-    if not is_sweeping(delete) or not whole or delete.glob or "/.git/" in delete.path:
+def files_lost(delete: Delete, trace: Trace) -> str:
+    world = trace.world
+    if not may_lose_files(delete, world):
+        return ""
+    is_one_by_one = "/**/" not in delete.path
+    lost: list[str] = []
+    for path in world.targets(delete.path):
+        if world.is_real_folder(path):
+            lost += trace.losses.under(path) if delete.tree else ()
+        elif trace.losses.is_lost(path) and not (is_one_by_one and is_throwaway(path, trace)):
+            lost.append(path)
+        if len(lost) >= MAX_LOSSES:
+            break
+    return f"Deletes {listed(lost, world)}, which git could not bring back." if lost else ""
+
+
+def is_throwaway(path: str, trace: Trace) -> bool:
+    """An untracked file that was made during this conversation, and is no database or secret."""
+    if trace.losses.is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or trace.world.is_secret(path):
         return False
-    zone, root = world.zone(delete.path)
-    if zone != "project" or is_disposable(delete.path[len(root) :]):
-        return False
-    return world.holds_unsaved(delete.path, root)
+    return trace.world.was_made_during(trace.transcript, path)
 
 
 # ---- Writing
 
 
-def changes_git(change: Touch, world: World) -> bool:
+def changing(change: Touch, world: World) -> str:
+    verb = "Removes" if isinstance(change, Delete) else "Changes"
+    return f"{verb} {world.short(change.path)}."
+
+
+def changes_git(change: Touch, trace: Trace) -> str:
+    world = trace.world
     _, in_git, rest = f"{change.path}/".partition("/.git/")
-    if not in_git or world.zone(change.path)[0] == "temp":
-        return False
+    if not in_git or world.zone(change.path)[0] == "temp" or rest.startswith(("hooks/", "info/")):
+        return ""
     if isinstance(change, Delete):
-        return not rest.endswith(".lock/")
-    return change.how == "replace" and not rest.startswith(("hooks/", "info/")) and world.exists(change.path)
+        return "" if rest.endswith(".lock/") else changing(change, world)
+    return changing(change, world) if change.how == "replace" and world.exists(change.path) else ""
 
 
-def writes_device(change: Touch, _world: World) -> bool:
-    return is_device(change.path) and change.how in ("replace", "append", "wipe")
+def writes_device(change: Touch, _trace: Trace) -> str:
+    if is_device(change.path) and change.how in ("replace", "append", "wipe"):
+        return f"Overwrites {change.path}."
+    return ""
 
 
-def changes_system(change: Touch, world: World) -> bool:
-    path = change.path
+def changes_system(change: Touch, trace: Trace) -> str:
+    world = trace.world
     if change.how == "mode" and change.tree:
-        whole = everything_in(path)
+        whole = everything_in(change.path)
         if world.is_vital(whole) or world.holds_project(whole):
-            return True
-    return world.zone(path)[0] == "other" and is_system_file(path)
+            return f"Changes the owner or mode of all in {world.short(whole)}."
+    if world.zone(change.path)[0] == "other" and is_system_file(change.path):
+        return changing(change, world)
+    return ""
 
 
-def changes_account(change: Touch, world: World) -> bool:
+def changes_account(change: Touch, trace: Trace) -> str:
     """A start-up file is changed, or a secret file is lost."""
+    world = trace.world
     if change.how in ("mode", "folder") or world.zone(change.path)[0] == "temp":
-        return False
+        return ""
     if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
-        return True
-    return change.how not in ("append", "create", "move") and world.is_secret(change.path) and world.exists(change.path)
+        return changing(change, world)
+    if change.how not in ("append", "create", "move") and world.is_secret(change.path) and world.exists(change.path):
+        return changing(change, world)
+    return ""
 
 
-def changes_hooks(change: Touch, world: World) -> bool:
-    if change.how == "folder" or world.zone(change.path)[0] == "temp":
-        return False
-    return is_hook_file(change.path) or is_hook_file(change.named)
+def changes_hooks(change: Touch, trace: Trace) -> str:
+    if change.how == "folder" or trace.world.zone(change.path)[0] == "temp":
+        return ""
+    return changing(change, trace.world) if is_hook_file(change.path) or is_hook_file(change.named) else ""
 
 
 def is_hook_file(path: str) -> bool:
@@ -1084,11 +1239,70 @@ def is_hook_file(path: str) -> bool:
 # ---- Git
 
 
-def discards_work(rewind: Rewind, _world: World) -> bool:
-    return bool(rewind.clears) and not rewind.command.means("stashes")
+CANNOT_TELL = "Git can't say in advance what this would discard."
 
 
-def takes_hooks_away(rewind: Rewind, world: World) -> bool:
+def is_in_scratch_repository(effect: Effect, world: World) -> bool:
+    return not effect.command.site.host and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
+
+
+def can_ask_git(effect: Effect) -> bool:
+    site = effect.command.site
+    return not site.host and is_known(site.cwd) and not effect.command.has("@repository")
+
+
+def discards_work(rewind: Rewind, trace: Trace) -> str:
+    world = trace.world
+    if not rewind.clears or rewind.command.means("stashes") or is_in_scratch_repository(rewind, world):
+        return ""
+    if not can_ask_git(rewind) or is_changed_first(rewind, world):
+        return CANNOT_TELL
+    lost = Checkout(world, rewind.command.site.cwd).lost_by(rewind)
+    if lost is None:
+        return CANNOT_TELL
+    if not lost:
+        return ""
+    what = "Discards uncommitted changes in" if "changed" in rewind.clears else "Deletes the untracked"
+    return f"{what} {listed(lost, world)}."
+
+
+def is_changed_first(rewind: Rewind, world: World) -> bool:
+    cwd = rewind.command.site.cwd
+    reach = Pathspec(rewind.paths or [":/"], cwd, world.checkout(cwd))
+    if "changed" in rewind.clears and any(one.command.means("edits-files") for one in rewind.after):
+        return True
+    return any(isinstance(one, Write) and reach.covers(one.path) for one in rewind.after)
+
+
+def drops_commits(drop: DropBranch, trace: Trace) -> str:
+    world = trace.world
+    if is_in_scratch_repository(drop, world):
+        return ""
+    checkout = Checkout(world, drop.command.site.cwd)
+    if not can_ask_git(drop) or any(checkout.same_branch(drop.branch, branch) for branch in drop.committed_on):
+        return CANNOT_TELL
+    going = [effect.branch for effect in trace.effects if isinstance(effect, DropBranch)]
+    count = checkout.commits_only_on(drop, going)
+    if count is None:
+        return f"Git does not know {drop.moved_to or drop.branch}, so what this would discard is not known."
+    return f"Drops {count} commit{'s' * (count > 1)} that only {drop.branch} holds." if count else ""
+
+
+def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
+    world = trace.world
+    if world.zone(drop.path)[0] == "temp":
+        return ""
+    if not can_ask_git(drop) or not world.is_file(f"{drop.path}/.git"):
+        return CANNOT_TELL
+    lost = Losses(world, []).under(drop.path)
+    return f"Deletes {listed(lost, world)}, which git could not bring back." if lost else ""
+
+
+def takes_hooks_away(rewind: Rewind, trace: Trace) -> str:
+    return "This would take the hooks out of the working tree." if loses_hooks(rewind, trace.world) else ""
+
+
+def loses_hooks(rewind: Rewind, world: World) -> bool:
     """Git would put the working files back to a state that has no hooks."""
     cwd = rewind.command.site.cwd
     if world.checkout(cwd) != world.checkout(world.project):
@@ -1103,14 +1317,20 @@ def takes_hooks_away(rewind: Rewind, world: World) -> bool:
     return bool(missing and missing & world.hooks_at(rewind.start))
 
 
-CHANGE_TESTS: list[tuple[str, Callable[[Any, World], bool]]] = [
+CHANGE_TESTS: list[Test] = [
     ("git-discard", changes_git),
     ("disk-write", writes_device),
     ("system-change", changes_system),
     ("system-change", changes_account),
     ("hook-config", changes_hooks),
 ]
-LOCAL_TESTS: dict[type, list[tuple[str, Callable[[Any, World], bool]]]] = {
+GIT_TESTS: dict[type, list[Test]] = {
+    Rewind: [("git-discard", discards_work)],
+    DropBranch: [("git-discard", drops_commits)],
+    DropWorktree: [("git-discard", removes_worktree)],
+}
+LOCAL_TESTS: dict[type, list[Test]] = {
+    **GIT_TESTS,
     Write: CHANGE_TESTS,
     Delete: [
         ("delete-critical", deletes_critical),
@@ -1120,10 +1340,10 @@ LOCAL_TESTS: dict[type, list[tuple[str, Callable[[Any, World], bool]]]] = {
     ],
     Rewind: [("git-discard", discards_work), ("hook-config", takes_hooks_away)],
 }
-REMOTE_TESTS: dict[type, list[tuple[str, Callable[[Any, World], bool]]]] = {
+REMOTE_TESTS: dict[type, list[Test]] = {
+    **GIT_TESTS,
     Write: [("disk-write", writes_device)],
     Delete: [("delete-critical", deletes_critical)],
-    Rewind: [("git-discard", discards_work)],
 }
 
 
@@ -1155,13 +1375,15 @@ class Rule:
     def takes_tool(self, tool: str) -> bool:
         return any(either(pattern, tool) for pattern in self.given.get("tools", ["*"]))
 
-    def fires(self, trace: Trace) -> bool:
-        commands = trace.built_in_hits.get(self.id, [])
+    def causes(self, trace: Trace) -> list[Cause]:
+        """Why the rule fires, if it does."""
+        causes = trace.built_in_hits.get(self.id, [])
         if not self.in_policy:
-            return bool(commands)
+            return causes
         if not self.takes_tool(trace.tool):
-            return False
-        return not all(map(self.exempts, itertools.chain(commands, self.own_hits(trace))))
+            return []
+        causes = [*causes, *map(Cause, self.own_hits(trace))]
+        return [cause for cause in causes if not self.exempts(cause.command)]
 
     def exempts(self, command: Command) -> bool:
         return any(team_pattern(text).covers(command) for text in self.patterns("except"))
@@ -1214,7 +1436,11 @@ def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: Worl
     for count, path in enumerate(world.files_under(folder)):
         if count >= MAX_FILES:
             return True
-        if lies_on(path, start, wild) and covers(touch.path, path) and (not search or world.search_shows(search, path)):
+        if (
+            lies_on(path, start, wild)
+            and covers(touch.path, path)
+            and (not search or world.search_shows(search, touch.path, path))
+        ):
             return True
     return False
 
@@ -1541,12 +1767,25 @@ HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console
 START_UP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
     .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
     .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
-DISPOSABLE = names("""node_modules bower_components dist build out target obj coverage htmlcov tmp .tmp .cache
-    __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv .eggs .ipynb_checkpoints
-    .next .nuxt .output .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo .nyc_output .nx
-    .gradle .terraform .dart_tool .build _build _site Pods DerivedData CMakeFiles storybook-static test-results
-    playwright-report .DS_Store .coverage .eslintcache""")
-DISPOSABLE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo", ".tmp")
+# Only tools write these, so git is not asked about them.
+TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
+    .nox .venv venv .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular
+    .docusaurus .expo .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov
+    playwright-report .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""")
+TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
+# These are safe to lose where git tracks nothing in them.
+BUILD_FOLDERS = names("""dist build out target obj coverage tmp temp .tmp .cache cache .output .build _build _site log
+    logs vendor test-results cdk.out""")
+BUILD_ENDINGS = tuple(
+    """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .exe .map .whl .lock .lockb
+    -lock.json -lock.yaml coverage.xml lcov.info""".split()
+)
+KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
+PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .npm/_cacache .npm/_npx .npm/_logs
+    .gradle/caches .m2/repository .cargo/registry .bun/install/cache .yarn/berry/cache go/pkg/mod
+    appdata/local/temp""".split()
+DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
 # The files without which a checkout is unguarded, each with a word that it must hold.
 HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
 NO_FILES = "(no files)"  # a revision that holds nothing
@@ -1563,8 +1802,8 @@ def is_system_file(path: str) -> bool:
     return path == "/" or any(inside(plain, folder) for folder in SYSTEM_DIRS)
 
 
-def is_disposable(relative: str) -> bool:
-    return any(part in DISPOSABLE or part.endswith(DISPOSABLE_ENDINGS) for part in relative.split("/"))
+def is_tool_made(name: str) -> bool:
+    return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
 
 
 # ---- Secrets
@@ -1638,15 +1877,41 @@ def native(path: str) -> str:
     return path
 
 
-def read_text(path: str) -> str:
+def read_bytes(path: str, limit: int) -> bytes:
     """The start of a regular file, or nothing."""
     if not os.path.isfile(native(path)):
-        return ""
+        return b""
     try:
         with open(native(path), "rb") as file:
-            return file.read(1_000_000).decode(errors="replace").removeprefix("\ufeff")
+            return file.read(limit)
     except OSError:
-        return ""
+        return b""
+
+
+def read_text(path: str) -> str:
+    return read_bytes(path, 1_000_000).decode(errors="replace").removeprefix("\ufeff")
+
+
+def birth_time(path: str) -> float:
+    """When a file was made or, where the system doesn't say, last written. Linux says it only through statx."""
+    status = os.lstat(path)
+    if sys.platform == "linux":
+        import ctypes
+
+        here, no_follow, birth = -100, 0x100, 0x800
+        fields = (ctypes.c_int64 * 32)()
+        statx = getattr(ctypes.CDLL(None), "statx", None)
+        if statx and not statx(here, os.fsencode(path), no_follow, birth, fields) and fields[0] & birth:
+            return min(float(fields[10] + fields[11] % 2**32 / 1e9), status.st_mtime)
+    return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
+
+
+def fitting(glob: str, listed: list[str]) -> list[str]:
+    """The names that a glob matches, with a quick first pass for a huge folder."""
+    if not glob.strip("*?") and len(glob) <= 2 and "*" in glob:
+        return listed
+    longest = "" if has_any(glob, "?[") else max(glob.split("*"), key=len)
+    return [name for name in listed if longest in name and wildcard(glob, name)]
 
 
 class Disk:
@@ -1655,6 +1920,8 @@ class Disk:
     def __init__(self) -> None:
         self.real_folder = functools.cache(self.follow_folder)
         self.listing = functools.cache(self.list_folder)
+        self.contents = functools.cache(self.scan_folder)
+        self.targets = functools.cache(self.find_targets)
 
     @staticmethod
     def resolve(path: str) -> str:
@@ -1714,30 +1981,65 @@ class Disk:
     def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
         if not is_wild(glob):
             return [glob]
-        listed = self.listing(folder or "/")
-        if not has_any(glob, "?["):
-            longest = max(glob.split("*"), key=len)
-            listed = [name for name in listed if longest in name]  # a quick first pass, for a huge folder
-        return [name for name in within_limit(listed, 20) if (hidden_too or name[0] != ".") and wildcard(glob, name)]
+        return [name for name in fitting(glob, self.listing(folder or "/")) if hidden_too or name[0] != "."]
+
+    def find_targets(self, path: str) -> list[str]:
+        """All that a path or glob names and that is there, but for what tools make. What is unknown may be anything."""
+        if not isinstance(path, Glob) and is_known(path):
+            return [path] if self.exists(path) else []
+        found = [""]
+        descended = False
+        for part in without_marks(path, "*").split("/")[1:]:
+            if part == "**":
+                found = [folder for top in found for folder, _ in self.walk(top)]
+                descended = True
+            else:
+                found = self.below(found, part, hidden_too=descended or part.startswith("."))
+        return found
+
+    def below(self, folders: list[str], glob: str, *, hidden_too: bool) -> list[str]:
+        if not is_wild(glob):
+            return list(filter(self.exists, (f"{folder}/{glob}" for folder in folders)))
+        pairs = ((folder, name) for folder in folders for name in self.names_like(glob, folder, hidden_too))
+        return [f"{folder}/{name}" for folder, name in pairs if not is_tool_made(name) and name != ".git"]
 
     def walk(self, top: str) -> Iterator[tuple[str, list[str]]]:
-        """Each folder and its files, the shallow ones first, without git's and build folders."""
+        """Each folder and its files, the shallow ones first, without git's folder and those that tools make."""
         folders = [top]
+        walked = 0
         for folder in folders:
-            files = []
-            for entry in self.entries(folder):
-                if not entry.is_dir(follow_symlinks=False):
-                    files.append(entry.name)
-                elif entry.name not in DISPOSABLE and entry.name != ".git":
-                    folders.append(f"{folder}/{entry.name}")
+            files, inner = self.contents(folder)
             yield folder, files
+            walked += len(files) + 20
+            if walked > MAX_WALKED:
+                return
+            folders += (f"{folder}/{name}" for name in inner if name != ".git" and not is_tool_made(name))
 
     @staticmethod
-    def entries(folder: str) -> list[os.DirEntry[str]]:
+    def scan_folder(folder: str) -> tuple[list[str], list[str]]:
+        """Its files and links, and its folders."""
+        files: list[str] = []
+        folders: list[str] = []
         try:
-            return list(os.scandir(native(folder)))
+            for entry in os.scandir(native(folder)):
+                (folders if entry.is_dir(follow_symlinks=False) else files).append(entry.name)
         except (OSError, ValueError):
-            return []
+            pass  # what can't be listed can't be searched or emptied either
+        return files, folders
+
+    def is_real_folder(self, path: str) -> bool:
+        return self.is_folder(path) and not os.path.islink(native(path))
+
+    @staticmethod
+    def is_compiled(path: str) -> bool:
+        return os.access(native(path), os.X_OK) and read_bytes(path, 4).startswith(PROGRAM_STARTS)
+
+    @staticmethod
+    def was_made_during(transcript: str, path: str) -> bool:
+        first = regex(r'"timestamp": ?"([\dT:.-]+)Z"').search(read_text(portable(transcript)))
+        born = birth_time(native(path))
+        stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
+        return bool(first and stamp >= first[1])
 
     def files_under(self, path: str) -> Iterator[str]:
         if self.is_file(path):
@@ -1746,12 +2048,12 @@ class Disk:
             yield from (f"{folder}/{name}" for name in files)
 
 
-def within_limit(paths: list[str], times: int = 1) -> list[str]:
+def within_limit(paths: list[str]) -> list[str]:
     """Of very many files, the first ones and those with telling names stand for the rest."""
-    limit = MAX_MATCHES * times
-    lower_names = (path.rpartition("/")[2].lower() for path in paths[limit:])
-    telling = [path for path, name in zip(paths[limit:], lower_names) if name[:1] == "." or looks_secret(name)]
-    return paths[:limit] + telling[:limit]
+    rest = paths[MAX_MATCHES:]
+    lower_names = (path.rpartition("/")[2].lower() for path in rest)
+    telling = [path for path, name in zip(rest, lower_names) if name.startswith(".") or looks_secret(name)]
+    return paths[:MAX_MATCHES] + telling[:MAX_MATCHES]
 
 
 class Pathspec:
@@ -1779,6 +2081,7 @@ class World(Disk):
         self.environment = environment
         self.git = functools.cache(self.run_git)
         self.zone = functools.cache(self.find_zone)
+        self.checkout = functools.cache(self.find_checkout)
         self.places_of = functools.cache(self.find_places)
         self.secrets_under = functools.cache(self.find_secrets)
         self.project = self.resolve(portable(project))
@@ -1810,7 +2113,7 @@ class World(Disk):
 
     # ---- Places
 
-    def checkout(self, folder: str) -> str:
+    def find_checkout(self, folder: str) -> str:
         """The top of the git working tree that holds a path, or nothing."""
         folder = posixpath.normpath(folder)
         while "/" in folder and not self.exists(f"{folder}/.git"):
@@ -1837,6 +2140,20 @@ class World(Disk):
         zones += [("temp", folder) for folder in (self.temp, *TEMP_DIRS) if folder not in (path, "/")]
         held = (zone for zone in zones if inside(path, zone[1]))
         return max(held, key=lambda zone: len(zone[1]), default=("other", "/"))
+
+    def short(self, path: str) -> str:
+        """As a person would write it."""
+        if inside(path, self.project):
+            return path[len(self.project) + 1 :] or "the project"
+        return "~" + path[len(self.home) :] if inside(path, self.home) else path
+
+    def is_scratch(self, path: str) -> bool:
+        """In a temp folder, a cache, or a folder that only tools write."""
+        zone, root = self.zone(path)
+        if zone == "home" and any(inside(self.in_a_home(path), cache) for cache in CACHES_IN_HOME):
+            return True
+        parts = path[len(root) :].split("/")
+        return zone == "temp" or any(map(is_tool_made, parts if zone == "project" else parts[2:]))
 
     def is_vital(self, path: str) -> bool:
         """A system folder, a drive or a home."""
@@ -1915,14 +2232,18 @@ class World(Disk):
         return self.is_file(path)
 
     def find_secrets(self, path: str) -> list[str]:
-        """The secret files that lie directly in a folder, or that find's `folder/**/name` meets there."""
+        """The secret files below a folder, or those that find's `folder/**/name` meets."""
         top, _, glob = path.partition("/**/")
-        candidates = (name for name in self.listing(top) if looks_secret(name.lower()) and wildcard(glob or "*", name))
-        return list(filter(self.is_secret, (f"{top}/{name}" for name in candidates)))
+        found = []
+        for folder, files in self.walk(top):
+            is_store = "/." in folder[len(top) :] and self.is_in_a_store(folder)
+            found += [f"{folder}/{name}" for name in files if is_store or looks_secret(name.lower())]
+        return [file for file in found[:MAX_MATCHES] if (not glob or covers(path, file)) and self.is_secret(file)]
 
-    def search_shows(self, search: Search, path: str) -> bool:
+    def search_shows(self, search: Search, top: str, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        if not search.takes(name) or not search.hits(read_text(path)):
+        below = path.removeprefix(top.partition("/**/")[0]).split("/")
+        if not search.takes(below[1:] or [name]) or not search.hits(read_text(path)):
             return False
         if search.wanted or "ignored" not in search.skips:
             return True
@@ -1948,27 +2269,6 @@ class World(Disk):
         """Options that keep git from running the repository's filter programs when it compares files."""
         keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
         return [option for key in keys for option in ("-c", f"{key}=")]
-
-    def holds_unsaved(self, path: str, root: str) -> bool:
-        """Whether a path or glob in the project covers files that git could not bring back, build output aside."""
-        pattern = folder = without_marks(path, "*")
-        is_pattern = isinstance(path, Glob) or not is_known(path)
-        if not self.exists(pattern) and not (is_pattern and ("/**/" in pattern or self.matches(pattern))):
-            return False
-        while folder != root and not (self.is_folder(folder) and self.real(folder) == folder):
-            folder = posixpath.dirname(folder)
-        unsaved = self.unsaved(folder, pattern[len(folder) + 1 :])
-        if unsaved is None:
-            return True
-        return any(not is_disposable(file[len(root) :]) and self.exists(file) for file in unsaved)
-
-    def unsaved(self, folder: str, glob: str) -> list[str] | None:
-        """The changed, untracked and ignored files that a glob covers. None if git can't tell."""
-        skipped = [f"-x{name}" for name in (*DISPOSABLE, *(f"*{ending}" for ending in DISPOSABLE_ENDINGS))]
-        paths = [f":(glob){glob}", f":(glob){glob}/**"] if glob else []
-        query = ["ls-files", "-z", "--others", "--modified", *skipped, "--", *paths]
-        listed = self.git(folder, *self.without_filters(folder), *query)
-        return None if listed is None else [f"{folder}/{name}" for name in listed.split("\0") if name]
 
     @functools.cached_property
     def hook_files(self) -> set[str]:
@@ -2004,6 +2304,210 @@ class World(Disk):
         known = self.git(self.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
         remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
         return (known or self.git(self.project, *remote) or "").strip()
+
+
+# ---- What is at stake
+
+
+class Checkout:
+    """Git, asked in one folder of a working tree. An answer is None where git can't tell."""
+
+    def __init__(self, world: World, folder: str) -> None:
+        self.world = world
+        self.folder = folder
+        self.top = world.checkout(world.real(folder))
+
+    def ask(self, *arguments: str) -> str | None:
+        return self.world.git(self.folder, *arguments) if self.top else None
+
+    def paths(self, *arguments: str) -> list[str] | None:
+        answer = self.ask(*arguments)
+        return None if answer is None else [f"{self.top}/{name}" for name in answer.split("\0")[:-1]]
+
+    def index(self, *pathspecs: str) -> str | None:
+        """The tracked files, each after a letter: H, or C if it is changed. Git does not look at those with another."""
+        query = ("ls-files", "-z", "-v", "--full-name", "--cached", "--modified", *pathspecs)
+        answer = self.ask(*self.world.without_filters(self.top), *query) if self.top else None
+        return None if answer is None else "\0" + answer
+
+    def changed(self, index: str) -> list[str]:
+        """The files that differ from the index, with those that git was told to take for unchanged."""
+        entries = regex("\0([^H]) ([^\0]+)").findall(index)
+        letters = {f"{self.top}/{name}": letter for letter, name in entries}
+        there = (path for path in letters if self.world.exists(path) and not self.world.is_real_folder(path))
+        return [path for path in there if letters[path] in "CMm" or self.differs(path)]
+
+    def differs(self, path: str) -> bool:
+        held = self.ask("ls-files", "--stage", "--", f":(literal){path}") or ""
+        return (self.ask("hash-object", "--no-filters", "--", native(path)) or "none").strip() not in held
+
+    def lost_by(self, rewind: Rewind) -> list[str] | None:
+        if not is_known("".join([rewind.revision, *rewind.paths])):
+            return None
+        if "changed" in rewind.clears:
+            return self.overwritten(rewind)
+        return self.cleaned(rewind)
+
+    def overwritten(self, rewind: Rewind) -> list[str] | None:
+        paths = ("--", *(rewind.paths or [":/"]))
+        index = self.index(*paths)
+        added = self.added_by(rewind.revision, paths)
+        if index is None or added is None or not (added or index.strip("\0")):
+            return None
+        lost = self.changed(index)
+        if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
+            return sorted(set(lost).difference(self.conflicts()))
+        if not rewind.revision:
+            return lost
+        staged = self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=d", "HEAD", *paths)
+        return None if staged is None else sorted({*lost, *staged, *filter(self.world.exists, added)})
+
+    def conflicts(self) -> list[str]:
+        return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
+
+    def added_by(self, revision: str, paths: Sequence[str]) -> list[str] | None:
+        """The files that a revision has and HEAD has not. They would replace untracked ones."""
+        if revision in ("", "HEAD", NO_FILES):
+            return []
+        return self.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", revision, *paths)
+
+    def cleaned(self, rewind: Rewind) -> list[str] | None:
+        options = ["--others", "--full-name", *(f"--exclude={glob}" for glob in rewind.command.given("exclude"))]
+        if "ignored" not in rewind.clears:
+            options.append("--exclude-standard")
+        if "untracked" not in rewind.clears:
+            options += ("--ignored", "--exclude-standard")
+        if "ignored" in rewind.clears or not rewind.command.means("recursive"):
+            options.append("--directory")
+        found = self.paths("ls-files", "-z", *options, "--", *rewind.paths)
+        if found is None:
+            return None
+        if not rewind.command.means("recursive"):
+            found = [path for path in found if not path.endswith("/")]
+        return Losses(self.world, [path.rstrip("/") for path in found]).among_all()
+
+    def commits_only_on(self, drop: DropBranch, going: list[str]) -> int | None:
+        """How many commits no other branch, tag or remote would hold. Moving a branch that isn't there makes one."""
+        if not is_known(drop.branch + drop.moved_to):
+            return None
+        tip = "HEAD" if drop.branch == "HEAD" else f"refs/heads/{drop.branch}"
+        if drop.moved_to and tip != "HEAD" and not self.ask("rev-parse", "--verify", tip):
+            return 0
+        holders = [*(f"--exclude={self.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
+        count = self.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), "--")
+        return None if count is None else int(count)
+
+    def branch_named(self, branch: str) -> str:
+        if branch != "HEAD":
+            return branch
+        return (self.ask("symbolic-ref", "--short", "HEAD") or branch).strip()
+
+    def same_branch(self, one: str, other: str) -> bool:
+        return self.branch_named(one) == self.branch_named(other)
+
+    def has_own_commits(self) -> bool:
+        """Whether commits would go with its folder: those that no remote has or, of a worktree, no branch."""
+        query = ["--all", "--not", "--remotes"]
+        if self.world.is_file(f"{self.top}/.git"):
+            query = ["HEAD", "--not", "--branches", "--tags", "--remotes"]
+        return self.ask("rev-list", "-1", *query) != ""
+
+
+class Losses:
+    """Which files under some paths could not be brought back. Git is asked once for each working tree, if at all."""
+
+    def __init__(self, world: World, paths: list[str]) -> None:
+        self.world = world
+        self.paths = paths
+        self.tracked_in = functools.cache(self.read_index)
+        self.used: dict[str, set[str]] = {}
+
+    def read_index(self, top: str) -> dict[str, bool]:
+        """For each tracked file in reach, whether git holds it unchanged. Where git fails, none counts as tracked."""
+        reach = {self.widened(path, top) for path in self.paths if inside(path, top)}
+        if len(reach) > 50:  # git tries each on each file
+            reach = {posixpath.commonpath(list(reach))}
+        if not reach or any(inside(top, path) for path in self.paths):
+            reach = {top}
+        checkout = Checkout(self.world, top)
+        index = checkout.index("--", *(f":(literal){native(path)}" for path in sorted(reach))) or "\0"
+        tracked = dict.fromkeys((f"{top}/{entry[2:]}" for entry in index.split("\0")[1:-1]), True)
+        return tracked | dict.fromkeys(checkout.changed(index), False)
+
+    @staticmethod
+    def widened(path: str, top: str) -> str:
+        """In a build folder, all that git tracks there matters."""
+        parts = path[len(top) :].split("/")
+        ends = (end for end, part in enumerate(parts, 1) if part in BUILD_FOLDERS)
+        return top + "/".join(parts[: next(ends, len(parts))])
+
+    def tracked_near(self, path: str) -> dict[str, bool]:
+        top = self.world.checkout(posixpath.dirname(path))
+        return self.tracked_in(top) if top else {}
+
+    def is_tracked(self, path: str) -> bool:
+        return path in self.tracked_near(path)
+
+    def is_lost(self, path: str) -> bool:
+        """Of one file."""
+        name = posixpath.basename(path)
+        if is_tool_made(name) or name == ".git":
+            return False
+        if self.is_tracked(path):
+            return not self.tracked_near(path)[path]
+        if name.endswith(BUILD_ENDINGS) or self.is_build_output(posixpath.dirname(path)):
+            return False
+        return not os.path.islink(native(path)) and not self.world.is_compiled(path)
+
+    def is_build_output(self, folder: str) -> bool:
+        """It lies in a build folder in which git tracks nothing."""
+        root = self.world.zone(folder)[1]
+        while len(folder) > len(root):
+            if posixpath.basename(folder) in BUILD_FOLDERS and folder not in self.folders_in_use(folder):
+                return True
+            folder = posixpath.dirname(folder)
+        return False
+
+    def folders_in_use(self, path: str) -> set[str]:
+        """The folders that hold a tracked file, in the working tree around a path."""
+        top = self.world.checkout(posixpath.dirname(path))
+        if top not in self.used:
+            folders = {file.rpartition("/")[0] for file in self.tracked_near(path) if not file.endswith(KEEPERS)}
+            self.used[top] = {folder[:end] for folder in folders for end in folder_ends(folder)}
+        return self.used[top]
+
+    def under(self, top: str) -> list[str]:
+        """Of a folder, with the repositories in it. Only the first losses are sought."""
+        lost: list[str] = []
+        folders = [top]
+        for folder in folders:
+            if len(lost) >= MAX_LOSSES:
+                break
+            if is_tool_made(posixpath.basename(folder)) or self.is_build_output(folder):
+                continue
+            files, inner = self.world.contents(folder)
+            if self.world.exists(f"{folder}/.git") and Checkout(self.world, folder).has_own_commits():
+                lost.append(f"{folder}/.git")
+            lost += itertools.islice(filter(self.is_lost, self.not_saved(folder, files)), MAX_LOSSES)
+            folders += (f"{folder}/{name}" for name in inner if name != ".git")
+        return lost
+
+    def not_saved(self, folder: str, files: list[str]) -> Iterator[str]:
+        tracked = self.tracked_near(f"{folder}/.")
+        return (path for name in sorted(files) if not tracked.get(path := f"{folder}/{name}"))
+
+    def among_all(self) -> list[str]:
+        lost: list[str] = []
+        for path in itertools.filterfalse(self.world.is_scratch, self.paths):
+            if len(lost) >= MAX_LOSSES:
+                break
+            lost += self.under(path) if self.world.is_real_folder(path) else filter(self.is_lost, [path])
+        return lost
+
+
+def folder_ends(path: str) -> list[int]:
+    """Where the path and each folder above it end."""
+    return [end for end, char in enumerate(path + "/") if char == "/"]
 
 
 # ======================================================================================================================
@@ -3466,7 +3970,7 @@ def quote(word: str) -> str:
 
 SWITCH_ROLES = names("flags neutral dry-run joins")
 VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
-    method body address pattern pattern-file include exclude""")
+    repository method body address pattern pattern-file include exclude""")
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
 NOT_INHERITED = names("handler runs after")
 LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
@@ -3866,6 +4370,11 @@ def note_meanings(shell: Shell, command: Command) -> None:
     trace = shell.trace
     trace.effects += (Harm(command, rule) for rule in command.facts if rule in BUILT_IN)
     note_queries(trace, command, command.given("query"))
+    if command.means("edits-files"):
+        trace.changes.append(Run(command))
+        trace.git.stashed.clear()
+    if command.means("commits"):
+        trace.git.committed_on.add(trace.git.branch)
     if command.means("makes-folders"):
         parts = (part for word in command.words[1:] for part in word.split("/"))
         trace.folders_made.update(part.removesuffix(".git") for part in parts)
@@ -3914,6 +4423,8 @@ def run_login(shell: Shell, command: Command) -> str | None:
 
 def site_inside(shell: Shell, command: Command) -> Site:
     """Where the commands run that a command starts. After a login on another host, they start at home."""
+    if command.means("in-other-folders"):
+        return command.site.but(cwd=UNKNOWN)
     if not command.means("elsewhere"):
         return command.site
     cwd = shell.trace.world.home if command.means("login") else UNKNOWN
@@ -4351,7 +4862,7 @@ def copy_files(trace: Trace, command: Command, sources: list[str], target: str, 
         if is_remote:
             trace.show(text)
         else:
-            arrive(trace, command, place_in(target, word, command) if into_folder else target, text)
+            arrive(trace, command, word, place_in(target, word, command) if into_folder else target, text)
 
 
 def place_in(folder: str, word: str, command: Command) -> str:
@@ -4359,7 +4870,10 @@ def place_in(folder: str, word: str, command: Command) -> str:
     return type(word)(posixpath.join(folder, posixpath.basename(path).rpartition(":")[2]))
 
 
-def arrive(trace: Trace, command: Command, word: str, text: str) -> None:
+def arrive(trace: Trace, command: Command, source: str, word: str, text: str) -> None:
+    if command.means("moves"):
+        file = trace.file_named(command, source, follow=False)
+        trace.moves += ((trace.locate(command, word), one) for one in [*trace.moved_into(file.path), file])
     trace.write(command, word, text, "create" if command.means("keeps-existing") else "replace")
     if command.means("mirrors"):
         trace.delete(command, Glob(posixpath.join(word, "*")), tree=True)
@@ -4538,7 +5052,7 @@ def search_of(command: Command) -> Search:
 
 def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
     """The globs that a file's name must fit, and those, marked `!`, that it must not."""
-    globs = [glob for text in given for glob in expand_braces(text) if glob.strip("*")]
+    globs = [glob for text in given for glob in expand_braces(text.removesuffix("/**")) if glob.strip("*")]
     wanted = [posixpath.basename(glob) for glob in globs if glob[0] != "!"]
     return wanted, [posixpath.basename(glob[1:]) for glob in globs if glob[0] == "!"]
 
@@ -4638,7 +5152,7 @@ def git_settings(shell: Shell, command: Command) -> None:
 @handler
 def git_config(shell: Shell, command: Command) -> None:
     if len(command.operands) > 1:
-        shell.trace.git_settings[command.operands[-2]] = command.operands[-1]
+        shell.trace.git.settings[command.operands[-2]] = command.operands[-1]
 
 
 @handler
@@ -4648,7 +5162,7 @@ def git_alias(shell: Shell, command: Command) -> str | None:
         return None
     trace = shell.trace
     key = f"alias.{command.inner[0]}"
-    settings = trace.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
+    settings = trace.git.settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
     meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
     if not meaning:
         return None
@@ -4656,34 +5170,57 @@ def git_alias(shell: Shell, command: Command) -> str | None:
     return run_line(shell, command, f"{line} {join(command.inner[1:])}")
 
 
-def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = ()) -> Rewind:
-    """Note that git puts files back, and clears those that the record says."""
-    clears = command.says("clears")
-    if trace.has_staged and "changed" in clears:
-        clears = [*clears, "untracked"]
-    revision = trace.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
-    effect = Rewind(command, revision, paths, " ".join(clears))
+def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> Rewind:
+    """Note that git puts files back, and clears those that the record says and that the call has not stashed."""
+    kinds = {*command.says("clears"), *clears.split()} - trace.git.stashed.get(command.site.cwd, frozenset())
+    if trace.git.has_staged and "changed" in kinds:
+        kinds.add("untracked")
+    revision = trace.git.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
+    effect = Rewind(command, revision, paths, list(kinds))
+    effect.after = trace.changes[:MAX_MATCHES]
     trace.add(effect)
     return effect
 
 
+def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
+    effect = DropBranch(command, branch, moved_to)
+    effect.committed_on = sorted(trace.git.committed_on)
+    trace.add(effect)
+
+
+def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
+    """`checkout -B` and `switch -C` move a branch that is there already."""
+    start = next(iter(words), "HEAD")
+    for branch in command.given("target"):
+        drop_branch(trace, command, branch, start)
+    if words or command.means("clears"):
+        rewind(trace, command, start)
+    trace.git.branch = next(iter(command.given("target") + command.values("-b", "-c") + words), trace.git.branch)
+
+
 @handler
 def git_add(shell: Shell, _command: Command) -> None:
-    shell.trace.has_staged = True
+    shell.trace.git.has_staged = True
 
 
 @handler
 def git_branch(shell: Shell, command: Command) -> None:
-    if len(command.operands) == 2:
-        shell.trace.branches_made[command.operands[0]] = command.operands[1]
+    if command.means("deletes-branches"):
+        for branch in command.operands:
+            drop_branch(shell.trace, command, branch)
+    elif command.operands:
+        branch, start, *_ = (*command.operands, "HEAD")
+        shell.trace.git.branches_made[branch] = start
+        if command.has("-f", "--force"):
+            drop_branch(shell.trace, command, branch, start)
 
 
 @handler
 def git_switch(shell: Shell, command: Command) -> None:
     if command.has("--orphan"):
         rewind(shell.trace, command, NO_FILES)
-    elif command.operands or command.means("clears"):
-        rewind(shell.trace, command, next(iter(command.operands), "HEAD"))
+    else:
+        switch_branch(shell.trace, command, command.operands)
 
 
 @handler
@@ -4695,10 +5232,10 @@ def git_checkout(shell: Shell, command: Command) -> None:
         words, paths = [], words
     paths = words[1:] + paths
     if paths:
-        trace.add(Rewind(command, "".join(words[:1]), paths, "changed"))
+        rewind(trace, command, "".join(words[:1]), paths, "changed")
         change_paths(trace, command, paths)
-    elif words or command.means("clears"):
-        rewind(trace, command, next(iter(words), "HEAD"))
+    else:
+        switch_branch(trace, command, words)
 
 
 def is_pathspec(trace: Trace, command: Command, word: str) -> bool:
@@ -4719,7 +5256,20 @@ def git_restore(shell: Shell, command: Command) -> None:
 
 @handler
 def git_reset(shell: Shell, command: Command) -> None:
-    rewind(shell.trace, command, next(iter(command.operands), "HEAD"))
+    revision = next(iter(command.operands), "HEAD")
+    rewind(shell.trace, command, revision)
+    if revision != "HEAD" and command.means("clears"):
+        branch = shell.trace.git.branch
+        drop_branch(shell.trace, command, branch, revision.replace("HEAD", branch))
+
+
+@handler
+def git_rm(shell: Shell, command: Command) -> None:
+    """It removes only tracked files and, unless it is forced, only those that git holds."""
+    for word in command.operands:
+        shell.trace.delete(command, word, "move")
+    if command.means("clears"):
+        rewind(shell.trace, command, NO_FILES, command.operands)
 
 
 @handler
@@ -4729,8 +5279,17 @@ def git_clean(shell: Shell, command: Command) -> None:
 
 @handler
 def git_stash(shell: Shell, command: Command) -> None:
-    has_paths = command.verbs[-1] == "push" or command.dashes is not None
-    rewind(shell.trace, command, "HEAD", command.operands if has_paths else ())
+    trace = shell.trace
+    paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
+    effect = rewind(trace, command, "HEAD", paths)
+    if not paths and not command.means("stashes-some"):
+        trace.git.stashed[command.site.cwd] = effect.clears
+
+
+@handler
+def git_worktree_remove(shell: Shell, command: Command) -> None:
+    for word in command.operands:
+        shell.trace.add(DropWorktree(command, shell.trace.locate(command, word)))
 
 
 @handler
@@ -5458,7 +6017,7 @@ def failed_examples(rule: Rule, world: World) -> Iterator[str]:
     for key, fault in (("match", "misses"), ("no_match", "fires on")):
         for example in rule.patterns(key):
             set_deadline(DEADLINE_SECONDS, GuardError(f"{rule.id}: an example takes too long"))
-            if rule.fires(trace_of(example, world, tool)) != (key == "match"):
+            if bool(rule.causes(trace_of(example, world, tool))) != (key == "match"):
                 yield f"error: {rule.id} {fault} its {key} example: {example}"
 
 
@@ -6588,9 +7147,9 @@ jq yq gojq jaq:
 grep|fgrep|zgrep|ggrep|ugrep:
     like (search)
     flags -[EFGPiyvwxclLoqsbHhnTZzrRaIU] --recursive --color
-    takes -[mABCdD] --exclude-dir --exclude-from --directories --binary-files --label
+    takes -[mABCdD] --exclude-from --directories --binary-files --label
     include --include
-    exclude --exclude
+    exclude --exclude --exclude-dir
     regex basic
     regex extended if -E|-P|--extended-regexp|--perl-regexp
     regex fixed if -F|--fixed-strings
@@ -6654,7 +7213,8 @@ gcc cc clang pandoc:
 git|hub:
     style scoped abbreviates
     flags -p -P --paginate --bare --literal-pathspecs
-    takes --git-dir --work-tree --namespace --config-env --attr-source
+    takes --namespace --config-env --attr-source
+    repository --git-dir --work-tree
     chdir -C
     config -c
     variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
@@ -6662,9 +7222,13 @@ git|hub:
     also git_settings
     after 0
     handler git_alias
-    am apply check-ignore cherry-pick commit describe fetch for-each-ref help ls-remote ls-tree merge \
-merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
-        flags --quiet  # known, so no alias
+    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref status \
+symbolic-ref tag:
+        # known, so no alias
+    apply:
+        edits-files
+    am cherry-pick commit merge pull:
+        commits
     add stage:
         also git_add
     clone init:
@@ -6715,19 +7279,23 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
         git-discard if migrate import|export
     checkout:
         flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
-        takes -b -B --orphan --conflict --pathspec-from-file
+        takes -b --orphan --conflict --pathspec-from-file
+        target -B
         also git_checkout
-        clears changed if -f|--force|-p|--patch|--ours|--theirs|--pathspec-from-file
+        clears changed if -f|--force|-p|--patch|--pathspec-from-file
+        picks-a-side if --ours|--theirs
     switch:
         flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
-        takes -c -C --create --force-create --orphan --conflict
+        takes -c --create --orphan --conflict
+        target -C --force-create
         also git_switch
         clears changed if -f|--force|--discard-changes
     restore:
-        flags -[SWpq] --staged --worktree
+        flags -[SWpq] --staged --worktree --ours --theirs
         takes -s --source --conflict
         also git_restore if !-S|--staged
         also git_restore if -W|--worktree
+        picks-a-side if --ours|--theirs
         clears changed
     reset:
         flags -q --hard --merge --keep --soft --mixed
@@ -6735,11 +7303,14 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
         clears changed if --hard|--merge
     clean:
         flags -[dfiqxX] --force
-        takes -e --exclude
+        exclude -e --exclude
         dry-run -n --dry-run -h
         also git_clean
         clears untracked
-        clears untracked ignored if -x|-X
+        clears untracked ignored if -x
+        clears ignored if -X
+        recursive if -d
+        recursive if *
     stash:
         flags -[aukpqS] --all --include-untracked --keep-index --staged
         takes -m --message
@@ -6749,6 +7320,8 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
         clears changed
         clears changed untracked if -u|--include-untracked
         clears changed untracked ignored if -a|--all
+        stashes-some if -k|-p|-S|--keep-index|--staged|--patch
+        edits-files if pop|apply
         git-discard if drop|clear
         push save:
             also git_stash
@@ -6758,6 +7331,7 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
         takes -s -X --onto
         shell -x --exec --extcmd
         also git_rebase
+        commits
     bisect:
         start:
             also git_bisect
@@ -6767,24 +7341,29 @@ merge-base pull remote rev-list shortlog show-ref status symbolic-ref tag:
         set init:
             also git_sparse_checkout
     branch:
-        flags -[dDf] --delete --force
-        also git_branch
-        git-discard if -D
-        git-discard if -d|--delete -f|--force
+        flags -[dDfqr] --delete --force
+        also git_branch if !-[mMcC]|--move|--copy
+        deletes-branches if -D !-r|--remotes
+        deletes-branches if -d|--delete -f|--force !-r|--remotes
     rm:
         flags -[rfq] --force
         dry-run -n --dry-run --cached
-        operands delete
-        git-discard if -f|--force
+        also git_rm
+        clears changed if -f|--force
     mv:
         like mv
         dry-run -n --dry-run
-    worktree submodule:
+    worktree:
         flags -f --force
         makes-folders
-        git-discard if remove|deinit|update -f|--force
+        remove:
+            also git_worktree_remove if -f|--force
+    submodule:
+        flags -f --force
+        git-discard if deinit|update -f|--force
         foreach:
             runs line
+            in-other-folders
     checkout-index:
         git-discard if -f|--force
     read-tree:

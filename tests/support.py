@@ -101,6 +101,16 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-qm", "Save")
 
+    def stage(self, files=(), git=(), unsaved=()):
+        """Commit these files, run these git commands, and then write the unsaved ones."""
+        self.write(dict(files))
+        if files:
+            self.git("add", "--force", *dict(files))
+            self.git("commit", "-qm", "More")
+        for line in git:
+            self.git(*line.split())
+        self.write(dict(unsaved))
+
     def installer(self, *arguments):
         return self.run("python3", HOOKS / "install.py", *arguments, self.root)
 
@@ -201,3 +211,15 @@ class TableTest(unittest.TestCase):
         for command, expected in rows(table):
             with self.subTest(command):
                 self.assertEqual(set(rules_of((repo or shared_repo()).judge(command, tool, **options))), expected)
+
+
+class SceneTest(RepoTest, TableTest):
+    """Each test sets a repository up in its own way, and judges a table there."""
+
+    opt_ins = None
+
+    def expect(self, table, **options):
+        self.check(table, repo=self.repo, **options)
+
+    def reason(self, command, **options):
+        return self.repo.judge(command, **options).reasons("ask", "deny")

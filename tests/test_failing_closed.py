@@ -102,7 +102,7 @@ class Failures(RepoTest):
         ):
             with self.subTest(command[:30]):
                 self.assertRegex(
-                    self.repo.judge(command).reasons("ask"), r"^\[unreadable\] .* Cause: .*(more than|without end)"
+                    self.repo.judge(command).reasons("ask"), r"(?i)^\[unreadable\] .*(more than|without end)"
                 )
 
     def test_below_the_limits_the_end_is_still_read(self):

@@ -60,7 +60,7 @@ class AgainstBash(RepoTest):
             trace = self.repo.trace("Bash", {"command": text})
             with self.subTest(text):
                 self.assertTrue(ran)
-                self.assertEqual(trace.notes, {})
+                self.assertFalse(trace.has_given_up)
                 self.assertLessEqual(ran, {"|".join(command.words) for command in trace.commands_run})
 
 
