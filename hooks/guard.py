@@ -71,6 +71,9 @@ MAX_FILES = 50_000
 MAX_MATCHES = 1000
 MAX_WALKED = 300_000
 MAX_LOSSES = 100
+MAX_SCRIPT_DEPTH = 8
+MAX_SCRIPT_BYTES = 256_000
+MAX_SCRIPT_COMMANDS = 5000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
@@ -108,6 +111,12 @@ ITEM = "\ufdd6"  # stands between the items of an array
 
 class Glob(str):
     """A word with a wildcard that no quote protects."""
+
+    __slots__ = ()
+
+
+class WholeFile(str):
+    """A text whose lines are those of a file."""
 
     __slots__ = ()
 
@@ -152,33 +161,58 @@ def as_pattern(line: str) -> str:
 # ---- Commands
 
 
+CONDITION = "if "  # begins the fact that a branch in a script hangs on something unknown
+
+
 class Node:
     """A piece of a parsed command line. ShellReader lists the kinds."""
 
-    __slots__ = ("kids", "kind", "redirects", "text")
+    __slots__ = ("kids", "kind", "line", "redirects", "text")
 
     def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
         self.kind = kind
         self.text = text
         self.kids = list(kids)
         self.redirects: list[Node] = []
+        self.line = 0  # in a script file
+
+
+class Script:
+    """A file that a command starts, or an entry in one: a package script or a target."""
+
+    def __init__(self, path: str, starter: Command, entry: str = "", arguments: Sequence[str] = ()) -> None:
+        self.path = path
+        self.starter = starter
+        self.entry = entry
+        self.arguments = arguments
+        self.purpose = entry or posixpath.basename(path)  # the names that say what it is for
+
+    def chain(self) -> list[Script]:
+        """Itself, and each script on the way to it."""
+        outer = self.starter.site.script
+        return [self, *outer.chain()] if outer else [self]
 
 
 class Site:
     """Where a command runs, and what it is fed. It never changes: `but` makes another."""
 
     cwd = UNKNOWN
-    host = ""  # the program through which it runs on another machine or in a container
+    host = ""  # how another machine or a container is reached, as in `ssh build-1`
     stdin = ""
     typed = ""  # the command before it was expanded
     captured = False  # its output becomes part of another command
     windows = False  # it is read by PowerShell or cmd
-    absent: Container[str] = ()  # the files that a test on the way here found missing
+    facts: tuple[str, ...] = ()  # each file that a test on the way here found missing, and each unknown condition
+    script: Script | None = None  # the file that holds the command, unless it was typed
+    line = 0
 
     def but(self, **changes: object) -> Site:
         site = Site()
         site.__dict__ = self.__dict__ | changes
         return site
+
+    def is_conditional(self) -> bool:
+        return any(fact.startswith(CONDITION) for fact in self.facts)
 
 
 class Command:
@@ -248,6 +282,15 @@ class Mention(Effect):
         self.text = text
 
 
+class Skip(Effect):
+    """A file that a command starts is not read, or not to its end. `explain` says why."""
+
+    def __init__(self, command: Command, path: str, why: str) -> None:
+        super().__init__(command)
+        self.path = path
+        self.why = why
+
+
 class Harm(Effect):
     """The command does what a built-in rule is about."""
 
@@ -274,9 +317,17 @@ class Rewind(Effect):
         self.revision = revision
         self.paths = paths
         self.clears = frozenset(clears)  # which unsaved files go on the way: changed, untracked, ignored
-        self.start = "HEAD"
-        self.spared: Sequence[str] = ()
         self.after: list[Effect] = []  # what the same call has changed before, which git can't know of yet
+
+
+class Undo(Effect):
+    """Git takes out of the working tree what one revision has and an earlier one has not, but for the spared paths."""
+
+    def __init__(self, command: Command, later: str, earlier: str, spared: Sequence[str] = ()) -> None:
+        super().__init__(command)
+        self.later = later
+        self.earlier = earlier
+        self.spared = spared
 
 
 class DropBranch(Effect):
@@ -296,10 +347,11 @@ class DropWorktree(Effect):
 
 
 class Cause:
-    """Why a rule fires: a command, and a sentence on what is at stake in it, if there is more to say."""
+    """Why a rule fires: an effect, and a sentence on what is at stake in it, if there is more to say."""
 
-    def __init__(self, command: Command, stake: str = "") -> None:
-        self.command = command
+    def __init__(self, effect: Effect, stake: str = "") -> None:
+        self.effect = effect
+        self.command = effect.command
         self.stake = stake
 
 
@@ -569,13 +621,47 @@ def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdic
     return verdict
 
 
-def outcome_of(rule: Rule, _causes: list[Cause]) -> str:
-    return "observed" if rule.observe else rule.action
+def outcome_of(rule: Rule, causes: list[Cause]) -> str:
+    """In a script, a denial that hangs on a condition which can't be known is a question."""
+    if rule.observe:
+        return "observed"
+    if rule.action == "deny" and all(cause.command.site.is_conditional() for cause in causes):
+        return "ask"
+    return rule.action
 
 
-def stake_of(causes: list[Cause], _world: World) -> str:
-    stakes = dict.fromkeys(cause.stake for cause in causes if cause.stake)
-    return " ".join(list(stakes)[:3])
+def stake_of(causes: list[Cause], world: World) -> str:
+    sentences = dict.fromkeys(filter(None, (told_of(cause, world) for cause in causes[:MAX_LOSSES])))
+    return " ".join(list(sentences)[:3])
+
+
+def told_of(cause: Cause, world: World) -> str:
+    """As in "package.json's `ship` runs `npm publish`." """
+    if not cause.command.site.script:
+        return cause.stake
+    place = place_of(cause.command.site, world)
+    if not cause.command.words:
+        return f"{place}: {cause.stake}" if cause.stake else f"See {place}."
+    return f"{place} runs `{opening_words(cause.command)}`. {cause.stake}".strip()
+
+
+def place_of(site: Site, world: World) -> str:
+    if not site.script:
+        return ""
+    place = world.short(site.script.path) + (f":{site.line}" if site.line else "")
+    return f"{place}'s `{site.script.entry}`" if site.script.entry else place
+
+
+def opening_words(command: Command) -> str:
+    """Enough to know a command by. Values, which may be passwords, are left out."""
+    plain = itertools.takewhile(lambda word: not has_any(word, "=@ \n") and len(word) < 40, command.words[1:4])
+    shown = itertools.takewhile(lambda word: not word.startswith("-") or word in command.options, plain)
+    words = [base_name(command.words[0])]
+    for word in shown:
+        words.append(word)
+        if command.values(word):
+            break
+    return " ".join(words)
 
 
 # ---- Questions that nobody would see
@@ -678,6 +764,7 @@ class Trace:
         self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
         self.commands = 0
         self.chars = 0
+        self.script_budget = MAX_SCRIPT_COMMANDS
         try:
             read_tool(self)
         except UnreadableError as error:
@@ -745,7 +832,7 @@ class Trace:
     def contents(self, command: Command, file: File) -> str:
         if self.world.may_be_secret(file, local=not command.site.host):
             return self.learn(command, SECRET)
-        if len(self.files_read) >= MAX_FILES:
+        if len(self.files_read) >= MAX_FILES or command.site.host:
             return UNKNOWN
         self.files_read.append(file.named)
         return file_mark(len(self.files_read) - 1)
@@ -778,7 +865,7 @@ class Trace:
         if word == "/dev/null":
             return
         path = self.locate(command, word)
-        self.change(command, word, "create" if path in command.site.absent else how)
+        self.change(command, word, "create" if path in command.site.facts else how)
         key = (command.site.host, path)
         before = self.written.get(key, SOME_LINES) if how == "append" else ""
         self.written[key] = before + text
@@ -793,6 +880,16 @@ class Trace:
         if not self.written:
             return ""
         return self.written.get((command.site.host, self.locate(command, word)), "")
+
+    def script_text(self, command: Command, path: str) -> str:
+        """The text of a file that a command starts, or as much of it as is read."""
+        if command.site.host or not is_known(path):
+            return ""
+        text, why = self.world.script_at(path)
+        if why:
+            self.add(Skip(command, path, why))
+        self.script_budget -= len(text) // 200
+        return text
 
     def pipe_holding(self, text: str) -> str:
         """The path that `<(...)` becomes."""
@@ -825,7 +922,7 @@ class Trace:
         hits: dict[str, list[Cause]] = {}
         for effect in self.effects:
             for rule, stake in built_in_rules(effect, self):
-                hits.setdefault(rule, []).append(Cause(effect.command, stake))
+                hits.setdefault(rule, []).append(Cause(effect, stake))
         return hits
 
     @functools.cached_property
@@ -900,7 +997,7 @@ def read_tool(trace: Trace) -> None:
         read_grep(trace)
     elif tool == "ExitWorktree":
         read_exit_worktree(trace)
-    elif tool.startswith("mcp__"):
+    else:
         read_other_tool(trace)
 
 
@@ -947,12 +1044,63 @@ FILE_VERBS = {
 }
 
 
+TOOL_VERBS = {
+    "cloud-delete": names("delete destroy remove drop purge terminate wipe erase truncate rm del"),
+    "git-push": names("push merge"),
+    "publish": names("publish deploy unpublish"),
+}
+# What these name comes back, or was never stored.
+NO_LOSS = names("""browser playwright puppeteer chrome devtools cookie cookies tab tabs label labels reaction reactions
+    assignee assignees reviewer reviewers watcher breakpoint breakpoints watch highlight selection filter route listener
+    cache pending preview dry star bookmark cells notification subscription""")
+QUERY_FIELDS = ("sql", "statement", "statements", "query", "queries", "cypher", "ddl")
+TARGET_FIELDS = names("profile project projectid projectref environment env stage host hostname database cluster app")
+
+
 def read_other_tool(trace: Trace) -> None:
-    for found in objects(trace.given):
-        fields = {key.lower().replace("_", ""): value for key, value in found.items()}
+    all_fields = [{key.lower().replace("_", ""): found[key] for key in found} for found in objects(trace.given)]
+    for fields in all_fields:
         read_command_fields(trace, fields)
-        read_query_fields(trace, fields)
         read_path_fields(trace, fields)
+    if has_any(trace.tool, "_:"):  # the client's own tools are named like `CronDelete`
+        read_tool_verb(trace, all_fields)
+
+
+def tool_words(trace: Trace) -> list[str]:
+    """From its verb on: `mcp__aws__s3_delete_bucket` is delete, bucket. Some tools take the verb as a field."""
+    name = trace.tool.replace(":", "__").rpartition("__")[2]
+    actions = strings([trace.given.get(key) for key in ("action", "operation", "method")])
+    words = verb_parts("-".join([*(action[:40] for action in actions), name]))
+    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
+    return list(itertools.dropwhile(lambda word: word not in verbs, words))
+
+
+def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
+    verb, *nouns = tool_words(trace) or [""]
+    queries = [] if verb == "search" else fields_among(all_fields, QUERY_FIELDS)
+    note_queries(trace, trace.call, queries)
+    if not NO_LOSS.isdisjoint([*nouns[-1:], *verb_parts(trace.tool)[:3]]) or all_fields[0].get("dryrun") is True:
+        return
+    for rule in (rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]):
+        if rule != "cloud-delete" or not is_on_local_files(trace, all_fields[0]):
+            trace.add(Harm(trace.call, rule, f"{trace.tool} would {' '.join([verb, *nouns])}."))
+    if verb == "push" and all_fields[0].get("force") is True:
+        trace.add(Harm(trace.call, "git-force-push"))
+    if any(map(changes_data, queries)) if queries else verb not in ("", *READING_VERBS.split()):
+        trace.add(Aim(trace.call, "production-change", [trace.tool, *fields_among(all_fields, TARGET_FIELDS)]))
+
+
+def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
+    return list(strings([fields.get(key) for fields in all_fields for key in keys]))
+
+
+def is_on_local_files(trace: Trace, fields: Json) -> bool:
+    """A cookie has a path too, and so has a file in a repository or a bucket somewhere else."""
+    on_files = (
+        any(part in trace.tool.lower() for part in ("file", "dir", "folder", "path", "fs_")) or "_" not in trace.tool
+    )
+    is_remote = any(key in fields for key in ("owner", "repo", "repository", "bucket", "projectid"))
+    return on_files and not is_remote and any(paths_in(fields))
 
 
 def read_command_fields(trace: Trace, fields: Json) -> None:
@@ -965,16 +1113,11 @@ def read_command_fields(trace: Trace, fields: Json) -> None:
         read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], trace.call.site))
 
 
-def read_query_fields(trace: Trace, fields: Json) -> None:
-    queries = [fields.get("sql")]
-    if any(part in trace.tool.lower() for part in ("sql", "postgres", "database")):
-        queries.append(fields.get("query"))
-    note_queries(trace, trace.call, strings(queries))
-
-
 def read_path_fields(trace: Trace, fields: Json) -> None:
     paths = [trace.world.from_home(path.removeprefix("file://")) for path in paths_in(fields)]
     role = file_role(trace.tool)
+    if role == "delete-tree" and not is_on_local_files(trace, fields):
+        return
     if role in ("move", "copy") and paths:
         copy_files(trace, trace.call, paths[:-1], paths[-1], moves=role == "move")
         return
@@ -992,11 +1135,7 @@ def paths_in(fields: Json) -> Iterator[str]:
 def file_role(tool: str) -> str:
     """What the verb in a tool's name says that it does with a path."""
     verbs = verb_parts(tool.rpartition("__")[2])
-    role = next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
-    on_files = any(part in tool.lower() for part in ("file", "dir", "folder", "path", "fs_"))
-    if role == "delete-tree" and not on_files:  # a cookie has a path too
-        return "name"
-    return role
+    return next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
 
 
 # ======================================================================================================================
@@ -1031,6 +1170,8 @@ ASKING = {
     " `psql -c 'select count(*) from jobs'`.",
     "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
     " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
+    "production-change": "This changes production. Show the user what would change, or try it on another environment, as"
+    " in `aws --profile staging ecs update-service`.",
     "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
     " `npm publish --dry-run`.",
     "download-run": "This runs code that nobody has read. Show it to the user first, as in"
@@ -1079,6 +1220,44 @@ def names_production(target: str, world: World) -> bool:
     parts = name_parts(target.removeprefix(world.project).removeprefix(world.home))
     pairs = zip(["", *parts], parts)
     return any(part in ("prod", "production", "prd") and before not in ("non", "pre", "not") for before, part in pairs)
+
+
+# ---- Inside a script, what counts depends on who wrote it
+
+# Beside those that deny, these rules see into what the team has reviewed. The last two spare its tests and builds.
+SEE_REVIEWED = ("hook-config", "git-push", "publish", "production-change")
+SEE_REVIEWED_JOBS = ("cloud-delete", "database-drop")
+ROUTINE_NAMES = names("test tests check checks lint build pretest posttest prebuild postbuild typecheck")
+
+
+def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
+    """A false stop in a script would repeat on every run."""
+    script = effect.command.site.script
+    if not script or is_on_typed_path(effect, script, world):
+        return True
+    if rule.id == "unreadable" or (isinstance(effect, Touch) and not is_known(effect.path)):
+        return False
+    if rule.action == "deny" or rule.id in SEE_REVIEWED:
+        return True
+    if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
+        return True
+    return not world.is_reviewed(script)
+
+
+def is_routine(script: Script) -> bool:
+    return any(not ROUTINE_NAMES.isdisjoint(verb_parts(one.purpose)) for one in script.chain())
+
+
+def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
+    """The path was given to the script by a command that was typed, or by one that nobody has reviewed."""
+    if not isinstance(effect, Touch):
+        return False
+    for one in script.chain():
+        site = one.starter.site
+        given = (posixpath.normpath(absolute(word.rpartition("=")[2], site.cwd)) for word in one.arguments if word)
+        if any(inside(effect.named, path) for path in given) and not (site.script and world.is_reviewed(site.script)):
+            return True
+    return False
 
 
 # ---- Deleting
@@ -1298,23 +1477,24 @@ def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
     return f"Deletes {listed(lost, world)}, which git could not bring back." if lost else ""
 
 
-def takes_hooks_away(rewind: Rewind, trace: Trace) -> str:
-    return "This would take the hooks out of the working tree." if loses_hooks(rewind, trace.world) else ""
+HOOKS_GO = "This would take the hooks out of the working tree."
 
 
-def loses_hooks(rewind: Rewind, world: World) -> bool:
-    """Git would put the working files back to a state that has no hooks."""
-    cwd = rewind.command.site.cwd
-    if world.checkout(cwd) != world.checkout(world.project):
-        return False
-    reached = world.hooks_under(rewind.paths or [":/"], cwd) - world.hooks_under(rewind.spared, cwd)
-    if not reached:
-        return False
-    if rewind.clears:
-        at_risk = reached & world.hooks_among(rewind.clears)
-        return bool(at_risk and at_risk - world.hooks_at(rewind.revision))
-    missing = reached - world.hooks_at(rewind.revision)
-    return bool(missing and missing & world.hooks_at(rewind.start))
+def rewinds_hooks(rewind: Rewind, trace: Trace) -> str:
+    world = trace.world
+    reached = world.hooks_under(rewind.paths or [":/"], rewind.command.site.cwd)
+    if not rewind.clears:
+        return undoes_hooks(Undo(rewind.command, "HEAD", rewind.revision), trace) if reached else ""
+    at_risk = reached and reached & world.hooks_among(rewind.clears)
+    return HOOKS_GO if at_risk and at_risk - world.hooks_at(rewind.revision) else ""
+
+
+def undoes_hooks(undo: Undo, trace: Trace) -> str:
+    world = trace.world
+    cwd = undo.command.site.cwd
+    reached = world.hooks_under([":/"], cwd) - world.hooks_under(undo.spared, cwd)
+    missing = reached and reached - world.hooks_at(undo.earlier)
+    return HOOKS_GO if missing and missing & world.hooks_at(undo.later) else ""
 
 
 CHANGE_TESTS: list[Test] = [
@@ -1338,7 +1518,8 @@ LOCAL_TESTS: dict[type, list[Test]] = {
         ("delete-unsaved", deletes_unsaved),
         *CHANGE_TESTS,
     ],
-    Rewind: [("git-discard", discards_work), ("hook-config", takes_hooks_away)],
+    Rewind: [("git-discard", discards_work), ("hook-config", rewinds_hooks)],
+    Undo: [("hook-config", undoes_hooks)],
 }
 REMOTE_TESTS: dict[type, list[Test]] = {
     **GIT_TESTS,
@@ -1377,16 +1558,20 @@ class Rule:
 
     def causes(self, trace: Trace) -> list[Cause]:
         """Why the rule fires, if it does."""
-        causes = trace.built_in_hits.get(self.id, [])
+        causes = [
+            one for one in trace.built_in_hits.get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
+        ]
         if not self.in_policy:
             return causes
         if not self.takes_tool(trace.tool):
             return []
-        causes = [*causes, *map(Cause, self.own_hits(trace))]
+        causes = [*causes, *(Cause(Run(command)) for command in self.own_hits(trace))]
         return [cause for cause in causes if not self.exempts(cause.command)]
 
     def exempts(self, command: Command) -> bool:
-        return any(team_pattern(text).covers(command) for text in self.patterns("except"))
+        """An exception for a command covers all that it starts."""
+        starters = [script.starter for script in command.site.script.chain()] if command.site.script else []
+        return any(team_pattern(text).covers(one) for text in self.patterns("except") for one in (command, *starters))
 
     def own_hits(self, trace: Trace) -> Iterator[Command]:
         for text in self.patterns("command"):
@@ -1473,7 +1658,9 @@ class TeamPattern:
         if follows(with_gaps(self.terms), command.words[1:]):
             return True
         options, words = self.as_read_by(command.program)
-        return all(has_option(command, option) for option in options) and follows(with_gaps(words), command.words[1:])
+        return all(has_option(command, option) for option in options) and follows(
+            with_gaps(words), [*command.verbs, *command.operands, *command.inner]
+        )
 
     def covers(self, command: Command) -> bool:
         """For `except`: the command has no word that the pattern does not account for."""
@@ -1483,18 +1670,28 @@ class TeamPattern:
             return True
         options, words = self.as_read_by(command.program)
         operands = [*command.verbs, *certain_operands(command), *command.inner]
-        return self.accounts_for(words, operands, command) and self.accounts_for_options(options, command)
+        if not self.accounts_for(words, operands, command):
+            return False
+        fitting = (has_option(command, term, fits_plainly, all) for term in options)
+        return all(fitting) and all(self.admits(name, options, command.program) for name in self.spelt(words, command))
 
     def accounts_for(self, terms: list[str], words: list[str], command: Command) -> bool:
         fits = fits_refspec if command.means("refspecs") else fits_plainly
         return follows(terms if self.is_open else [*terms, "$"], words, fits=fits)
 
-    def accounts_for_options(self, terms: list[str], command: Command) -> bool:
-        if not all(has_option(command, term, every_value=True) for term in terms):
-            return False
-        named = "|".join(term.partition("=")[0] for term in terms)
-        others = (name for name in command.options if name.startswith("-") and not either(named, name))
-        return self.is_open or all(command.program.roles.get(name) == "neutral" for name in others)
+    def spelt(self, terms: list[str], command: Command) -> Iterator[str]:
+        """The options that a final `...` does not cover: those before the last word that the pattern names."""
+        end = 0 if self.is_open else len(command.words)
+        for word in [*command.verbs, *command.operands, *command.inner][: len(terms) * self.is_open]:
+            end = command.words.index(word, end + 1)
+        for word in filter(command.program.is_option, command.words[1 : end or None]):
+            yield from (name for name, _ in command.program.split_option(word))
+
+    def admits(self, option: str, terms: list[str], program: Program) -> bool:
+        """An option that the pattern does not name must not change what the command does."""
+        if any(either(term.partition("=")[0], option) for term in terms):
+            return True
+        return program.roles.get(option) in (("neutral", "takes", "target") if self.is_open else ("neutral",))
 
     def as_read_by(self, program: Program) -> tuple[list[str], list[str]]:
         """The options, each with its value, and the other words."""
@@ -1780,6 +1977,7 @@ BUILD_ENDINGS = tuple(
     """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .exe .map .whl .lock .lockb
     -lock.json -lock.yaml coverage.xml lcov.info""".split()
 )
+DEPENDENCY_FOLDERS = names("vendor third_party site-packages .yarn .git")
 KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
 PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .npm/_cacache .npm/_npx .npm/_logs
@@ -2083,6 +2281,7 @@ class World(Disk):
         self.zone = functools.cache(self.find_zone)
         self.checkout = functools.cache(self.find_checkout)
         self.places_of = functools.cache(self.find_places)
+        self.manifest = functools.cache(self.read_manifest)
         self.secrets_under = functools.cache(self.find_secrets)
         self.project = self.resolve(portable(project))
         self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
@@ -2257,6 +2456,56 @@ class World(Disk):
         set_here = (name for name in self.environment if is_secret_name(name) or name.endswith("KEY"))
         return "\n".join(f"{name}=" for name in (*USUAL_SECRETS, *set_here))
 
+    # ---- Scripts
+
+    def script_at(self, path: str) -> tuple[str, str]:
+        """The start of a script, and why there is no more of it."""
+        zone, root = self.zone(path)
+        if zone not in ("project", "temp") or is_hook_file(path):
+            return "", ""
+        if any(is_tool_made(part) or part in DEPENDENCY_FOLDERS for part in path[len(root) :].split("/")):
+            return "", ""
+        data = b"" if self.is_secret(path) else read_bytes(path, MAX_SCRIPT_BYTES + 1)
+        if b"\0" in data[:1000]:
+            return "", "it is binary, or not UTF-8"
+        text = data.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
+        if len(data) > MAX_SCRIPT_BYTES:
+            return text.rpartition("\n")[0], f"only its first {MAX_SCRIPT_BYTES:,} bytes are read"
+        return text, "" if self.exists(path) else "it is not there"
+
+    def nearest(self, folder: str, files: Sequence[str], *, above_too: bool = True) -> str:
+        """The first of these files in a folder, or above it in the project."""
+        while self.zone(folder)[0] in ("project", "temp"):
+            if found := next(filter(self.is_file, (f"{folder}/{name}" for name in files)), ""):
+                return found
+            folder = posixpath.dirname(folder) if above_too else ""
+        return ""
+
+    def read_manifest(self, path: str) -> Json:
+        return json_object(self.script_at(path)[0])
+
+    def workspaces(self, folder: str) -> list[str]:
+        """The package.json of each package in the monorepo around a folder."""
+        while manifest := self.nearest(folder, ("package.json", "pnpm-workspace.yaml")):
+            folder = posixpath.dirname(manifest)
+            globs = workspace_globs(self.manifest(f"{folder}/package.json"), read_text(f"{folder}/pnpm-workspace.yaml"))
+            if globs:
+                patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
+                return sorted({path for pattern in patterns for path in self.targets(pattern)})[:MAX_MATCHES]
+            folder = posixpath.dirname(folder)
+        return []
+
+    def is_reviewed(self, script: Script) -> bool:
+        """The team's branch holds it as it is. Of a package script, only that entry counts."""
+        held = Checkout(self, posixpath.dirname(script.path)).reviewed_text(script.path)
+        if held is None:
+            return False
+        if script.path.endswith("/package.json"):
+            return (
+                scripts_in(json_object(held)).get(script.entry) == scripts_in(self.manifest(script.path))[script.entry]
+            )
+        return held.splitlines() == read_text(script.path).splitlines()
+
     # ---- Git
 
     def run_git(self, folder: str, *arguments: str) -> str | None:
@@ -2276,6 +2525,8 @@ class World(Disk):
         return {file for file in present if HOOK_FILES[file] in read_text(f"{self.project}/{file}")}
 
     def hooks_under(self, pathspecs: Sequence[str], cwd: str) -> set[str]:
+        if self.checkout(cwd) != self.checkout(self.project):
+            return set()
         return {
             file for file in self.hook_files if Pathspec(pathspecs, cwd, self.project).covers(f"{self.project}/{file}")
         }
@@ -2396,6 +2647,15 @@ class Checkout:
         holders = [*(f"--exclude={self.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
         count = self.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), "--")
         return None if count is None else int(count)
+
+    def reviewed_text(self, path: str) -> str | None:
+        """A file as it was when this branch last met the team's. With no remote, HEAD is the team's."""
+        commit = self.ask("merge-base", "HEAD", "@{upstream}")
+        if not commit:
+            remotes = (self.ask("rev-parse", "--remotes") or "").split()[:MAX_MATCHES]
+            commit = self.ask("merge-base", "HEAD", *remotes) if remotes else "HEAD"
+        text = commit and self.ask("cat-file", "blob", f"{commit.strip()}:{path[len(self.top) + 1 :]}")
+        return text.removeprefix("\ufeff") if text else None
 
     def branch_named(self, branch: str) -> str:
         if branch != "HEAD":
@@ -2537,6 +2797,14 @@ class Reader:
         self.at = 0
         self.depth = depth
         self.steps = 0
+        self.counted = 0  # up to here, lines are counted
+        self.lines = 0  # 0 where the text is no file
+
+    def line(self) -> int:
+        if self.lines:
+            self.lines += self.text.count("\n", self.counted, self.at)
+            self.counted = max(self.counted, self.at)
+        return self.lines
 
     def peek(self, length: int = 1) -> str:
         return self.text[self.at : self.at + length]
@@ -2730,6 +2998,7 @@ class ShellReader(Reader):
 
     def simple(self) -> Node:
         node = Node("simple")
+        node.line = self.line()
         start = end = self.at
         program = ""
         while part := self.part_of_command(program):
@@ -3026,7 +3295,9 @@ class PowerShellReader(Reader):
         return node
 
     def command(self) -> Node:
-        node, start = Node("simple"), self.at
+        node = Node("simple")
+        node.line = self.line()
+        start = self.at
         if not self.take(r"&\s*|\.\s+") and self.peek() in ("$", "'", '"', "(", "@", "{"):
             node.kids.append(Node("plain", EXPRESSION))
         while True:
@@ -3121,6 +3392,12 @@ CHANGES_ROWS = r"""(?x) (?:^|\)\ ?|\bas\ ?\(\ ?|\bbegin\ |^explain\ analyze\ (?:
     (?:delete\ (?:(?:low_priority|quick|ignore)\ )*(?:from|\S+$)|update\ (?:\S+\ ){1,4}set\ )"""
 LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true) ?(?:$|returning ))"
 ONLY_PLANS = r"explain (?!.*\banaly[sz]e\b)"
+WRITING_WORDS = (
+    "insert update delete merge replace create alter drop truncate grant revoke call rename remove copy bulk"
+)
+WRITES_DATA = r"""(?x) ^(?:insert|update|delete|merge|replace|create|alter|drop|truncate|grant|revoke|call|rename)\b
+    | ^copy\ .*\ from\ stdin | ^with\ .*\b(?:insert\ into|delete\ from|update\ \S+\ set)\b
+    | \.(?:insert|update|delete|replace|drop|remove|create|rename|bulk|findoneand)\w*\("""
 
 
 def sql_statements(text: str) -> list[str]:
@@ -3161,67 +3438,549 @@ def own_clauses(rest: str) -> str:
     return "".join(kept)
 
 
+def changes_data(text: str) -> bool:
+    lower = text.lower()
+    if not any(verb in lower for verb in WRITING_WORDS.split()):
+        return False
+    return any(map(regex(WRITES_DATA).search, sql_statements(text)))
+
+
+def line_that_drops(text: str) -> int:
+    """Near enough: the first line that drops data by itself."""
+    return next((number for number, line in enumerate(text.split("\n"), 1) if drops_data(line)), 0)
+
+
+# ---- package.json
+
+
+def json_object(text: str) -> Json:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def scripts_in(manifest: Json) -> dict[str, str]:
+    scripts = manifest.get("scripts")
+    if not isinstance(scripts, dict):
+        return {}
+    return {name: text for name, text in scripts.items() if isinstance(text, str)}
+
+
+def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
+    """From `workspaces`, and from the list under pnpm's `packages`."""
+    given = manifest.get("workspaces")
+    globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
+    if listing := pnpm_yaml and regex(r"(?ms)^packages:(.*?)(?=^\w|\Z)").search(pnpm_yaml):
+        globs += regex(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""").findall(listing[1])
+    return [glob for glob in globs if not glob.startswith("!")]
+
+
+# ---- Makefiles and justfiles
+
+
+class Target:
+    """A rule of make, or a recipe of just, as it is written."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.needs: list[str] = []
+        self.lines: list[tuple[int, str]] = []
+        self.parameters: dict[str, str] = {}  # its own variables, each with its default
+        self.is_conditional = False
+
+
+class Recipe:
+    """A target's lines, ready for the shell. The `chain` leads to it from the target that was asked for."""
+
+    def __init__(self, target: Target, chain: list[str], lines: list[tuple[int, str]], *, one_shell: bool) -> None:
+        self.path = target.path
+        self.chain = chain
+        self.is_conditional = target.is_conditional
+        self.steps = [(number, text.lstrip("@+- \t")) for number, text in lines]
+        if one_shell:
+            self.steps = [(lines[0][0], "\n".join(text for _, text in self.steps))]
+        self.variables: dict[str, str] = {}  # those that it exports
+        self.arguments: list[str] = []
+
+
+def joined_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line and its number, with those that a backslash continues joined on."""
+    first = 0
+    pending: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        first = first or number
+        pending.append(line.removesuffix("\\"))
+        if not line.endswith("\\"):
+            yield first, " ".join(pending)
+            first = 0
+            pending = []
+
+
+class MakeVariables:
+    """Plain variables, and the few functions that recipes are built of. Any other is not known."""
+
+    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
+        self.given = given  # those on the command line win
+        self.environment = environment
+        self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
+        self.undefined = ""  # what an undefined variable counts as
+        self.budget = MAX_SCRIPT_BYTES * 4
+
+    def assign(self, name: str, operator: str, value: str) -> None:
+        if operator == "?=" and (name in self.variables or name in self.environment):
+            return
+        if operator == "!=":
+            value = f"$(shell {value})"
+        elif operator == "+=":
+            value = f"{self.variables.get(name, '')} {value}"
+        elif operator != "?=" and f"({name})" in value:  # it builds on its earlier value
+            value = value.replace(f"$({name})", self.variables.get(name, UNKNOWN))
+        self.variables[name] = value[:MAX_SCRIPT_BYTES]
+
+    def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
+        self.budget -= len(text) + 20
+        if self.budget < 0 or depth > MAX_NESTING:
+            return UNKNOWN
+        pieces = []
+        at = 0
+        while (start := text.find("$", at)) >= 0:
+            pieces.append(text[at:start])
+            at = reference_end(text, start)
+            reference = text[start + 1 : at]
+            inner = reference[1:-1] if len(reference) > 1 else reference
+            pieces.append("$" if reference == "$" else self.value(inner, local, depth + 1))
+        return "".join(pieces) + text[at:]
+
+    def value(self, reference: str, local: dict[str, str], depth: int) -> str:
+        function, space, rest = reference.partition(" ")
+        if space and function.isalpha():
+            return self.result(function, split_arguments(rest), local, depth)
+        name = self.expand(reference, local, depth)
+        for table in (self.given, local, self.variables):
+            if name in table:
+                return self.expand(table[name], local, depth)
+        if name == "HOME" or (self.undefined and is_secret_name(name)):
+            return f"${{{name}}}"  # the shell knows it better
+        return self.environment.get(name, self.undefined)
+
+    def result(self, function: str, arguments: list[str], local: dict[str, str], depth: int) -> str:
+        first = self.expand(arguments[0], local, depth).strip()
+        if function == "shell":
+            return f"$({self.expand(','.join(arguments), local, depth)})"
+        if function == "call":
+            given = {str(place): self.expand(text, local, depth) for place, text in enumerate(arguments[1:], 1)}
+            return self.value(first, local | given, depth)
+        if function == "if" and is_known(first):
+            return self.expand([*arguments, "", ""][1 if first else 2], local, depth)
+        if function == "foreach" and len(arguments) == 3:
+            items = self.expand(arguments[1], local, depth).split()
+            return " ".join(self.expand(arguments[2], local | {first: one}, depth) for one in items)
+        return first if function in ("strip", "abspath", "realpath") else UNKNOWN
+
+
+def reference_end(text: str, start: int) -> int:
+    """Where the `$x`, `$(...)` or `${...}` that starts here ends."""
+    opener = text[start + 1 : start + 2]
+    if opener not in ("(", "{"):
+        return start + 2
+    level = 0
+    for bracket in regex(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
+        level += 1 if bracket[0] == opener else -1
+        if not level:
+            return bracket.end()
+    return len(text)
+
+
+def split_arguments(text: str) -> list[str]:
+    """At the commas that no bracket holds."""
+    arguments: list[list[str]] = [[]]
+    level = 0
+    for piece in text.split(","):
+        arguments[-1].append(piece)
+        level += piece.count("(") - piece.count(")")
+        if level <= 0:
+            arguments.append([])
+    return [",".join(pieces) for pieces in arguments if pieces]
+
+
+class Makefile(MakeVariables):
+    ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
+
+    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
+        super().__init__(given, environment, folder)
+        self.rules: dict[str, Target] = {}
+        self.exported = set(given)
+        self.files_read: set[str] = set()
+        self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken
+        self.current: list[Target] = []  # those that the next line of a recipe belongs to
+
+    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
+        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
+            if not text:
+                self.undefined = UNKNOWN  # it may well define them
+            if path not in self.files_read:
+                self.files_read.add(path)
+                lines = joined_lines(text)
+                for number, line in lines:
+                    for included in self.read_line(path, number, line, lines):
+                        self.read(included, open_files)
+
+    def read_line(self, path: str, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
+        """Returns the files that the line includes."""
+        if line.startswith("\t") and self.current:
+            self.add_step(path, number, line[1:])
+            return []
+        line = line.partition("#")[0].strip()
+        word, _, text = line.replace("\t", " ").partition(" ")
+        if word in ("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"):
+            self.read_condition(word, text.strip())
+        elif word == "define":
+            body = itertools.takewhile(lambda one: one.strip() != "endef", (one for _, one in rest))
+            self.variables[text.strip(" :=")] = "\n".join(one.lstrip("@\t") for one in body)
+        elif self.is_skipped():
+            return []
+        elif word in ("include", "-include", "sinclude"):
+            return self.expand(text, {}).split()
+        elif line:
+            self.read_definition(path, number, line)
+        return []
+
+    def is_skipped(self) -> bool:
+        return any(branches[-1] is False for branches in self.conditions)
+
+    def read_condition(self, word: str, text: str) -> None:
+        if word == "endif":
+            del self.conditions[-1:]
+        elif word != "else":
+            self.conditions.append([self.holds(word, text)])
+        elif self.conditions:
+            earlier = self.conditions[-1]
+            holds = self.holds(*text.partition(" ")[::2]) if text else True
+            earlier.append(False if True in earlier else None if holds and None in earlier else holds)
+
+    def holds(self, test: str, text: str) -> bool | None:
+        """None where it can't be known."""
+        sides = [f"$({text})", ""] if test.endswith("def") else split_arguments(text[1:-1])
+        values = [self.expand(side, {}).strip() for side in sides]
+        if len(values) != 2 or has_any("".join(values), "$" + UNKNOWN):
+            return None
+        return (values[0] == values[1]) == (test in ("ifeq", "ifndef"))
+
+    def read_definition(self, path: str, number: int, line: str) -> None:
+        self.current = []
+        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+            self.assign(*assignment.groups()[1:])
+            self.exported.update([assignment[2]] if "export" in assignment[1] else ())
+        elif line.startswith("export "):
+            self.exported.update(line.split()[1:])
+        elif ":" in line:
+            self.read_rule(path, number, line)
+
+    def read_rule(self, path: str, number: int, line: str) -> None:
+        head, _, step = line.partition(";")
+        goals, _, needs = head.partition(":")
+        own = regex(self.ASSIGNMENT).fullmatch(needs.strip())
+        for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
+            target = self.rules.setdefault(name, Target(path))
+            self.current.append(target)
+            if own:
+                target.parameters[own[2]] = own[4]
+                self.exported.update([own[2]] if "export" in own[1] else ())
+            else:
+                target.needs.append(needs.lstrip(":"))
+        if step:
+            self.add_step(path, number, step)
+
+    def add_step(self, path: str, number: int, text: str) -> None:
+        for target in () if self.is_skipped() else self.current:
+            target.path = path
+            target.lines.append((number, text))
+            target.is_conditional |= any(branches[-1] is None for branches in self.conditions)
+
+    def recipes(self, goals: list[str]) -> Iterator[Recipe]:
+        """In the order in which make would run them."""
+        first = next((name for name in self.rules if not has_any(name[0], ".%")), "")
+        self.variables["MAKECMDGOALS"] = " ".join(goals)
+        self.undefined = UNKNOWN
+        done: set[str] = set()
+        for goal in goals or self.expand(self.variables.get(".DEFAULT_GOAL", first), {}).split():
+            yield from self.recipes_for([goal], {}, done)
+
+    def recipes_for(self, chain: list[str], inherited: dict[str, str], done: set[str]) -> Iterator[Recipe]:
+        name = chain[-1]
+        if name in done or len(chain) > MAX_NESTING or len(done) > MAX_MATCHES:
+            return
+        done.add(name)
+        for target, stem in self.targets_for(name):
+            local = inherited | target.parameters
+            needs = self.expand(" ".join(target.needs), local).replace("%", stem).replace("|", " ").split()
+            for need in needs:
+                yield from self.recipes_for([*chain, need], local, done)
+            if target.lines:
+                automatic = {"@": name, "*": stem, "<": "".join(needs[:1]), "^": " ".join(needs)}
+                yield self.recipe(target, chain, local | automatic)
+
+    def targets_for(self, name: str) -> list[tuple[Target, str]]:
+        """Its own rule and, if that has no lines, the first pattern rule that fits. Each with what `%` stands for."""
+        found = [(self.rules[name], "")] if name in self.rules else []
+        if found and found[0][0].lines:
+            return found
+        for pattern in (pattern for pattern in self.rules if "%" in pattern and pattern != "%"):
+            start, _, end = pattern.partition("%")
+            if wildcard(f"{start}*{end}", name):
+                return [*found, (self.rules[pattern], name.removeprefix(start).removesuffix(end))]
+        return found
+
+    def recipe(self, target: Target, chain: list[str], local: dict[str, str]) -> Recipe:
+        lines = [(number, self.expand(text, local)) for number, text in target.lines]
+        recipe = Recipe(target, chain, lines, one_shell=".ONESHELL" in self.rules)
+        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)[:MAX_LOSSES]}
+        return recipe
+
+
+class Justfile:
+    VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]+\([^()]*\)|[\w-]+"""
+    ASSIGNMENT = r"(export |alias )?\s*([\w-]+)\s*:=\s*(.*)"
+    HEADING = rf"@?([\w-]+)((?:\s+[+*$]*[\w-]+(?:=(?:{VALUE}))?)*)\s*:(?!=)([^#]*).*"
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.rules: dict[str, Target] = {}
+        self.variables: dict[str, str] = {}
+        self.exported: list[str] = []
+        self.aliases: dict[str, str] = {}
+        self.files_read: set[str] = set()
+        self.done: set[str] = set()
+
+    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
+        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
+            if path not in self.files_read:
+                self.files_read.add(path)
+                for included in list(self.read_lines(path, text)):
+                    self.read(posixpath.join(posixpath.dirname(path), included), open_files)
+
+    def read_lines(self, path: str, text: str) -> Iterator[str]:
+        """Yields the files that they import."""
+        target = Target(path)
+        asks_first = False
+        for number, line in joined_lines(text):
+            if line[:1] in ("", " ", "\t"):
+                target.lines += [(number, line)] if line.strip() else []
+            elif line.startswith(("import ", "import? ")):
+                yield line.split()[-1].strip(QUOTES)
+            elif line.startswith("["):
+                asks_first |= "confirm" in line
+            elif not line.startswith("#"):
+                target = self.read_definition(path, line[:1000])
+                target.is_conditional, asks_first = asks_first, False
+
+    def read_definition(self, path: str, line: str) -> Target:
+        target = Target(path)
+        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+            kind, name, value = assignment.groups()
+            table = self.aliases if kind == "alias " else self.variables
+            table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
+            self.exported += [name] if kind == "export " else []
+        elif heading := regex(self.HEADING).fullmatch(line):
+            self.rules[heading[1]] = target
+            target.parameters = dict(regex(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?").findall(heading[2]))
+            target.needs = regex(r"\([^()]*\)|[\w-]+").findall(heading[3])
+        return target
+
+    def value(self, expression: str, local: dict[str, str]) -> str:
+        """Strings and variables, joined by `+` or `/`."""
+        terms = regex(rf"{self.VALUE}|#.*|[^\s+]").findall(expression)
+        if "if" in terms:
+            return UNKNOWN
+        return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
+
+    def term(self, term: str, local: dict[str, str]) -> str:
+        if term[0] == "`":
+            return f"$({term.strip('`')})"
+        if term[0] in QUOTES or term == "/":
+            return term.strip(QUOTES)
+        if term.startswith("env") and "," in term:  # its default
+            return term.rpartition(",")[2].strip(" )" + QUOTES)
+        known = {"justfile_directory()": self.folder, "home_directory()": "$HOME", "just_executable()": "just"}
+        return (known | self.variables | local).get(term, UNKNOWN)
+
+    def recipes(self, words: list[str]) -> Iterator[Recipe]:
+        """Settings come first. Then each recipe takes as many words as it has parameters."""
+        settings = list(itertools.takewhile(lambda word: "=" in word, words))
+        self.variables.update(word.partition("=")[::2] for word in settings)
+        rest = words[len(settings) :] or list(self.rules)[:1]
+        while rest and (name := self.aliases.get(rest[0], rest[0])) in self.rules:
+            parameters = self.rules[name].parameters
+            count = len(rest) if has_any("".join(parameters), "+*") else len(parameters)
+            yield from self.recipes_for([name], rest[1 : count + 1])
+            rest = rest[count + 1 :]
+
+    def recipes_for(self, chain: list[str], arguments: list[str]) -> Iterator[Recipe]:
+        key = " ".join([chain[-1], *arguments])
+        if chain[-1] not in self.rules or key in self.done or len(chain) > MAX_NESTING or len(self.done) > MAX_MATCHES:
+            return
+        self.done.add(key)
+        target = self.rules[chain[-1]]
+        local = self.bound(target, arguments)
+        for need in target.needs:
+            name, *given = regex(self.VALUE).findall(need) or [""]
+            yield from self.recipes_for([*chain, name], [self.term(term, local) for term in given])
+        if target.lines:
+            yield self.recipe(target, chain, local, arguments)
+
+    def bound(self, target: Target, arguments: list[str]) -> dict[str, str]:
+        local = {}
+        for place, (name, default) in enumerate(target.parameters.items()):
+            given = arguments[place:] if name[0] in "+*" else arguments[place : place + 1]
+            local[name.lstrip("+*$")] = " ".join(given) or self.value(default, {})
+        return local
+
+    def recipe(self, target: Target, chain: list[str], local: dict[str, str], arguments: list[str]) -> Recipe:
+        first = target.lines[0][1]
+        indent = first[: len(first) - len(first.lstrip())]
+        field = regex(r"\{\{([^{}]*)\}\}")
+        lines = [(at, field.sub(lambda match: self.value(match[1], local), text)) for at, text in target.lines]
+        recipe = Recipe(target, chain, lines, one_shell=False)
+        if first.lstrip().startswith("#!"):  # a script of its own
+            recipe.steps = [(lines[0][0], "\n".join(text.removeprefix(indent) for _, text in lines))]
+        recipe.variables = {name: self.variables[name] for name in self.exported} | local
+        recipe.arguments = arguments
+        return recipe
+
+
 # ---- Python, JavaScript and the like
 
-CODE_TOKEN = r"""(?s)\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|`[^`]*`?"""
-CODE_TOKEN += r"|(?<!\S)(?:#|//)[^\n]*|\$?(?:[\w.]|::)+|[^ \t]"
+STRINGS = r"""\b[rbfu]{1,2}(?=['"])|\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+STRINGS += r"|`(?:\\.|[^`\\])*`?"
+HASH_COMMENT = r"(?<!\$)#[^\n]*|\n=(?:begin|pod|head).*?\n=(?:end|cut)|<<[~-]?['\"]?(?P<end>[A-Z]+)\b.*?\n\s*(?P=end)\b"
+SLASH_COMMENT = r"(?<![\\:])//[^\n]*|/\*.*?(?:\*/|$)|(?<=[(=,:|&!\s])/(?![ /*])(?:\\.|[^/\\\n]){1,300}/"  # and regexes
+COMMENTS = {"": HASH_COMMENT, "//": SLASH_COMMENT, "both": f"{HASH_COMMENT}|{SLASH_COMMENT}"}
 QUOTES = "'\"`"
 OPEN_MODES = {"w": "write", ">": "write", "r+": "write", "w+": "write", "a": "append", "a+": "append", ">>": "append"}
+BRANCHES = r"[\s}]*(?:if|elif|else|elsif|unless|except|catch|rescue|case|when|while)\b(?!\W*(?:__name__|require\.main))"
+
+
+class Call:
+    """What one call does, by CALLS, and to what."""
+
+    line = 0
+    is_conditional = False
+    is_printed = False
+    runs_elsewhere = False
+
+    def __init__(self, action: str, values: list[str]) -> None:
+        self.action = action
+        self.values = values
 
 
 class CodeReader:
-    """Finds the calls that CALLS lists, in any language, with the strings that they are given."""
+    """Finds the calls that CALLS lists, in any language. Comments are skipped, and strings are data."""
 
-    def __init__(self, code: str, world: World, *, backticks_run: bool) -> None:
+    def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
         if backticks_run:
-            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]]{0,500})[)}\]]").sub(r"`\1`", code)
-        self.tokens = [" ", *regex(CODE_TOKEN).findall(code), " ", " "]
-        self.world = world
+            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]").sub(r"`\1`", code)
+        token = regex(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
+        found = token.findall(code)
+        self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
+        self.lines = code.split("\n")
         self.backticks_run = backticks_run
         self.variables: dict[str, list[str]] = {}
-        self.too_common = () if "subprocess" in code else ("run", "call")  # these names mean nothing alone
+        self.assigned: dict[str, int] = {}  # where the value of each variable was last given
+        self.too_common = {name for name, sign in NEEDS_A_SIGN.items() if sign not in code}
+        self.has_scratch_database = ":memory:" in code
 
-    def calls(self) -> Iterator[tuple[str, list[str]]]:
-        """What each call does, and to what."""
-        for at, token in enumerate(self.tokens[:-2]):
+    def without_data(self) -> str:
+        return "".join(token if len(token) < 9 or token[0] not in QUOTES + "#/" else token[:9] for token in self.tokens)
+
+    def calls(self) -> Iterator[Call]:
+        line = 1
+        for at, token in enumerate(self.tokens[1:-2], 1):
             after = self.tokens[at + 1]
-            if token[0] == "`" and self.backticks_run:
-                yield "run", [token.strip("`")]
-            elif after == "=" or (after == "in" and self.tokens[at + 2] == "["):
-                self.variables[token] = self.values(self.arguments(at + 2))
-            elif action := self.action_at(at):
-                yield self.call(action, at)
+            if call := self.call_at(at) if after[0] in "(\"'mE" or token[0] == "`" else None:
+                yield self.placed(call, line)
+            elif after in ("=", "in", "of"):
+                self.note_assignment(at)
+            elif token in ("def", "function"):
+                self.forget(self.arguments(at + 3))
+            line += token.count("\n")
+
+    def note_assignment(self, at: int) -> None:
+        """Not a comparison, nor a keyword argument, nor a test with `in`."""
+        before, name, operator, after = self.tokens[at - 1 : at + 3]
+        if operator != "=" and before in ("for", "const", "let"):
+            self.assigned[name] = at + 2
+        elif operator == "=" and after not in "=>" and before not in "(,":
+            self.assigned[name] = at + 2
+
+    def forget(self, parameters: list[str]) -> None:
+        for name in parameters:
+            self.assigned.pop(name, None)
+
+    def placed(self, call: Call, line: int) -> Call:
+        text = self.lines[line - 1]
+        call.line = line
+        call.is_printed = any(word in text for word in ("print", "console.", "puts", "echo"))
+        call.is_conditional = " if " in text or any(map(regex(BRANCHES).match, self.blocks_around(line)))
+        return call
+
+    def blocks_around(self, line: int) -> Iterator[str]:
+        """A line, and each line above it that opens a block around it, by their indentation."""
+        indent = len(self.lines[line - 1]) + 1
+        for text in filter(str.strip, reversed(self.lines[max(line - 200, 0) : line])):
+            if len(text) - len(text.lstrip()) < indent:
+                indent = len(text) - len(text.lstrip())
+                yield text
+
+    def call_at(self, at: int) -> Call | None:
+        token = self.tokens[at]
+        if token[0] == "`":
+            return Call("run", [token.strip("`")]) if self.backticks_run else None
+        action = self.action_at(at)
+        if not action:
+            return None
+        given = self.arguments(at + 1 + (self.tokens[at + 1] == "("))
+        if action == "print":
+            return Call(action, [ENVIRONMENT]) if holds_environment(given) else None
+        call = self.call_of(action, at, given)
+        call.runs_elsewhere = "cwd" in given
+        return call
 
     def action_at(self, at: int) -> str:
-        before, token, after = self.tokens[at - 1], self.tokens[at], self.tokens[at + 1]
-        if before == "/" or not (after[0] in "(\"'" or after in ("my", "ENV")):  # a regex's method, or no call
-            return ""
+        before, token, after = self.tokens[at - 1 : at + 2]
+        if before in ("def", "function") or before.endswith("/") or (after[0] in "mE" and after not in ("my", "ENV")):
+            return ""  # a definition, a regex's method, or no call
         qualified = token.lower().replace("::", ".")
         name = qualified.rpartition(".")[2]
-        if name in self.too_common:
+        if name in self.too_common and (name != qualified or name != "exec"):
             return ""
         return call_actions().get(qualified) or call_actions().get(name, "")
 
-    def call(self, action: str, at: int) -> tuple[str, list[str]]:
-        given = self.arguments(at + 1 + (self.tokens[at + 1] == "("))
-        if action == "print":
-            return action, [ENVIRONMENT] * holds_environment(given)
+    def call_of(self, action: str, at: int, given: list[str]) -> Call:
+        values = Expression(self, given[3:] if given[:1] == ["my"] else given, at).arguments()  # Perl's handle
         if action in ("run", "query"):
-            return action, self.values(given)
-        values = [*self.values(self.receiver(at))[:1], *self.values(given)]
+            is_scratch = self.has_scratch_database and drops_data("".join(values[:1]))
+            return Call(action, [] if is_scratch else values)
+        receiver = "".join(Expression(self, self.receiver(at), at).arguments()[:1])
+        if receiver.strip(UNKNOWN):  # a path's own method
+            values = [as_pattern(receiver), *values]
         if action == "open":
-            return opened(values)
-        if action == "delete" and "recursive" in given:
-            return "delete-tree", values
-        return action, values
+            return Call(*opened(values))
+        return Call("delete-tree" if action == "delete" and "recursive" in given else action, values)
 
     def receiver(self, at: int) -> list[str]:
-        """What a method is called on: `path` in `path.unlink()`, and `"a"` in `Path("a").unlink()`."""
+        """What a method is called on: `path` in `path.unlink()`, and `Path("a")` in `Path("a").unlink()`."""
+        owner = self.tokens[at].rpartition(".")[0]
         if not self.tokens[at].startswith("."):
-            return [self.tokens[at].rpartition(".")[0] or " "]
-        backwards = reversed(self.tokens[max(at - 12, 0) : at])
-        expression = list(itertools.takewhile(lambda token: token not in ("\n", ";", "="), backwards))[::-1]
-        return expression if any("Path" in token for token in expression) else []
+            return [owner] if owner else []
+        level = 0
+        for start in range(at - 1, max(at - 40, -1), -1):
+            token = self.tokens[start]
+            level += (token == ")") - (token == "(")
+            if not level and token not in "()" and not token.startswith("."):
+                return self.tokens[start + (not token[0].isalpha()) : at] + ([owner] if owner else [])
+        return []
 
     def arguments(self, start: int) -> list[str]:
         """The tokens from here to the end of the call or statement, within reason."""
@@ -3229,42 +3988,131 @@ class CodeReader:
         taken = []
         for token in self.tokens[start : start + 100]:
             level += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-            if level < 0 or (token in (";", "\n") and not level):
+            if level < 0 or (token == ";" and not level):
                 break
             taken.append(token)
         return taken
 
-    def values(self, tokens: list[str]) -> list[str]:
-        """The strings in an expression, up to a keyword argument. Those joined by `+`, `/` or `join` are one."""
+
+class Expression:
+    """Works out the strings in an expression, as far as literals, variables and the usual path functions give them."""
+
+    def __init__(self, reader: CodeReader, tokens: list[str], place: int, depth: int = 0) -> None:
+        self.reader = reader
+        self.tokens = tokens[::-1]  # the next one is last
+        self.place = place
+        self.depth = depth
+
+    def peek(self) -> str:
+        return self.tokens[-1] if self.tokens else ""
+
+    def take(self) -> str:
+        return self.tokens.pop() if self.tokens else ""
+
+    def arguments(self) -> list[str]:
+        """Each argument or item, up to a keyword argument, an object of options, or the closing bracket."""
         values: list[str] = []
-        joiners = {"+": "", "/": "/"}
-        if "".join(tokens[:1]).endswith(("path.join", "path.resolve")):
-            joiners[","] = "/"
-        joiner = None
-        for token, after in zip(tokens, [*tokens[1:], ""]):
-            if token == "require" or (values and (after == "=" or token == "{")):
-                break
-            found = self.strings_in(token)
-            if found and values and joiner is not None:
-                values[-1] = (values[-1] + joiner + found[0])[:4096]
+        while self.peek() not in ("", ")", "]"):
+            if self.peek() in (",", "\n") or self.peek().startswith(("#", "//")):
+                self.take()
+            elif self.peek() == "{" or (self.tokens[-2:-1] in (["="], [":"]) and values):
+                self.skip_to((")", "]"))
             else:
-                values += found
-            joiner = joiners.get(token)
+                values += self.sum()
+                self.skip_to((",", ")", "]"))
+        self.take()
         return values[:50]
 
-    def strings_in(self, token: str) -> list[str]:
-        name = token.strip(QUOTES).rpartition(".")[2]
-        if name == "HOME" or token.endswith((".home", ".homedir")):
-            return [self.world.home]
-        if token.endswith((".cwd", ".getcwd", ".pwd")):
-            return ["."]
-        if token[0] in QUOTES:
-            return [unescape(token.strip(token[0]))]
-        if token in self.variables:
-            return self.variables[token]
-        if "temp" in name.lower() or "tmp" in name:
-            return [f"{self.world.temp}/{UNKNOWN}"]
-        return []
+    def skip_to(self, ends: tuple[str, ...]) -> None:
+        level = 0
+        while self.tokens and (level or self.peek() not in ends):
+            token = self.take()
+            level = max(level + (token in "([{") - (token in ")]}"), 0)
+
+    def sum(self) -> list[str]:
+        """Terms that `+` or `/` join. With any other operator, the value is not known."""
+        values = self.term()
+        while self.peek() in ("+", "/", "."):
+            joiner = "/" if self.take() == "/" else ""
+            right = self.term()
+            values = [as_pattern((one + joiner + "".join(right[:1]))[:4096]) for one in values[:1]] + right[1:]
+        return [UNKNOWN] if self.peek() in ("%", "if", "?", "or", "|") else values
+
+    def term(self) -> list[str]:
+        token = self.take()
+        if token in ("await", "new", "r", "b", "u", "rb"):
+            token = self.take()
+        if token in ("(", "["):
+            values = self.arguments()
+        elif token in ("f", "rf") and self.peek()[:1] in tuple(QUOTES):
+            values = [self.filled(self.take(), r"\{([^{}]*)\}")]
+        elif token[:1] in tuple(QUOTES):
+            values = [self.filled(token, r"[$#]\{([^{}]*)\}")]
+        else:
+            values = self.named(token)
+        while self.peek().startswith(".") and self.peek() != ".":
+            values = self.applied(self.take(), values)
+        return values
+
+    def filled(self, literal: str, field: str) -> str:
+        text = unescape(literal.strip(literal[0]))
+        if "{" not in text:
+            return text
+        return regex(field).sub(lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
+
+    def named(self, token: str) -> list[str]:
+        """A variable, a function's result, or either with methods after it."""
+        owner, dot, rest = token.partition(".")
+        if values := self.variable(owner):
+            return self.applied(dot + rest, values) if rest else values
+        if self.peek() in ("[", "{") and token.lower().endswith(("argv", "environ", "env")):
+            self.take()
+            return self.item(token, self.take().strip(QUOTES), self.take())
+        owner, dot, _ = token.replace("::", ".").partition(".")
+        is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
+        values = self.applied("." + token.replace("::", "."), [])
+        return values if is_usual or values == self.reader.variables["(temp)"] else [UNKNOWN]
+
+    def item(self, holder: str, key: str, _closer: str) -> list[str]:
+        if key == "HOME":
+            return self.reader.variables["(home)"]
+        first = {"sys.argv": 1, "process.argv": 2}.get(holder, 0)
+        is_argument = key.isdecimal() and int(key[:9]) >= first
+        return (self.reader.variables["(arguments)"][int(key[:9]) - first :][:1] if is_argument else []) or [UNKNOWN]
+
+    def variable(self, name: str) -> list[str]:
+        """A variable's value is worked out only when it is needed."""
+        at = self.reader.assigned.get(name, self.place)
+        if at < self.place and self.depth < 4:
+            return Expression(self.reader, self.reader.tokens[at : at + 100], at, self.depth + 1).sum()
+        return self.reader.variables.get(name, [])
+
+    def applied(self, methods: str, values: list[str]) -> list[str]:
+        *attributes, name = methods.lower().split(".")
+        if self.peek() == "(":
+            self.take()
+            values = values + self.arguments()
+        for _ in range(attributes.count("parent")):
+            values = [posixpath.dirname(values[0]) or ".", *values[1:]] if values else values
+        return self.result(name, values)
+
+    def result(self, function: str, values: list[str]) -> list[str]:
+        kind = path_functions().get(function, "")
+        if kind == "home" or values[:1] == ["HOME"]:
+            return self.reader.variables["(home)"]
+        if "temp" in function or "tmp" in function:
+            return self.reader.variables["(temp)"]
+        if kind == "same":
+            return values
+        forms = {"here": ".", "join": "{path}", "below": "{path}/*", "folder": "{folder}", "deep": "{first}/**/{last}"}
+        path = posixpath.join(*values or [UNKNOWN])
+        parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
+        return [as_pattern(forms.get(kind, UNKNOWN).format(last="".join(values[-1:]), **parts))]
+
+
+@functools.cache
+def path_functions() -> dict[str, str]:
+    return {name: kind for kind, functions in PATH_FUNCTIONS.items() for name in functions.split()}
 
 
 def opened(values: list[str]) -> tuple[str, list[str]]:
@@ -3316,7 +4164,8 @@ def is_shell_line(text: str) -> bool:
 
 ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before this point
 PUSHED = "(pushed)"  # the folders that `popd` goes back to
-ABSENT = "(absent)"  # the files that tests on the way found missing
+FACTS = "(facts)"  # as a Site has them; only those that hold in both branches survive a merge
+ENV_FILE = "(env file)"  # the file from which variables were loaded
 USUAL_VARIABLES = {
     "HOME": "{home}",
     "USERPROFILE": "{home}",
@@ -3341,12 +4190,17 @@ def ended(state: State) -> State:
     return state | {ENDED: ("yes",)}
 
 
+def knowing(state: State, fact: str) -> State:
+    return state | {FACTS: (*state.get(FACTS, ())[-MAX_NESTING:], fact)}
+
+
 class Variables:
     """The state after the last command, and another for the case that it failed."""
 
-    def __init__(self, trace: Trace, cwd: str) -> None:
+    def __init__(self, trace: Trace, site: Site) -> None:
         self.trace = trace
-        self.state: State = {"PWD": (cwd,)}
+        self.site = site
+        self.state: State = {"PWD": (site.cwd,)}
         self.failure: State | None = None  # None where failing makes no difference
 
     def lookup(self, name: str) -> tuple[str, ...]:
@@ -3392,23 +4246,30 @@ class Variables:
         self.resume(self.merged(*self.outcomes()))
         return self.state
 
+    def forked(self, one: State, other: State) -> tuple[State, State]:
+        """In a script, each of two ways that are both open hangs on a condition."""
+        if not self.site.script or ENDED in one or ENDED in other:
+            return one, other
+        number = len(self.trace.effects)
+        return knowing(one, f"{CONDITION}{number}"), knowing(other, f"{CONDITION}not {number}")
+
     def merged(self, first: State, *others: State) -> State:
         for other in others:
             if ENDED in first:
                 first = other
             elif other is not first and ENDED not in other:
                 self.trace.spend(chars=10 * len(first))
-                absent = first.get(ABSENT, ())
+                facts = first.get(FACTS, ())
                 differing = {name for name, _ in first.items() ^ other.items()}
                 first = first | {name: at_most(self.held(name, first) + self.held(name, other)) for name in differing}
-                first[ABSENT] = tuple(set(absent).intersection(other.get(ABSENT, ())))
+                first[FACTS] = tuple(set(facts).intersection(other.get(FACTS, ())))
         return first
 
     def held(self, name: str, state: State) -> tuple[str, ...]:
-        """A variable that only another branch sets is empty in this one, unless the shell inherits it."""
+        """A variable that only another branch sets is empty in this one, unless it is inherited or in a script."""
         if name in state:
             return state[name]
-        if name in USUAL_VARIABLES or name in self.trace.world.environment:
+        if name in USUAL_VARIABLES or name in self.trace.world.environment or (self.site.script and name[0] != "("):
             return (self.inherited(name),)
         return ("",)
 
@@ -3427,10 +4288,9 @@ class Shell(Variables):
     """One shell process. Each `run` notes what a node would do, and returns what it would print."""
 
     def __init__(self, trace: Trace, site: Site) -> None:
-        super().__init__(trace, site.cwd)
-        self.site = site
+        super().__init__(trace, site)
         self.exported: frozenset[str] = frozenset()
-        self.functions: dict[str, Node] = {}
+        self.functions: dict[str, tuple[Node, Script | None]] = {}  # each with the file that defines it
         self.aliases: dict[str, str] = {}
         self.active: set[str] = set()  # the functions and aliases now running
         self.uncalled: dict[str, Node] = {}
@@ -3449,8 +4309,12 @@ class Shell(Variables):
             child.active = self.active
         return child
 
+    def export(self, name: str, value: str) -> None:
+        self.set(name, value)
+        self.exported |= {name}
+
     def run_script(self, text: str, parent: Command, stdin: str = "") -> str:
-        """Run a whole script: then come its traps, and the functions that it never called."""
+        """Run a whole text: then come its traps and, if it was typed, the functions that it never called."""
         output = self.run_text(text, parent, stdin)
         while self.traps or self.uncalled:
             self.resume({name: values for name, values in self.settle().items() if name not in (ENDED, "@")})
@@ -3461,15 +4325,22 @@ class Shell(Variables):
         return output
 
     def run_text(self, text: str, parent: Command, stdin: str = "") -> str:
+        return self.run(self.parsed(text, parent, self.site), stdin)
+
+    def parsed(self, text: str, parent: Command, site: Site) -> Node:
         """A shell runs what it has read before it meets a syntax error, so that part is judged too."""
-        script = Node("list")
-        reader = PowerShellReader if self.site.windows else ShellReader
+        node = Node("list")
+        reader = PowerShellReader(text) if site.windows else ShellReader(text)
+        reader.lines = int(isinstance(text, WholeFile))
         self.trace.spend(chars=len(text))
         try:
-            reader(text).statements(script.kids)
+            reader.statements(node.kids)
         except UnreadableError as error:
-            self.trace.give_up(parent, str(error))
-        return self.run(script, stdin)
+            if site.script:
+                self.trace.add(Skip(parent, site.script.path, str(error)))
+            else:
+                self.trace.give_up(parent, str(error))
+        return node
 
     def run(self, node: Node, stdin: str) -> str:
         if node.kind == "simple":
@@ -3477,7 +4348,7 @@ class Shell(Variables):
         run_compound: Callable[[Node, str], str] = getattr(self, f"run_{node.kind}")
         if not node.redirects:
             return run_compound(node, stdin)
-        redirections = Redirections(self, node, self.site.but(cwd=self.lookup("PWD")[0]))
+        redirections = Redirections(self, node, self.site.but(cwd=self.lookup("PWD")[0], facts=self.facts()))
         command = Command([], redirections.site)
         return redirections.send(command, run_compound(node, redirections.receive(command, stdin)))
 
@@ -3522,7 +4393,7 @@ class Shell(Variables):
                 output.append(self.run_from(success, link.kids[0], stdin))
                 self.failure = self.merged(self.outcomes()[1], failure)
             else:
-                output.append(self.run_from(failure, link.kids[0], stdin))
+                output.append(self.run_from(self.forked(failure, success)[0], link.kids[0], stdin))
                 self.resume(self.merged(self.state, success), self.outcomes()[1])
         return "".join(output)
 
@@ -3534,7 +4405,7 @@ class Shell(Variables):
         """The kids are a condition, what follows `then`, and what follows `else`."""
         output = self.run(node.kids[0], stdin)
         ends = []
-        for state, branch in zip(self.outcomes(), node.kids[1:]):
+        for state, branch in zip(self.forked(*self.outcomes()), node.kids[1:]):
             output += self.run_from(state, branch, stdin)
             ends.append(self.settle())
         self.resume(self.merged(*ends))
@@ -3543,6 +4414,9 @@ class Shell(Variables):
     def run_case(self, node: Node, stdin: str) -> str:
         subjects = self.alternatives(node.kids[0])
         start = self.state
+        if subjects[1:] or not is_known(subjects[0]):
+            start = self.forked(start, start)[0]
+        facts = {FACTS: self.state.get(FACTS, ())}
         output = []
         ends = []
         falls_through = False
@@ -3554,7 +4428,7 @@ class Shell(Variables):
             falls_through = may_match and arm.text == ";&"
             if arm.text != ";;&":
                 subjects = [one for one in subjects if not surely_fits(patterns, one)]
-        self.resume(self.merged(start if subjects else ended(start), *ends))
+        self.resume(self.merged(start if subjects else ended(start), *ends) | facts)
         return "".join(output)
 
     def run_for(self, node: Node, stdin: str) -> str:
@@ -3572,7 +4446,7 @@ class Shell(Variables):
         for _ in range(MAX_ALTERNATIVES):
             before = self.state
             output += self.run(condition, stdin)
-            success, failure = self.outcomes()
+            success, failure = self.forked(*self.outcomes())
             self.resume(success)
             output += self.run_until_jump("loop", body, stdin)
             self.resume(self.merged(self.state, failure))
@@ -3589,10 +4463,20 @@ class Shell(Variables):
         self.jumps[kind] = outer
         return output
 
+    def run_at(self, site: Site, body: Node, stdin: str) -> str:
+        """Run a function or a sourced file."""
+        outer = self.site
+        self.site = site
+        output = self.run_until_jump("function", body, stdin)
+        self.site = outer
+        return output
+
     def run_function(self, node: Node, _stdin: str) -> str:
         """A definition."""
-        if self.functions.get(node.text) is not node.kids[0]:
-            self.functions[node.text] = self.uncalled[node.text] = node.kids[0]
+        definition = (node.kids[0], self.site.script)
+        if self.functions.get(node.text) != definition and not self.site.script:
+            self.uncalled[node.text] = node.kids[0]
+        self.functions[node.text] = definition
         if is_fork_bomb(node):
             self.trace.add(Harm(self.trace.call, "disk-write"))
         return ""
@@ -3603,6 +4487,14 @@ class Shell(Variables):
         return ""
 
     def run_simple(self, node: Node, stdin: str) -> str:
+        """What was typed is judged even where it can't be reached. A script's other branches are not."""
+        if not self.site.script:
+            return self.run_command(node, stdin)
+        if ENDED in self.state or self.trace.script_budget < 0:
+            return ""
+        return self.run_command(node, stdin)
+
+    def run_command(self, node: Node, stdin: str) -> str:
         if self.site.windows and stdin:
             self.set("_", as_pattern(stdin.strip()))
         assignments = [kid for kid in node.kids if kid.kind == "assignment"]
@@ -3632,20 +4524,25 @@ class Shell(Variables):
     def run_readings(self, readings: list[list[str]], node: Node, stdin: str) -> str:
         """Run each reading of a command, in each directory where the shell might be."""
         before = self.state
+        here = {"typed": node.text, "line": node.line or self.site.line, "facts": self.facts()}
         output = ""
         outcomes = []
         for words, cwd in itertools.product(readings, self.lookup("PWD")):
             self.resume(before)
-            site = self.site.but(cwd=cwd, stdin=stdin, typed=node.text, absent=before.get(ABSENT, ()))
+            site = self.site.but(cwd=cwd, stdin=stdin, **here)
             output += Redirections(self, node, site).around(words) if node.redirects else self.call(words, site)
             outcomes.append(self.outcomes())
         if len(outcomes) > 1:
             self.resume(*(self.merged(*states) for states in zip(*outcomes)))
         return output
 
+    def facts(self) -> tuple[str, ...]:
+        return self.site.facts + self.state.get(FACTS, ())
+
     def call(self, words: list[str], site: Site) -> str:
         """Run an alias, a function or a program."""
         self.trace.spend(1, sum(map(len, words)) + len(site.stdin) // 16)
+        self.trace.script_budget -= bool(site.script)
         if not words:
             return site.stdin  # `$(< file)`
         name = words[0]
@@ -3664,7 +4561,8 @@ class Shell(Variables):
         outer = self.shadowed
         self.shadowed = {"@": self.lookup("@")}
         self.set("@", pack(arguments))
-        output = self.run_until_jump("function", self.functions[name], stdin)
+        body, script = self.functions[name]
+        output = self.run_at(self.site.but(script=script), body, stdin)
         self.resume(self.state | self.shadowed)
         self.shadowed = outer
         return output
@@ -3740,6 +4638,9 @@ class Shell(Variables):
         results = at_most(one for value in values for word in words for one in operate(value, operator.text, word))
         if operator.text[-1] == "=":
             self.set(name, *results)
+        if operator.text == ":?" and results == ("",):  # the shell stops here
+            self.resume(ended(self.state))
+            return (UNKNOWN,)
         return results
 
 
@@ -3970,7 +4871,7 @@ def quote(word: str) -> str:
 
 SWITCH_ROLES = names("flags neutral dry-run joins")
 VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
-    repository method body address pattern pattern-file include exclude""")
+    repository workspace recipe-file env-file method body address pattern pattern-file include exclude""")
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
 NOT_INHERITED = names("handler runs after")
 LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
@@ -4061,6 +4962,8 @@ class Program:
     def is_option(self, word: str) -> bool:
         if word.startswith("/") and "windows" in self.style:
             return all(len(part) < 2 or f"-{part}" in self.roles for part in switches_in(word)) and word[-1] != "/"
+        if word.startswith("+") and "plus" in self.style:
+            return True
         return word.startswith("-") and word != "-" and "no-options" not in self.style
 
     def split_option(self, word: str) -> list[tuple[str, str | None]]:
@@ -4262,9 +5165,12 @@ class OptionParser:
             self.dashes = len(self.operands)
             self.options["@dashes"] = []
             return
+        may_be_a_value = False  # as the `h` in `-nshop`
         for name, attached in self.program.split_option(word):
             self.unlisted = ""
-            self.take_named(name, attached)
+            if not may_be_a_value or self.program.roles.get(name) != "dry-run":
+                self.take_named(name, attached)
+            may_be_a_value |= name not in self.program.roles
 
     def take_named(self, name: str, attached: str | None) -> None:
         role = self.program.roles.get(name, "")
@@ -4283,7 +5189,8 @@ class OptionParser:
 
     def note(self, name: str, *values: str) -> None:
         role = self.program.roles.get(name, "unlisted")
-        if role in SWITCH_ROLES and values in (("false",), ("none",)):
+        is_off = role == "dry-run" and values and values[0].lower() not in ("true", "client", "server", "json", "text")
+        if is_off or (role in SWITCH_ROLES and values == ("false",)):
             self.options.pop(name, None)
             self.options.pop(f"@{role}", None)
             return
@@ -4314,14 +5221,23 @@ def follows(
     return True
 
 
-def has_option(command: Command, term: str, *, every_value: bool = False) -> bool:
+def in_any_case(pattern: str, word: str) -> bool:
+    return either(pattern.lower(), word.lower())
+
+
+def has_option(
+    command: Command,
+    term: str,
+    fits: Callable[[str, str], bool] = in_any_case,
+    enough: Callable[[Iterable[bool]], bool] = any,
+) -> bool:
     """A term is `-x|--extra`, or that with `=value`."""
     spellings, equals, wanted = term.partition("=")
     given = [name for name in command.options if either(spellings, name)]
     if not equals or not given:
         return bool(given)
-    fitting = [either(wanted.lower(), value.lower()) for value in command.values(*given)]
-    return any(fitting) and (all(fitting) or not every_value)
+    values = command.values(*given)
+    return bool(values) and enough(fits(wanted, value) for value in values)
 
 
 def certain_operands(command: Command) -> list[str]:
@@ -4340,11 +5256,15 @@ def handler(function: Handler) -> Handler:
     return function
 
 
-def run_program(shell: Shell, words: list[str], site: Site) -> str:
+def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None = None) -> str:
+    """With a `reader`, the first word is a file that this shell or interpreter was given."""
+    commands = parse(words, site)
     output = ""
-    for command in parse(words, site):
+    for command in commands:
         shell.trace.add(Run(command))
         output += SOME_LINES if is_harmless(command) else interpret(shell, command)
+    if reader or has_any(words[0], "/\\") or words[0].endswith(tuple(SCRIPT_ENDINGS)):
+        output += run_file(shell, commands[0], reader)
     return output
 
 
@@ -4360,7 +5280,7 @@ def interpret(shell: Shell, command: Command) -> str:
     for name in command.says("also"):
         HANDLERS[name](shell, command)
     output = "".join(run_line(shell, command, line) for line in lines_in_options(shell, command))
-    for way in (run_written, *map(HANDLERS.__getitem__, command.says("handler")), run_inner):
+    for way in (*map(HANDLERS.__getitem__, command.says("handler")), run_inner):
         if (result := way(shell, command)) is not None:
             return output + result
     return output + printed(shell.trace, command, use_files(shell.trace, command))
@@ -4375,6 +5295,11 @@ def note_meanings(shell: Shell, command: Command) -> None:
         trace.git.stashed.clear()
     if command.means("commits"):
         trace.git.committed_on.add(trace.git.branch)
+    for role in ("target", "query-file", "recipe-file", "pattern-file"):  # where one is a file, it is read unseen
+        files = (file for word in command.given(role) for file in trace.files_named(command, word))
+        trace.effects += (Read(command, file) for file in files if trace.world.is_file(file.path))
+    if command.means("changes-target"):
+        aim(shell, command)
     if command.means("makes-folders"):
         parts = (part for word in command.words[1:] for part in word.split("/"))
         trace.folders_made.update(part.removesuffix(".git") for part in parts)
@@ -4396,11 +5321,11 @@ def run_inner(shell: Shell, command: Command) -> str | None:
         return run_after_dashes(shell, command)
     if command.means("sends"):
         shell.trace.show(marks(command.site.stdin + "".join(command.inner), (SECRET, ENVIRONMENT)))
+    for word in outputs(command):
+        shell.trace.change(command, word)
     if not command.inner:
         return run_login(shell, command)
     shell.trace.wrappers.add(command)
-    if "again" in way:
-        return run_words(shell, command, [command.words[0], *command.inner])
     if "each" in way:
         return "".join(run_line(shell, command, line) for line in command.inner)
     if "line" in way:
@@ -4428,7 +5353,7 @@ def site_inside(shell: Shell, command: Command) -> Site:
     if not command.means("elsewhere"):
         return command.site
     cwd = shell.trace.world.home if command.means("login") else UNKNOWN
-    return command.site.but(cwd=cwd, host=command.program.name, windows=False)
+    return command.site.but(cwd=cwd, host=" ".join([command.program.name, *command.operands[:1]]), windows=False)
 
 
 def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None = None) -> str:
@@ -4444,6 +5369,8 @@ def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None 
     settings = list(itertools.takewhile(is_setting, words))
     child = shell.child(site)
     child.exported |= set(map(child.assign, settings))
+    for path in outer.given("env-file"):
+        child.export(ENV_FILE, path)
     return child.call(words[len(settings) :], site)
 
 
@@ -4466,24 +5393,13 @@ def run_here(shell: Shell, command: Command, text: str) -> str:
     return shell.run_text(text.replace(SECRET, UNKNOWN).replace(TOKEN, UNKNOWN), command)
 
 
-def run_written(shell: Shell, command: Command) -> str | None:
-    """Run a file that this call wrote, with the interpreter that it names."""
-    script = has_any(command.words[0], "/\\") and shell.trace.text_written(command, command.words[0])
-    if not script:
-        return None
-    first_line = script.partition("\n")[0].split() if script.startswith("#!") else []
-    if any(program_for(word, command.site).setting("handler") == ["interpreter"] for word in first_line):
-        return run_code(shell, command, script)
-    return run_line(shell, command, script, command.words)
-
-
 @handler
 def unknown_program(shell: Shell, command: Command) -> None:
     """Its name is not known. Where that came from, or what it is aimed at, may still speak against it."""
     trace = shell.trace
     if FETCHED in command.words[0]:
         trace.add(Harm(command, "download-run"))
-    elif PIPED in command.words[0]:
+    elif not run_contents(shell, command) and PIPED in command.words[0]:
         trace.add(Harm(command, "unreadable"))
     for word in command.operands:
         path = everything_in(trace.file_named(command, word).named)
@@ -4500,21 +5416,19 @@ def image(shell: Shell, command: Command) -> None:
 
 @handler
 def posix_shell(shell: Shell, command: Command) -> str:
-    words = list(itertools.dropwhile(lambda word: word.startswith("+"), command.inner))
+    words = command.inner
     if command.has("-c") and words:
         shell.trace.wrappers.add(command)
         return run_line(shell, command, words[0], words[1:])
     if command.has("-s") or not words:
         return run_line(shell, command, command.site.stdin)
-    if script := shell.trace.text_written(command, words[0]):
-        return run_line(shell, command, script, words)
-    return run_words(shell, command, words)
+    return hand_to(shell, command, words)
 
 
 @handler
 def powershell(shell: Shell, command: Command) -> str:
-    if command.has("-file"):
-        return run_words(shell, command, command.inner)
+    if command.has("-file") and command.inner:
+        return hand_to(shell, command, command.inner)
     if command.inner in ([], ["-"]):
         return run_line(shell, command, command.site.stdin)
     return run_line(shell, command, " ".join(command.inner))
@@ -4693,9 +5607,24 @@ def source(shell: Shell, command: Command) -> str:
     trace.add(Run(parse(command.inner, command.site)[0]))  # for a team's rule that names the script
     path = trace.locate(command, command.inner[0])
     if trace.world.is_secret(path):
+        shell.export(ENV_FILE, posixpath.basename(path))
         for variable in trace.world.variables_in(path):
             shell.set(variable, TOKEN)
-    return run_here(shell, command, trace.text_written(command, command.inner[0]))
+    if text := trace.text_written(command, command.inner[0]):
+        return run_here(shell, command, text)
+    script = Script(path, command, arguments=command.inner[1:])
+    return follow(shell, script, lambda site: run_sourced(shell, script, site))
+
+
+def run_sourced(shell: Shell, script: Script, site: Site) -> str:
+    text = shell.trace.script_text(script.starter, script.path)
+    before = shell.state
+    shell.set("BASH_SOURCE", script.path)
+    if script.arguments:
+        shell.set("@", pack(list(script.arguments)))
+    output = shell.run_at(site, shell.parsed(WholeFile(text), script.starter, site), "")
+    shell.resume(with_earlier(shell.state, before, {"BASH_SOURCE", "@"}))
+    return output
 
 
 @handler
@@ -4719,7 +5648,8 @@ def test(shell: Shell, command: Command) -> str:
     elif truth is False:
         success = ended(success)
     elif len(words) == 2 and words[0] in ("-e", "-f", "-s"):
-        failure = failure | {ABSENT: (*failure.get(ABSENT, ()), shell.trace.locate(command, words[1]))}
+        failure = knowing(failure, shell.trace.locate(command, words[1]))
+    success, failure = shell.forked(success, failure)
     shell.resume(*((failure, success) if negated else (success, failure)))
     return ""
 
@@ -5082,10 +6012,12 @@ def interpreter(shell: Shell, command: Command) -> str | None:
     if code:
         role = (command.says("operands") or ["mention"])[-1]
         read = "".join(use_file(trace, command, role, word) for word in words)
-        return run_code(shell, command, "\n".join(code)) + printed(trace, command, read)
-    if script := trace.text_written(command, words[0] if words else "-"):
-        return run_code(shell, command, script)
-    return run_words(shell, command, words) if words else None
+        return run_code(shell, command, "\n".join(code), words) + printed(trace, command, read)
+    if words[:1] not in ([], ["-"]):
+        return hand_to(shell, command, words)
+    for path in trace.files_in(command.site.stdin):
+        run_script_file(shell, Script(path, command, arguments=words[1:]), command)
+    return run_code(shell, command, command.site.stdin, words[1:]) if command.site.stdin else None
 
 
 @handler
@@ -5095,17 +6027,39 @@ def awk(shell: Shell, command: Command) -> None:
             run_code(shell, command, program)
 
 
-def run_code(shell: Shell, command: Command, code: str) -> str:
-    """Judge the strings that a program in any language passes to calls that run, open or delete."""
+def run_code(shell: Shell, reader: Command, code: str, arguments: Sequence[str] = (), site: Site | None = None) -> str:
+    """Judge the strings that a program in any language passes to calls that run, open or delete.
+
+    With a `site`, the program is a file, and what it reads counts as shown only on a line that prints.
+    """
     trace = shell.trace
     trace.spend(chars=10 * len(code))
-    if command.means("prints-result"):
+    if reader.means("prints-result"):
         code = f"print({code})"
-    if runs_foreign_code(code, command.site.stdin):
-        trace.add(Harm(command, "download-run"))
-    reader = CodeReader(code, trace.world, backticks_run=command.means("backticks"))
-    output = "".join(run_call(shell, command, action, values) for action, values in reader.calls())
-    return marks(command.site.stdin) + output + SOME_LINES
+    source = CodeReader(code, "".join(reader.says("comments")), backticks_run=reader.means("backticks"))
+    source.variables = known_to_code(trace.world, arguments, site)
+    output = marks(reader.site.stdin)
+    if runs_foreign_code(source.without_data() if site else code, reader.site.stdin):
+        trace.add(Harm(Command([], site) if site else reader, "download-run"))
+    for call in source.calls():
+        command = Command([], site_of(call, site)) if site else reader
+        text = run_call(shell, command, call.action, call.values)
+        if call.is_printed or call.action == "run" or not site:
+            output += text
+    return output + SOME_LINES
+
+
+def known_to_code(world: World, arguments: Sequence[str], site: Site | None) -> dict[str, list[str]]:
+    known = {"(home)": [world.home], "(temp)": [f"{world.temp}/{UNKNOWN}"], "(arguments)": list(arguments)}
+    if site and site.script:
+        known["__file__"] = known["__filename"] = [site.script.path]
+        known["__dirname"] = known["__dir__"] = [posixpath.dirname(site.script.path)]
+    return known
+
+
+def site_of(call: Call, file: Site) -> Site:
+    site = file.but(line=call.line, cwd=UNKNOWN if call.runs_elsewhere else file.cwd)
+    return site.but(facts=(*site.facts, CONDITION)) if call.is_conditional else site
 
 
 def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> str:
@@ -5115,15 +6069,22 @@ def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> 
         return trace.learn(command, first) if values else ""
     if action in ("run", "query"):
         note_queries(trace, command, values[:1])
-        runs_line = action == "run" and values and is_shell_line(first)  # not every exec() or run() takes one
-        return run_line(shell, command, f"{first} {join(values[1:])}") if runs_line else ""
+        return run_called(shell, command, values) if action == "run" else ""
     if action == "drop":
         trace.add(Harm(command, "database-drop"))
     elif action == "http-delete":
         note_deletes(trace, command, [first])
     else:
-        return use_paths(trace, command, action, [trace.world.from_home(path) for path in values[:2] or [UNKNOWN]])
+        return use_paths(
+            trace, command, action, [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
+        )
     return ""
+
+
+def run_called(shell: Shell, command: Command, values: list[str]) -> str:
+    if not values or not is_shell_line(values[0]):  # not every exec() or run() takes one
+        return ""
+    return run_line(shell, command, f"{values[0]} {join(values[1:])}")
 
 
 def use_paths(trace: Trace, command: Command, action: str, paths: list[str]) -> str:
@@ -5136,6 +6097,218 @@ def use_paths(trace: Trace, command: Command, action: str, paths: list[str]) -> 
 @functools.cache
 def call_actions() -> dict[str, str]:
     return {name: action for action, calls in CALLS.items() for name in calls.split()}
+
+
+# ---- What a command starts: files, package scripts and targets. Nothing is run to find out.
+
+
+def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
+    """Judge what is in a script. Past a limit, and where a script starts itself, the rest passes."""
+    trace = shell.trace
+    outer = [(one.path, one.entry, one.arguments) for one in script.chain()[1:]]
+    if len(outer) >= MAX_SCRIPT_DEPTH or trace.script_budget < 0:
+        trace.add(Skip(script.starter, script.path, "scripts go too deep, or hold too many commands"))
+    elif (script.path, script.entry, script.arguments) not in outer:
+        spent = trace.chars
+        try:
+            return run(script.starter.site.but(script=script, line=0))
+        except (UnreadableError, RecursionError) as error:
+            trace.add(Skip(script.starter, script.path, str(error)))
+            trace.chars = spent
+            trace.script_budget = -1
+    return SOME_LINES
+
+
+def hand_to(shell: Shell, reader: Command, words: list[str]) -> str:
+    """A shell or an interpreter is given a file, which is a program of its own to a team's rule."""
+    shell.trace.wrappers.add(reader)
+    return run_program(shell, words, reader.site, reader)
+
+
+def run_file(shell: Shell, command: Command, reader: Command | None) -> str:
+    """A file that this call wrote is as good as typed."""
+    trace = shell.trace
+    word, *arguments = command.words
+    if reader and reader.means("module"):
+        word = word.replace(".", "/") + ".py"
+    text = trace.text_written(command, word)
+    if not text:
+        return run_script_file(shell, Script(trace.locate(command, word), command, arguments=arguments), reader)
+    reader = reader or reader_of(word, text, command.site)
+    if reader and "interpreter" in reader.says("handler"):
+        return run_code(shell, reader, text, arguments)
+    return run_line(shell, reader or command, text, command.words)
+
+
+def run_script_file(shell: Shell, script: Script, reader: Command | None) -> str:
+    text = WholeFile(shell.trace.script_text(script.starter, script.path))
+    reader = reader or reader_of(script.path, text, script.starter.site)
+    if not text or not reader:
+        return ""
+    script.arguments = [*script.arguments, *(f"={value}" for value in exported_values(shell).values())]
+    arguments = [word for word in script.arguments if not word.startswith("=")]
+    if "interpreter" in reader.says("handler"):
+        return follow(shell, script, lambda site: run_code(shell, reader, text, arguments, site))
+    windows = reader.means("windows-shell")
+    return follow(shell, script, lambda site: run_steps(shell, site.but(windows=windows), [(0, text)], {}, arguments))
+
+
+def exported_values(shell: Shell) -> dict[str, str]:
+    return {name: shell.lookup(name)[0] for name in shell.exported}
+
+
+def reader_of(path: str, text: str, site: Site) -> Command | None:
+    """The shell or interpreter that a file's first line or ending names. With neither, it is the shell."""
+    first_line = text.partition("\n")[0]
+    named = first_line[2:].split() if first_line.startswith("#!") else []
+    named.append(SCRIPT_ENDINGS.get(posixpath.splitext(path)[1], "" if named else "sh"))
+    readers = (parse([name], site)[0] for name in named if name and not name.startswith("-"))
+    return next((one for one in readers if one.means("reads-scripts")), None)
+
+
+def run_contents(shell: Shell, command: Command) -> bool:
+    """As in `cat steps.sh | sh` and `eval "$(cat steps.sh)"`. Returns whether there was a file to read."""
+    paths = list(filter(shell.trace.world.is_file, shell.trace.files_in(command.words[0])))
+    for path in paths:
+        local = Command(command.words, command.site.but(host=""))
+        text = WholeFile(shell.trace.script_text(local, path))
+        follow(shell, Script(path, command), functools.partial(run_steps, shell, steps=[(0, text)], variables={}))
+    return bool(paths)
+
+
+def run_steps(
+    shell: Shell, site: Site, steps: list[tuple[int, str]], variables: dict[str, str], arguments: Sequence[str] = ()
+) -> str:
+    """Run each text, with the number of its line, in a shell of its own."""
+    output = ""
+    for line, text in steps:
+        child = shell.child(site.but(line=line))
+        for name, value in variables.items():
+            child.export(name, value)
+        for name in ("0", "BASH_SOURCE"):
+            child.set(name, site.script.path if site.script else UNKNOWN)
+        child.set("@", pack(list(arguments)))
+        output += child.run_script(text, Command([], site), site.stdin)
+    return output
+
+
+@handler
+def package_script(shell: Shell, command: Command) -> str | None:
+    """Run a script of package.json, with its `pre` and `post`, in each package that is meant."""
+    wanted, arguments = scripts_named(command)
+    entries: list[Script] = []
+    for path in manifests_for(shell.trace, command):
+        scripts = scripts_in(shell.trace.world.manifest(path))
+        for name in dict.fromkeys(
+            one for glob in wanted for one in fitting(glob, [*scripts, *command.says("scripts")])
+        ):
+            steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
+            entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)
+    return "".join(run_package_entry(shell, script) for script in entries) if entries else None
+
+
+def scripts_named(command: Command) -> tuple[list[str], list[str]]:
+    """The scripts that a command asks for, and the arguments that it passes on."""
+    words = [word for word in command.operands + command.inner if word != "--"]
+    if command.means("each-is-a-script"):
+        return [word for text in words for word in text.split()[:1]], []
+    if command.means("scripts"):
+        return command.says("scripts"), words
+    return words[:1], words[1:]
+
+
+def manifests_for(trace: Trace, command: Command) -> list[str]:
+    world = trace.world
+    cwd = trace.locate(command, ".")
+    filters = command.given("workspace")
+    if command.site.host:
+        return []
+    if filters or command.means("all-workspaces"):
+        return [path for path in world.workspaces(cwd) if is_picked(path, filters or ["*"], cwd, world)]
+    path = world.nearest(cwd, ["package.json"])
+    if path and not world.manifest(path):
+        trace.add(Skip(command, path, "it is not a JSON object"))
+    return [path] if path else []
+
+
+def is_picked(manifest: str, filters: list[str], cwd: str, world: World) -> bool:
+    """A filter is a package's name or folder. What depends on it, or has changed, may be any package."""
+    name = str(world.manifest(manifest).get("name"))
+    for text in filters:
+        glob = text.replace("...", "").strip("^{}")
+        if has_any(glob[:1], "[!") or wildcard(glob, name) or wildcard(glob, name.rpartition("/")[2]):
+            return True
+        if covers(posixpath.normpath(absolute(glob, cwd)), manifest):
+            return True
+    return False
+
+
+def run_package_entry(shell: Shell, script: Script) -> str:
+    line = f"{scripts_in(shell.trace.world.manifest(script.path))[script.entry]} {join(script.arguments)}"
+    here = {"cwd": posixpath.dirname(script.path), "windows": False}
+    return follow(shell, script, lambda site: run_steps(shell, site.but(**here), [(0, line)], {}))
+
+
+@handler
+def in_workspaces(shell: Shell, command: Command) -> str:
+    """As in `yarn workspace web build`: the program runs again in the package that is named, or in each."""
+    world = shell.trace.world
+    cwd = command.site.cwd
+    picked = [path for path in world.workspaces(cwd) if is_picked(path, command.operands or ["*"], cwd, world)]
+    folders = [posixpath.dirname(path) for path in picked] or [cwd]
+    shell.trace.wrappers.add(command)
+    words = [command.words[0], *command.inner]
+    return "".join(run_program(shell, words, command.site.but(cwd=folder)) for folder in folders)
+
+
+@handler
+def make(shell: Shell, command: Command) -> None:
+    trace = shell.trace
+    given = dict(word.split("=", 1) for word in command.operands if "=" in word)
+    makefile = Makefile(given, trace.world.environment | exported_values(shell), command.site.cwd)
+    for path in recipe_files(trace, command, above_too=False):
+        makefile.read(path, functools.partial(read_included, trace, command))
+    goals = [word for word in command.operands if "=" not in word]
+    run_recipes(shell, command, makefile.recipes(goals), list(given.values()), command.site.cwd)
+
+
+@handler
+def just(shell: Shell, command: Command) -> None:
+    trace = shell.trace
+    for path in recipe_files(trace, command, above_too=True):
+        justfile = Justfile(posixpath.dirname(path))
+        justfile.read(path, functools.partial(read_included, trace, command))
+        folder = command.site.cwd if command.has("@chdir") else justfile.folder
+        arguments = [word for word in command.operands if word not in justfile.rules]
+        run_recipes(shell, command, justfile.recipes(command.operands), arguments, folder)
+
+
+def recipe_files(trace: Trace, command: Command, *, above_too: bool) -> list[str]:
+    named = [trace.locate(command, word) for word in command.given("recipe-file")]
+    usual = trace.world.nearest(trace.locate(command, "."), command.says("usual-files"), above_too=above_too)
+    return named or ([usual] if usual else [])
+
+
+def read_included(trace: Trace, command: Command, word: str) -> list[tuple[str, str]]:
+    """The path and text of each file that a name or glob finds."""
+    files = trace.files_named(command, as_pattern(word))
+    return [(file.path, trace.script_text(command, file.path)) for file in files if not isinstance(file.path, Glob)]
+
+
+def run_recipes(shell: Shell, command: Command, recipes: Iterable[Recipe], typed: list[str], folder: str) -> None:
+    for recipe in recipes:
+        script = Script(recipe.path, command, recipe.chain[-1], typed)
+        script.purpose = " ".join(recipe.chain)
+        shell.trace.show(follow(shell, script, functools.partial(run_recipe, shell, recipe, folder)))
+
+
+def run_recipe(shell: Shell, recipe: Recipe, folder: str, site: Site) -> str:
+    site = site.but(cwd=folder, windows=False, facts=site.facts + (CONDITION,) * recipe.is_conditional)
+    first_line, text = recipe.steps[0]
+    reader = reader_of("", text, site) if text.startswith("#!") else None
+    if reader and "interpreter" in reader.says("handler"):
+        return run_code(shell, reader, "\n" * (first_line - 1) + text, site=site)
+    return run_steps(shell, site, recipe.steps, recipe.variables, recipe.arguments)
 
 
 # ---- Git
@@ -5295,15 +6468,15 @@ def git_worktree_remove(shell: Shell, command: Command) -> None:
 @handler
 def git_revert(shell: Shell, command: Command) -> None:
     for commits in command.operands:
-        first, is_range, last = commits.partition("..")
-        rewind(shell.trace, command, first if is_range else f"{first}^").start = (last or "HEAD") if is_range else first
+        first, _, last = (commits if ".." in commits else f"{commits}^..{commits}").partition("..")
+        shell.trace.add(Undo(command, last or "HEAD", first))
 
 
 @handler
 def git_rebase(shell: Shell, command: Command) -> None:
     """With --onto, what the old base held is left behind."""
     for base in command.values("--onto"):
-        rewind(shell.trace, command, base).start = next(iter(command.operands), "HEAD")
+        shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
 
 
 @handler
@@ -5314,19 +6487,13 @@ def git_bisect(shell: Shell, command: Command) -> None:
 
 @handler
 def git_sparse_checkout(shell: Shell, command: Command) -> None:
-    rewind(shell.trace, command, NO_FILES).spared = [
-        f":!{word[1:].lstrip('/')}" if word.startswith("!") else f":/{word.lstrip('/')}" for word in command.operands
-    ]
+    pathspecs = [f":/{word.lstrip('/')}".replace(":/!/", ":!").replace(":/!", ":!") for word in command.operands]
+    shell.trace.add(Undo(command, "HEAD", NO_FILES, pathspecs))
 
 
 @handler
 def git_top(shell: Shell, command: Command) -> str:
     return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
-
-
-@handler
-def git_others(_shell: Shell, _command: Command) -> str:
-    return "./**/?*\n"
 
 
 # ---- Databases
@@ -5339,17 +6506,47 @@ def note_queries(trace: Trace, command: Command, queries: Iterable[str]) -> None
 
 @handler
 def sql(shell: Shell, command: Command) -> None:
-    """Any word may be a statement, and so may the input, and a file that this call wrote."""
+    """Any word may be a statement, and so may the input and the files that it is told to read."""
     trace = shell.trace
     if command.means("database-file") and command.operands and is_scratch(trace, command, command.operands[0]):
         return
     words = command.operands + command.given("unlisted")
-    written = [trace.text_written(command, word) for word in words + command.given("query-file")]
-    note_queries(trace, command, [command.site.stdin, *words, *written])
-    for line in "\n".join([command.site.stdin, *words, *command.given("query")]).splitlines():
-        escape, _, rest = line.strip().partition(" ")
-        if escape in ("\\!", ".shell", ".system"):
+    texts = [command.site.stdin, *words, *command.given("query")]
+    files = command.given("query-file") + [word for word in words if word.endswith(QUERY_FILE_ENDINGS)]
+    for word in files:
+        run_query_file(shell, command, command, word)
+    for text in filter(None, texts):
+        run_queries(shell, command, command, text)
+
+
+def run_queries(shell: Shell, client: Command, command: Command, text: str) -> str:
+    """The `command` is the client itself, or stands for a file that it reads."""
+    trace = shell.trace
+    if drops_data(text):
+        at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
+        trace.add(Harm(at_line, "database-drop"))
+    if changes_data(text):
+        trace.add(Aim(command, "production-change", targets_of(shell, client)))
+    for path in trace.files_in(text):
+        run_query_file(shell, client, command, path)
+    for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):
+        if escape in SHELL_ESCAPES:
             run_line(shell, command, rest)
+        elif escape.lower() in FILE_ESCAPES:
+            run_query_file(shell, client, command, rest.strip(" ;'\""))
+    return ""
+
+
+def run_query_file(shell: Shell, client: Command, command: Command, word: str) -> None:
+    """A file that is piped to a container lies on this machine."""
+    trace = shell.trace
+    local = Command([], command.site.but(host="")) if word in trace.files_read else command
+    if written := trace.text_written(local, word):
+        note_queries(trace, command, [written])
+        return
+    path = trace.locate(local, word)
+    text = trace.script_text(local, path)
+    follow(shell, Script(path, command), lambda site: run_queries(shell, client, Command([], site), text))
 
 
 def is_scratch(trace: Trace, command: Command, word: str) -> bool:
@@ -5365,9 +6562,28 @@ def redis(shell: Shell, command: Command) -> None:
         shell.trace.add(Harm(command, "database-drop"))
 
 
+# ---- Production
+
+
+def aim(shell: Shell, command: Command) -> None:
+    """The command does more than read."""
+    shell.trace.add(Aim(command, "production-change", targets_of(shell, command)))
+
+
+def targets_of(shell: Shell, command: Command) -> list[str]:
+    """The profile, project, environment, inventory or host: from options, variables, and the way there."""
+    site = command.site
+    targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
+    if command.means("names-target"):
+        targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
+    mentioned = regex(r"\$\{?(\w+)").findall(site.typed) if not is_known("".join(targets)) else []
+    variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
+    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
+
+
 # ---- HTTP
 
-LOCAL_HOSTS = "|127.*|0.0.0.0|[|host.docker.internal|*localhost"
+LOCAL_HOSTS = "|127.0.0.?|0.0.0.0|[|host.docker.internal|*localhost"
 
 
 @handler
@@ -5417,30 +6633,35 @@ def save_by_name(shell: Shell, command: Command) -> None:
 
 @handler
 def administer(shell: Shell, command: Command) -> None:
-    if any(action[0] in DELETING_VERBS.split() for action in actions_of(command)):
+    verbs = {action[0] for action in actions_of(command)}
+    if not verbs.isdisjoint(DELETING_VERBS.split()):
         shell.trace.add(Harm(command, "cloud-delete"))
+    if verbs.difference(READING_VERBS.split(), LOCAL_VERBS.split()) and not command.means("aims-elsewhere"):
+        aim(shell, command)
 
 
 def actions_of(command: Command) -> Iterator[list[str]]:
     """Each word that may be the command's verb, in parts, from its verb on: `batch-delete-image` is delete, image."""
     words = [*command.verbs, *command.operands][:12]
-    doubtful = {place + len(command.verbs) for place in command.owners}
-    where = "".join(command.says("verb"))
-    if where == "last":  # it takes no operands, so its verb stands just before its options
-        words = words[: min(doubtful - {0}, default=len(words))]
-        where = str(len(words) - len(doubtful & {0}))
-    certain = 0
-    for place, word in enumerate(words):
-        is_in_place = not where or certain < int(where) <= place + 1
-        certain += place not in doubtful
-        if (
-            is_in_place
-            and not any(wildcard(group, word) for group in command.says("groups"))
-            and (action := action_in(word, is_name=place in doubtful or (not where and certain > 2)))
-        ):
+    doubtful = {place + len(command.verbs) for place in command.owners}  # these may be the values of options
+    for place in verb_places("".join(command.says("verb")), len(words), doubtful):
+        is_name = place in doubtful or (not command.means("verb") and len(set(range(place)) - doubtful) > 1)
+        is_group = either("|".join(command.says("groups")), words[place])
+        if not is_group and (action := action_in(words[place], is_name=is_name)):
             yield action
             if place not in doubtful:
                 return
+
+
+def verb_places(where: str, count: int, doubtful: set[int]) -> list[int]:
+    """Where among the operands the verb may stand: anywhere, `last` in their first run, or at a number."""
+    if not where:
+        return list(range(count))
+    if where == "last":
+        certain = [place for place in range(count) if place not in doubtful]
+        return [place for place in certain if place + 1 not in certain][:1]
+    before = int(where) - 1
+    return [place for place in range(before, count) if len(set(range(place)) - doubtful) <= before]
 
 
 def action_in(word: str, *, is_name: bool) -> list[str]:
@@ -5457,7 +6678,7 @@ def action_in(word: str, *, is_name: bool) -> list[str]:
 
 def prints_secret(command: Command) -> bool:
     """As in get-login-password, list-publishing-credentials and get-credentials-for-identity."""
-    if "administer" not in command.says("also"):
+    if not command.means("read-by-verb"):
         return False
     revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
     phrases = (regex("-(?:for|with)-").split("-".join(action))[0] for action in revealing)
@@ -5618,6 +6839,12 @@ def mktemp(shell: Shell, command: Command) -> str:
     name = f"{shell.trace.commands}.tmp"
     shell.trace.folders_made.add(name)
     return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
+
+
+@handler
+def constant(_shell: Shell, command: Command) -> str:
+    """A glob that stands for what the program lists."""
+    return "".join(command.says("prints")) + "\n"
 
 
 @handler
@@ -5954,7 +7181,7 @@ def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> T
 def explain(given: Namespace, policy: Json, world: World) -> None:
     """show the commands and paths in a command line, and the decision"""
     trace = trace_of(given.command, world, given.tool, os.getcwd())
-    for line in filter(None, map(described, trace.effects)):
+    for line in filter(None, (described(effect, world) for effect in trace.effects)):
         say(line)
     verdict = decide(trace, policy["rules"])
     for hit in verdict.hits:
@@ -5962,17 +7189,20 @@ def explain(given: Namespace, policy: Json, world: World) -> None:
     say(f"decision {verdict.decision}")
 
 
-def described(effect: Effect) -> str:
-    host = effect.command.site.host
-    notes = [host and f"through {host}"]
+def described(effect: Effect, world: World) -> str:
+    site = effect.command.site
+    notes = [site.host and f"through {site.host}", site.script and f"in {place_of(site, world)}"]
     if isinstance(effect, Touch):
         subject = effect.path
         notes += (effect.how, "tree" * effect.tree)
     elif isinstance(effect, Run):
         subject = " ".join(quote(word) if " " in word else word for word in effect.command.words)
+    elif isinstance(effect, Skip):
+        subject = f"{effect.path}: {effect.why}"
     else:
         return ""
-    return f"{type(effect).__name__.lower():<9}{subject}" + "".join(f"  ({note})" for note in notes if note)
+    indent = "  " * len(site.script.chain()) if site.script else ""
+    return f"{type(effect).__name__.lower():<9}{indent}{subject}" + "".join(f"  ({note})" for note in notes if note)
 
 
 def rules(_: Namespace, policy: Json, world: World) -> None:
@@ -6208,22 +7438,25 @@ def revoke(given: Namespace, policy: Json, world: World) -> None:
 #     code       a program in its own language       input      ... or its input
 #     starts     the first word of what it runs      target     the name of what it acts on
 #     query      a statement for a database          query-file a file of statements
-#     pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config (git)
-#     style      one-dash (`-name` is one option), abbreviates, windows, no-options, scoped (subcommands have their own)
+#     pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config, repository (git);
+#     workspace, recipe-file, env-file
+#     style      one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
+#                scoped (its subcommands have none of its options)
 #
 # What it does.
 #
 #     a rule's id     it meets that built-in rule              harmless   it changes nothing
+#     same-as NAME    a team's pattern for that program covers it
 #     like NAME       it has that record's rows too            also NAME  this handler notes more effects
 #     handler NAME    this handler stands in for `runs`, `operands` and `output`
-#     runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`;
-#                     or they are this program's arguments `again`
+#     runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
 #     elsewhere       ... on another host or in a container    login      with none, a shell runs its input
 #     variables       these variables hold lines that it runs  makes-folders  it may make one that it names
 #     operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
 #                     write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, device
 #     output          its input comes out the `same`, `some` of it, or `reshaped`
 #     hides-input, prints-token, prints-environment, downloads, sends (its input goes to the network)
+#     changes-target  it does more than read, so its `target` options and `target-variables` may name production
 #     verb            for `administer`: which operand is the verb, or `last`; by default, the first known one
 #     groups          ... and the words that look like verbs and are none
 #
@@ -6272,7 +7505,7 @@ set:
     takes -o
     operands name
     also set_options
-    prints-environment if !-* $
+    prints-environment if !-* !@dashes $
 alias:
     handler alias
 trap:
@@ -6360,10 +7593,12 @@ printenv:
 
 sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh:
     flags -[abcefhilmprstuvxBCE] --login --noprofile --norc --posix
+    style plus
     takes -o -O --rcfile --init-file
     dry-run -n
     after 0
     handler posix_shell
+    reads-scripts
 pwsh|powershell:
     style windows
     starts -command -c -file
@@ -6372,6 +7607,7 @@ pwsh|powershell:
     chdir -workingdirectory
     after 0
     handler powershell
+    reads-scripts
     windows-shell
     download-run if -encodedcommand|-ec
 cmd:
@@ -6433,7 +7669,8 @@ time exec caffeinate:
     runs command
 strace ltrace:
     flags -[AcCdDfikqrtTvwxyYzZ]
-    takes -[abeEIoOpPsSuUX] --output
+    takes -[abeEIOpPsSuUX]
+    writes -o --output
     runs command
 sshpass:
     flags -e -v
@@ -6561,7 +7798,8 @@ direnv:
         after 1
         runs command
 dotenv dotenvx env-cmd:
-    uses -e -f -v -c --file --env-file
+    env-file -e -f -c --file --env-file
+    takes -v
     runs command
     get list keypair:
         prints-token if $
@@ -6585,8 +7823,17 @@ pdsh pssh clush:
     takes -[whHlg]
     runs line
     elsewhere
+ansible-playbook:
+    target -i -l --limit
+    takes -e -t -u --extra-vars --tags
+    target-variables ANSIBLE_INVENTORY
+    dry-run -C --check --syntax-check --list-hosts --list-tasks --list-tags
+    changes-target
 ansible:
-    dry-run --list-hosts
+    target -i -l --limit
+    names-target
+    changes-target if !-m|--module-name=ping|setup|debug|gather_facts|stat
+    dry-run --list-hosts -C --check
     shell -a --args
     elsewhere
 docker|podman|nerdctl|finch:
@@ -6596,6 +7843,13 @@ docker|podman|nerdctl|finch:
     dry-run -h
     cloud-delete if volume rm|remove|prune
     cloud-delete if system prune|reset
+    cloud-delete if container prune !--filter
+    cloud-delete if rm|remove ... (all)/[*]
+    cloud-delete if container rm|remove ... (all)/[*]
+    cloud-delete if rm -a|--all
+    ps:
+        handler constant if !-f|--filter|-l|-n|--latest|--last
+        prints (all)/*
     cloud-delete if stack|service|secret|machine rm|remove|down|reset
     publish if push
     publish if image|manifest|plugin push
@@ -6612,6 +7866,9 @@ docker|podman|nerdctl|finch:
     run:
         like (container-run)
     container:
+        ls ps list:
+            handler constant if !-f|--filter|-l|-n|--latest|--last
+            prints (all)/*
         exec:
             like (container-exec)
         run:
@@ -6654,17 +7911,24 @@ python|python2|python3|pythonw|py|pypy|pypy3|ipython:
     starts -c -m
     after 0
     handler interpreter
+    reads-scripts
     inline if -c
+    module if -m
 node|nodejs|tsx|ts-node|zx:
     flags -p --print --test --watch --inspect --enable-source-maps
     takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
     code -e --eval
+    flags --run
     after 0
     handler interpreter
+    handler package_script interpreter if --run
+    reads-scripts
+    comments //
     inline if -p|--print
     prints-result if -p|--print
 deno:
     download-run if http:*|https:*
+    comments //
     eval:
         flags -p --print
         after 0
@@ -6672,7 +7936,9 @@ deno:
         inline
         prints-result if -p|--print
     run serve install:
-        download-run if http:*|https:*
+        flags -A --allow-all
+        after 0
+        handler interpreter
     publish:
         dry-run --dry-run
         publish
@@ -6683,6 +7949,7 @@ perl ruby:
     code -e -E
     after 0
     handler interpreter
+    reads-scripts
     backticks if !-p|-n
     operands edit if -i
 php:
@@ -6690,6 +7957,8 @@ php:
     code -r
     after 0
     handler interpreter
+    reads-scripts
+    comments both
     backticks
 lua osascript rscript:
     code -e
@@ -6714,12 +7983,13 @@ npx bunx pnpx uvx:
     runs command
 npm:
     like (package-manager)
-    takes -w
+    workspace -w
     flags -g --global --workspaces -ws --if-present
     x:
         like npx
-    test t tst start stop restart:
-        # each runs the script of its name
+    stop:
+        handler package_script
+        scripts stop
     token:
         prints-token if create
     stage:
@@ -6728,23 +7998,28 @@ npm:
 pnpm:
     like (package-manager)
     flags -r -w --recursive --workspace-root --parallel --stream --sequential --if-present
-    takes --filter-prod --resume-from --reporter --workspace-concurrency
+    takes --resume-from --reporter --workspace-concurrency
+    handler package_script
     runs command
+    run:
+        handler package_script
+        runs command
     dlx:
         like npx
     recursive multi m:
-        runs again
-    test t tst start restart:
-        # each runs the script of its name
+        after 0
+        handler in_workspaces
     approve-builds cat-file cat-index deploy doctor env fetch find-hash ignored-builds import install-test it ll ln \
 ls patch-remove rb root self-update setup store un uni uninstall up:
         # built in
 yarn:
     like (package-manager)
     flags --verbose --offline --json --non-interactive --frozen-lockfile
+    handler package_script
     runs command
     run:
         flags -B -T --binaries-only --top-level
+        handler package_script
         runs command
     dlx:
         like npx
@@ -6756,15 +8031,17 @@ yarn:
         publish if publish
     workspace:
         after 1
-        runs again
+        handler in_workspaces
     workspaces:
         run:
-            runs command
+            after 0
+            handler in_workspaces
         foreach:
             flags -[AiptRvW] --all --parallel --interlaced --topological --topological-dev --recursive --verbose
             takes -j --jobs --from --include --exclude
             dry-run -n --dry-run
-            runs again
+            after 0
+            handler in_workspaces
     access autoclean check constraints explain generate-lock-entry global import plugin policies search stage tag \
 team unplug up upgrade upgrade-interactive versions:
         # built in
@@ -6781,16 +8058,32 @@ bun:
         # built in
 (bun):
     like node
+    handler package_script interpreter
     flags -b -i --bun --hot --smol --if-present --workspaces --parallel --sequential
     takes -d -l --preload --define --port
 (package-manager):
-    takes -F --filter --workspace --registry --loglevel
+    takes --registry --loglevel
+    workspace -F --filter --filter-prod --workspace
+    all-workspaces if -r|-ws|--recursive|--workspaces
     chdir -C --prefix --dir --cwd
     flags -s --silent
     operands mention
     exec:
         like npx
+    test t tst:
+        handler package_script
+        scripts test
+    start restart:
+        handler package_script
+        scripts start
+    install i ci:
+        also package_script if $
+        scripts install prepare
+    version:
+        also package_script if *
+        scripts version
     run run-script rum urn:
+        handler package_script
         database-drop if db:reset|db:drop|db-reset|db-drop
         prints-environment if env
     publish pub:
@@ -6803,13 +8096,26 @@ bun:
         prints-token if get *_auth*|*authtoken|*_password
     get:
         prints-token if *_auth*|*_password
+    access:
+        publish if public
+        publish if set status=public
     login:
         hides-input
     create init:
         makes-folders
-    add audit bin cache dedupe help i info install licenses link list logout outdated owner pack patch patch-commit \
-prune rebuild remove rm set unlink update version view whoami why:
+    add audit bin cache dedupe help info licenses link list logout outdated owner pack patch patch-commit \
+prune rebuild remove rm set unlink update view whoami why:
         # built in
+npm-run-all npm-run-all2 run-s run-p:
+    flags -[clnprs] --parallel --sequential
+    handler package_script
+    each-is-a-script
+turbo:
+    workspace -F --filter
+    dry-run --dry --dry-run
+    handler package_script
+    each-is-a-script
+    all-workspaces
 db:reset db:drop db-reset db-drop:
     database-drop
 publish:
@@ -6818,7 +8124,9 @@ make|gmake:
     flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
     joins -O
     takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
-    uses -f --file --makefile
+    recipe-file -f --file --makefile
+    usual-files GNUmakefile makefile Makefile
+    also make
     chdir -C --directory
     dry-run -[hnqtv] --dry-run --just-print --recon --question --touch --version
     operands mention
@@ -6826,7 +8134,10 @@ make|gmake:
 just:
     flags -[quv] --quiet --unsorted --verbose --yes --unstable
     takes --color --shell --shell-arg --set --group --tempdir
-    uses -f -E --justfile --dotenv-path --dotenv-filename
+    uses -E --dotenv-path --dotenv-filename
+    recipe-file -f --justfile
+    usual-files justfile Justfile .justfile
+    also just
     chdir -d --working-directory
     dry-run -[hlnsV] --dry-run --list --show --summary --dump --json --variables --groups --usage --version
     starts -c --command
@@ -7228,6 +8539,7 @@ symbolic-ref tag:
     apply:
         edits-files
     am cherry-pick commit merge pull:
+        takes -m -F --message --file
         commits
     add stage:
         also git_add
@@ -7240,7 +8552,8 @@ symbolic-ref tag:
     rev-parse:
         handler git_top if --show-toplevel
     ls-files:
-        handler git_others if -o|--others
+        handler constant if -o|--others
+        prints ./**/?*
     grep:
         like grep
         recursive
@@ -7263,7 +8576,7 @@ symbolic-ref tag:
         revisions
         hides-input if !-p|-u|-U|-L|-c|--cc|--patch*|--unified
     push send-pack:
-        neutral -[uqv] --set-upstream --quiet --verbose --progress --no-verify
+        neutral -[uqv] --set-upstream --quiet --verbose --progress
         flags -f -d --force --mirror --tags --all --delete --prune --atomic --follow-tags --porcelain
         takes -o --push-option --repo --receive-pack --exec --recurse-submodules
         dry-run -n --dry-run -h
@@ -7411,6 +8724,7 @@ gh glab:
     publish if release edit --draft=false
     publish if gist create|new -p|--public
     publish if repo edit --visibility=public
+    publish if repo create|new --public --push
     api:
         method -X --method
         body -f -F --field --raw-field
@@ -7522,6 +8836,8 @@ sops ansible-vault:
 vault|bao:
     like (admin)
     style one-dash
+    target -address
+    target-variables VAULT_ADDR
     dry-run -h -help
     prints-token if read|print|unwrap
     prints-token if kv get
@@ -7583,6 +8899,7 @@ sgdisk:
     harmless if -[bivpO]|--backup|--info|--verify|--print !-[AcdeghGlmnNorRstuUzZ]|--zap*|--delete|--*new|--clear|\
 --load-backup|--replicate|--typecode|--change-name|--*mbr*|--randomize-guids
 wipefs:
+    flags -[afq]
     dry-run -n --no-act
     operands device if -a|--all|-o|--offset
 lvremove vgremove pvremove lvreduce:
@@ -7651,11 +8968,11 @@ claude|claude-code:
     also hooks_off
     off-variables CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE
     hook-config if --bare|--safe-mode|--restricted
-    hook-config if --setting-sources !--setting-sources=user,project,local
-    hook-config if --settings=*disableallhooks*true*
+    hook-config if --setting-sources !--setting-sources=*project*
+    hook-config if --settings=*disableallhooks":true*|*disableallhooks":?true*
     hook-config if plugin|plugins disable|uninstall|remove
     hook-config if plugin|plugins marketplace remove|rm
-    cloud-delete if purge
+    cloud-delete if purge !-p|--print
     cloud-delete if project purge
     prints-token if setup-token
 
@@ -7666,6 +8983,10 @@ terraform|tofu|opentofu|tf|tflocal:
     dry-run -h -help -dry-run
     flags -json
     infra-apply if apply|destroy
+    target-variables TF_WORKSPACE AWS_PROFILE
+    target -chdir -var-file
+    changes-target if import|taint|untaint|force-unlock
+    changes-target if state mv|replace-provider
     cloud-delete if state push|rm|remove
     cloud-delete if workspace delete
     prints-token if state pull
@@ -7681,6 +9002,7 @@ terragrunt:
         operands name
 pulumi:
     like (admin)
+    target -s
     dry-run -h --preview-only
     harmless if config|plugin rm|remove|rm-all
     publish if up|update|watch
@@ -7742,6 +9064,7 @@ helm:
     target -n -f --namespace --kube-context --kubeconfig --kube-apiserver --values
     target-variables KUBECONFIG HELM_NAMESPACE HELM_KUBECONTEXT
     verb 1
+    aims-elsewhere  # at a cluster, which has a rule of its own
     also kubernetes
     current-context HELM_KUBECONTEXT if !--kube-context
     harmless if template|lint|show|inspect|search|repo|registry|dependency|dependencies|dep|package|pull|fetch|verify
@@ -7753,6 +9076,7 @@ helmfile:
     like (admin)
     target -e -f -n --environment --file --namespace --kube-context
     target-variables HELMFILE_ENVIRONMENT
+    aims-elsewhere
     also kubernetes
     harmless if template|lint|deps|repos|cache|version
 
@@ -7761,21 +9085,27 @@ helmfile:
 psql pgcli:
     like (sql-client)
     flags -[01aAbeEHlnqsStwWxXz] --csv
-    takes -[dFhpPRTUv] --dbname --host --port --username --set --variable
+    takes -[FpPRTUv] --port --username --set --variable
+    target -d -h --dbname --host
+    target-variables PGHOST PGDATABASE PGSERVICE
     query -c --command
     query-file -f --file
 mysql|mariadb mycli:
     like (sql-client)
-    takes -[DhPSu] --database --host --port --socket --user
+    takes -[PSu] --port --socket --user
+    target -D -h --database --host
+    target-variables MYSQL_HOST
     joins -p
     query -e --execute --init-command
 sqlcmd:
     like (sql-client)
-    takes -[dHPSUv]
+    takes -[HPUv]
+    target -d -S
     query -Q -q
+    query-file -i
 sqlite3|sqlite litecli duckdb:
     like (sql-client)
-    takes -init -newline -nullvalue -separator
+    takes -newline -nullvalue -separator
     database-file
 *sql mysqlsh sqlplus cqlsh clickhouse clickhouse-client cockroach trino mongo mongosh cypher-shell invoke-sqlcmd \
 beeline hive:
@@ -7785,9 +9115,12 @@ snow bq influx turso:
     like (sql-client)
 (sql-client):
     also sql
+    names-target
 redis-cli|valkey-cli|keydb-cli:
     flags -[23cex] --tls --insecure --raw --csv --json --scan
-    takes -[adhinprsu] --user --pass --pattern --cacert --cert --key
+    takes -[adinprs] --user --pass --pattern --cacert --cert --key
+    target -h -u
+    changes-target if set|del|unlink|hset|hdel|expire|rename|lpush|rpush|sadd|srem|zadd|zrem|incr|eval|shutdown
     also redis
     deletes-keys if del|unlink
     database-drop if flushall|flushdb
@@ -7803,23 +9136,30 @@ pg_resetwal:
 mysqladmin|mariadb-admin:
     database-drop if ... drop
 pg_restore:
-    takes -[dfFhIjLnNpPStTU]
+    takes -[fFIjLnNpPStTU]
+    target -d -h
+    changes-target
     dry-run -l --list
     database-drop if -c|--clean
 mongorestore mongoimport:
     dry-run --dryRun
+    changes-target
     database-drop if --drop
 rails|rake:
     dry-run -[DhnPTW] --dry-run --tasks --describe
     database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
     database-drop if ... db:schema:load*|db:structure:load
     database-drop if db:migrate ... version=0
+    like (migrations)
+    changes-target if ... db:migrate|db:rollback|db:seed|db:migrate:up|db:migrate:down|db:migrate:redo|db:prepare
     prints-token if credentials:show|credentials:fetch
     publish if release
     db dbconsole:
         like (sql-client)
 manage.py|django-admin:
-    dry-run -h --plan
+    like (migrations)
+    dry-run -h --plan --check
+    changes-target if migrate|loaddata
     database-drop if flush|reset_db|reset_schema
     database-drop if migrate * zero !--fake
     prints-token if diffsettings
@@ -7829,29 +9169,49 @@ manage.py|django-admin:
         code -c --command
         handler interpreter
 artisan:
+    like (migrations)
     dry-run -h --pretend
+    changes-target if migrate|migrate:rollback|db:seed
     database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
     prints-token if config:show app|database|services
 prisma drizzle-kit:
     like (sql-client)
     dry-run -h
+    like (migrations)
+    changes-target if migrate deploy|dev|resolve
+    changes-target if db push|seed|execute
+    changes-target if push|migrate $
+    query-file --file
     database-drop if migrate reset
     database-drop if ... push --accept-data-loss|--force-reset|--force
 alembic:
+    like (migrations)
     dry-run -h --sql
+    changes-target if upgrade|downgrade|stamp
     database-drop if downgrade base|*@base
 sequelize|sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm console:
+    like (migrations)
     dry-run --dump-sql
+    changes-target if db:migrate|db:migrate:undo|db:seed*|migration:run|migration:revert|migration:up|*:migrate
     database-drop if db:drop|db:migrate:undo:all|db:seed:undo:all|schema:drop|schema:fresh|migration:fresh
     database-drop if doctrine:*:drop|d:d:d|doctrine:fixtures:load !--append
 knex:
+    like (migrations)
+    changes-target if migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run
     database-drop if migrate:rollback --all
 flyway liquibase:
+    style one-dash
+    target -url -environment
+    changes-target if ... migrate|update|undo|repair|rollback*
     database-drop if ... clean|dropall|drop-all
 diesel sqlx:
     database-drop if database|db drop|reset
 dbmate goose migrate:
     style one-dash
+    like (migrations)
+    names-target
+    target -database
+    changes-target if ... up|down|migrate|rollback
     harmless if new|create
     database-drop if ... drop|reset
     database-drop if ... down -all
@@ -7866,6 +9226,8 @@ db2:
 atlas:
     like (admin)
     database-drop if ... reset|clean|drop
+(migrations):
+    target-variables DATABASE_URL DB_HOST PGHOST RAILS_ENV APP_ENV DJANGO_SETTINGS_MODULE
 drush sqlite-utils:
     database-drop if sql-drop|sql:drop|sql:create|site:install|si|drop-table
 
@@ -7876,7 +9238,17 @@ aws|aws2|aws-cli|awslocal:
     takes --profile --region --output --query
     query --query-string --sql
     dry-run --dryrun --generate-cli-skeleton
+    target-variables AWS_PROFILE AWS_DEFAULT_PROFILE AWS_VAULT
     verb 2
+    aims-elsewhere if configure|sts|sso  # at this machine
+    aims-elsewhere if eks update-kubeconfig
+    aims-elsewhere if * start-query|start-query-execution|start-live-tail|start-session
+    aims-elsewhere if s3 cp|sync s3:* * $ !--delete
+    changes-target if s3 cp|sync|mv ... * s3:*
+    changes-target if * reboot-*|send-*|register-*|associate-*|disassociate-*|detach-*|authorize-*|revoke-*|change-*
+    publish if --acl=public-read*
+    publish if * delete-public-access-block
+    publish if * modify-*-attribute --values-to-add|--group-names=all
     harmless if ... help $
     harmless if * delete-tags|remove-tags*|delete-*-tagging|list-*-credentials|get-change-token|flush-*-cache
     harmless if apigateway get-api-key !--include-value
@@ -7893,6 +9265,7 @@ aws|aws2|aws-cli|awslocal:
     prints-token if * create-presigned-notebook-url|create-provisioning-profile|transfer-domain-to-*
     prints-token if acm export-certificate
     prints-token if s3api create-session
+    prints-token if s3 cp *.env|*.env.*|*.pem|*.key|*.tfstate [-]
     prints-token if appsync list-api-keys
     prints-token if apigateway --include-values
     prints-token if ssm get-parameter* --with-decryption
@@ -7900,6 +9273,8 @@ aws|aws2|aws-cli|awslocal:
 az:
     like (admin)
     dry-run -h --dryrun
+    takes -n -o --name --output
+    target -g
     method -m --method
     verb last
     elsewhere
@@ -7913,6 +9288,7 @@ az:
     cloud-delete if storage blob sync !--delete-destination=false
     publish if webapp|functionapp|containerapp up|deploy
     publish if ... deployment source config-zip
+    publish if --public-access=blob|container
     prints-token if keyvault|containerapp ... secret show|download
     prints-token if ... keys|admin-key|query-key|shared-key|appsettings|connection-string|secrets list|show|renew
     prints-token if ... credential reset|renew|generate
@@ -7930,6 +9306,8 @@ gcloud:
     like (admin)
     dry-run -h
     takes --project --zone
+    target-variables CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME
+    publish if ... add-iam-policy-binding --member=allusers|allauthenticatedusers
     groups run deploy logs deploy-* restore-* *-run *-restore *-search *-checks *-keys \
     *-configs *-associations *-requests *-add-ons
     shell --command
@@ -7949,6 +9327,7 @@ gcloud:
 gsutil:
     like (admin)
     cloud-delete if rsync -d !-n
+    publish if iam|acl ch|set ... allusers*|public-read*
     prints-token if hmac create
 s3cmd azcopy mc b2:
     like (admin)
@@ -7965,7 +9344,8 @@ rclone:
 heroku:
     like (admin)
     dry-run -h
-    takes -a --app
+    target -a -r --app --remote
+    target-variables HEROKU_APP
     query -c --command
     prints-token if auth:token|config|config:get|ci:config|*:credentials:url|redis:credentials
     prints-token if authorizations:create|authorizations:info|authorizations:rotate
@@ -7976,6 +9356,7 @@ heroku:
         elsewhere
 fly|flyctl:
     like (deployer)
+    target -a -c --config
     harmless if deploy --build-only !--push
     prints-token if auth token
     ssh:
@@ -8023,6 +9404,7 @@ serverless|sls cdk cdktf sam eb kamal sst copilot convex:
     like (deployer)
 (deployer):
     like (admin)
+    target -e -s -P
     dry-run -h
     publish if deploy|publish
 cf:
@@ -8066,7 +9448,13 @@ remove-gc* remove-vm*:
 
 # ---- Releases
 
-jsr lerna changeset flit maturin vsce ovsx:
+lerna:
+    workspace --scope
+    publish if publish
+    run:
+        handler package_script
+        all-workspaces
+jsr changeset flit maturin vsce ovsx:
     dry-run --dry-run
     publish if publish
 twine setup.py:
@@ -8104,6 +9492,7 @@ chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsu
 prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
     dry-run --dry-run
     also administer
+    read-by-verb
     cloud-delete if --delete|--purge|--remove|--destroy
     prints-token if ... token|tokens create|issue
 
@@ -8123,7 +9512,12 @@ READING_VERBS = """list ls get describe show view status info inspect read cat d
 filter plan wait size print search logs version query scan head lookup validate check"""
 OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec install upgrade apply close ready review \
 clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke \
-reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify"""
+reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify \
+scale write migrate import promote reboot unset"""
+LOCAL_VERBS = "download export generate clone checkout ssh"  # these change nothing at the other end
+TARGET_OPTIONS = """--profile --project --project-id --project-ref --env --environment --stage --stack --app --host \
+--hostname --inventory --subscription --resource-group --cluster --account --configuration --workspace --org --url \
+--uri --database --dbname --db --database-url --db-url --settings --address --server --bootstrap-server --target"""
 REVEALING_VERBS = "get show list create generate print export"
 SECRET_NOUNS = """-token -password -secret-value -credential -credentials -connection-string -connection-strings \
 -access-key -api-key -key-string generate-sas"""
@@ -8150,6 +9544,32 @@ CALLS = {
     "copy": "shutil.copy shutil.copy2 copytree copyfile copyfilesync cpsync fileutils.cp fileutils.cp_r",
     "http-delete": "requests.delete httpx.delete axios.delete",
 }
+# These names are too common to mean anything in a program that lacks the word beside them.
+NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
+PATH_MODULES = "os path pathlib Path glob process File Dir Pathname Deno"
+# What a function makes of the strings that it is given, alone or in one of those modules.
+PATH_FUNCTIONS = {
+    "same": "str string split strip expanduser expandvars absolute sorted list tostring to_s",
+    "join": "path purepath pathname join joinpath resolve abspath realpath normpath normalize expand_path glob iglob",
+    "below": "iterdir",
+    "deep": "rglob",
+    "folder": "dirname parent",
+    "home": "home homedir",
+    "here": "cwd getcwd pwd",
+}
+SCRIPT_ENDINGS = {
+    ".sh": "sh",
+    ".bash": "sh",
+    ".zsh": "sh",
+    ".ps1": "pwsh",
+    ".py": "python",
+    ".rb": "ruby",
+    ".pl": "perl",
+}
+SCRIPT_ENDINGS |= {".php": "php", **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), "node")}
+QUERY_FILE_ENDINGS = (".sql", ".cql", ".js")
+SHELL_ESCAPES = ("\\!", ".shell", ".system")
+FILE_ESCAPES = ("\\i", "\\ir", "\\include", ".read", "source", "\\.")
 
 
 def start() -> int:

@@ -18,7 +18,7 @@ from tests.support import TOPICS, load, rows, rules_of, shared_repo, tool_for
 guard = load("guard")
 LINES = guard.CATALOGUE.split("\n")
 EXAMPLES = [(command, tool_for(path), rules) for path in TOPICS for command, rules in rows(path.read_text("utf-8"))]
-SCENES = [f"tests.test_{name}" for name in ("policy.Rules", "modes", "hooks_in_git", "stakes_git")]
+SCENES = [f"tests.test_{name}" for name in ("policy.Rules", "modes", "hooks_in_git", "stakes_git", "starts", "tasks")]
 
 
 def use_catalogue(lines):

@@ -24,6 +24,7 @@ RULES = [
     {"id": "profile", "action": "ask", "command": "aws --profile live*"},
     {"id": "sweep", "action": "ask", "command": "rm -rf", "except": "rm -rf dist|/srv/*|schema/*"},
     {"id": "kube-production", "except": "kubectl get|logs ..."},
+    {"id": "infra-apply", "except": ["terraform -chdir=dev/* apply", "tofu destroy -target=a ..."]},
 ]
 TABLE = r"""
 [live]
@@ -56,6 +57,7 @@ cp a ~/notes/b
 git restore schema/1.sql
 [plans]
 cat ideas/next.md
+kubectl apply -f ideas/next.md
 head ideas/*
 cp -r ideas /tmp/a
 grep -r Next .
@@ -67,6 +69,9 @@ git push origin topic/a:main
 git push origin topic/$name
 git push --delete origin topic/a
 git push --tags origin topic/a
+git push --no-verify origin topic/a
+git -C ../other push origin topic/a
+git -c remote.origin.url=x push origin topic/a
 git push --new-option origin topic/a
 [git-force-push]
 git push -f origin topic/a
@@ -77,6 +82,9 @@ rm -rf /srv/cache/../data
 [cloud-delete]
 acme wipe
 aws s3 rb s3://a
+[infra-apply]
+terraform -chdir=dev/../live apply
+terraform -chdir=dev/$name apply
 [no-grep]
 egrep a README
 [profile]
@@ -94,6 +102,7 @@ aws --profile dev s3 ls
 kubectl -n prod get pods
 kubectl logs web --namespace=prod
 rm -r dist
+terraform -chdir=dev/a apply
 ping erplively; ls # erplive
 sudo git commit -m erplive
 git commit -m "$(cat <<'END'⏎Describe erplive⏎END⏎)"
@@ -114,7 +123,7 @@ class Rules(TableTest):
             ("mcp__erp__run", {"steps": [{"on": "ERPLIVE"}]}, "live"),
             ("WebFetch", {"url": "https://erp-live.example.com"}, "live"),
             ("Write", {"file_path": "schema/2.sql", "content": ""}, "schema"),
-            ("mcp__hub__push_files", {"files": [{"path": "schema/2.sql"}]}, "schema"),
+            ("mcp__hub__write_files", {"files": [{"path": "schema/2.sql"}]}, "schema"),
             ("Read", {"file_path": "ideas/next.md"}, "plans"),
             ("Bash", {"command": "rg erplive", "description": "Look for erplive"}, None),
         ):

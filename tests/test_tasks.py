@@ -1,0 +1,211 @@
+"""Package scripts, and the targets of make and just."""
+
+import json
+
+from tests.support import SceneTest
+
+
+def package(name="shop", workspaces=(), **scripts):
+    return json.dumps({"name": name, "workspaces": workspaces, "scripts": scripts})
+
+
+MAKEFILE = """\
+include mk/*.mk
+TOOL ?= terraform
+OUT := dist
+ROOT := $(shell pwd)
+export AWS_PROFILE = $(STAGE)
+define release
+\t@npm $(1)
+endef
+
+all: plan  # terraform destroy
+plan:
+\t$(TOOL) plan
+\t@echo "terraform destroy"
+destroy: plan
+\t-@cd infra && \\
+\t  ${TOOL} $@ -auto-approve
+again: ; $(MAKE) destroy
+clean:
+\trm -rf $(ROOT)/$(OUT) $(UNSET)/*
+ship:
+ifeq ($(CONFIRM),yes)
+\t$(call release,publish)
+else
+\techo no
+endif
+guarded:
+ifeq ($(shell probe),yes)
+\tterraform destroy
+endif
+tool-%:
+\tterraform $*
+scale:
+\taws ecs update-service
+live: STAGE = prod
+live: scale
+each:
+\t$(foreach one,plan apply,terraform $(one);)
+loop: loop
+\t$(MAKE) loop
+"""
+JUSTFILE = """\
+import 'more.just'
+tool := "terra" + "form"
+alias d := destroy
+
+# terraform destroy
+default: (run "plan")
+
+run verb="plan" *rest:
+    {{tool}} {{ verb }} {{rest}}
+
+destroy: (run "destroy")
+
+[confirm]
+careful:
+    @terraform destroy
+
+tidy:
+    #!/usr/bin/env python3
+    import os
+    os.system("npm publish")
+"""
+
+
+class Packages(SceneTest):
+    def test_scripts(self):
+        scripts = {"ship": "npm run release", "release": "npm", "prerelease": "ls", "postseed": "dropdb a"}
+        scripts |= {"seed": "ls", "test": "git push", "start": "dropdb a", "stop": "dropdb a", "loop": "pnpm loop"}
+        scripts |= {"prepare": "git push", "postversion": "git push", "db:reset": "ls", "reboot": "ls"}
+        self.repo.write({"package.json": package(**scripts)})
+        self.expect("""
+            [publish]
+            npm run release -- publish
+            pnpm release publish
+            pnpm run release publish
+            yarn release publish
+            [database-drop]
+            cd lib && npm run-script seed
+            bun seed
+            bun run seed
+            yarn run seed
+            node --run seed
+            npm start
+            npm stop
+            run-s ship see*
+            [git-push]
+            npm t
+            npm ci
+            npm version patch
+            [pass]
+            npm run ship
+            pnpm loop
+            pnpm reboot
+            npm run absent
+            npm install left-pad
+            docker exec web npm run seed
+        """)
+        self.assertIn("package.json's `test` runs `git push`.", self.reason("npm test"))
+
+    def test_workspaces(self):
+        self.repo.write(
+            {"package.json": package(workspaces=["apps/*"]), "apps/web/package.json": package("web", go="ls")}
+        )
+        self.repo.write({"apps/db/package.json": package("@shop/db", go="dropdb a")})
+        table = """
+            [database-drop]
+            npm run go -w apps/db
+            npm run go --workspaces
+            npm --prefix apps/db run go
+            pnpm -F db go
+            pnpm --filter './apps/*' run go
+            pnpm -r go
+            pnpm recursive run go
+            yarn workspace @shop/db go
+            yarn workspaces run go
+            yarn workspaces foreach -A run go
+            bun --filter '*' go
+            turbo run go
+            lerna run go
+            [pass]
+            npm run go
+            pnpm --filter web go
+            yarn workspace web go
+            turbo run go --filter=web
+            turbo run go --dry
+            lerna run go --scope web
+        """
+        self.expect(table)
+        self.repo.write({"package.json": package(), "pnpm-workspace.yaml": "packages:\r\n  - 'apps/**' # all\r\n"})
+        self.expect(table)
+
+    def test_only_the_entry_is_compared(self):
+        self.repo.stage({"package.json": package(old="rm -rf ideas", edited="ls", test="dropdb a")})
+        self.repo.write({"package.json": package(old="rm -rf ideas", edited="rm -rf ideas", test="dropdb a")})
+        self.expect("[pass]\nnpm run old\nnpm test\n[delete-unsaved]\nnpm run edited")
+
+
+class Make(SceneTest):
+    def setUp(self):
+        super().setUp()
+        self.repo.write({"Makefile": MAKEFILE, "mk/db.mk": "reset:\n\tdropdb a\ntest: reset\n.DEFAULT_GOAL := all"})
+
+    def test_targets(self):
+        self.expect("""
+            [pass]
+            make
+            make -j4 plan clean loop absent
+            make -n destroy
+            make destroy TOOL=echo
+            make ship
+            make tool-plan
+            make scale
+            make -C lib destroy
+            [infra-apply]
+            make destroy
+            make again
+            make tool-apply
+            make each
+            cd lib && make -f ../Makefile destroy
+            [publish]
+            make ship CONFIRM=yes
+            CONFIRM=yes make ship
+            [production-change]
+            make live
+            [database-drop]
+            make test
+            [delete-unsaved]
+            make clean OUT=ideas
+        """)
+        self.assertIn("Makefile:15's `destroy` runs `terraform destroy -auto-approve`.", self.reason("make destroy"))
+        self.assertEqual([self.repo.judge(f"make {goal}").decision for goal in ("destroy", "guarded")], ["deny", "ask"])
+
+    def test_a_reviewed_test_may_reset_its_database(self):
+        self.repo.git("add", "Makefile", "mk")
+        self.repo.git("commit", "-qm", "Add targets")
+        self.expect("[pass]\nmake test\n[database-drop]\nmake reset\n[delete-unsaved]\nmake clean OUT=ideas")
+
+
+class Just(SceneTest):
+    def test_recipes(self):
+        self.repo.write({"justfile": JUSTFILE, "more.just": "reset:\n  dropdb a\n", "other": "a:\n  npm publish\n"})
+        self.expect("""
+            [pass]
+            just
+            just run
+            just run show apply
+            just --dry-run destroy
+            just tool=echo destroy
+            [infra-apply]
+            just run apply
+            just d
+            cd lib && just default destroy
+            [database-drop]
+            just reset
+            [publish]
+            just tidy
+            just -f other
+        """)
+        self.assertEqual([self.repo.judge(f"just {name}").decision for name in ("destroy", "careful")], ["deny", "ask"])
