@@ -6,9 +6,9 @@ As a hook it never blocks and never prints; doctor.py tells whether it can write
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import _json
 import json
 import os
-import re
 import sys
 import time
 
@@ -17,7 +17,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
@@ -84,6 +84,35 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
+class JsonOptions:
+    """Those of json.loads."""
+
+    strict = True
+    object_hook = None
+    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def from_json(text: str, options: JsonOptions | None = None) -> Any:
+    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
+    text = text.removeprefix("\ufeff").strip(" \t\r\n")
+    try:
+        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
+    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
+        end = -1
+    if end != len(text):
+        raise ValueError("not JSON")
+    return value
+
+
+def to_json(value: object) -> str:
+    """json.dumps, of objects, strings and numbers."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
+    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
+
+
 def pseudonym(session: object) -> str:
     """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
     number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
@@ -121,7 +150,7 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policy)}
-    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
+    line, key_text = to_json(record).encode(), to_json(key).encode()
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
         rotate(folder, name)
@@ -199,6 +228,8 @@ def write_line(path: str, line: bytes) -> None:
 
 def expire_logs(folder: str, days: float) -> None:
     """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
+    import re
+
     give_up = time.monotonic() + 0.3
     for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
         if time.monotonic() > give_up:
@@ -213,6 +244,8 @@ def expire_logs(folder: str, days: float) -> None:
 
 def has_expired(path: str, days: float) -> bool:
     """A log lasts for today's retention, and for the longest that one of its lines was written under."""
+    import re
+
     age = (time.time() - os.lstat(path).st_mtime) / 86_400
     if age <= days or os.path.islink(path):
         return False
@@ -234,7 +267,7 @@ def has_expired(path: str, days: float) -> bool:
 
 def run_hook() -> NoReturn:
     try:
-        event = json.loads(sys.stdin.buffer.read().decode(errors="replace"))
+        event = from_json(sys.stdin.buffer.read().decode(errors="replace"))
         call, tool = event["tool_use_id"], event.get("tool_name")
         if call and isinstance(call, str):
             name = "PostToolUseFailure" if event.get("hook_event_name") == "PostToolUseFailure" else "PostToolUse"
@@ -304,7 +337,7 @@ def records(files: Iterable[str], unreadable: list[str]) -> Iterator[Json]:
 
 def parse_line(line: str) -> Json:
     try:
-        record: Json = json.loads(line)
+        record: Json = from_json(line)
         has_day = record["time"][:10].replace("-", "").isdecimal() and record["event"] in EVENTS
         has_outcomes = all(isinstance(outcome, str) for outcome in record.get("rules", {}).values())
         return record if has_day and has_outcomes and 0 <= record.get("ms", 0) < 1e9 else {}
@@ -313,7 +346,7 @@ def parse_line(line: str) -> Json:
 
 
 def identity(record: Json) -> str:
-    return str(record.get("tool_use_id") or record.get("id") or json.dumps(record, sort_keys=True))
+    return str(record.get("tool_use_id") or record.get("id") or sorted(record.items()))
 
 
 # ======================================================================================================================

@@ -28,12 +28,11 @@ import gc
 
 gc.disable()  # a hook makes no garbage before it exits, and looking for some would take a twentieth of the call
 
+import _json
 import functools
 import itertools
-import json
 import os
 import posixpath
-import re
 import sys
 import time
 
@@ -43,6 +42,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
+    import re
     from argparse import ArgumentParser, Namespace
     from collections.abc import Callable, Container, Iterable, Iterator, Sequence
     from typing import Any, Final, NoReturn
@@ -77,7 +77,16 @@ MAX_SCRIPT_COMMANDS = 5000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
-regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
+IGNORE_CASE = 2  # the flags of `re`
+MULTILINE = 8
+
+
+@functools.cache
+def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Importing `re` takes a quarter of a call, so an ordinary command is judged without it."""
+    import re
+
+    return re.compile(pattern, flags)
 
 
 class GuardError(Exception):
@@ -393,13 +402,15 @@ class Search:
 
     def __init__(self, patterns: list[str], *, ignore_case: bool = False) -> None:
         self.patterns = patterns  # in Python's syntax
-        self.flags = re.MULTILINE | (re.IGNORECASE if ignore_case else 0)
+        self.flags = MULTILINE | (IGNORE_CASE if ignore_case else 0)
         self.wanted: list[str] = []  # globs for a file's name
         self.unwanted: list[str] = []
         self.skips: Container[str] = ()  # hidden, ignored
 
     def hits(self, text: str) -> bool:
         """A pattern that Python can't read counts as a hit."""
+        import re
+
         try:
             return bool(text) and any(re.search(pattern, text, self.flags) for pattern in self.patterns)
         except (re.error, OverflowError):
@@ -420,6 +431,11 @@ class Search:
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def escaped(text: str) -> str:
+    """The regex that matches just this text."""
+    return "".join(f"\\{char}" if char in r".^$*+?{}[]\|()" else char for char in text)
 
 
 def has_any(text: str, chars: str) -> bool:
@@ -446,12 +462,31 @@ def wildcard(pattern: str, text: str) -> bool:
     """The one matcher of globs. Most need no regex."""
     if pattern == text or not is_wild(pattern):
         return pattern == text
-    start, _, end = pattern.partition("*")
-    if not is_wild(start + end):
-        return text.startswith(start) and text.endswith(end, len(start))
+    if not has_any(pattern, "?["):
+        return has_pieces(text, pattern.split("*"))
+    if not may_match(pattern, text):
+        return False
     import fnmatch
 
     return fnmatch.fnmatchcase(text, pattern)
+
+
+def has_pieces(text: str, pieces: list[str]) -> bool:
+    """Whether the text is these pieces, with anything between them."""
+    at = len(pieces[0])
+    if not text.startswith(pieces[0]):
+        return False
+    for piece in pieces[1:-1]:
+        at = text.find(piece, at)
+        if at < 0:
+            return False
+        at += len(piece)
+    return text.endswith(pieces[-1], at)
+
+
+def may_match(pattern: str, text: str) -> bool:
+    """A quick first test, of what stands before any bracket."""
+    return has_pieces(text, (pattern.partition("[")[0].replace("?", "*") + "*").split("*"))
 
 
 def either(patterns: str, text: str) -> bool:
@@ -513,7 +548,7 @@ def run_hook() -> NoReturn:
         record: Json = {"decision": verdict.decision, "rules": {hit.rule.id: hit.outcome for hit in verdict.hits}}
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
         if reply := answer(verdict):
-            print(json.dumps(reply), flush=True)
+            print(to_json(reply), flush=True)
     except BaseException as error:
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
         record = {"decision": "error", "error": type(error).__name__}
@@ -543,8 +578,8 @@ def read_event() -> Json:
     if len(data) > MAX_EVENT_BYTES:
         raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
     try:
-        event = json.loads(data)
-    except (ValueError, RecursionError):
+        event = from_json(data.decode())
+    except ValueError:
         event = None
     if not isinstance(event, dict):
         raise GuardError("the event is not a JSON object in UTF-8")
@@ -1081,13 +1116,19 @@ def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
     note_queries(trace, trace.call, queries)
     if not NO_LOSS.isdisjoint([*nouns[-1:], *verb_parts(trace.tool)[:3]]) or all_fields[0].get("dryrun") is True:
         return
-    for rule in (rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]):
-        if rule != "cloud-delete" or not is_on_local_files(trace, all_fields[0]):
-            trace.add(Harm(trace.call, rule, f"{trace.tool} would {' '.join([verb, *nouns])}."))
-    if verb == "push" and all_fields[0].get("force") is True:
-        trace.add(Harm(trace.call, "git-force-push"))
-    if any(map(changes_data, queries)) if queries else verb not in ("", *READING_VERBS.split()):
+    for rule in rules_for_verb(trace, verb, all_fields[0]):
+        trace.add(Harm(trace.call, rule, f"{trace.tool} would {' '.join([verb, *nouns])}."))
+    changes = any(map(changes_data, queries)) if queries else verb not in ("", *READING_VERBS.split())
+    if changes:
         trace.add(Aim(trace.call, "production-change", [trace.tool, *fields_among(all_fields, TARGET_FIELDS)]))
+
+
+def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
+    if verb == "push" and fields.get("force") is True:
+        return ["git-force-push"]
+    if verb in TOOL_VERBS["cloud-delete"] and is_on_local_files(trace, fields):
+        return []  # the files themselves are judged
+    return [rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]]
 
 
 def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
@@ -1170,8 +1211,8 @@ ASKING = {
     " `psql -c 'select count(*) from jobs'`.",
     "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
     " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
-    "production-change": "This changes production. Show the user what would change, or try it on another environment, as"
-    " in `aws --profile staging ecs update-service`.",
+    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
+    " as in `aws --profile staging ecs update-service`.",
     "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
     " `npm publish --dry-run`.",
     "download-run": "This runs code that nobody has read. Show it to the user first, as in"
@@ -1587,7 +1628,7 @@ class Rule:
 
     def text_hits(self, pattern: str, trace: Trace) -> list[Command]:
         """Where a command is exempt, so is the call's description of it."""
-        search = regex(pattern, re.IGNORECASE).search
+        search = regex(pattern, IGNORE_CASE).search
         found = [(command, text) for command, text in trace.texts if text and search(text)]
         if any(self.exempts(command) for command, _ in found):
             return [command for command, text in found if text != trace.given.get("description")]
@@ -1772,16 +1813,26 @@ def load_policy(path: str = POLICY_FILE) -> Json:
         raise PolicyError(f"{path}: {error}") from None
 
 
-def parse_policy(data: bytes) -> Json:
+def policy_in(data: bytes) -> object:
+    """Only the whole json package says where a fault is, and reads what Windows saves as Unicode."""
+    options = JsonOptions()
+    options.object_pairs_hook = note_repeats
     try:
-        given = json.loads(data, object_pairs_hook=note_repeats)
+        return from_json(data.decode(), options)
+    except ValueError:
+        import json
+    try:
+        return json.loads(data, object_pairs_hook=note_repeats)
     except json.JSONDecodeError as error:
         raise PolicyError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
     except UnicodeDecodeError as error:
         raise PolicyError(f"byte {error.start}: not UTF-8; save the file as UTF-8") from None
     except (RecursionError, ValueError):
         raise PolicyError("too deeply nested, or a number is too long") from None
-    policy: Json = conform(given, POLICY_SHAPE, "")
+
+
+def parse_policy(data: bytes) -> Json:
+    policy: Json = conform(policy_in(data), POLICY_SHAPE, "")
     for index, entry in enumerate(policy.get("context", ())):
         if ("text" in entry) == ("file" in entry):
             raise PolicyError(f'context[{index}]: needs "text" or "file", and not both')
@@ -1834,7 +1885,7 @@ def conform(value: Any, shape: Any, place: str) -> Any:
     if isinstance(shape, list):
         return conform_list(value, shape[0], place)
     if isinstance(shape, tuple) and value not in shape:
-        raise PolicyError(f"{place}: {json.dumps(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
+        raise PolicyError(f"{place}: {to_json(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
     if isinstance(shape, str) and (wanted := fault_in(value, shape)):
         raise PolicyError(f"{place}: must be {wanted}")
     return value
@@ -1873,10 +1924,10 @@ def conform_object(value: Any, shape: Json, place: str) -> Json:
 def require_keys(value: Json, shape: Json, place: str) -> None:
     keys = [key.rstrip("!") for key in shape]
     if REPEATED in value:
-        raise PolicyError(f"{place}: duplicate key {json.dumps(value[REPEATED])}")
+        raise PolicyError(f"{place}: duplicate key {to_json(value[REPEATED])}")
     for key in value:
         if key not in keys and "*" not in keys:
-            raise PolicyError(f"{place}: unknown key {json.dumps(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
+            raise PolicyError(f"{place}: unknown key {to_json(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
     for key in keys:
         if f"{key}!" in shape and key not in value:
             raise PolicyError(f'{place}: needs "{key}"')
@@ -1915,10 +1966,12 @@ def fault_in_pattern(text: str) -> str:
 
 
 def fault_in_regex(text: str) -> str:
+    import re
+
     if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
         return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
     try:
-        regex(text, re.IGNORECASE)
+        regex(text, IGNORE_CASE)
     except (re.error, OverflowError, RecursionError) as error:
         return f"a regular expression: {error}"
     return ""
@@ -2299,7 +2352,7 @@ class World(Disk):
 
     def approved(self, rule: str) -> bool:
         try:
-            return bool(time.time() < json.loads(read_text(approval_file(rule)))["until"])
+            return bool(time.time() < from_json(read_text(approval_file(rule)))["until"])
         except (ValueError, KeyError, TypeError):
             return False
 
@@ -2583,8 +2636,7 @@ class Checkout:
 
     def changed(self, index: str) -> list[str]:
         """The files that differ from the index, with those that git was told to take for unchanged."""
-        entries = regex("\0([^H]) ([^\0]+)").findall(index)
-        letters = {f"{self.top}/{name}": letter for letter, name in entries}
+        letters = {f"{self.top}/{entry[2:]}": entry[0] for entry in index.split("\0")[1:-1] if entry[0] != "H"}
         there = (path for path in letters if self.world.exists(path) and not self.world.is_real_folder(path))
         return [path for path in there if letters[path] in "CMm" or self.differs(path)]
 
@@ -2776,17 +2828,26 @@ def folder_ends(path: str) -> list[int]:
 
 # ---- Shell
 
-BLANKS = r"(?:[ \t\r]+|\\\n)*(?:#[^\n]*)?"
-NEXT_TOKEN = r";;&?|;&|&&|&>|\|[|&]?|[;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
+DIGITS = "0123456789"
+NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
 BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
-PLAIN_WORDS = r"(?: +[\w./:=@,+-]+(?![^ \n;|&)])){0,100}"
-BARE_TEXT = r"""[^ \t\r\n|&;()<>'"\\$`]*"""
-REDIRECTION = r"(?:\d+|\{\w+\})?(?:<<<|<<-?|<>|[<>]&|>>|>\||[<>](?!\())|&>>?"
+WORD_ENDS = " \t\r\n|&;()<>"
+BARE_ENDS = WORD_ENDS + "'\"\\$`"
+PLAIN_ENDS = BARE_ENDS[1:] + "~*?[{#"
+PART_ENDS = "'\"\\$`()[]}"
+OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
+REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
+EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
 PREFIX = r"time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +(?:[{(]|while )))?"
 DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
 OPENERS = names("( { [[ if while until for select case function")
 CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
+
+
+@functools.cache
+def all_as_first(chars: str) -> dict[int, int]:
+    return str.maketrans(chars, chars[0] * len(chars))
 
 
 class Reader:
@@ -2797,6 +2858,7 @@ class Reader:
         self.at = 0
         self.depth = depth
         self.steps = 0
+        self.marked: dict[str, str] = {}  # for a set of characters, the text with each of them as the first
         self.counted = 0  # up to here, lines are counted
         self.lines = 0  # 0 where the text is no file
 
@@ -2809,15 +2871,38 @@ class Reader:
     def peek(self, length: int = 1) -> str:
         return self.text[self.at : self.at + length]
 
-    def take(self, pattern: str) -> str:
+    def take_to(self, end: int) -> str:
         self.steps += 1
         if self.steps > MAX_STEPS:
             self.fail(f"more than {MAX_STEPS:,} words, quotes and operators")
+        text = self.text[self.at : end]
+        self.at = end
+        return text
+
+    def take(self, pattern: str) -> str:
         match = regex(pattern).match(self.text, self.at)
-        if not match:
+        return self.take_to(match.end()) if match else ""
+
+    def next_of(self, chars: str) -> int:
+        """Where the next of these characters stands, or the end."""
+        if chars not in self.marked:
+            self.marked[chars] = self.text.translate(all_as_first(chars)) + chars[0]
+        return self.marked[chars].find(chars[0], self.at)
+
+    def take_until(self, chars: str) -> str:
+        return self.take_to(self.next_of(chars))
+
+    def take_while(self, chars: str) -> str:
+        end = self.at
+        while end < len(self.text) and self.text[end] in chars:
+            end += 1
+        return self.take_to(end)
+
+    def upcoming(self, literals: tuple[str, ...]) -> str:
+        """The first of these that comes next, if one does."""
+        if not self.text.startswith(literals, self.at):
             return ""
-        self.at = match.end()
-        return match[0]
+        return next(literal for literal in literals if self.text.startswith(literal, self.at))
 
     def skip(self, literal: str) -> bool:
         found = self.text.startswith(literal, self.at)
@@ -2859,11 +2944,21 @@ class ShellReader(Reader):
     def token(self) -> str:
         """The operator or reserved word that comes next, if one does. Only blanks and a comment are consumed."""
         if self.at != self.token_at:
-            if self.peek() in BLANK_STARTS:
-                self.take(BLANKS)
-            self.token_at, self.next_token = self.at, self.take(NEXT_TOKEN)
-            self.at = self.token_at
+            self.skip_blanks()
+            self.token_at = self.at
+            self.next_token = (
+                self.upcoming(OPERATORS) or self.text[self.at : min(self.next_of(WORD_ENDS), self.at + 20)]
+            )
         return self.next_token
+
+    def skip_blanks(self) -> None:
+        """And a comment."""
+        if self.peek() not in BLANK_STARTS:
+            return
+        while self.take_while(" \t\r") or self.skip("\\\n"):
+            pass
+        if self.peek() == "#":
+            self.take_until("\n")
 
     def token_after_newlines(self) -> str:
         while (token := self.token()) == "\n":
@@ -3015,8 +3110,7 @@ class ShellReader(Reader):
 
     def part_of_command(self, program: str) -> Node | None:
         """A redirection, an assignment or a word."""
-        if self.peek() in BLANK_STARTS:
-            self.take(BLANKS)
+        self.skip_blanks()
         char = self.peek()
         if char in "\n;|)":
             return None
@@ -3030,8 +3124,16 @@ class ShellReader(Reader):
 
     def plain_words(self) -> list[Node]:
         """Most words are plain, and are taken in one step."""
-        plain = self.take(PLAIN_WORDS).split()
+        if self.peek() != " ":
+            return []
+        end = self.next_of(PLAIN_ENDS)
+        text = self.text[self.at : end]
+        if self.text[end : end + 1] not in "\n;|&)":  # the last word goes on
+            text = text.rpartition(" ")[0]
+        self.at += len(text.rstrip(" "))
+        plain = list(filter(None, text.split(" ")))
         self.steps += len(plain)
+        self.take_to(self.at)
         return [Node("plain", text) for text in plain]
 
     def finished(self, command: Node) -> Node:
@@ -3043,7 +3145,7 @@ class ShellReader(Reader):
         return command
 
     def redirect(self) -> Node | None:
-        operator = self.take(REDIRECTION)
+        operator = self.redirection()
         if not operator:
             return None
         node = Node("redirect", operator, [self.required_word()])
@@ -3053,6 +3155,17 @@ class ShellReader(Reader):
             self.heredocs.append((node, delimiter, delimiter != typed))
             node.kids = [Node("plain")]
         return node
+
+    def redirection(self) -> str:
+        """The operator, after the number or `{name}` of its stream."""
+        start = self.at
+        stream = self.take(r"\{\w+\}") if self.peek() == "{" else self.take_while(DIGITS)
+        operator = self.upcoming(REDIRECTIONS)
+        if not operator or self.peek(2) in ("<(", ">(") or (stream and operator[0] == "&"):
+            self.at = start
+            return ""
+        self.at += len(operator)
+        return stream + operator
 
     def read_heredocs(self) -> None:
         for node, delimiter, quoted in self.heredocs:
@@ -3086,11 +3199,15 @@ class ShellReader(Reader):
         return self.word() or self.fail("expected a word")
 
     def assignment(self) -> Node | None:
-        name = self.take(r"[A-Za-z_]\w*(?=\+?=|\[\S{0,200}\]\+?=)")
-        if not name:
+        start = self.at
+        name = self.take_while(NAME_CHARS)
+        has_index = self.peek() == "[" and regex(r"\[\S{0,200}\]\+?=").match(self.text, self.at)
+        if not name.isidentifier() or not (has_index or self.upcoming(("=", "+="))):
+            self.at = start
             return None
         index = [Node("opaque", kids=self.parts("]", "["))] if self.skip("[") else []
-        parts = [Node("quoted", name + self.take(r"\+?=") + ITEM * len(index)), *index]
+        operator = self.take_to(self.at + len(self.upcoming(("=", "+="))))
+        parts = [Node("quoted", name + operator + ITEM * len(index)), *index]
         if self.skip("("):
             parts.append(Node("array"))
             while self.token_after_newlines() != ")":
@@ -3102,12 +3219,12 @@ class ShellReader(Reader):
 
     def word(self) -> Node | None:
         start = self.at
-        text = self.take(BARE_TEXT)
+        text = self.take_until(BARE_ENDS)
         if self.peek() in " \n;|&)" and not has_any(text, "~*?[{"):
             return Node("plain", text) if text else None
         parts = self.tilde(text)
         while special := self.special_part(parts[-1]):
-            parts += (special, Node("bare", self.take(BARE_TEXT)))
+            parts += (special, Node("bare", self.take_until(BARE_ENDS)))
         if self.at == start:
             return None
         return Node("word", self.text[start : self.at], parts)
@@ -3126,13 +3243,15 @@ class ShellReader(Reader):
         return Node("opaque", operator, self.parts(")", "("))
 
     def tilde(self, text: str) -> list[Node]:
-        match = "~" in text and regex(r"(\w+=)?~([\w.+-]*)(?=/|$)").match(text)
-        if not match:
+        setting, tilde, rest = text.partition("~")
+        user, slash, path = rest.partition("/")
+        is_at_start = not setting or (setting.endswith("=") and not setting[:-1].strip(NAME_CHARS))
+        if not tilde or not is_at_start or user.strip(NAME_CHARS + ".+-"):
             return [Node("bare", text)]
-        home = Node("quoted", f"/home/{match[2]}".replace("/home/root", "/root"))
-        if variable := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(match[2]):
+        home = Node("quoted", f"/home/{user}".replace("/home/root", "/root"))
+        if variable := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user):
             home = Node("variable", variable)
-        return [Node("bare", match[1] or ""), Node("double", kids=[home]), Node("bare", text[match.end() :])]
+        return [Node("bare", setting), Node("double", kids=[home]), Node("bare", slash + path)]
 
     def parts(self, closer: str, opener: str = "", *, quoted: bool = False) -> list[Node]:
         """Text with expansions in it, up to the closer that balances. With no closer, to the end."""
@@ -3141,7 +3260,7 @@ class ShellReader(Reader):
         parts = []
         level = 0
         while True:
-            parts.append(Node(kind, self.take(r"""[^'"\\$`()\[\]}]*""")))
+            parts.append(Node(kind, self.take_until(PART_ENDS)))
             char = self.peek()
             if char == closer and not level:
                 self.at += len(char)
@@ -3205,7 +3324,7 @@ class ShellReader(Reader):
             return Node("opaque", kids=self.parts("]", "["))
         if not quoted and self.peek() in ("'", '"'):
             return self.dollar_quote()
-        name = self.take(r"[A-Za-z_]\w*|[\d@*#?$!-]")
+        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take_while(NAME_CHARS)
         return Node("variable", name) if name else Node("quoted", "$")
 
     def dollar_quote(self) -> Node:
@@ -3218,9 +3337,9 @@ class ShellReader(Reader):
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
-        name = self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
+        name = self.take_while(NAME_CHARS) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
-        operator = self.take(r":?[-=?+]|##?|%%?|[^}'\"\\$`]?")
+        operator = self.take_to(self.at + len(self.upcoming(EXPANSIONS) or self.peek().strip("}'\"\\$`")))
         word = self.parts("}", quoted=quoted and operator[-1:] in ("-", "=", "?", "+"))
         if word[0].kind == "bare":
             word[:1] = self.tilde(word[0].text)
@@ -3455,8 +3574,8 @@ def line_that_drops(text: str) -> int:
 
 def json_object(text: str) -> Json:
     try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
+        value = from_json(text)
+    except ValueError:
         return {}
     return value if isinstance(value, dict) else {}
 
@@ -3909,9 +4028,8 @@ class CodeReader:
     def note_assignment(self, at: int) -> None:
         """Not a comparison, nor a keyword argument, nor a test with `in`."""
         before, name, operator, after = self.tokens[at - 1 : at + 3]
-        if operator != "=" and before in ("for", "const", "let"):
-            self.assigned[name] = at + 2
-        elif operator == "=" and after not in "=>" and before not in "(,":
+        is_loop = operator != "=" and before in ("for", "const", "let")
+        if is_loop or (operator == "=" and after not in "=>" and before not in "(,"):
             self.assigned[name] = at + 2
 
     def forget(self, parameters: list[str]) -> None:
@@ -5290,16 +5408,26 @@ def note_meanings(shell: Shell, command: Command) -> None:
     trace = shell.trace
     trace.effects += (Harm(command, rule) for rule in command.facts if rule in BUILT_IN)
     note_queries(trace, command, command.given("query"))
+    note_files_used(trace, command)
+    note_for_later(trace, command)
+    if command.means("changes-target"):
+        aim(shell, command)
+
+
+def note_files_used(trace: Trace, command: Command) -> None:
+    """Where the value of such an option is a file, it is read, and not shown."""
+    for word in command.values("@target", "@query-file", "@recipe-file", "@pattern-file"):
+        files = trace.files_named(command, word)
+        trace.effects += (Read(command, file) for file in files if trace.world.is_file(file.path))
+
+
+def note_for_later(trace: Trace, command: Command) -> None:
+    """What a command changes bears on those after it."""
     if command.means("edits-files"):
         trace.changes.append(Run(command))
         trace.git.stashed.clear()
     if command.means("commits"):
         trace.git.committed_on.add(trace.git.branch)
-    for role in ("target", "query-file", "recipe-file", "pattern-file"):  # where one is a file, it is read unseen
-        files = (file for word in command.given(role) for file in trace.files_named(command, word))
-        trace.effects += (Read(command, file) for file in files if trace.world.is_file(file.path))
-    if command.means("changes-target"):
-        aim(shell, command)
     if command.means("makes-folders"):
         parts = (part for word in command.words[1:] for part in word.split("/"))
         trace.folders_made.update(part.removesuffix(".git") for part in parts)
@@ -5990,7 +6118,7 @@ def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
 def python_regex(pattern: str, dialect: str) -> str:
     """grep's regexes are near enough to Python's. In a basic one, a backslash gives an operator its meaning."""
     if dialect == "fixed":
-        return re.escape(pattern)
+        return escaped(pattern)
     if "[:" in pattern:
         pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", pattern)
     if dialect == "basic":
@@ -6681,7 +6809,7 @@ def prints_secret(command: Command) -> bool:
     if not command.means("read-by-verb"):
         return False
     revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
-    phrases = (regex("-(?:for|with)-").split("-".join(action))[0] for action in revealing)
+    phrases = ("-".join(action).partition("-for-")[0].partition("-with-")[0] for action in revealing)
     return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
 
 
@@ -6932,6 +7060,35 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
+class JsonOptions:
+    """Those of json.loads."""
+
+    strict = True
+    object_hook = None
+    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def from_json(text: str, options: JsonOptions | None = None) -> Any:
+    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
+    text = text.removeprefix("\ufeff").strip(" \t\r\n")
+    try:
+        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
+    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
+        end = -1
+    if end != len(text):
+        raise ValueError("not JSON")
+    return value
+
+
+def to_json(value: object) -> str:
+    """json.dumps, of objects, strings and numbers."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
+    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
+
+
 def pseudonym(session: object) -> str:
     """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
     number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
@@ -6996,7 +7153,7 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policy)}
-    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
+    line, key_text = to_json(record).encode(), to_json(key).encode()
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
         rotate(folder, name)
@@ -7074,6 +7231,8 @@ def write_line(path: str, line: bytes) -> None:
 
 def expire_logs(folder: str, days: float) -> None:
     """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
+    import re
+
     give_up = time.monotonic() + 0.3
     for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
         if time.monotonic() > give_up:
@@ -7088,6 +7247,8 @@ def expire_logs(folder: str, days: float) -> None:
 
 def has_expired(path: str, days: float) -> bool:
     """A log lasts for today's retention, and for the longest that one of its lines was written under."""
+    import re
+
     age = (time.time() - os.lstat(path).st_mtime) / 86_400
     if age <= days or os.path.islink(path):
         return False
@@ -7352,13 +7513,13 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
         if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"(/[^"]+)"').search(line)):
             root = first[1] if world.zone(first[1])[0] != "project" else world.project
         moved = root not in ("", world.project)
-        yield regex(rf"(?<![\w./-]){re.escape(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
+        yield regex(rf"(?<![\w./-]){escaped(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
 
 
 def calls_in(line: str) -> list[Json]:
     """A damaged line gives an empty event."""
     try:
-        entry = json.loads(line)
+        entry = from_json(line)
         if "tool_input" in entry:
             return [entry]
         return [
@@ -7399,7 +7560,7 @@ def approve(given: Namespace, policy: Json, _: World) -> None:
     )
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
-    replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())
+    replace_file(path, to_json({"until": until, "ref": given.ref}).encode())
     say(f"{given.rule} is approved until {stamp} ({given.ref}). To end it sooner: guard.py revoke {given.rule}")
 
 
@@ -8533,8 +8694,8 @@ git|hub:
     also git_settings
     after 0
     handler git_alias
-    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref status \
-symbolic-ref tag:
+    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
+status symbolic-ref tag:
         # known, so no alias
     apply:
         edits-files
@@ -8655,7 +8816,7 @@ symbolic-ref tag:
             also git_sparse_checkout
     branch:
         flags -[dDfqr] --delete --force
-        also git_branch if !-[mMcC]|--move|--copy
+        also git_branch if !-m|-M|-c|-C|--move|--copy
         deletes-branches if -D !-r|--remotes
         deletes-branches if -d|--delete -f|--force !-r|--remotes
     rm:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.support import ROOT, load
 
 TABLES = "test_commands"
-RULE_HITS = "hits.setdefault(rule, []).append(effect.command)"
+RULE_HITS = "hits.setdefault(rule, []).append(Cause(effect, stake))"
 # The script, its text, the broken text, and the tests that should notice.
 BREAKS = [
     *(("guard", RULE_HITS, f"rule == {name!r} or {RULE_HITS}", TABLES) for name in load("guard").BUILT_IN),
@@ -18,12 +18,17 @@ BREAKS = [
     ("guard", "signal.alarm(seconds)", "signal.alarm(0)", "test_failing_closed.Failures.test_stdin_held_open"),
     ("guard", "len(data) > MAX_EVENT_BYTES", "False", "test_failing_closed"),
     ("guard", 'raise GuardError(f"the tool\'s {name} is not a string")', "return ''", "test_failing_closed"),
-    ("guard", "except RecursionError:", "except KeyError:", "test_failing_closed"),
+    (
+        "guard",
+        "except RecursionError:\n            self.give",
+        "except KeyError:\n            self.give",
+        "test_failing_closed",
+    ),
     ("guard", "\nVERSION = ", "\nmain = int\nVERSION = ", "test_failing_closed"),
     ("guard", "repair_verdict(trace, broken)", "Verdict([])", "test_policy"),
-    ("guard", "if unsaved is None:", "if (unsaved := unsaved or []) is None:", "test_tools"),
+    ("guard", "    if lost is None:\n        return CANNOT_TELL", "", "test_stakes_git"),
     ("guard", '"CLAUDECODE" in os.environ', "False", "test_policy"),
-    ("guard", "time.time() < json.loads", "0 < json.loads", "test_policy"),
+    ("guard", "time.time() < from_json", "0 < from_json", "test_policy"),
     ("install", '" || exit 2", "onFailure"', '"", "onFailure"', "test_failing_closed"),
     ("install", '"onFailure": "block"', '"onFailure": "continue"', "test_install"),
     ("install", "&& {python} -IS", "&& {python} -S", "test_failing_closed"),

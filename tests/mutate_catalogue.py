@@ -18,7 +18,7 @@ from tests.support import TOPICS, load, rows, rules_of, shared_repo, tool_for
 guard = load("guard")
 LINES = guard.CATALOGUE.split("\n")
 EXAMPLES = [(command, tool_for(path), rules) for path in TOPICS for command, rules in rows(path.read_text("utf-8"))]
-SCENES = [f"tests.test_{name}" for name in ("policy.Rules", "modes", "hooks_in_git", "stakes_git", "starts", "tasks")]
+SCENES = [f"tests.test_{name}" for name in "policy.Rules modes hooks_in_git stakes_git starts tasks".split()]
 
 
 def use_catalogue(lines):
@@ -27,26 +27,29 @@ def use_catalogue(lines):
     guard.program_named.cache_clear()
 
 
-def is_right(command, tool, rules):
+def is_right(example):
+    """An example is a row of a table, or a test with a scene of its own."""
+    if isinstance(example, str):
+        return unittest.defaultTestLoader.loadTestsFromName(example).run(unittest.TestResult()).wasSuccessful()
+    command, tool, rules = example
     try:
         return set(rules_of(shared_repo().judge(command, tool))) == rules
     except Exception:
         return False
 
 
-def scenes_pass():
-    result = unittest.TestResult()
-    result.failfast = True
-    return unittest.defaultTestLoader.loadTestsFromNames(SCENES).run(result).wasSuccessful()
+def test_ids(suite):
+    for test in suite:
+        yield from test_ids(test) if isinstance(test, unittest.TestSuite) else [test.id()]
 
 
 def examples_by_record():
     """The examples that read each record, which spares the others a run."""
     users = collections.defaultdict(list)
-    for example in EXAMPLES:
+    for example in [*EXAMPLES, *test_ids(unittest.defaultTestLoader.loadTestsFromNames(SCENES))]:
         guard.program_named.cache_clear()
         with mock.patch.object(guard, "body_of", wraps=guard.body_of) as body_of:
-            assert is_right(*example), f"this example fails as it is: {example[0]}"
+            assert is_right(example), f"this example fails as it is: {example}"
         for heading in {call.args[0].partition(":\0")[0] for call in body_of.call_args_list}:
             users[heading].append(example)
     return users
@@ -68,12 +71,11 @@ def opens_a_subcommand(number):
 
 def unnoticed(programs):
     users = examples_by_record()
-    assert scenes_pass()
     chosen = [one for one in meanings() if not programs or programs & set(re.split(r"[ |]", one[1]))]
     survivors = []
     for number, heading in chosen:
         use_catalogue([*LINES[:number], re.sub(r"\S.*", "# gone", LINES[number]), *LINES[number + 1 :]])
-        if all(is_right(*example) for example in users[heading]) and scenes_pass():
+        if all(map(is_right, users[heading])):
             survivors.append(f"{heading[:40]}: {LINES[number].strip()}")
     return survivors, len(chosen)
 
