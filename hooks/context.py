@@ -111,7 +111,7 @@ def read_policy() -> Json:
             policy = json.loads(file.read())
         except (ValueError, RecursionError) as error:
             raise ValueError(f"policy.json is not JSON in UTF-8: {error}") from None
-    return known_keys(policy, "version owner rules audit redact context verify", "the top level")
+    return known_keys(policy, "version owner rules audit redact context verify undo", "the top level")
 
 
 def known_keys(value: object, keys: str, place: str) -> Json:

@@ -72,8 +72,8 @@ MAX_MATCHES = 1000
 MAX_WALKED = 300_000
 MAX_LOSSES = 100
 MAX_SCRIPT_DEPTH = 8
-MAX_SCRIPT_BYTES = 256_000
-MAX_SCRIPT_COMMANDS = 5000
+MAX_SCRIPT_BYTES = 128_000
+MAX_SCRIPT_COMMANDS = 4000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
 
@@ -346,6 +346,7 @@ class DropBranch(Effect):
         super().__init__(command)
         self.branch = branch
         self.moved_to = moved_to
+        self.held_by: Sequence[str] = ()  # where the branches start that the same call has made
         self.committed_on: Sequence[str] = ()  # the branches that the same call has added to before
 
 
@@ -405,7 +406,7 @@ class Search:
         self.flags = MULTILINE | (IGNORE_CASE if ignore_case else 0)
         self.wanted: list[str] = []  # globs for a file's name
         self.unwanted: list[str] = []
-        self.skips: Container[str] = ()  # hidden, ignored
+        self.skips: Container[str] = ()  # hidden, ignored, untracked
 
     def hits(self, text: str) -> bool:
         """A pattern that Python can't read counts as a hit."""
@@ -797,6 +798,7 @@ class Trace:
         self.moves: list[tuple[str, File]] = []  # where it has moved what
         self.wrappers: set[Command] = set()  # those whose inner words were judged as a command
         self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
+        self.blamed = [self.call]  # the last of those whose secret was shown
         self.commands = 0
         self.chars = 0
         self.script_budget = MAX_SCRIPT_COMMANDS
@@ -820,6 +822,11 @@ class Trace:
         if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
             raise UnreadableError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
 
+    def spend_on_script(self) -> None:
+        self.script_budget -= 1
+        if self.script_budget < 0:
+            raise UnreadableError("it holds too many commands, so the rest of it is not read")
+
     # ---- Secrets
 
     def learn(self, command: Command, secret: str) -> str:
@@ -829,7 +836,8 @@ class Trace:
     def show(self, text: str) -> None:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
-            self.effects += (Harm(command, "secret-read") for command in self.informed or [self.call])
+            self.effects += (Harm(command, "secret-read") for command in self.informed or self.blamed)
+            self.blamed = self.informed[-1:] or self.blamed
             self.informed = []
 
     # ---- Files
@@ -893,7 +901,9 @@ class Trace:
         """Note a write of which the text is not known."""
         writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
         self.effects += writes
-        self.changes += (write for write in writes if how in ("replace", "append"))
+        if how in ("replace", "append"):
+            self.changes += writes
+            self.git.stashed.clear()
 
     def write(self, command: Command, word: str, text: str, how: str = "replace") -> None:
         """Note a write, and remember the text for whatever reads or runs the file later."""
@@ -918,12 +928,12 @@ class Trace:
 
     def script_text(self, command: Command, path: str) -> str:
         """The text of a file that a command starts, or as much of it as is read."""
-        if command.site.host or not is_known(path):
+        if command.site.host or not is_known(path) or self.script_budget <= 0:
             return ""
         text, why = self.world.script_at(path)
         if why:
             self.add(Skip(command, path, why))
-        self.script_budget -= len(text) // 200
+        self.script_budget -= min(len(text) // 100, self.script_budget // 2)
         return text
 
     def pipe_holding(self, text: str) -> str:
@@ -1080,16 +1090,20 @@ FILE_VERBS = {
 
 
 TOOL_VERBS = {
-    "cloud-delete": names("delete destroy remove drop purge terminate wipe erase truncate rm del"),
+    "cloud-delete": names(
+        "delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb"
+    ),
     "git-push": names("push merge"),
     "publish": names("publish deploy unpublish"),
 }
 # What these name comes back, or was never stored.
 NO_LOSS = names("""browser playwright puppeteer chrome devtools cookie cookies tab tabs label labels reaction reactions
     assignee assignees reviewer reviewers watcher breakpoint breakpoints watch highlight selection filter route listener
-    cache pending preview dry star bookmark cells notification subscription""")
-QUERY_FIELDS = ("sql", "statement", "statements", "query", "queries", "cypher", "ddl")
+    cache pending sub preview dry star bookmark cells notification subscription""")
+DATABASE_WORDS = ("sql", "postgres", "database", "db", "bigquery", "snowflake", "clickhouse", "supabase", "neon")
 TARGET_FIELDS = names("profile project projectid projectref environment env stage host hostname database cluster app")
+CLUSTER_FIELDS = ("context", "namespace")
+WRITINGS = names("issue issues ticket task comment page message document")  # their `project` is no environment
 
 
 def read_other_tool(trace: Trace) -> None:
@@ -1104,31 +1118,61 @@ def read_other_tool(trace: Trace) -> None:
 def tool_words(trace: Trace) -> list[str]:
     """From its verb on: `mcp__aws__s3_delete_bucket` is delete, bucket. Some tools take the verb as a field."""
     name = trace.tool.replace(":", "__").rpartition("__")[2]
-    actions = strings([trace.given.get(key) for key in ("action", "operation", "method")])
-    words = verb_parts("-".join([*(action[:40] for action in actions), name]))
+    actions = strings([trace.given.get(key) for key in ("action", "operation", "operation_name", "method")])
+    words = verb_parts("-".join([*(action[:40] for action in actions), name.removeprefix("merge_request_")]))
     verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
     return list(itertools.dropwhile(lambda word: word not in verbs, words))
 
 
 def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
     verb, *nouns = tool_words(trace) or [""]
-    queries = [] if verb == "search" else fields_among(all_fields, QUERY_FIELDS)
+    queries = queries_in(trace.tool.lower(), all_fields)
     note_queries(trace, trace.call, queries)
-    if not NO_LOSS.isdisjoint([*nouns[-1:], *verb_parts(trace.tool)[:3]]) or all_fields[0].get("dryrun") is True:
+    telling = [*nouns[:1], *nouns[-1:], *verb_parts(trace.tool)[:3]]
+    if not NO_LOSS.isdisjoint(telling) or all_fields[0].get("dryrun") is True:
         return
     for rule in rules_for_verb(trace, verb, all_fields[0]):
         trace.add(Harm(trace.call, rule, f"{trace.tool} would {' '.join([verb, *nouns])}."))
-    changes = any(map(changes_data, queries)) if queries else verb not in ("", *READING_VERBS.split())
-    if changes:
+    if any(word in trace.tool.lower() for word in ("kube", "k8s", "helm")):
+        trace.add(Aim(trace.call, "kube-production", fields_among(all_fields, CLUSTER_FIELDS)))
+    if tool_changes_things(verb, nouns, queries):
         trace.add(Aim(trace.call, "production-change", [trace.tool, *fields_among(all_fields, TARGET_FIELDS)]))
+
+
+def queries_in(tool: str, all_fields: list[Json]) -> list[str]:
+    """To any but a database's tool, a `query` is prose."""
+    keys = {
+        key for fields in all_fields for key in fields if key.endswith(("sql", "statement", "statements", "cypher"))
+    }
+    if "search" not in tool and (tool.endswith("query") or any(word in tool for word in DATABASE_WORDS)):
+        keys |= {"query", "queries"}
+    return fields_among(all_fields, keys)
+
+
+def tool_changes_things(verb: str, nouns: list[str], queries: list[str]) -> bool:
+    if queries:
+        return any(map(changes_data, queries))
+    return verb not in ("", *READING_VERBS.split()) and WRITINGS.isdisjoint(nouns)
 
 
 def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
     if verb == "push" and fields.get("force") is True:
         return ["git-force-push"]
-    if verb in TOOL_VERBS["cloud-delete"] and is_on_local_files(trace, fields):
-        return []  # the files themselves are judged
+    if verb == "reset" and trace.tool.endswith(("branch", "database")):
+        return ["database-drop"]
+    if verb in ("update", "set", "edit") and is_made_public(fields):
+        return ["publish"]
+    if verb in FILE_VERBS["edit"] and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
+        return ["git-push"]
+    return [] if is_on_local_files(trace, fields) else rules_named_by(verb)
+
+
+def rules_named_by(verb: str) -> list[str]:
     return [rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]]
+
+
+def is_made_public(fields: Json) -> bool:
+    return fields.get("private") is False or fields.get("visibility") == "public"
 
 
 def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
@@ -1137,11 +1181,13 @@ def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
 
 def is_on_local_files(trace: Trace, fields: Json) -> bool:
     """A cookie has a path too, and so has a file in a repository or a bucket somewhere else."""
-    on_files = (
-        any(part in trace.tool.lower() for part in ("file", "dir", "folder", "path", "fs_")) or "_" not in trace.tool
-    )
-    is_remote = any(key in fields for key in ("owner", "repo", "repository", "bucket", "projectid"))
-    return on_files and not is_remote and any(paths_in(fields))
+    server, _, name = trace.tool.lower().rpartition("__")
+    paths = [trace.locate(trace.call, trace.world.from_home(path)) for path in paths_in(fields)]
+    if not paths or not fields.keys().isdisjoint(("owner", "repo", "repository", "bucket", "projectid")):
+        return False
+    if not server or "file" in server or server.endswith("fs"):
+        return True
+    return any(word in name for word in ("file", "dir", "folder")) and any(map(trace.world.exists, paths))
 
 
 def read_command_fields(trace: Trace, fields: Json) -> None:
@@ -1286,7 +1332,7 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
 
 
 def is_routine(script: Script) -> bool:
-    return any(not ROUTINE_NAMES.isdisjoint(verb_parts(one.purpose)) for one in script.chain())
+    return any(not ROUTINE_NAMES.isdisjoint(verb_parts(one.purpose.replace("e2e", "test"))) for one in script.chain())
 
 
 def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
@@ -1379,7 +1425,7 @@ def files_lost(delete: Delete, trace: Trace) -> str:
         return ""
     is_one_by_one = "/**/" not in delete.path
     lost: list[str] = []
-    for path in world.targets(delete.path):
+    for path in itertools.filterfalse(trace.losses.is_saved, world.targets(delete.path)):
         if world.is_real_folder(path):
             lost += trace.losses.under(path) if delete.tree else ()
         elif trace.losses.is_lost(path) and not (is_one_by_one and is_throwaway(path, trace)):
@@ -1489,7 +1535,8 @@ def discards_work(rewind: Rewind, trace: Trace) -> str:
 def is_changed_first(rewind: Rewind, world: World) -> bool:
     cwd = rewind.command.site.cwd
     reach = Pathspec(rewind.paths or [":/"], cwd, world.checkout(cwd))
-    if "changed" in rewind.clears and any(one.command.means("edits-files") for one in rewind.after):
+    unsettling = ("unstages", "edits-files") if "changed" in rewind.clears else ("unstages",)
+    if any(one.command.means(fact) for one in rewind.after for fact in unsettling):
         return True
     return any(isinstance(one, Write) and reach.covers(one.path) for one in rewind.after)
 
@@ -1793,6 +1840,7 @@ POLICY_SHAPE = {
     },
     "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
     "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
 }
 KNOWN_TOOLS = (
     "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
@@ -2024,10 +2072,10 @@ TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .my
     playwright-report .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""")
 TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
 # These are safe to lose where git tracks nothing in them.
-BUILD_FOLDERS = names("""dist build out target obj coverage tmp temp .tmp .cache cache .output .build _build _site log
-    logs vendor test-results cdk.out""")
+BUILD_FOLDERS = names("dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results")
+IF_IGNORED = names("bin cache log logs temp vendor cdk.out")  # ... and these if it ignores them too
 BUILD_ENDINGS = tuple(
-    """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .exe .map .whl .lock .lockb
+    """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb
     -lock.json -lock.yaml coverage.xml lcov.info""".split()
 )
 DEPENDENCY_FOLDERS = names("vendor third_party site-packages .yarn .git")
@@ -2242,7 +2290,9 @@ class Disk:
         descended = False
         for part in without_marks(path, "*").split("/")[1:]:
             if part == "**":
-                found = [folder for top in found for folder, _ in self.walk(top)]
+                tops, found = found, [folder for top in found for folder, _ in self.walk(top)]
+                if sum(len(self.contents(folder)[0]) + 20 for folder in found) > MAX_WALKED:
+                    return tops  # what was not seen may match too
                 descended = True
             else:
                 found = self.below(found, part, hidden_too=descended or part.startswith("."))
@@ -2497,9 +2547,15 @@ class World(Disk):
         below = path.removeprefix(top.partition("/**/")[0]).split("/")
         if not search.takes(below[1:] or [name]) or not search.hits(read_text(path)):
             return False
+        if "untracked" in search.skips:
+            return bool(self.git(folder, "ls-files", "--", name))
         if search.wanted or "ignored" not in search.skips:
             return True
-        return self.git(folder, "check-ignore", "--", name) is None
+        return not self.is_ignored(path)
+
+    def is_ignored(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return self.git(folder, "check-ignore", "--", name) is not None
 
     def variables_in(self, path: str) -> list[str]:
         return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
@@ -2658,12 +2714,22 @@ class Checkout:
         if index is None or added is None or not (added or index.strip("\0")):
             return None
         lost = self.changed(index)
+        if rewind.command.means("enters-submodules"):
+            lost += self.in_submodules(index)
         if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
             return sorted(set(lost).difference(self.conflicts()))
         if not rewind.revision:
             return lost
-        staged = self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=d", "HEAD", *paths)
-        return None if staged is None else sorted({*lost, *staged, *filter(self.world.exists, added)})
+        staged = self.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *paths)
+        return None if staged is None else sorted({*lost, *filter(self.world.exists, staged + added)})
+
+    def submodules(self) -> list[str]:
+        settings = (line.partition("=") for line in read_text(f"{self.top}/.gitmodules").splitlines())
+        return [f"{self.top}/{path.strip()}" for key, _, path in settings if key.strip() == "path"]
+
+    def in_submodules(self, index: str) -> list[str]:
+        reached = (path for path in self.submodules() if f" {path[len(self.top) + 1 :]}\0" in index)
+        return [lost for path in reached for lost in Losses(self.world, [path]).under(path)]
 
     def conflicts(self) -> list[str]:
         return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
@@ -2691,13 +2757,13 @@ class Checkout:
 
     def commits_only_on(self, drop: DropBranch, going: list[str]) -> int | None:
         """How many commits no other branch, tag or remote would hold. Moving a branch that isn't there makes one."""
-        if not is_known(drop.branch + drop.moved_to):
+        if not is_known("".join([drop.branch, drop.moved_to, *drop.held_by])):
             return None
         tip = "HEAD" if drop.branch == "HEAD" else f"refs/heads/{drop.branch}"
         if drop.moved_to and tip != "HEAD" and not self.ask("rev-parse", "--verify", tip):
             return 0
         holders = [*(f"--exclude={self.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
-        count = self.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), "--")
+        count = self.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), *drop.held_by, "--")
         return None if count is None else int(count)
 
     def reviewed_text(self, path: str) -> str | None:
@@ -2736,10 +2802,11 @@ class Losses:
 
     def read_index(self, top: str) -> dict[str, bool]:
         """For each tracked file in reach, whether git holds it unchanged. Where git fails, none counts as tracked."""
-        reach = {self.widened(path, top) for path in self.paths if inside(path, top)}
-        if len(reach) > 50:  # git tries each on each file
-            reach = {posixpath.commonpath(list(reach))}
-        if not reach or any(inside(top, path) for path in self.paths):
+        paths = self.paths
+        if len(paths) > 50:  # git tries each on each file
+            paths = [posixpath.commonpath([min(paths), max(paths)])]
+        reach = {self.widened(path, top) for path in paths if inside(path, top)}
+        if not reach or any(inside(top, path) for path in paths):
             reach = {top}
         checkout = Checkout(self.world, top)
         index = checkout.index("--", *(f":(literal){native(path)}" for path in sorted(reach))) or "\0"
@@ -2750,12 +2817,16 @@ class Losses:
     def widened(path: str, top: str) -> str:
         """In a build folder, all that git tracks there matters."""
         parts = path[len(top) :].split("/")
-        ends = (end for end, part in enumerate(parts, 1) if part in BUILD_FOLDERS)
+        ends = (end for end, part in enumerate(parts, 1) if part in BUILD_FOLDERS or part in IF_IGNORED)
         return top + "/".join(parts[: next(ends, len(parts))])
 
     def tracked_near(self, path: str) -> dict[str, bool]:
         top = self.world.checkout(posixpath.dirname(path))
         return self.tracked_in(top) if top else {}
+
+    def is_saved(self, path: str) -> bool:
+        """A file that git holds unchanged. A submodule is none."""
+        return self.tracked_near(path).get(path, False) and not self.world.exists(f"{path}/.git")
 
     def is_tracked(self, path: str) -> bool:
         return path in self.tracked_near(path)
@@ -2773,12 +2844,17 @@ class Losses:
 
     def is_build_output(self, folder: str) -> bool:
         """It lies in a build folder in which git tracks nothing."""
-        root = self.world.zone(folder)[1]
-        while len(folder) > len(root):
-            if posixpath.basename(folder) in BUILD_FOLDERS and folder not in self.folders_in_use(folder):
+        zone, root = self.world.zone(folder)
+        root = max(root, self.world.checkout(folder), key=len)  # a repository is nobody's build output
+        while zone == "project" and len(folder) > len(root):
+            if self.has_build_name(folder) and folder not in self.folders_in_use(folder):
                 return True
             folder = posixpath.dirname(folder)
         return False
+
+    def has_build_name(self, folder: str) -> bool:
+        name = posixpath.basename(folder)
+        return name in BUILD_FOLDERS or is_tool_made(name) or (name in IF_IGNORED and self.world.is_ignored(folder))
 
     def folders_in_use(self, path: str) -> set[str]:
         """The folders that hold a tracked file, in the working tree around a path."""
@@ -2795,7 +2871,8 @@ class Losses:
         for folder in folders:
             if len(lost) >= MAX_LOSSES:
                 break
-            if is_tool_made(posixpath.basename(folder)) or self.is_build_output(folder):
+            if self.is_build_output(folder):
+                folders += self.repositories_in(folder)
                 continue
             files, inner = self.world.contents(folder)
             if self.world.exists(f"{folder}/.git") and Checkout(self.world, folder).has_own_commits():
@@ -2803,6 +2880,13 @@ class Losses:
             lost += itertools.islice(filter(self.is_lost, self.not_saved(folder, files)), MAX_LOSSES)
             folders += (f"{folder}/{name}" for name in inner if name != ".git")
         return lost
+
+    def repositories_in(self, folder: str) -> list[str]:
+        """Those that lie directly in a build folder, where a person may have put them."""
+        if is_tool_made(posixpath.basename(folder)):
+            return []
+        inner = (f"{folder}/{name}" for name in self.world.contents(folder)[1][:MAX_MATCHES])
+        return [path for path in inner if self.world.is_folder(f"{path}/.git")]
 
     def not_saved(self, folder: str, files: list[str]) -> Iterator[str]:
         tracked = self.tracked_near(f"{folder}/.")
@@ -3669,18 +3753,22 @@ class MakeVariables:
             at = reference_end(text, start)
             reference = text[start + 1 : at]
             inner = reference[1:-1] if len(reference) > 1 else reference
-            pieces.append("$" if reference == "$" else self.value(inner, local, depth + 1))
+            value = "$" if reference == "$" else self.value(inner, local, depth + 1)
+            pieces.append(value or UNKNOWN * text.startswith("/", at))  # an empty folder is more likely set elsewhere
         return "".join(pieces) + text[at:]
 
     def value(self, reference: str, local: dict[str, str], depth: int) -> str:
         function, space, rest = reference.partition(" ")
         if space and function.isalpha():
             return self.result(function, split_arguments(rest), local, depth)
-        name = self.expand(reference, local, depth)
+        name, _, change = self.expand(reference, local, depth).partition(":")
+        if "=" in change:
+            pattern, _, replacement = change.partition("=")
+            return substituted(pattern, replacement, self.value(name, local, depth))
         for table in (self.given, local, self.variables):
             if name in table:
                 return self.expand(table[name], local, depth)
-        if name == "HOME" or (self.undefined and is_secret_name(name)):
+        if name == "HOME" or is_secret_name(name):
             return f"${{{name}}}"  # the shell knows it better
         return self.environment.get(name, self.undefined)
 
@@ -3696,7 +3784,34 @@ class MakeVariables:
         if function == "foreach" and len(arguments) == 3:
             items = self.expand(arguments[1], local, depth).split()
             return " ".join(self.expand(arguments[2], local | {first: one}, depth) for one in items)
-        return first if function in ("strip", "abspath", "realpath") else UNKNOWN
+        return text_function(function, [self.expand(text, local, depth).strip() for text in arguments])
+
+
+def text_function(function: str, arguments: list[str]) -> str:
+    first, second, third, *_ = (*arguments, "", "")
+    results: dict[str, Callable[[], str]] = {
+        "strip": lambda: first,
+        "abspath": lambda: first,
+        "realpath": lambda: first,
+        "or": lambda: next(filter(None, arguments), ""),
+        "filter": lambda: " ".join(
+            word for word in second.split() if either(first.replace(" ", "|").replace("%", "*"), word)
+        ),
+        "addprefix": lambda: substituted("%", f"{first}%", second),
+        "patsubst": lambda: substituted(first, second, third),
+    }
+    return results[function]() if function in results and is_known("".join(arguments)) else UNKNOWN
+
+
+def substituted(pattern: str, replacement: str, words: str) -> str:
+    """With no `%`, the pattern is an ending."""
+    if "%" not in pattern:
+        return substituted(f"%{pattern}", f"%{replacement}", words)
+    start, _, end = pattern.partition("%")
+    stems = {
+        word: word.removeprefix(start).removesuffix(end) for word in words.split() if has_pieces(word, [start, end])
+    }
+    return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
 
 
 def reference_end(text: str, start: int) -> int:
@@ -3757,7 +3872,7 @@ class Makefile(MakeVariables):
             self.read_condition(word, text.strip())
         elif word == "define":
             body = itertools.takewhile(lambda one: one.strip() != "endef", (one for _, one in rest))
-            self.variables[text.strip(" :=")] = "\n".join(one.lstrip("@\t") for one in body)
+            self.variables[text.strip(" :=")] = "\n".join(one.lstrip("@-\t ") for one in body)
         elif self.is_skipped():
             return []
         elif word in ("include", "-include", "sinclude"):
@@ -3822,7 +3937,6 @@ class Makefile(MakeVariables):
         """In the order in which make would run them."""
         first = next((name for name in self.rules if not has_any(name[0], ".%")), "")
         self.variables["MAKECMDGOALS"] = " ".join(goals)
-        self.undefined = UNKNOWN
         done: set[str] = set()
         for goal in goals or self.expand(self.variables.get(".DEFAULT_GOAL", first), {}).split():
             yield from self.recipes_for([goal], {}, done)
@@ -3846,7 +3960,7 @@ class Makefile(MakeVariables):
         found = [(self.rules[name], "")] if name in self.rules else []
         if found and found[0][0].lines:
             return found
-        for pattern in (pattern for pattern in self.rules if "%" in pattern and pattern != "%"):
+        for pattern in (pattern for pattern in self.rules if "%" in pattern and (pattern != "%" or not found)):
             start, _, end = pattern.partition("%")
             if wildcard(f"{start}*{end}", name):
                 return [*found, (self.rules[pattern], name.removeprefix(start).removesuffix(end))]
@@ -3860,7 +3974,7 @@ class Makefile(MakeVariables):
 
 
 class Justfile:
-    VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]+\([^()]*\)|[\w-]+"""
+    VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]*\([^()]*\)|[\w-]+"""
     ASSIGNMENT = r"(export |alias )?\s*([\w-]+)\s*:=\s*(.*)"
     HEADING = rf"@?([\w-]+)((?:\s+[+*$]*[\w-]+(?:=(?:{VALUE}))?)*)\s*:(?!=)([^#]*).*"
 
@@ -3883,17 +3997,19 @@ class Justfile:
     def read_lines(self, path: str, text: str) -> Iterator[str]:
         """Yields the files that they import."""
         target = Target(path)
-        asks_first = False
+        attributes = ""
         for number, line in joined_lines(text):
             if line[:1] in ("", " ", "\t"):
                 target.lines += [(number, line)] if line.strip() else []
             elif line.startswith(("import ", "import? ")):
                 yield line.split()[-1].strip(QUOTES)
             elif line.startswith("["):
-                asks_first |= "confirm" in line
+                attributes += line
             elif not line.startswith("#"):
-                target = self.read_definition(path, line[:1000])
-                target.is_conditional, asks_first = asks_first, False
+                is_for_here = ("windows" in attributes) <= (sys.platform == "win32" or "nix" in attributes)
+                target = self.read_definition(path, line[:1000] if is_for_here else "")
+                target.is_conditional = "confirm" in attributes
+                attributes = ""
 
     def read_definition(self, path: str, line: str) -> Target:
         target = Target(path)
@@ -3920,8 +4036,8 @@ class Justfile:
             return f"$({term.strip('`')})"
         if term[0] in QUOTES or term == "/":
             return term.strip(QUOTES)
-        if term.startswith("env") and "," in term:  # its default
-            return term.rpartition(",")[2].strip(" )" + QUOTES)
+        if (term.startswith("env") and "," in term) or term.startswith("require("):  # its default, or that program
+            return term.replace("(", ",").rpartition(",")[2].strip(" )" + QUOTES)
         known = {"justfile_directory()": self.folder, "home_directory()": "$HOME", "just_executable()": "just"}
         return (known | self.variables | local).get(term, UNKNOWN)
 
@@ -3944,7 +4060,7 @@ class Justfile:
         target = self.rules[chain[-1]]
         local = self.bound(target, arguments)
         for need in target.needs:
-            name, *given = regex(self.VALUE).findall(need) or [""]
+            name, *given = regex(self.VALUE).findall(need.strip("()")) or [""]
             yield from self.recipes_for([*chain, name], [self.term(term, local) for term in given])
         if target.lines:
             yield self.recipe(target, chain, local, arguments)
@@ -4003,10 +4119,13 @@ class CodeReader:
         token = regex(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
         found = token.findall(code)
         self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
+        self.code = code
         self.lines = code.split("\n")
         self.backticks_run = backticks_run
         self.variables: dict[str, list[str]] = {}
         self.assigned: dict[str, int] = {}  # where the value of each variable was last given
+        self.function = ("", "")  # the last one defined, and its first parameter
+        self.runners: dict[str, tuple[str, list[str]]] = {}  # functions that run their parameter, and how
         self.too_common = {name for name, sign in NEEDS_A_SIGN.items() if sign not in code}
         self.has_scratch_database = ":memory:" in code
 
@@ -4018,23 +4137,44 @@ class CodeReader:
         for at, token in enumerate(self.tokens[1:-2], 1):
             after = self.tokens[at + 1]
             if call := self.call_at(at) if after[0] in "(\"'mE" or token[0] == "`" else None:
-                yield self.placed(call, line)
+                yield from [self.placed(call, line)] if self.is_reached(line) else ()
             elif after in ("=", "in", "of"):
                 self.note_assignment(at)
             elif token in ("def", "function"):
-                self.forget(self.arguments(at + 3))
+                self.note_function(self.tokens[at + 1], self.arguments(at + 3))
             line += token.count("\n")
 
     def note_assignment(self, at: int) -> None:
         """Not a comparison, nor a keyword argument, nor a test with `in`."""
         before, name, operator, after = self.tokens[at - 1 : at + 3]
+        if operator == "=" and ":" in self.tokens[max(at - 8, 0) : at]:
+            before, name = self.annotated(at) or (before, name)
         is_loop = operator != "=" and before in ("for", "const", "let")
         if is_loop or (operator == "=" and after not in "=>" and before not in "(,"):
             self.assigned[name] = at + 2
 
-    def forget(self, parameters: list[str]) -> None:
-        for name in parameters:
-            self.assigned.pop(name, None)
+    def annotated(self, at: int) -> list[str]:
+        """In `name: list[str] = ...`, the token before the name, and the name."""
+        line = list(itertools.takewhile("\n".__ne__, reversed(self.tokens[max(at - 9, 0) : at])))[::-1]
+        words = [token for token in line if token not in (" ", "const", "let", "var")]
+        return ["\n", words[0]] if words[1:2] == [":"] else []
+
+    def note_function(self, name: str, parameters: list[str]) -> None:
+        self.function = (name, next(filter(str.isidentifier, parameters), ""))
+        for parameter in parameters:
+            self.assigned.pop(parameter, None)
+
+    def is_reached(self, line: int) -> bool:
+        """Not in a function that nothing names, nor under a test for an argument that was not given."""
+        for text in itertools.islice(self.blocks_around(line), 1, None):
+            defined = regex(r"(?:async )?(?:def|function) (\w+)").match(text)
+            if defined and self.code.count(defined[1]) == 1 and not regex(r"(?m)^@").search(self.code):
+                return False
+            asked = regex(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""").match(text)
+            wanted = regex(r"""['"]([\w-]+)['"]""").findall(asked[0]) if asked else []
+            if wanted and not any(may_fit(one, word) for one in wanted for word in self.variables["(arguments)"]):
+                return False
+        return True
 
     def placed(self, call: Call, line: int) -> Call:
         text = self.lines[line - 1]
@@ -4054,7 +4194,10 @@ class CodeReader:
     def call_at(self, at: int) -> Call | None:
         token = self.tokens[at]
         if token[0] == "`":
-            return Call("run", [token.strip("`")]) if self.backticks_run else None
+            runs = self.backticks_run or self.tokens[at - 1] == "$"  # zx's tag
+            return Call("run", Expression(self, [token], at).arguments()) if runs else None
+        if token in self.runners and self.tokens[at - 1] not in ("def", "function"):
+            return self.call_through(token, at)
         action = self.action_at(at)
         if not action:
             return None
@@ -4063,7 +4206,16 @@ class CodeReader:
             return Call(action, [ENVIRONMENT]) if holds_environment(given) else None
         call = self.call_of(action, at, given)
         call.runs_elsewhere = "cwd" in given
+        if action == "run" and self.function[1] in given[:8]:
+            self.runners[self.function[0]] = (self.function[1], given)
         return call
+
+    def call_through(self, function: str, at: int) -> Call:
+        parameter, given = self.runners[function]
+        self.variables[parameter] = Expression(self, self.arguments(at + 2), at).arguments() or [UNKNOWN]
+        values = Expression(self, given, 0).arguments()
+        del self.variables[parameter]
+        return Call("run", values)
 
     def action_at(self, at: int) -> str:
         before, token, after = self.tokens[at - 1 : at + 2]
@@ -4154,11 +4306,13 @@ class Expression:
             joiner = "/" if self.take() == "/" else ""
             right = self.term()
             values = [as_pattern((one + joiner + "".join(right[:1]))[:4096]) for one in values[:1]] + right[1:]
-        return [UNKNOWN] if self.peek() in ("%", "if", "?", "or", "|") else values
+        if self.peek() == "%":
+            return [regex(r"%[(\w)]*[sdr]").sub(UNKNOWN, value) for value in values]
+        return [UNKNOWN] if self.peek() in ("if", "?", "or", "|") else values
 
     def term(self) -> list[str]:
         token = self.take()
-        if token in ("await", "new", "r", "b", "u", "rb"):
+        if token in ("await", "new", "*", "r", "b", "u", "rb"):
             token = self.take()
         if token in ("(", "["):
             values = self.arguments()
@@ -4181,6 +4335,8 @@ class Expression:
     def named(self, token: str) -> list[str]:
         """A variable, a function's result, or either with methods after it."""
         owner, dot, rest = token.partition(".")
+        if token in OWN_INTERPRETERS:
+            return [OWN_INTERPRETERS[token]]
         if values := self.variable(owner):
             return self.applied(dot + rest, values) if rest else values
         if self.peek() in ("[", "{") and token.lower().endswith(("argv", "environ", "env")):
@@ -4222,6 +4378,8 @@ class Expression:
             return self.reader.variables["(temp)"]
         if kind == "same":
             return values
+        if function == "format":
+            return [regex(r"\{[^{}]*\}").sub(UNKNOWN, template) for template in values[:1]]
         forms = {"here": ".", "join": "{path}", "below": "{path}/*", "folder": "{folder}", "deep": "{first}/**/{last}"}
         path = posixpath.join(*values or [UNKNOWN])
         parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
@@ -4387,7 +4545,11 @@ class Variables:
         """A variable that only another branch sets is empty in this one, unless it is inherited or in a script."""
         if name in state:
             return state[name]
-        if name in USUAL_VARIABLES or name in self.trace.world.environment or (self.site.script and name[0] != "("):
+        if (
+            name in USUAL_VARIABLES
+            or name in self.trace.world.environment
+            or (self.site.script and name.isidentifier())
+        ):
             return (self.inherited(name),)
         return ("",)
 
@@ -4424,7 +4586,7 @@ class Shell(Variables):
             child.state = {name: self.lookup(name) for name in self.exported} | child.state
             child.exported = self.exported
             child.functions = dict(self.functions)
-            child.active = self.active
+            child.active = set(self.active)
         return child
 
     def export(self, name: str, value: str) -> None:
@@ -4585,9 +4747,10 @@ class Shell(Variables):
         """Run a function or a sourced file."""
         outer = self.site
         self.site = site
-        output = self.run_until_jump("function", body, stdin)
-        self.site = outer
-        return output
+        try:
+            return self.run_until_jump("function", body, stdin)
+        finally:
+            self.site = outer
 
     def run_function(self, node: Node, _stdin: str) -> str:
         """A definition."""
@@ -4608,9 +4771,7 @@ class Shell(Variables):
         """What was typed is judged even where it can't be reached. A script's other branches are not."""
         if not self.site.script:
             return self.run_command(node, stdin)
-        if ENDED in self.state or self.trace.script_budget < 0:
-            return ""
-        return self.run_command(node, stdin)
+        return "" if ENDED in self.state else self.run_command(node, stdin)
 
     def run_command(self, node: Node, stdin: str) -> str:
         if self.site.windows and stdin:
@@ -4660,7 +4821,8 @@ class Shell(Variables):
     def call(self, words: list[str], site: Site) -> str:
         """Run an alias, a function or a program."""
         self.trace.spend(1, sum(map(len, words)) + len(site.stdin) // 16)
-        self.trace.script_budget -= bool(site.script)
+        if site.script:
+            self.trace.spend_on_script()
         if not words:
             return site.stdin  # `$(< file)`
         name = words[0]
@@ -4736,8 +4898,10 @@ class Shell(Variables):
     def capture(self, run: Callable[[Node, str], str], node: Node) -> str:
         outer = self.site
         self.site = outer.but(captured=True)
-        output = run(node, "")
-        self.site = outer
+        try:
+            output = run(node, "")
+        finally:
+            self.site = outer
         return output.rstrip("\n").replace(PIPED, UNKNOWN)
 
     def variable(self, part: Node) -> tuple[str, ...]:
@@ -5423,7 +5587,7 @@ def note_files_used(trace: Trace, command: Command) -> None:
 
 def note_for_later(trace: Trace, command: Command) -> None:
     """What a command changes bears on those after it."""
-    if command.means("edits-files"):
+    if command.means("edits-files") or command.means("unstages"):
         trace.changes.append(Run(command))
         trace.git.stashed.clear()
     if command.means("commits"):
@@ -5529,10 +5693,20 @@ def unknown_program(shell: Shell, command: Command) -> None:
         trace.add(Harm(command, "download-run"))
     elif not run_contents(shell, command) and PIPED in command.words[0]:
         trace.add(Harm(command, "unreadable"))
+    run_known_rest(shell, command)
     for word in command.operands:
         path = everything_in(trace.file_named(command, word).named)
         if trace.world.is_vital(path) or (trace.world.holds_project(path) and command.has("-r", "-R")):
             trace.add(Harm(command, "unreadable"))
+
+
+def run_known_rest(shell: Shell, command: Command) -> None:
+    """As in `$SUDO docker push a` and `$PYTHON -m twine upload a`: a program with subcommands follows."""
+    words = command.words[2:] if command.has("-m") else command.words[1:]
+    if len(words) > 1 and record_of(words[0]):
+        program = program_for(words[0], command.site)
+        if program.subrecords or any(row.form and row.key in BUILT_IN for row in program.rows):
+            run_words(shell, command, words)
 
 
 @handler
@@ -5764,6 +5938,14 @@ def evaluate(shell: Shell, command: Command) -> str:
 
 
 @handler
+def status(shell: Shell, command: Command) -> str:
+    """`true` and `false`, which scripts keep in variables."""
+    outcomes = (shell.state, ended(shell.state))
+    shell.resume(*(outcomes[::-1] if command.means("fails") else outcomes))
+    return ""
+
+
+@handler
 def test(shell: Shell, command: Command) -> str:
     """`[` and `[[`. A test of known words decides the branch, and one of a file tells the other branch."""
     words = [word for word in command.operands if word != "]"]
@@ -5789,6 +5971,8 @@ def truth_of(words: list[str]) -> bool | None:
     """None where it can't be known."""
     if not is_known("".join(words)) or any(isinstance(word, Glob) for word in words):
         return None
+    if len(words) < 2:  # as where an unquoted variable is empty
+        return any(words)
     if len(words) == 2 and words[0] in ("-n", "-z"):
         return bool(words[1]) == (words[0] == "-n")
     return comparison(*words) if len(words) == 3 else None
@@ -6047,13 +6231,19 @@ class Finder:
         if is_alternative or not self.wanted:
             self.wanted = [*self.wanted, glob]
         elif test.endswith("name"):
-            self.wanted = [f"{one[:-1]}**/{glob}" if one.endswith("/*") else one for one in self.wanted]
+            self.wanted = [below_path(one, glob) or one for one in self.wanted]
+        else:
+            self.wanted = [below_path(glob, one) or one for one in self.wanted]
 
     def found(self) -> list[Glob]:
         return globs_below(self.folders, self.wanted or self.anything)
 
     def listing(self) -> str:
         return "".join(f"{glob}\n" for glob in self.found())
+
+
+def below_path(path: str, name: str) -> str:
+    return f"{path[:-1]}**/{name}" if path.endswith("/*") else ""
 
 
 def globs_below(folders: list[str], globs: list[str]) -> list[Glob]:
@@ -6231,20 +6421,29 @@ def call_actions() -> dict[str, str]:
 
 
 def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
-    """Judge what is in a script. Past a limit, and where a script starts itself, the rest passes."""
+    """Judge what is in a script. Past a limit, and where a script starts itself, the rest passes.
+
+    It may spend half of the commands that are left, so that a huge one does not hide what follows it.
+    """
     trace = shell.trace
     outer = [(one.path, one.entry, one.arguments) for one in script.chain()[1:]]
-    if len(outer) >= MAX_SCRIPT_DEPTH or trace.script_budget < 0:
-        trace.add(Skip(script.starter, script.path, "scripts go too deep, or hold too many commands"))
-    elif (script.path, script.entry, script.arguments) not in outer:
-        spent = trace.chars
-        try:
-            return run(script.starter.site.but(script=script, line=0))
-        except (UnreadableError, RecursionError) as error:
-            trace.add(Skip(script.starter, script.path, str(error)))
-            trace.chars = spent
-            trace.script_budget = -1
-    return SOME_LINES
+    if (script.path, script.entry, script.arguments) in outer:
+        return SOME_LINES
+    if len(outer) >= MAX_SCRIPT_DEPTH:
+        trace.add(Skip(script.starter, script.path, "scripts go too deep"))
+        return SOME_LINES
+    chars = trace.chars
+    kept = trace.script_budget // 2
+    trace.script_budget -= kept
+    try:
+        return run(script.starter.site.but(script=script, line=0))
+    except (UnreadableError, RecursionError) as error:
+        trace.add(Skip(script.starter, script.path, str(error)))
+        trace.script_budget = 0
+        return SOME_LINES
+    finally:
+        trace.script_budget = max(trace.script_budget, 0) + kept
+        trace.chars = min(trace.chars, chars + MAX_SCRIPT_BYTES)
 
 
 def hand_to(shell: Shell, reader: Command, words: list[str]) -> str:
@@ -6289,7 +6488,10 @@ def reader_of(path: str, text: str, site: Site) -> Command | None:
     """The shell or interpreter that a file's first line or ending names. With neither, it is the shell."""
     first_line = text.partition("\n")[0]
     named = first_line[2:].split() if first_line.startswith("#!") else []
-    named.append(SCRIPT_ENDINGS.get(posixpath.splitext(path)[1], "" if named else "sh"))
+    ending = posixpath.splitext(path)[1]
+    named.append(SCRIPT_ENDINGS.get(ending, "") if named or ending else "sh")
+    if "--script" in named:  # as uv starts one
+        named.append("python")
     readers = (parse([name], site)[0] for name in named if name and not name.startswith("-"))
     return next((one for one in readers if one.means("reads-scripts")), None)
 
@@ -6374,7 +6576,7 @@ def is_picked(manifest: str, filters: list[str], cwd: str, world: World) -> bool
 def run_package_entry(shell: Shell, script: Script) -> str:
     line = f"{scripts_in(shell.trace.world.manifest(script.path))[script.entry]} {join(script.arguments)}"
     here = {"cwd": posixpath.dirname(script.path), "windows": False}
-    return follow(shell, script, lambda site: run_steps(shell, site.but(**here), [(0, line)], {}))
+    return follow(shell, script, lambda site: run_steps(shell, site.but(**here), [(0, line)], {"npm_execpath": "npm"}))
 
 
 @handler
@@ -6486,6 +6688,7 @@ def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] =
 def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
     effect = DropBranch(command, branch, moved_to)
     effect.committed_on = sorted(trace.git.committed_on)
+    effect.held_by = [start for name, start in trace.git.branches_made.items() if name != branch]
     trace.add(effect)
 
 
@@ -6509,8 +6712,11 @@ def git_branch(shell: Shell, command: Command) -> None:
     if command.means("deletes-branches"):
         for branch in command.operands:
             drop_branch(shell.trace, command, branch)
-    elif command.operands:
-        branch, start, *_ = (*command.operands, "HEAD")
+    elif command.means("renames-branch"):
+        *_, old, new = ("HEAD", "HEAD", *command.operands)
+        drop_branch(shell.trace, command, new, old)
+    elif command.operands and not command.means("lists"):
+        branch, start, *_ = (*command.operands, shell.trace.git.branch)
         shell.trace.git.branches_made[branch] = start
         if command.has("-f", "--force"):
             drop_branch(shell.trace, command, branch, start)
@@ -6571,6 +6777,13 @@ def git_rm(shell: Shell, command: Command) -> None:
         shell.trace.delete(command, word, "move")
     if command.means("clears"):
         rewind(shell.trace, command, NO_FILES, command.operands)
+
+
+@handler
+def git_submodules(shell: Shell, command: Command) -> None:
+    world = shell.trace.world
+    paths = command.operands or Checkout(world, command.site.cwd).submodules() or [UNKNOWN]
+    rewind(shell.trace, command, "", paths, "changed")
 
 
 @handler
@@ -7685,6 +7898,11 @@ source .:
 eval iex invoke-expression:
     style no-options
     handler evaluate
+true:
+    handler status
+false:
+    handler status
+    fails
 test [ [[:
     style no-options
     handler test
@@ -8013,6 +8231,7 @@ docker|podman|nerdctl|finch:
         prints (all)/*
     cloud-delete if stack|service|secret|machine rm|remove|down|reset
     publish if push
+    harmless if push localhost[:/]*|127.0.0.1:*
     publish if image|manifest|plugin push
     publish if build|buildx|builder|image --push
     publish if build|buildx|builder|image -o|--output=*type=registry*|*push=true*
@@ -8283,7 +8502,6 @@ publish:
     publish
 make|gmake:
     flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
-    joins -O
     takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
     recipe-file -f --file --makefile
     usual-files GNUmakefile makefile Makefile
@@ -8519,7 +8737,7 @@ chmod chown chgrp chattr chflags setfacl takeown icacls:
     flags -R --recursive
     operands mode
     recursive if -R|--recursive
-dir tree stat file du df type man locate sleep true false : kill seq code open xdg-open lsof getfacl lsattr namei \
+dir tree stat file du df type man locate sleep : kill seq code open xdg-open lsof getfacl lsattr namei \
 cmp ssh-copy-id keytool eza exa lsd test-path:
     operands name
 wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add ssh-keygen pbcopy \
@@ -8718,7 +8936,7 @@ status symbolic-ref tag:
     grep:
         like grep
         recursive
-        skips ignored if !--no-index|--no-exclude-standard
+        skips untracked if !--no-index|--untracked
     blame annotate:
         operands mention
     cat-file:
@@ -8769,12 +8987,15 @@ status symbolic-ref tag:
         takes -s --source --conflict
         also git_restore if !-S|--staged
         also git_restore if -W|--worktree
+        unstages if -S|--staged !-W|--worktree
         picks-a-side if --ours|--theirs
         clears changed
     reset:
         flags -q --hard --merge --keep --soft --mixed
         also git_reset if --hard|--merge|--keep
         clears changed if --hard|--merge
+        unstages if !--hard|--merge|--keep
+        enters-submodules if --recurse-submodules
     clean:
         flags -[dfiqxX] --force
         exclude -e --exclude
@@ -8816,14 +9037,18 @@ status symbolic-ref tag:
             also git_sparse_checkout
     branch:
         flags -[dDfqr] --delete --force
-        also git_branch if !-m|-M|-c|-C|--move|--copy
+        also git_branch if !-m|-c|--move|--copy
+        renames-branch if -M|-C
+        lists if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
         deletes-branches if -D !-r|--remotes
         deletes-branches if -d|--delete -f|--force !-r|--remotes
     rm:
-        flags -[rfq] --force
-        dry-run -n --dry-run --cached
-        also git_rm
+        flags -[rfq] --force --cached
+        dry-run -n --dry-run
+        also git_rm if !--cached
+        unstages if --cached
         clears changed if -f|--force
+        enters-submodules
     mv:
         like mv
         dry-run -n --dry-run
@@ -8834,7 +9059,9 @@ status symbolic-ref tag:
             also git_worktree_remove if -f|--force
     submodule:
         flags -f --force
-        git-discard if deinit|update -f|--force
+        deinit update:
+            also git_submodules if -f|--force
+            enters-submodules
         foreach:
             runs line
             in-other-folders
@@ -8891,6 +9118,7 @@ gh glab:
         body -f -F --field --raw-field
         also http
         server api.github.com
+        publish if @body=private=false|visibility=public
 
 # ---- The network
 
@@ -9416,7 +9644,7 @@ aws|aws2|aws-cli|awslocal:
     cloud-delete if * schedule-key-deletion|close-account|release-address|execute-fast-reset
     cloud-delete if route53 change-resource-record-sets --change-batch=*"delete"*|*action=delete*
     publish if cloudformation deploy
-    publish if lambda update-function-code
+    publish if lambda update-function-code|publish-layer-version
     prints-token if * assume-*|decrypt*|*initiate-auth|*-auth-challenge|refresh-token|exchange-*-token
     prints-token if * create-key-pair|*-default-key-pair|create-keys-and-*|create-provisioning-claim|get-password-data
     prints-token if * get-*-data-access|get-data-access|get-instance-access*|get-compute-access|get-session-endpoint
@@ -9479,6 +9707,7 @@ gcloud:
     cloud-delete if --delete-unmatched-destination-objects
     database-drop if sql backups restore
     publish if app|run|functions|workflows deploy
+    publish if docker push
     publish if run jobs|worker-pools deploy
     prints-token if secrets versions access
     prints-token if config config-helper
@@ -9612,6 +9841,7 @@ remove-gc* remove-vm*:
 lerna:
     workspace --scope
     publish if publish
+    git-push if version !--no-push|--no-git-tag-version
     run:
         handler package_script
         all-workspaces
@@ -9629,13 +9859,21 @@ dart flutter:
     publish if pub publish
 goreleaser:
     publish if release !--snapshot !--skip=*publish*
-semantic-release release-it gh-pages surge publish-module publish-script:
+semantic-release release-it|release-it.js np gh-pages surge publish-module publish-script:
     dry-run --dry-run
     publish
 cap:
     publish if * deploy
 func:
     publish if azure functionapp publish
+nx:
+    dry-run -d --dry-run
+    publish if release !--skip-publish
+docusaurus:
+    publish if deploy
+electron-builder:
+    takes -p --publish
+    publish if -p|--publish=always
 mkdocs:
     publish if gh-deploy
 eas:
@@ -9707,7 +9945,8 @@ CALLS = {
 }
 # These names are too common to mean anything in a program that lacks the word beside them.
 NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
-PATH_MODULES = "os path pathlib Path glob process File Dir Pathname Deno"
+OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
+PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
 # What a function makes of the strings that it is given, alone or in one of those modules.
 PATH_FUNCTIONS = {
     "same": "str string split strip expanduser expandvars absolute sorted list tostring to_s",

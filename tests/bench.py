@@ -106,6 +106,21 @@ class Bench:
                 "guard", f"{size} MB heredoc", self.bash("cat > a <<'END'\n" + "some text\n" * size * 10**5 + "END"), 5
             )
 
+    def state(self, files):
+        """Calls that read scripts or ask git, in a repository of this many files."""
+        self.repo.write({f"src/pkg{n // 50}/part{n // 10}/file{n}.py": f"a = {n}\n" for n in range(files)})
+        targets = "".join(f"step{n}:\n\t$(PYTHON) -m tool{n} --out build/{n}\n" for n in range(40))
+        self.repo.write({
+            "package.json": json.dumps({"scripts": {"pretest": "eslint .", "test": "tsc && vitest run"}}),
+            "Makefile": f"PYTHON = python3\ntest: step1 step2\n\t$(PYTHON) -m pytest\n{targets}",
+            "check.sh": "set -e\n" + 'if [ -d src ]; then echo "step" && ls src | wc -l; fi\n' * 30,
+        })  # fmt: skip
+        self.repo.commit()
+        commands = ["npm test", "make test", "bash check.sh", "grep -rn TODO .", "rm src/pkg1/part5/file50.py"]
+        commands += ["rm -rf src/pkg1", "git restore src/pkg1", "git reset --hard", "git switch -c topic", "git stash"]
+        for command in commands:
+            self.hook("guard", f"{files:,} files: `{command}`", self.bash(command), 21 if files < 10_000 else 5)
+
     def others(self):
         context = [{"text": "A note."}, {"file": "manual/intro.md", "prompt": "release"}]
         self.repo.policy(rules=many_rules(8), context=context, verify=[{"id": "a", "run": "true", "paths": "lib"}])
@@ -162,6 +177,8 @@ def main():
         bench.guard()
         bench.others()
         bench.behind_a_long_log()
+        for files in (1300, 100_000):
+            bench.state(files)
         bench.commands()
     finally:
         bench.repo.remove()

@@ -61,7 +61,7 @@ kubectl apply -f ideas/next.md
 head ideas/*
 cp -r ideas /tmp/a
 grep -r Next .
-git grep Next
+git grep --untracked Next
 tar czf /tmp/a.tgz .
 [git-push]
 git push origin topic/a main

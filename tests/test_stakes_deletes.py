@@ -53,6 +53,24 @@ class Files(SceneTest):
             rm -rf out tmp/* target/a.md
         """)
 
+    def test_a_name_alone_makes_no_build_folder(self):
+        self.repo.stage({"src/venv/a.py": "a"}, unsaved={"src/venv/a.py": "b", "app/cache/redis.py": "a", "bin/a": "a"})
+        put(self.repo.root / ".git/info/exclude", "/bin\n")
+        put(self.repo.home / "notes/build/diary.md", "a")
+        self.repo.git("clone", "-q", ".", "build/fork")
+        self.repo.git("-C", "build/fork", "commit", "--allow-empty", "-qm", "Mine")
+        self.expect("""
+            [delete-unsaved]
+            rm -rf src
+            rm -rf app
+            rm -rf build
+            [delete-outside]
+            rm ~/notes/build/diary.md
+            [pass]
+            rm -rf bin
+            find . -name '*.md' -path './manual/*' -delete
+        """)
+
     def test_a_move_makes_nothing_safe(self):
         self.expect("""
             [delete-unsaved]
@@ -135,4 +153,5 @@ class Searches(SceneTest):
             grep -r DB_PASSWORD --include=*.py .
             grep -r DB_PASSWORD --exclude-dir=api .
             rg DB_PASSWORD
+            git grep DB_PASSWORD
         """)

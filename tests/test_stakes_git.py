@@ -13,13 +13,12 @@ class WorkingFiles(SceneTest):
             git rm -f lib/main.py
             git clean -fd
             git clean -f ideas
-            git clean -fdX
             git restore unknown.txt
             git restore "$file"
             git stash --keep-index && git reset --hard
             git stash && git stash pop && git restore .
             git stash && git clean -fd
-            git submodule foreach git reset --hard
+            git stash && echo a >> lib/main.py && git reset --hard
             ssh example.com git reset --hard
             git --git-dir=../other/.git restore manual
             [pass]
@@ -49,12 +48,18 @@ class WorkingFiles(SceneTest):
             [git-discard]
             echo a >> lib/main.py && git reset --hard
             git apply a.patch && git checkout .
+            git clean -fdX
+            git submodule foreach git reset --hard
+            git reset --soft HEAD~1 && git reset --hard
+            git rm --cached lib/main.py && git clean -f lib
             git reset --hard unknown
         """)
 
     def test_staged_is_not_saved(self):
         self.repo.git("add", "lib")
-        self.expect("[git-discard]\ngit reset --hard\ngit restore -SW lib\n[pass]\ngit restore lib")
+        self.expect(
+            "[git-discard]\ngit reset --hard\ngit restore -SW lib\ngit restore -S lib && git restore lib\n[pass]\ngit restore lib"
+        )
 
     def test_an_untracked_file_in_the_way(self):
         self.repo.commit()
@@ -62,6 +67,14 @@ class WorkingFiles(SceneTest):
         self.expect("[pass]\ngit reset --hard later\ngit checkout later -- plan.md")
         put(self.repo.root / "plan.md", "mine")
         self.expect("[git-discard]\ngit reset --hard later\ngit checkout later -- plan.md")
+
+    def test_submodules(self):
+        self.repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(self.repo.root), "sub")
+        self.repo.commit()
+        commands = "git rm -f sub\ngit reset --hard --recurse-submodules\ngit submodule deinit -f --all"
+        self.expect(f"[pass]\n{commands}")
+        put(self.repo.root / "sub/lib/main.py", "mine")
+        self.expect(f"[git-discard]\n{commands}\n[pass]\ngit reset --hard")
 
     def test_a_side_of_a_conflict(self):
         self.repo.commit()
@@ -89,10 +102,15 @@ class Commits(SceneTest):
             git checkout -B merged
             git checkout -B new merged
             git branch -f merged main
+            git branch -M main merged
+            git checkout topic && git branch backup && git reset --hard HEAD~1
             [git-discard]
             git branch -D topic
             git branch -D unknown
             git branch -f topic main
+            git branch -M main topic
+            git branch --contains topic && git branch -D topic
+            git rebase topic && git reset --hard HEAD~1
             git checkout -B topic
             git switch -C topic main
             git checkout topic && git reset --hard HEAD~1

@@ -134,6 +134,13 @@ class Languages(SceneTest):
             "shutil.rmtree(sys.argv[1])": ["delete-unsaved"],
             'name = "publish"\nsubprocess.run(f"npm {name}", shell=True)': ["publish"],
             'print(open(".env").read())': ["secret-read"],
+            'cmd: list[str] = [sys.executable, "-m", "twine", "upload", "a"]\nsubprocess.run(cmd)': ["publish"],
+            'os.system("git push origin %s" % tag)': ["git-push"],
+            'subprocess.call(shlex.split("git push origin {}".format(tag)))': ["git-push"],
+            'def git(*words):\n    subprocess.run(["git", *words])\ngit("status")\ngit("push")': ["git-push"],
+            'if sys.argv[-1] == "ideas":\n    os.system("npm publish")': ["publish"],
+            'if sys.argv[-1] == "publish":\n    os.system("npm publish")': [],
+            'def release():\n    os.system("npm publish")': [],
             'settings = open(".env").read()': [],
             'def clean(out):\n    shutil.rmtree(os.path.join(out, "ideas"))': [],
             'path = "ideas"\ndef clean(path):\n    shutil.rmtree(path)': [],
@@ -151,6 +158,7 @@ class Languages(SceneTest):
         for text, rules in {
             'fs.rmSync(path.join(__dirname, "ideas"), { recursive: true });': ["delete-unsaved"],
             "const tag = 'next';\nexecSync(`npm publish --tag ${tag}`);": ["publish"],
+            "await $`npm publish`;": ["publish"],
             '/* execSync("npm publish")\n*/ a();// execSync("npm publish")': [],
             "const quote = /['\"]/; const text = `\nexecSync('npm publish')`;": [],
         }.items():
@@ -161,7 +169,10 @@ class Languages(SceneTest):
         code = 'system("npm publish")'
         self.repo.write({f"jobs/a{ending}": code for ending in (".py", ".rb", ".ts")})
         self.repo.write({"jobs/tool": f"#!/usr/bin/env python3\n{code}", "jobs/b.php": f"// {code}\n# {code}"})
-        self.repo.write({"jobs/c.php": code, "jobs/b.ts": f"// {code}"})
+        self.repo.write({"jobs/c.php": code, "jobs/b.ts": f"// {code}", "jobs/d": f"#!/usr/bin/env node\n{code}"})
+        self.repo.write(
+            {"jobs/b.php": f"/*\n{code}\n*/ // {code}", "jobs/b.ts": f"// {code}", "jobs/a.tcl": "npm publish"}
+        )
         self.expect("""
             [publish]
             python3 -m jobs.a
@@ -169,23 +180,31 @@ class Languages(SceneTest):
             uv run jobs/a.py
             jobs/a.rb
             jobs/tool
+            jobs/d
             jobs/c.php
             npx tsx jobs/a.ts
             bun jobs/a.ts
             deno run -A jobs/a.ts
             [pass]
             php jobs/b.php
+            jobs/a.tcl
             deno run jobs/b.ts
         """)
 
     def test_a_condition_and_the_line(self):
-        put(self.repo.root / "a.py", 'def main():\n    shutil.rmtree("/usr")\n')
+        put(self.repo.root / "a.py", 'def main():\n    shutil.rmtree("/usr")\nmain()')
         put(self.repo.root / "b.py", 'if ask():\n    log()\n    shutil.rmtree("/usr")\n')
         self.assertEqual([self.repo.judge(f"python3 {name}.py").decision for name in "ab"], ["deny", "ask"])
         self.assertIn("a.py:2: Removes all of /usr.", self.reason("python3 a.py"))
 
     def test_sql(self):
-        self.repo.write({"reset.sql": "-- anew\nselect 1;\nDROP TABLE a;", "all.sql": "\\i reset.sql\n\\i all.sql"})
+        self.repo.write(
+            {
+                "reset.sql": "-- anew\nselect 1;\nDROP TABLE a;",
+                "reset": "drop table a",
+                "all.sql": "\\i reset.sql\n\\i all.sql",
+            }
+        )
         self.repo.write({"look.sql": "-- drop table a\nselect 'drop table a'", "add.sql": "insert into a values (1)"})
         self.expect("""
             [database-drop]
@@ -193,8 +212,8 @@ class Languages(SceneTest):
             mysql shop < reset.sql
             cat reset.sql | docker exec -i db psql
             sqlite3 db.sqlite '.read reset.sql'
-            sqlcmd -i reset.sql
-            prisma db execute --file reset.sql
+            sqlcmd -i reset
+            prisma db execute --file reset
             [production-change]
             psql -h prod-db -f add.sql
             [pass]
@@ -211,10 +230,10 @@ class Limits(SceneTest):
 
     def test_what_is_not_read_passes_and_says_why(self):
         self.repo.write({f"{depth}.sh": f"sh {depth + 1}.sh" for depth in range(8)} | {"8.sh": "npm publish"})
-        self.repo.write({"binary": b"\0npm publish", "big.sh": "#\n" * 130_000 + "npm publish", "package.json": "{"})
+        self.repo.write({"binary": b"\0npm publish", "big.sh": "#\n" * 70_000 + "npm publish", "package.json": "{"})
         self.assertIn("too deep", self.skipped("sh 0.sh"))
         self.assertIn("binary", self.skipped("./binary"))
-        self.assertIn("256,000 bytes", self.skipped("sh big.sh"))
+        self.assertIn("128,000 bytes", self.skipped("sh big.sh"))
         self.assertIn("not there", self.skipped("sh absent.sh"))
         self.assertIn("not a JSON object", self.skipped("npm test"))
         self.expect("[publish]\nsh 1.sh")
@@ -223,6 +242,12 @@ class Limits(SceneTest):
         bomb = "f0() { :; };" + "".join(f"f{n + 1}() {{ f{n}; f{n}; }};" for n in range(30)) + "f30"
         self.repo.write({"self.sh": "sh self.sh; . ./self.sh", "bomb.sh": bomb, "grow.sh": "a=x;" + "a=$a$a;" * 60})
         self.expect("[publish]\nsh self.sh; npm publish\nsh bomb.sh; npm publish\nsh grow.sh; npm publish")
+
+    def test_a_huge_script_hides_nothing_that_follows_it(self):
+        self.repo.write(
+            {"huge.sh": "ls\n" * 30_000, "all.sh": 'sh huge.sh; sh huge.sh\nif a; then unset "$1"; fi\nnpm publish'}
+        )
+        self.expect("[publish]\nsh all.sh")
 
     def test_dependencies_and_files_outside_are_not_opened(self):
         self.repo.write({"node_modules/a/x.sh": "npm publish", "vendor/x.sh": "npm publish", "../x.sh": "npm publish"})

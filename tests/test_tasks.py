@@ -49,6 +49,12 @@ each:
 \t$(foreach one,plan apply,terraform $(one);)
 loop: loop
 \t$(MAKE) loop
+SITES = a b
+images: $(addprefix push-,$(SITES)) $(SITES:%=push-%)
+push-%:
+\t$(Q)$(if $(filter 1,$(V)),,@)docker push acme/$*
+maybe:
+\tif [ "$(PUSH)" = 1 ]; then docker push acme/a; fi
 """
 JUSTFILE = """\
 import 'more.just'
@@ -66,6 +72,14 @@ destroy: (run "destroy")
 [confirm]
 careful:
     @terraform destroy
+
+[unix]
+ship v=(`cat V`):
+    {{require('npm')}} publish
+
+[windows]
+ship:
+    echo no
 
 tidy:
     #!/usr/bin/env python3
@@ -86,6 +100,8 @@ class Packages(SceneTest):
             pnpm release publish
             pnpm run release publish
             yarn release publish
+            pnpm run vercel deploy
+            pnpm vercel deploy
             [database-drop]
             cd lib && npm run-script seed
             bun seed
@@ -160,6 +176,7 @@ class Make(SceneTest):
             make -n destroy
             make destroy TOOL=echo
             make ship
+            make maybe
             make tool-plan
             make scale
             make -C lib destroy
@@ -172,6 +189,8 @@ class Make(SceneTest):
             [publish]
             make ship CONFIRM=yes
             CONFIRM=yes make ship
+            make images
+            make maybe PUSH=1
             [production-change]
             make live
             [database-drop]
@@ -206,6 +225,7 @@ class Just(SceneTest):
             just reset
             [publish]
             just tidy
+            just ship
             just -f other
         """)
         self.assertEqual([self.repo.judge(f"just {name}").decision for name in ("destroy", "careful")], ["deny", "ask"])
