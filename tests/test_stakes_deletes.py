@@ -155,3 +155,15 @@ class Searches(SceneTest):
             rg DB_PASSWORD
             git grep DB_PASSWORD
         """)
+
+    def test_the_copies_that_undo_keeps_are_secret(self):
+        put(self.repo.root / ".git/claude-undo/copies/ab/cdef", "OLD_PASSWORD=a")
+        self.expect("""
+            [secret-read]
+            cat .git/claude-undo/copies/ab/cdef
+            grep -r OLD_PASSWORD .git
+            grep -r OLD_PASSWORD .
+            [pass]
+            rg OLD_PASSWORD
+            grep -r OLD_PASSWORD --exclude-dir=.git .
+        """)
