@@ -35,15 +35,77 @@ RECENT_BYTES = 262_144
 ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
 def project_dir() -> str:
-    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
-    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
-    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
 
 
 def runtime_dir() -> str:
     """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
-    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(project_dir(), ".claude", "runtime")
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
+def policy_files() -> list[str]:
+    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
+    central = [HERE] if is_central() else []
+    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
+    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+
+
+def unlocked(policies: list[Json]) -> list[Json]:
+    """The policies that have a say in a section: none after one that is locked."""
+    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
+    return policies[: next(locks, len(policies)) + 1]
+
+
+def section_of(policies: list[Json], name: str) -> Json:
+    """A section, as each later policy adjusts it."""
+    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
 def private_folder(folder: str) -> str:
@@ -119,21 +181,22 @@ def pseudonym(session: object) -> str:
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-def read_policy() -> Json:
-    """policy.json, or nothing. `guard.py check` is what validates the whole of it."""
-    path = os.path.join(HERE, "policy.json")
-    if not os.path.lexists(path):
-        return {}
-    with open(path, "rb") as file:
-        try:
-            policy = json.loads(file.read())
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"policy.json is not JSON in UTF-8: {error}") from None
-    return known_keys(policy, "version owner rules audit redact context verify undo", "the top level")
+def read_policies() -> dict[str, Json]:
+    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
+    policies = {}
+    for path in policy_files():
+        with open(path, "rb") as file:
+            try:
+                policy = json.loads(file.read())
+            except (ValueError, RecursionError) as error:
+                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+        keys = "version owner locked rules audit redact context verify undo"
+        policies[path] = known_keys(policy, keys, "the top level")
+    return policies
 
 
 def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= set(keys.split()):
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
         raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
     return value
 
@@ -145,11 +208,11 @@ def seconds_in(duration: str) -> int:
     return int(number) * unit
 
 
-def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None:
+def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policy)}
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
     line, key_text = to_json(record).encode(), to_json(key).encode()
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
@@ -165,14 +228,13 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
         expire_logs(folder, record["keep_days"])
 
 
-def terms_of(policy: Json | None) -> Json:
+def terms_of(policies: list[Json] | None) -> Json:
     """What each line says of the policy that it was written under."""
-    if policy is None:
+    days = None if policies is None else section_of(policies, "audit").get("retention_days", 30)
+    if policies is None or not isinstance(days, (int, float)) or days is True or days <= 0:
         return {"policy": "unreadable"}
-    days = policy.get("audit", {}).get("retention_days", 30)
-    if type(days) not in (int, float) or days <= 0:
-        return {"policy": "unreadable"}
-    return {"policy": policy.get("version", "hooks-v1"), "keep_days": days}
+    versions = [str(policy["version"]) for policy in policies if "version" in policy]
+    return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
 
 
 def take_lock(path: str) -> int:
@@ -204,7 +266,10 @@ def rotate(folder: str, name: str) -> None:
         os.chmod(path, 0o600)
     if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
         day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
-        os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+        try:
+            os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+        except PermissionError:
+            pass  # on Windows a reader holds it, so it goes on growing for now
 
 
 def tail(path: str, size: int) -> bytes:
@@ -255,7 +320,7 @@ def has_expired(path: str, days: float) -> bool:
     promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
     if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
         is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
-        if not is_ours or not os.path.exists(os.path.join(HERE, "policy.json")):
+        if not is_ours or not os.path.exists(os.path.join(os.path.dirname(path), "..", "hooks", "policy.json")):
             return False
     return age > max(map(float, set(promised)), default=0)
 
@@ -281,11 +346,11 @@ def run_hook() -> NoReturn:
 
 def log(name: str, key: Json, details: Json) -> None:
     try:
-        policy = read_policy()
-        known_keys(policy.get("audit", {}), "retention_days", "audit")
-    except (OSError, ValueError):
-        policy = None
-    append_log(name, key, details, policy)
+        policies = list(read_policies().values())
+        known_keys(section_of(policies, "audit"), "retention_days", "audit")
+    except (OSError, ValueError, AttributeError):
+        policies = None
+    append_log(name, key, details, policies)
 
 
 # ======================================================================================================================
@@ -469,7 +534,7 @@ def calibration(rules: dict[str, Json]) -> Iterator[str]:
 
 def overdue() -> Iterator[str]:
     try:
-        for rule in read_policy().get("rules", ()):
+        for rule in (rule for policy in read_policies().values() for rule in policy.get("rules", ())):
             if rule.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
                 yield f"{rule['id']} is past its review date, {rule['review_by']}: renew it or remove it"
     except (OSError, ValueError, TypeError, KeyError, AttributeError):

@@ -60,7 +60,6 @@ if TYPE_CHECKING:
 
 VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
-POLICY_FILE = os.path.join(HERE, "policy.json")
 
 DEADLINE_SECONDS = 8
 MAX_EVENT_BYTES = 16_000_000
@@ -94,7 +93,9 @@ class GuardError(Exception):
 
 
 class PolicyError(GuardError):
-    """policy.json is broken."""
+    """A policy.json is broken."""
+
+    path = ""
 
 
 class UnreadableError(Exception):
@@ -539,13 +540,13 @@ def absolute(word: str, cwd: str) -> str:
 def run_hook() -> NoReturn:
     began = time.perf_counter()
     event: Json = {}
-    policy = None
+    policy: Policy | PolicyError | None = None
     try:
         set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
-        policy, fault = policy_or_fault()
+        policy = policy_or_fault()
         event = read_event()
         trace = Trace(event, World.here())
-        verdict = decide(trace, policy["rules"]) if policy else repair_verdict(trace, fault)
+        verdict = decide(trace, policy.rules) if isinstance(policy, Policy) else repair_verdict(trace, policy)
         record: Json = {"decision": verdict.decision, "rules": {hit.rule.id: hit.outcome for hit in verdict.hits}}
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
         if reply := answer(verdict):
@@ -555,7 +556,7 @@ def run_hook() -> NoReturn:
         record = {"decision": "error", "error": type(error).__name__}
         print(f"guard.py blocks because it can't decide: {printable(cause_of(error))}", file=sys.stderr)
     try:
-        log_decision(event, record, policy, began)
+        log_decision(event, record, layers_of(policy), began)
     except OSError:
         pass  # a log that can't be written changes no decision; doctor.py reports it
     leave(2 if record["decision"] == "error" else 0)
@@ -567,11 +568,15 @@ def cause_of(error: BaseException) -> str:
     return f"internal error ({type(error).__name__}); if every call fails, a person must install the hooks again"
 
 
-def policy_or_fault() -> tuple[Json | None, str]:
+def policy_or_fault() -> Policy | PolicyError:
     try:
-        return load_policy(), ""
+        return Policy.load(policy_files(), project_dir())
     except PolicyError as error:
-        return None, str(error)
+        return error
+
+
+def layers_of(policy: object) -> list[Json] | None:
+    return list(policy.layers.values()) if isinstance(policy, Policy) else None
 
 
 def read_event() -> Json:
@@ -737,9 +742,9 @@ def without_question(hit: Hit, mode: str) -> Hit:
 # ---- A broken policy
 
 
-def repair_verdict(trace: Trace, fault: str) -> Verdict:
+def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
     """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
-    policy = trace.world.real(portable(POLICY_FILE))
+    policy = trace.world.real(portable(fault.path))
     touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
     on_policy = {touch.path for touch in touches} == {policy}
     if not on_policy or trace.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
@@ -779,6 +784,8 @@ class Trace:
     def __init__(self, event: Json, world: World) -> None:
         tool = event.get("tool_name")
         given = event.get("tool_input")
+        if isinstance(given, str):  # as other agents pass it
+            given = json_object(given) or None
         if not isinstance(tool, str) or not isinstance(given, dict):
             raise GuardError("the event has no tool_name or no tool_input")
         self.world = world
@@ -846,6 +853,8 @@ class Trace:
         site = command.site
         if site.windows:
             word = as_pattern(self.world.from_home(word.replace("\\", "/")))
+        elif "\\" in word and self.world.takes_backslashes(word):
+            word = type(word)(word.replace("\\", "/"))
         path = named = absolute(word[:4096], site.cwd)
         if named.startswith("/"):
             named = posixpath.normpath("/" + named.lstrip("/"))
@@ -1028,6 +1037,7 @@ def objects(value: object) -> Iterator[Json]:
 
 SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
+PATH_FIELD_NAMES = ("file_path", "notebook_path", "path", "filePath", "target_file")  # the last are other agents'
 
 
 def read_tool(trace: Trace) -> None:
@@ -1037,9 +1047,9 @@ def read_tool(trace: Trace) -> None:
     if tool in SHELL_TOOLS:
         read_line(trace, field(trace, "command"), trace.call.site.but(windows=tool == "PowerShell"))
     elif tool in PATH_TOOLS:
-        path = field(trace, "notebook_path" if tool == "NotebookEdit" else "file_path")
+        path = field(trace, next(filter(trace.given.__contains__, PATH_FIELD_NAMES), "file_path"))
         trace.show(use_file(trace, trace.call, PATH_TOOLS[tool], trace.world.from_home(path)))
-    elif tool == "Grep":
+    elif tool == "Grep" and "pattern" in trace.given:
         read_grep(trace)
     elif tool == "ExitWorktree":
         read_exit_worktree(trace)
@@ -1192,13 +1202,16 @@ def is_on_local_files(trace: Trace, fields: Json) -> bool:
 
 
 def read_command_fields(trace: Trace, fields: Json) -> None:
-    folders = [trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS])]
+    folders = [
+        trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS]) if folder
+    ]
     line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
+    site = trace.call.site.but(windows="powershell" in trace.tool.lower())
     if isinstance(line, list):
         line = join(strings(line))
     for text in strings([line, fields.get("commands")]):
         trace.lines.add(text)
-        read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], trace.call.site))
+        read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], site))
 
 
 def read_path_fields(trace: Trace, fields: Json) -> None:
@@ -1491,16 +1504,22 @@ def changes_account(change: Touch, trace: Trace) -> str:
 
 
 def changes_hooks(change: Touch, trace: Trace) -> str:
-    if change.how == "folder" or trace.world.zone(change.path)[0] == "temp":
+    world = trace.world
+    if change.how == "folder":
         return ""
-    return changing(change, trace.world) if is_hook_file(change.path) or is_hook_file(change.named) else ""
+    takes_folder = isinstance(change, Delete) and any(inside(own, change.path) for own in world.central_folders)
+    if takes_folder or world.is_our_own(change.path):
+        return changing(change, world)
+    if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
+        return changing(change, world)
+    return ""
 
 
 def is_hook_file(path: str) -> bool:
     _, in_claude, rest = f"{path.lower()}/".rpartition("/.claude/")
     if in_claude and either("|hooks|runtime|settings*.json", rest.partition("/")[0]):
         return True
-    return path.endswith("/managed-settings.json")
+    return path.endswith("/managed-settings.json") or "/managed-settings.d/" in path
 
 
 # ---- Git
@@ -1623,15 +1642,16 @@ REMOTE_TESTS: dict[type, list[Test]] = {
 
 # ---- A rule
 
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
 MATCHERS = ("command", "text", "reads", "writes")
 
 
 class Rule:
     """A built-in rule, a team's own, or a built-in as a team has adjusted it."""
 
-    def __init__(self, given: Json, *, in_policy: bool = False) -> None:
+    def __init__(self, given: Json, sources: Sequence[str] = ()) -> None:
         self.given = given
-        self.in_policy = in_policy
+        self.sources = sources  # the policies that define or adjust it
         self.id: str = given["id"]
         self.action: str = given["action"]
         self.reason: str = given.get("reason", "The policy of this project covers this call.")
@@ -1650,7 +1670,7 @@ class Rule:
         causes = [
             one for one in trace.built_in_hits.get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
         ]
-        if not self.in_policy:
+        if not self.sources:
             return causes
         if not self.takes_tool(trace.tool):
             return []
@@ -1824,14 +1844,16 @@ def fits_refspec(pattern: str, word: str) -> bool:
 # A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
 # or the name of a kind of value. Where a list of plain values is wanted, one value will do.
 RULE_SHAPE = {
-    "id!": "id", "action": ("deny", "ask", "advise", "off"),
+    "id!": "id", "action": ACTIONS,
     "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
     "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag",
     "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
 }  # fmt: skip
 POLICY_SHAPE = {
     "version": "text",
     "owner": "text",
+    "locked": "flag",
     "rules": [RULE_SHAPE],
     "audit": {"retention_days": "number"},
     "redact": {
@@ -1849,17 +1871,85 @@ KNOWN_TOOLS = (
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
 
-def load_policy(path: str = POLICY_FILE) -> Json:
-    """The policy, with the built-in rules merged in."""
-    if not os.path.lexists(path):
-        return {"rules": merge_rules({})}
-    try:
-        with open(path, "rb") as file:
-            return parse_policy(file.read())
-    except OSError as error:
-        raise PolicyError(f"{path}: {error.strerror}") from None
-    except PolicyError as error:
-        raise PolicyError(f"{path}: {error}") from None
+class Policy:
+    """The built-in rules, as each policy in turn adds to them and adjusts them."""
+
+    def __init__(self, project: str = "") -> None:
+        self.project = project
+        self.layers: dict[str, Json] = {}
+        self.by_id = {name: Rule({"id": name, "action": "ask", "reason": ASKING[name]}) for name in ASKING}
+        self.by_id = {
+            name: Rule({"id": name, "action": "deny", "reason": DENYING[name]}) for name in DENYING
+        } | self.by_id
+        self.locked: set[str] = set()
+        self.notes: list[str] = []  # what a policy asks for in vain
+        self.loosened: list[str] = []
+
+    @property
+    def rules(self) -> list[Rule]:
+        return list(self.by_id.values())
+
+    @classmethod
+    def load(cls, paths: Iterable[str], project: str) -> Policy:
+        policy = cls(project)
+        for path in paths:
+            try:
+                with open(path, "rb") as file:
+                    policy.add(path, file.read())
+            except (OSError, PolicyError) as cause:
+                error = PolicyError(f"{path}: {getattr(cause, 'strerror', cause)}")
+                error.path = path
+                raise error from None
+        return policy
+
+    def add(self, path: str, data: bytes) -> Policy:
+        layer = parse_policy(data)
+        defaults = {"owner": layer["owner"]} if "owner" in layer else {}
+        for index, given in enumerate(layer.get("rules", ())):
+            self.add_rule(path, f"rules[{index}]", defaults, self.anchored(given, path))
+        self.note_sections(path, layer)
+        self.locked.update(rule.id for rule in self.rules if layer.get("locked") or rule.given.get("locked"))
+        self.layers[path] = layer
+        return self
+
+    def anchored(self, given: Json, path: str) -> Json:
+        """In a repository, a policy's paths start at the folder that holds its .claude."""
+        folder, in_claude, _ = portable(path).rpartition("/.claude/hooks/")
+        if not in_claude or folder not in map(portable, way_down()) or folder == portable(self.project):
+            return given
+        above = posixpath.relpath(folder, portable(self.project))
+        keys = given.keys() & {"reads", "writes"}
+        return given | {key: [glob if glob[0] in "~/" else f"{above}/{glob}" for glob in given[key]] for key in keys}
+
+    def add_rule(self, path: str, place: str, defaults: Json, given: Json) -> None:
+        name = given["id"]
+        if given.get("tools") == []:
+            raise PolicyError(f"{place} ({name}).tools: is empty, so the rule could never fire")
+        if name in self.locked:
+            self.notes.append(f"{path} can't change {name}, which is locked")
+        elif name in self.by_id:
+            self.adjust(self.by_id[name], path, defaults, given)
+        elif given.get("action") == "off" and not any(map(given.get, MATCHERS)):  # a teammate may lack that policy
+            self.notes.append(f"{path} turns off {name}, which no policy here defines.{nearest(name, self.by_id)}")
+        else:
+            require_new_rule(given, place)
+            self.by_id[name] = Rule(defaults | given, [path])
+
+    def adjust(self, earlier: Rule, path: str, defaults: Json, given: Json) -> None:
+        added = {key: earlier.patterns(key) + given[key] for key in given.keys() & {*MATCHERS, "except"}}
+        rule = Rule(defaults | earlier.given | given | added, [*earlier.sources, path])
+        self.by_id[rule.id] = rule
+        is_weaker = ACTIONS.index(rule.action) > ACTIONS.index(earlier.action)
+        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved"))):
+            self.loosened.append(f"{path} loosens {rule.id}")
+
+    def note_sections(self, path: str, layer: Json) -> None:
+        earlier = self.layers.values()
+        for name in sorted(layer.keys() & {"audit", "redact", "undo"}):
+            if any(one.get("locked") for one in earlier):
+                self.notes.append(f"{path} can't change the section {name}, which is locked")
+            elif any(name in one for one in earlier):
+                self.loosened.append(f"{path} changes the section {name}")
 
 
 def policy_in(data: bytes) -> object:
@@ -1885,7 +1975,7 @@ def parse_policy(data: bytes) -> Json:
     for index, entry in enumerate(policy.get("context", ())):
         if ("text" in entry) == ("file" in entry):
             raise PolicyError(f'context[{index}]: needs "text" or "file", and not both')
-    return policy | {"rules": merge_rules(policy)}
+    return policy
 
 
 def note_repeats(pairs: list[tuple[str, object]]) -> Json:
@@ -1895,24 +1985,6 @@ def note_repeats(pairs: list[tuple[str, object]]) -> Json:
             made[REPEATED] = key
         made[key] = value
     return made
-
-
-def merge_rules(policy: Json) -> list[Rule]:
-    rules = {}
-    for action, reasons in (("deny", DENYING), ("ask", ASKING)):
-        for name, reason in reasons.items():
-            rules[name] = Rule({"id": name, "action": action, "reason": reason})
-    defaults = {"owner": policy["owner"]} if "owner" in policy else {}
-    for index, given in enumerate(policy.get("rules", ())):
-        name = given["id"]
-        if given.get("tools") == []:
-            raise PolicyError(f"rules[{index}] ({name}).tools: is empty, so the rule could never fire")
-        if name in rules:
-            given = rules[name].given | given
-        else:
-            require_new_rule(given, f"rules[{index}]")
-        rules[name] = Rule(defaults | given, in_policy=True)
-    return list(rules.values())
 
 
 def require_new_rule(given: Json, place: str) -> None:
@@ -2218,6 +2290,8 @@ def fitting(glob: str, listed: list[str]) -> list[str]:
 class Disk:
     """The file system, with paths in portable spelling."""
 
+    ignores_case = sys.platform in ("darwin", "win32")
+
     def __init__(self) -> None:
         self.real_folder = functools.cache(self.follow_folder)
         self.listing = functools.cache(self.list_folder)
@@ -2236,10 +2310,17 @@ class Disk:
     def real(self, path: str, *, follow: bool = True) -> str:
         """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
         folder, _, name = path.rpartition("/")
-        path = posixpath.normpath(f"{self.real_folder(folder).rstrip('/')}/{name}")
+        folder = self.real_folder(folder)
+        path = posixpath.normpath(f"{folder.rstrip('/')}/{self.as_stored(folder, name)}")
         if follow and os.path.islink(native(path)):
             return self.resolve(path)
         return portable(path)
+
+    def as_stored(self, folder: str, name: str) -> str:
+        """On a disk that ignores case, `.GIT` is `.git`."""
+        if not self.ignores_case or name in self.listing(folder):
+            return name
+        return next((stored for stored in self.listing(folder) if stored.lower() == name.lower()), name)
 
     def follow_folder(self, folder: str) -> str:
         """Step by step, so that paths which share a folder share the work."""
@@ -2388,7 +2469,7 @@ class World(Disk):
         self.places_of = functools.cache(self.find_places)
         self.manifest = functools.cache(self.read_manifest)
         self.secrets_under = functools.cache(self.find_secrets)
-        self.project = self.resolve(portable(project))
+        self.project = self.real(self.resolve(portable(project)))
         self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
         self.temp = self.resolve(portable(environment.get("TMPDIR") or environment.get("TEMP") or "/tmp"))
 
@@ -2399,14 +2480,21 @@ class World(Disk):
     def folder_named(self, cwd: object) -> str:
         return self.real(absolute(cwd, self.project)) if cwd and isinstance(cwd, str) else self.project
 
+    def takes_backslashes(self, path: str) -> bool:
+        """Windows does, under Git Bash too. Elsewhere only such a start shows that a path is meant for it."""
+        return sys.platform == "win32" or path.startswith((".\\", "..\\", f"{self.home}\\"))
+
     def from_home(self, path: str) -> str:
         return self.home + path[1:] if path[:2] in ("~", "~/") else path
 
     def approved(self, rule: str) -> bool:
+        """One that git tracks came with a clone, and is none."""
+        folder, _, name = self.real(portable(approval_file(rule))).rpartition("/")
         try:
-            return bool(time.time() < from_json(read_text(approval_file(rule)))["until"])
+            lasts = time.time() < from_json(read_text(f"{folder}/{name}"))["until"]
         except (ValueError, KeyError, TypeError):
             return False
+        return bool(lasts) and not self.git(folder, "ls-files", "--", name)
 
     def current_context(self, kubeconfigs: list[str]) -> str:
         for path in kubeconfigs or [f"{self.home}/.kube/config"]:
@@ -2458,6 +2546,23 @@ class World(Disk):
             return True
         parts = path[len(root) :].split("/")
         return zone == "temp" or any(map(is_tool_made, parts if zone == "project" else parts[2:]))
+
+    @functools.cached_property
+    def client_folder(self) -> str:
+        return self.real(portable(self.environment.get("CLAUDE_CONFIG_DIR") or f"{self.home}/.claude"))
+
+    @functools.cached_property
+    def central_folders(self) -> list[str]:
+        """Where a copy that serves every project lies, unless that is the project being worked on."""
+        here = self.real(portable(HERE))
+        return [here] if is_central() and self.zone(here)[0] != "project" else []
+
+    def is_our_own(self, path: str) -> bool:
+        """The files of such a copy, and the settings, plugins and state in the client's own folder."""
+        if any(inside(path, folder) for folder in self.central_folders):
+            return True
+        name = path[len(self.client_folder) + 1 :].partition("/")[0]
+        return inside(path, self.client_folder) and either("|hooks|runtime|plugins|settings*.json", name)
 
     def is_vital(self, path: str) -> bool:
         """A system folder, a drive or a home."""
@@ -7231,15 +7336,77 @@ RECENT_BYTES = 262_144
 ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
 def project_dir() -> str:
-    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
-    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
-    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
 
 
 def runtime_dir() -> str:
     """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
-    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(project_dir(), ".claude", "runtime")
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
+def policy_files() -> list[str]:
+    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
+    central = [HERE] if is_central() else []
+    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
+    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+
+
+def unlocked(policies: list[Json]) -> list[Json]:
+    """The policies that have a say in a section: none after one that is locked."""
+    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
+    return policies[: next(locks, len(policies)) + 1]
+
+
+def section_of(policies: list[Json], name: str) -> Json:
+    """A section, as each later policy adjusts it."""
+    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
 def private_folder(folder: str) -> str:
@@ -7368,11 +7535,11 @@ def seconds_in(duration: str) -> int:
     return int(number) * unit
 
 
-def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None:
+def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policy)}
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
     line, key_text = to_json(record).encode(), to_json(key).encode()
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
@@ -7388,14 +7555,13 @@ def append_log(name: str, key: Json, details: Json, policy: Json | None) -> None
         expire_logs(folder, record["keep_days"])
 
 
-def terms_of(policy: Json | None) -> Json:
+def terms_of(policies: list[Json] | None) -> Json:
     """What each line says of the policy that it was written under."""
-    if policy is None:
+    days = None if policies is None else section_of(policies, "audit").get("retention_days", 30)
+    if policies is None or not isinstance(days, (int, float)) or days is True or days <= 0:
         return {"policy": "unreadable"}
-    days = policy.get("audit", {}).get("retention_days", 30)
-    if type(days) not in (int, float) or days <= 0:
-        return {"policy": "unreadable"}
-    return {"policy": policy.get("version", "hooks-v1"), "keep_days": days}
+    versions = [str(policy["version"]) for policy in policies if "version" in policy]
+    return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
 
 
 def take_lock(path: str) -> int:
@@ -7427,7 +7593,10 @@ def rotate(folder: str, name: str) -> None:
         os.chmod(path, 0o600)
     if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
         day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
-        os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+        try:
+            os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+        except PermissionError:
+            pass  # on Windows a reader holds it, so it goes on growing for now
 
 
 def tail(path: str, size: int) -> bytes:
@@ -7478,7 +7647,7 @@ def has_expired(path: str, days: float) -> bool:
     promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
     if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
         is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
-        if not is_ours or not os.path.exists(os.path.join(HERE, "policy.json")):
+        if not is_ours or not os.path.exists(os.path.join(os.path.dirname(path), "..", "hooks", "policy.json")):
             return False
     return age > max(map(float, set(promised)), default=0)
 
@@ -7486,7 +7655,7 @@ def has_expired(path: str, days: float) -> bool:
 # ---- The hook's own lines
 
 
-def log_decision(event: Json, record: Json, policy: Json | None, began: float) -> None:
+def log_decision(event: Json, record: Json, policies: list[Json] | None, began: float) -> None:
     call, tool = event.get("tool_use_id"), event.get("tool_name")
     identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
     details = {
@@ -7494,11 +7663,15 @@ def log_decision(event: Json, record: Json, policy: Json | None, began: float) -
         "session": pseudonym(event.get("session_id")),
         "ms": round((time.perf_counter() - began) * 1000, 2),
     }
-    append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policy)
+    append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policies)
 
 
 def approval_file(rule: str) -> str:
-    return os.path.join(runtime_dir(), "approvals", f"{rule}.json")
+    """The user's own folder serves many projects, and an approval covers one."""
+    folder = os.path.join(runtime_dir(), "approvals")
+    if os.path.dirname(runtime_dir()) == user_dir():
+        folder = os.path.join(folder, pseudonym(in_main_checkout(project_dir())[-100:]))
+    return os.path.join(folder, f"{rule}.json")
 
 
 # ======================================================================================================================
@@ -7509,6 +7682,8 @@ def approval_file(rule: str) -> str:
 def run_command_line() -> int:
     gc.enable()
     given = argument_parser().parse_args()
+    if given.project:
+        os.environ["CLAUDE_PROJECT_DIR"] = given.project
     try:
         return int(given.run(given, chosen_policy(given), World.here()) or 0)
     except (GuardError, UnreadableError, OSError, ValueError) as error:
@@ -7521,14 +7696,15 @@ def argument_parser() -> ArgumentParser:
 
     parser = argparse.ArgumentParser(prog="guard.py", description="With no arguments, judges the event on stdin.")
     parser.add_argument("--version", action="version", version=VERSION)
-    parser.set_defaults(run=lambda *_: parser.print_help(), policy=POLICY_FILE)
+    parser.set_defaults(run=lambda *_: parser.print_help(), policy=None, project=None)
     commands = parser.add_subparsers()
     made = {}
     for run in (explain, rules, check, replay, approve, revoke):
         made[run] = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         made[run].set_defaults(run=run)
+        made[run].add_argument("--project", metavar="DIR", help="where the client was started")
     for run in (explain, rules, check, replay):
-        made[run].add_argument("--policy", default=POLICY_FILE, metavar="FILE", help="try this policy instead")
+        made[run].add_argument("--policy", metavar="FILE", help="try this in place of the project's policy")
     made[explain].add_argument("command")
     made[explain].add_argument("--tool", default="Bash", choices=SHELL_TOOLS)
     made[replay].add_argument("files", nargs="*", metavar="FILE", help="transcripts, or one command a line")
@@ -7539,12 +7715,14 @@ def argument_parser() -> ArgumentParser:
     return parser
 
 
-def chosen_policy(given: Namespace) -> Json:
+def chosen_policy(given: Namespace) -> Policy | PolicyError:
     if given.run is revoke:  # ending an approval can't wait for a repair
-        return policy_or_fault()[0] or {}
-    if given.policy != POLICY_FILE:
-        os.stat(given.policy)
-    return load_policy(given.policy)
+        return policy_or_fault()
+    paths = policy_files()
+    if given.policy:
+        own = os.path.realpath(os.path.join(project_dir(), ".claude", "hooks"))
+        paths = [*(path for path in paths if os.path.dirname(path) != own), given.policy]
+    return Policy.load(paths, project_dir())
 
 
 def say(text: str) -> None:
@@ -7559,12 +7737,12 @@ def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> T
 # ---- Looking
 
 
-def explain(given: Namespace, policy: Json, world: World) -> None:
+def explain(given: Namespace, policy: Policy, world: World) -> None:
     """show the commands and paths in a command line, and the decision"""
     trace = trace_of(given.command, world, given.tool, os.getcwd())
     for line in filter(None, (described(effect, world) for effect in trace.effects)):
         say(line)
-    verdict = decide(trace, policy["rules"])
+    verdict = decide(trace, policy.rules)
     for hit in verdict.hits:
         say(f"{hit.outcome:<9}{hit.reason()}")
     say(f"decision {verdict.decision}")
@@ -7586,16 +7764,24 @@ def described(effect: Effect, world: World) -> str:
     return f"{type(effect).__name__.lower():<9}{indent}{subject}" + "".join(f"  ({note})" for note in notes if note)
 
 
-def rules(_: Namespace, policy: Json, world: World) -> None:
+def rules(_: Namespace, policy: Policy, world: World) -> None:
     """list the rules in force"""
-    width = max(len(rule.id) for rule in policy["rules"])
-    for rule in policy["rules"]:
+    width = max(len(rule.id) for rule in policy.rules)
+    for rule in policy.rules:
         say(f"{rule.id:<{width}}  {rule.action:<6}  {rule.given.get('reason', '').partition('. ')[0].rstrip('.')}")
-        for note in notes_on(rule, world):
+        for note in notes_on(rule, policy, world):
             say(f"{'':<{width + 10}}{note}")
+    for note in policy.notes + policy.loosened:
+        say(f"note: {note}")
 
 
-def notes_on(rule: Rule, world: World) -> Iterator[str]:
+def notes_on(rule: Rule, policy: Policy, world: World) -> Iterator[str]:
+    if rule.sources:
+        yield "from " + ", ".join(
+            ["the built-ins"] * (rule.id in BUILT_IN) + [world.short(portable(one)) for one in rule.sources]
+        )
+    if rule.id in policy.locked:
+        yield "locked"
     for key in (*MATCHERS, "tools", "except"):
         if rule.patterns(key):
             yield f"{key}: {', '.join(rule.patterns(key))}"
@@ -7608,17 +7794,17 @@ def notes_on(rule: Rule, world: World) -> Iterator[str]:
         yield "approved now" if world.approved(rule.id) else "unless approved"
 
 
-def check(given: Namespace, policy: Json, world: World) -> int:
+def check(_: Namespace, policy: Policy, world: World) -> int:
     """validate the policy and run its examples; exits non-zero on a fault"""
-    if not os.path.exists(given.policy):
+    if not policy.layers:
         say("There is no policy.json, so the built-in rules apply as they are.")
         return 0
-    own = [rule for rule in policy["rules"] if rule.in_policy]
+    own = [rule for rule in policy.rules if rule.sources]
     failures = [failure for rule in own for failure in failed_examples(rule, world)]
-    for line in itertools.chain(failures, *map(review_notes, own)):
+    for line in itertools.chain(failures, *map(review_notes, own), (f"note: {note}" for note in policy.notes)):
         say(line)
     examples = sum(len(rule.patterns("match") + rule.patterns("no_match")) for rule in own)
-    say(f"{given.policy}: {len(own)} rules, {examples} examples, {len(failures)} failed")
+    say(f"{', '.join(policy.layers)}: {len(own)} rules, {examples} examples, {len(failures)} failed")
     return 1 if failures else 0
 
 
@@ -7643,9 +7829,9 @@ def review_notes(rule: Rule) -> Iterator[str]:
 # ---- Replaying
 
 
-def replay(given: Namespace, policy: Json, world: World) -> None:
+def replay(given: Namespace, policy: Policy, world: World) -> None:
     """show what the policy would have interrupted in past conversations; nothing is run"""
-    tally = Replay(policy["rules"], world)
+    tally = Replay(policy.rules, world)
     for event in recorded_calls(given.files or transcripts(world), world):
         tally.add(event)
         if tally.calls % 2000 == 0 and sys.stderr.isatty():
@@ -7690,11 +7876,21 @@ class Replay:
 
 
 def transcripts(world: World) -> list[str]:
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or f"{world.home}/.claude"
-    folder = f"{home}/projects/{regex(r'[^A-Za-z0-9]').sub('-', os.path.realpath(project_dir()))}"
-    if not world.is_folder(folder):
-        raise GuardError(f"no transcripts in {folder}; name a transcript or a file of commands")
-    return [folder]
+    """The client keeps a folder for each place where it was started: the project, a sub-folder or a worktree."""
+    store = portable(os.path.join(user_dir(), "projects"))
+    starts = tuple(regex("[^A-Za-z0-9]").sub("-", native(root)).lower()[:200] for root in world.roots)
+    likely = (f"{store}/{name}" for name in sorted(world.listing(store)) if name.lower().startswith(starts))
+    folders = [native(folder) for folder in likely if is_of_project(folder, world)]
+    if not folders:
+        raise GuardError(f"no transcripts of this project in {native(store)}; name a transcript or a file of commands")
+    return folders
+
+
+def is_of_project(folder: str, world: World) -> bool:
+    """`shop-admin` and `shop/admin` get the same name, so a transcript must say where it began."""
+    texts = (read_text(f"{folder}/{name}") for name in world.listing(folder) if name.endswith(".jsonl"))
+    began = next(filter(None, map(regex(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
+    return not began or world.zone(portable(from_json(began[1])))[0] == "project"
 
 
 def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
@@ -7761,11 +7957,22 @@ def calls_in(line: str) -> list[Json]:
 # ---- Approving
 
 
-def approve(given: Namespace, policy: Json, _: World) -> None:
+def has_terminal() -> bool:
+    """On Windows, NUL passes for a terminal too. Only a console has a mode."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(0))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return os.isatty(0)
+
+
+def approve(given: Namespace, policy: Policy, _: World) -> None:
     """lift one rule for a while; for a person, in their own terminal"""
-    if "CLAUDECODE" in os.environ or not sys.stdin.isatty():
+    if "CLAUDECODE" in os.environ or not has_terminal():
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
-    known = [rule.id for rule in policy["rules"] if rule.unless_approved]
+    known = [rule.id for rule in policy.rules if rule.unless_approved]
     if given.rule not in known:
         raise GuardError(f'no rule "{given.rule}" has "unless_approved".{nearest(given.rule, known)}')
     if not regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) or given.ref == "TICKET":
@@ -7776,7 +7983,7 @@ def approve(given: Namespace, policy: Json, _: World) -> None:
         "guard",
         {"event": "Approval", "id": os.urandom(8).hex()},
         {"rule": given.rule, "ref": given.ref, "until": stamp},
-        policy,
+        layers_of(policy),
     )
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
@@ -7784,11 +7991,11 @@ def approve(given: Namespace, policy: Json, _: World) -> None:
     say(f"{given.rule} is approved until {stamp} ({given.ref}). To end it sooner: guard.py revoke {given.rule}")
 
 
-def revoke(given: Namespace, policy: Json, world: World) -> None:
+def revoke(given: Namespace, policy: object, world: World) -> None:
     """end an approval now"""
     if not fault_in(given.rule, "id") and world.approved(given.rule):
         os.remove(approval_file(given.rule))
-        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, policy or None)
+        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, layers_of(policy))
         say(f"The approval of {given.rule} is revoked.")
     else:
         say(f"{given.rule} has no approval to revoke.")

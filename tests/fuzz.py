@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["guard", "redact"]):
 
 repo = shared_repo()
 world = guard.World(str(repo.root), repo.env)
-RULES = guard.parse_policy(json.dumps({"rules": test_policy.RULES}).encode())["rules"]
+RULES = guard.Policy().add("a", json.dumps({"rules": test_policy.RULES}).encode()).rules
 
 
 def judge(tool, data):
@@ -27,7 +27,7 @@ def judge(tool, data):
 
 def load_policy(data):
     try:
-        rules = guard.parse_policy(data)["rules"]
+        rules = guard.Policy().add("a", data).rules
     except guard.PolicyError:
         return
     guard.decide(guard.trace_of("make a > b; rm -r lib", world), rules)

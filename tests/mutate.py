@@ -25,7 +25,7 @@ BREAKS = [
         "test_failing_closed",
     ),
     ("guard", "\nVERSION = ", "\nmain = int\nVERSION = ", "test_failing_closed"),
-    ("guard", "repair_verdict(trace, broken)", "Verdict([])", "test_policy"),
+    ("guard", "repair_verdict(trace, policy)", "Verdict([])", "test_policy"),
     ("guard", "    if lost is None:\n        return CANNOT_TELL", "", "test_stakes_git"),
     ("guard", '"CLAUDECODE" in os.environ', "False", "test_policy"),
     ("guard", "time.time() < from_json", "0 < from_json", "test_policy"),

@@ -162,7 +162,7 @@ class Repo:
         """The guard's verdict, reached in this process."""
         guard = load("guard")
         trace = self.trace(tool, {"command": given} if isinstance(given, str) else given, **options)
-        return guard.decide(trace, guard.parse_policy(json.dumps({"rules": list(rules)}).encode())["rules"])
+        return guard.decide(trace, guard.Policy().add("policy.json", json.dumps({"rules": list(rules)}).encode()).rules)
 
 
 @functools.cache

@@ -43,7 +43,7 @@ class Docs(RepoTest):
 
     def test_the_tables_are_complete(self):
         guard = load("guard")
-        actions = {rule.id: rule.action for rule in guard.merge_rules({})}
+        actions = {rule.id: rule.action for rule in guard.Policy().rules}
         self.assertEqual(dict(re.findall(r"(?m)^\| `([\w-]+)` \| (deny|ask) \|", MANUAL)), actions)
         self.assertIn(f"{len(actions)} built-in rules", README)
         self.assertEqual([key for key in guard.RULE_SHAPE if f"`{key.rstrip('!')}`" not in MANUAL], [])

@@ -144,7 +144,7 @@ class Rules(TableTest):
 
 
 def rules_in(data):
-    return [rule.given for rule in load("guard").parse_policy(data)["rules"]]
+    return [rule.given for rule in load("guard").Policy().add("a", data).rules]
 
 
 class Errors(unittest.TestCase):
@@ -175,7 +175,7 @@ class Errors(unittest.TestCase):
             '{"verify": [{"id": "a"}]}': 'needs "run"',
         }.items():
             with self.subTest(text[:60]), self.assertRaisesRegex(load("guard").PolicyError, message):
-                load("guard").parse_policy(text.encode("latin-1"))
+                rules_in(text.encode("latin-1"))
 
     def test_a_file_saved_on_windows(self):
         text = json.dumps({"owner": "João", "rules": RULES}, indent=1, ensure_ascii=False)
@@ -270,9 +270,9 @@ class Wired(RepoTest):
         self.assertNotIn("\x1b", shown)
 
     def test_replay(self):
-        def entry(call, command):
+        def entry(call, command, cwd="/home/other/shop"):
             use = {"type": "tool_use", "id": call, "name": "Bash", "input": {"command": command}}
-            return json.dumps({"cwd": "/home/other/shop", "message": {"content": [use]}})
+            return json.dumps({"cwd": cwd, "message": {"content": [use]}})
 
         self.repo.policy(rules=[SHIP | {"observe": True}])
         lines = [
@@ -281,12 +281,17 @@ class Wired(RepoTest):
             entry("2", "rm -rf /home/other/shop/dist"),
             '{"message": {"cont',
         ]
-        slug = "".join(char if char.isalnum() else "-" for char in str(self.repo.root))
-        put(self.repo.home / ".claude/projects" / slug / "a.jsonl", "\n".join(lines))
-        self.assertRegex(
-            self.repo.script("guard", "replay").stdout,
-            "^2 calls, 1 would .*\n1 damaged .*\ngit-push: 1 ask\n    git push\n$",
-        )
+        copied = put(self.repo.base / "a.jsonl", "\n".join(lines))
+        shown = self.repo.script("guard", "replay", copied).stdout
+        self.assertRegex(shown, "^2 calls, 1 would .*\n1 damaged .*\ngit-push: 1 ask\n    git push\n$")
+
+        self.repo.git("worktree", "add", "-q", "../side")
+        for folder in ("shop", "shop/lib", "side", "shop-admin"):
+            cwd = str(self.repo.root.parent / folder)
+            slug = "".join(char if char.isalnum() else "-" for char in cwd)
+            put(self.repo.home / ".claude/projects" / slug / "a.jsonl", entry(folder, "ls", cwd))
+        self.assertRegex(self.repo.script("guard", "replay").stdout, "^3 calls")
+
         commands = put(self.repo.base / "commands.txt", "\ufeffship\r\n\r\nls\r\nship now\r\n")
         self.assertRegex(self.repo.script("guard", "replay", commands).stdout, "^3 calls, 0 would .*\nship: 2 observed")
         self.assertIn("UTF-8", self.repo.script("guard", "replay", put(commands, "ls".encode("utf-16"))).stderr)

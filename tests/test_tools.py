@@ -76,14 +76,14 @@ class Tools(unittest.TestCase):
 
 class Reasons(unittest.TestCase):
     def test_each_names_a_safer_way_that_passes(self):
-        for rule in load("guard").merge_rules({}):
+        for rule in load("guard").Policy().rules:
             ways = rule.reason.split("`")[1::2]
             with self.subTest(rule.id):
                 self.assertTrue(ways)
                 self.assertEqual([rules_of(shared_repo().judge(way)) for way in ways], [[]] * len(ways))
 
     def test_the_actions(self):
-        denying = {rule.id for rule in load("guard").merge_rules({}) if rule.action == "deny"}
+        denying = {rule.id for rule in load("guard").Policy().rules if rule.action == "deny"}
         expected = {
             "infra-apply",
             "kube-production",
