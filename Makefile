@@ -12,12 +12,12 @@ export DEST WITH
 .PHONY: help install test lint e2e bench fuzz mutate
 
 help:
-	@echo 'make install DEST=path/to/repo [WITH="redact context verify"]'
+	@echo 'make install DEST=path/to/repo [WITH="redact context verify undo"]'
 	@echo 'make test | lint | e2e | bench | fuzz | mutate     (see tests/README.md)'
 
 # The doctor's exit 1 is about other hooks, which it has shown. Its exit 2 means that the guard does not work.
 install:
-	@test -n "$$DEST" || { echo 'Say where: make install DEST=path/to/repo [WITH="redact context verify"]' >&2; exit 2; }
+	@test -n "$$DEST" || { echo 'Say where: make install DEST=path/to/repo [WITH="redact context verify undo"]' >&2; exit 2; }
 	@case "$$DEST" in "~" | "~/"*) DEST="$$HOME$${DEST#?}";; esac; \
 	$(PYTHON) hooks/install.py --with "$$WITH" -- "$$DEST" && \
 	{ CLAUDE_PROJECT_DIR= $(PYTHON) -I "$$DEST/.claude/hooks/doctor.py" || test $$? -eq 1; }

@@ -34,7 +34,7 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 OLDEST_CLIENT = "2.1.227"
 OUR_COMMAND = (  # as this release or an earlier one wires it; the groups are the interpreter and the script
     r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(\S+(?: -3[\d.]*)?) -IS -c """
-    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit 2)?$"
+    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit [12])?$"
 )
 MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
 REINSTALL = "run install.py on this repository again"

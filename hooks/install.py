@@ -27,12 +27,14 @@ Json = dict[str, Any]
 VERSION = "1.1.0"
 SOURCE = Path(__file__).resolve().parent
 ALWAYS = ("guard", "audit", "doctor")
-OPT_INS = ("redact", "context", "verify")
+OPT_INS = ("redact", "context", "verify", "undo")
 BASH_ORIGINAL = r"""(?:bash )?[^\s;&|]*/(?:guard-bash|audit-tool-use)\.sh["']?(?: \|\| exit 2)?"""
 INTERPRETER = r"\w[\w.+-]*(?: -3[\d.]*)?"
 MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
+ONLY_READING = "Read|Grep|Glob|LSP|WebFetch|WebSearch|ToolSearch|AskUserQuestion|TodoWrite"
+MAY_WRITE = f"^(?!({ONLY_READING})$)"
 # script, event, matcher, timeout in seconds, whether a failure must block
 WIRING = (
     ("guard", "PreToolUse", "*", 20, True),
@@ -47,10 +49,13 @@ WIRING = (
     ("verify", "SessionStart", "", 60, False),
     ("verify", "PostToolBatch", "", 3600, False),
     ("verify", "Stop", "", 3600, False),
+    ("undo", "PreToolUse", MAY_WRITE, 30, False),
+    ("undo", "PostToolUse", MAY_WRITE, 30, False),
+    ("undo", "PostToolUseFailure", MAY_WRITE, 30, False),
 )
 OUR_COMMAND = (  # as this release or an earlier one wires it; the groups are the interpreter and the script
     r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(\S+(?: -3[\d.]*)?) -IS -c """
-    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit 2)?$"
+    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit [12])?$"
 )
 # Importing uses cached bytecode, and fails on an emptied script. With no cache_tag, Python reads the source instead.
 LAUNCHER = """import sys
@@ -113,6 +118,8 @@ def entry(python: str, script: str, timeout: int, *, blocks: bool) -> Json:
     hook = {"type": "command", "command": f'{launch(python, script)} "$CLAUDE_PROJECT_DIR/.claude/hooks"'}
     if blocks:  # older clients ignore onFailure, and only onFailure covers a timeout
         hook |= {"command": hook["command"] + " || exit 2", "onFailure": "block"}
+    elif script == "undo":  # a shell, a shim or Python may fail with exit 2, which before a call would block it
+        hook["command"] += " || exit 1"
     return hook | {"timeout": timeout}
 
 

@@ -41,7 +41,7 @@ class Install(RepoTest):
         self.repo.policy(owner="ops")
         self.repo.settings.symlink_to(real)
         before = self.files()
-        self.repo.install("redact context verify")
+        self.repo.install("redact context verify undo")
         installed = self.files()
         self.assertNotIn(str(self.repo.base), real.read_text())
         self.assertEqual(

@@ -51,6 +51,8 @@ class Plumbing(unittest.TestCase):
             ("redact", shape["redact"]),
             ("context", shape["context"][0]),
             ("verify", shape["verify"][0]),
+            ("undo", shape),
+            ("undo", shape["undo"]),
         ):
             self.assertIn('"' + " ".join(keys).replace("!", "") + '"', SCRIPTS[script])
         self.assertEqual(shape["redact"]["kinds"][0], load("redact").KINDS)

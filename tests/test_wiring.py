@@ -13,13 +13,14 @@ FIRST_EVENTS = {
     "audit": "PostToolUse",
     "context": "UserPromptSubmit",
     "verify": "Stop",
+    "undo": "PreToolUse",
 }
 BLOCKING = ("guard", "redact")
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/3.[4-8].*/bin/python3"))
 
 
 class Wiring(RepoTest):
-    opt_ins = "redact context verify"
+    opt_ins = "redact context verify undo"
 
     def shim(self, text):
         """Put a shell script in python3's place."""
@@ -39,6 +40,10 @@ class Wiring(RepoTest):
             line, root = self.repo.wired(script, event), str(self.repo.root)
             done = self.repo.run("/bin/sh", "-c", line, cwd=self.repo.root / "lib", CLAUDE_PROJECT_DIR=root)
             self.assertEqual(done.stdout.strip(), root if script == "verify" else "/")
+
+    def test_an_interpreter_that_exits_2_does_not_make_undo_block(self):
+        self.shim("exit 2")
+        self.assertEqual(self.repo.send("undo", self.repo.call("Bash", {"command": "ls"})).returncode, 1)
 
     def test_a_python_that_says_it_is_too_old(self):
         self.shim(f'exec "{os.path.realpath(sys.executable)}" -IS -c "import sys; sys.version_info = (3, 8); $3" "$4"')
