@@ -1,6 +1,12 @@
 #!/usr/bin/env python3
 """Opt-in hook: keep copies of unsaved work, say when some has gone, and bring it back. Fails open, visibly.
 
+    undo.py list                    what is kept, the newest last
+    undo.py restore                 bring back the last loss
+    undo.py restore PATH...         bring back what these were before their last change
+    undo.py restore ID [PATH...]    bring back an older version
+    undo.py forget                  erase this repository's copies
+
 It reads no commands: it looks at the working tree before and after each call. The copies lie in claude-undo/ in the
 repository's git folder. An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
 """
@@ -981,8 +987,235 @@ def run_hook() -> NoReturn:
     leave(0)
 
 
+# ======================================================================================================================
+# Restoring
+# ======================================================================================================================
+
+
+def copy_of(store: Store, version: str) -> bytes:
+    data = read_bytes(f"{store.folder}/copies/{digest_in(version)}")
+    if digest_of(data) != digest_in(version):
+        raise ValueError("its copy is damaged")
+    return data
+
+
+def place_for(top: str, path: str) -> str:
+    """Where a file goes back to, if it may."""
+    target = os.path.normpath(os.path.join(top, path))
+    folder = os.path.dirname(target)
+    if os.path.realpath(folder) != folder or not target.startswith(os.path.join(top, "")):
+        raise ValueError("a link now stands in the place of its folder")
+    settings = [os.path.join(project_dir(), ".claude", name) for name in ("settings.json", "settings.local.json")]
+    own = [os.path.realpath(place) + os.sep for place in (HERE, runtime_dir(), *settings)]
+    if is_hooks_own(path) or (target + os.sep).startswith(tuple(own)):
+        raise ValueError("it belongs to the hooks")
+    if os.path.lexists(target) and not status_of(target):
+        raise ValueError("a folder stands in its place; move that away first")
+    return target
+
+
+def put_file(target: str, mode: int, data: bytes) -> None:
+    """Whole or not at all, and never through a link."""
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    draft = os.path.join(os.path.dirname(target), f".undo-{os.urandom(6).hex()}.tmp")
+    try:
+        if stat.S_ISLNK(mode):
+            os.symlink(os.fsdecode(data), draft)
+        else:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(data)
+            os.chmod(draft, stat.S_IMODE(mode))
+        os.replace(draft, target)
+    finally:
+        discard(draft)
+
+
+def put_tip(store: Store, top: str, path: str, version: str) -> str:
+    """What it came back as. A branch whose name is taken gets another."""
+    repository, kind, name = tip_in(path)
+    folder, (commit, _, size, title) = f"{top}/{repository}", version.split(" ", 3)
+    if int(size):
+        feed_git(folder, copy_of(store, version), "unpack-objects", "-q")
+    if not git(folder, "rev-list", "--objects", "--count", commit, "--not", "--all", "--"):
+        raise ValueError("git has pruned its commits")
+    if kind == "stash":
+        if commit not in git(folder, "rev-list", "--walk-reflogs", "refs/stash", "--"):
+            feed_git(folder, b"", "update-ref", "--create-reflog", "-m", title or "restored", "refs/stash", commit)
+        return label(path)
+    if git(folder, "rev-parse", "--quiet", "--verify", f"refs/heads/{name}").strip() not in ("", commit):
+        name += f"-restored-{commit[:8]}"
+    if not git(folder, "rev-parse", "--quiet", "--verify", f"refs/heads/{name}"):
+        feed_git(folder, b"", "update-ref", f"refs/heads/{name}", commit, "")
+    return label(f"{repository}.git/branch/{name}")
+
+
+class Restore:
+    """Puts versions back in one working tree, after it has recorded what they replace."""
+
+    def __init__(self, store: Store, top: str, versions: dict[str, str]) -> None:
+        self.store, self.top = store, top
+        self.failed: set[str] = set()
+        self.replaced: dict[str, str] = {}
+        for path, version in versions.items():
+            self.attempt(self.keep_present, path, version)
+        number = store.record(top, self.replaced, ()) if self.replaced else 0
+        for path in sorted(versions.keys() - self.failed):
+            self.attempt(self.put_back, path, versions[path])
+        if number:
+            print(f"What this replaced is kept: undo.py restore {number}")
+
+    def attempt(self, step: Callable[[str, str], None], path: str, version: str) -> None:
+        try:
+            step(path, version)
+        except (OSError, ValueError) as error:
+            self.failed.add(path)
+            print(printable(f"undo.py: {label(path)} is not restored: {error}"), file=sys.stderr)
+
+    def keep_present(self, path: str, version: str) -> None:
+        if tip_in(path)[1] or not (status := status_of(target := place_for(self.top, path))):
+            return
+        if status.st_size > read_bounds()["file_mb"] * 1e6:
+            raise ValueError("the file in its place is too big to keep; move that away first")
+        if (present := self.store.keep_file(target, status)) != version:
+            self.replaced[path] = present
+
+    def put_back(self, path: str, version: str) -> None:
+        if tip_in(path)[1]:
+            print(printable(f"restored {put_tip(self.store, self.top, path, version)}"))
+        else:
+            put_file(place_for(self.top, path), int(version.split()[0], 8), copy_of(self.store, version))
+            print(printable(f"restored {path}"))
+
+
+def path_in(top: str, given: str) -> str:
+    """A path as it was typed, from the top. A link at its end stands for itself."""
+    folder, name = os.path.split(os.path.abspath(given))
+    path = os.path.relpath(os.path.join(os.path.realpath(folder), name), top).replace(os.sep, "/")
+    return "" if path == "." else path
+
+
+def files_under(change: Json, given: str) -> dict[str, str]:
+    place = {path_in(change["top"], given)}
+    return {path: version for path, version in change["versions"].items() if is_within(path, place)}
+
+
+def before_last_change(look: Look, given: str) -> dict[str, str]:
+    for _, change in look.store.changes():
+        found = files_under(change, given) if change["top"] == look.top else {}
+        if older := {path: version for path, version in found.items() if not is_in_place(look.top, path, version)}:
+            return older
+    raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
+
+
+def is_in_place(top: str, path: str, version: str) -> bool:
+    target = f"{top}/{path}"
+    status = status_of(target)
+    if not status or (f"{status.st_mode:o}", status.st_size) != (version.split()[0], size_in(version)):
+        return False
+    return digest_of(contents_of(target, status)) == digest_in(version)
+
+
+def last_loss(look: Look) -> Json:
+    """In this working tree, or in one that is gone."""
+    for _, change in look.store.changes():
+        if change["lost"] and (change["top"] == look.top or not git_folder(change["top"])):
+            return change
+    raise ValueError("no loss is known; undo.py list shows the earlier versions")
+
+
+def chosen(look: Look, words: list[str]) -> tuple[str, dict[str, str]]:
+    """The working tree and the versions that `restore` is asked for."""
+    if words and not words[0].isdecimal():
+        return look.top, {path: old for given in words for path, old in before_last_change(look, given).items()}
+    change = look.store.read(f"changes/{words[0]}") if words else last_loss(look)
+    if not change:
+        raise ValueError(f"nothing is kept under {words[0]}; for a file of that name, write ./{words[0]}")
+    return change["top"], chosen_in(change, words[1:])
+
+
+def chosen_in(change: Json, paths: list[str]) -> dict[str, str]:
+    """With no paths, what it lost, so that the edits of the same call stay. If it lost nothing, all of it."""
+    if not paths:
+        return {path: change["versions"][path] for path in change["lost"] or change["versions"]}
+    versions = {}
+    for given in paths:
+        if not (found := files_under(change, given)):
+            raise ValueError(f"that ID has no version of {given}")
+        versions.update(found)
+    return versions
+
+
+# ======================================================================================================================
+# Command line
+# ======================================================================================================================
+
+
+def restore(look: Look, words: list[str]) -> int:
+    top, versions = chosen(look, [word for word in words if word != "--"])
+    failed = Restore(look.store, top, versions).failed
+    look.versions |= {path: versions[path] for path in versions.keys() - failed if top == look.top}
+    look.stamps = {path: stamp for path, stamp in look.stamps.items() if path not in versions}
+    look.save()  # what it replaced is recorded already, and is no loss
+    return 2 if failed else 0
+
+
+def show(look: Look) -> int:
+    changes = list(look.store.changes())
+    for number, change in reversed(changes):
+        when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(change["time"]))
+        elsewhere = "" if change["top"] == look.top else f"  (in {change['top']})"
+        for path in sorted(change["versions"]):
+            fate = "lost" if path in change["lost"] else "earlier"
+            print(printable(f"{number:>5}  {when}  {fate:<7}  {label(path)}{elsewhere}"))
+    for reason, paths in look.not_kept.items():
+        print(printable(f"No copy is kept of {some(paths)}: {reason}"))
+    megabytes = look.store.ledger["bytes"] / 1e6
+    print(printable(f"{len(look.stamps):,} unsaved files are watched; {megabytes:.1f} MB in {look.store.home}"))
+    return 0
+
+
+def forget(top: str) -> int:
+    import shutil
+
+    with Store(top) as store:
+        for name in set(os.listdir(store.home)) - {"lock"}:
+            shutil.rmtree(os.path.join(store.home, name))
+    print(printable(f"erased the copies in {store.home}"))
+    return 0
+
+
+def run_command(command: str, words: list[str]) -> int:
+    """It acts on the working tree that it is run in, or on the project's where that covers it."""
+    tops = working_trees(os.getcwd())
+    if not tops:
+        raise ValueError("this folder is in no git repository")
+    with Store(tops[0]) as store:
+        inner = store.read(f"trees/{name_for(tops[0])}").get("indexes", {})
+    is_covered = any(os.path.normpath(f"{tops[0]}/{prefix}") == tops[-1] for prefix in inner)
+    top = tops[0] if is_covered else tops[-1]
+    if command == "forget":
+        return forget(top)
+    with Store(top) as store:
+        look = Look(store, top, read_bounds())
+        return show(look) if command == "list" else restore(look, words)
+
+
+def run_command_line(command: str, *words: str) -> int:
+    if command in ("--version", "--help", "-h") or "--help" in words:
+        return describe_script()
+    try:
+        if command != "restore" and (words or command not in ("list", "forget")):
+            raise ValueError("the commands are: list, restore [ID] [PATH...], forget")
+        return run_command(command, list(words))
+    except (OSError, ValueError) as error:
+        print(f"undo.py: {printable(str(error))}", file=sys.stderr)
+        return 2
+
+
 def main() -> int:
-    return describe_script() if sys.argv[1:] or sys.stdin.isatty() else run_hook()
+    if sys.argv[1:]:
+        return run_command_line(*sys.argv[1:])
+    return describe_script() if sys.stdin.isatty() else run_hook()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Each hook in the real client, judged by what ran and by what the model received. terraform and npm are stand-ins."""
 
 import json
+import re
 
 from tests.client import Conversation, use
 from tests.support import CPF, ROOT, RepoTest, put
@@ -130,3 +131,22 @@ class Verify(RepoTest):
     def test_feedback_after_a_batch(self):
         self.use_check("batch")
         self.assertIn("lib/main.py:FAULT", Conversation(self.repo, bash("echo FAULT > lib/main.py")).received)
+
+
+class Undo(RepoTest):
+    opt_ins = "undo"
+
+    def lose_and_restore(self, ending):
+        put(self.repo.bin / "tidy", f"#!/bin/sh\nrm -r ideas\n{ending}\n").chmod(0o755)
+        seen = Conversation(self.repo, bash("tidy"))
+        self.assertFalse((self.repo.root / "ideas").exists())
+        self.assertIn("unsaved work has gone: ideas/next.md", seen.shown_to_user)
+        command = re.search(r"python3 \S+undo.py restore \d+", seen.received)[0]
+        Conversation(self.repo, bash(command))
+        self.assertEqual((self.repo.root / "ideas/next.md").read_text(), "Next\n")
+
+    def test_a_file_that_an_opaque_script_deletes_comes_back(self):
+        self.lose_and_restore("exit 0")
+
+    def test_also_when_the_script_fails(self):
+        self.lose_and_restore("exit 3")

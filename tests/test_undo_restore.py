@@ -1,0 +1,117 @@
+"""What was lost comes back as it was, and a restore destroys nothing."""
+
+import os
+
+from tests.support import put
+from tests.test_undo import SIDE, UndoTest
+
+
+class Files(UndoTest):
+    def test_bytes_modes_links_and_odd_names(self):
+        names = ["odd/-rf", "odd/é x", "odd/line\nbreak", "odd/*", "odd/:(top)a"]
+        self.repo.write({name: bytes(range(256)) + name.encode() for name in names})
+        self.shell("chmod 751 odd/-rf; ln -s nowhere odd/link")
+        self.during("rm -r odd")
+        self.assertEqual(self.undo("restore").returncode, 0)
+        self.assertEqual([(self.repo.root / name).read_bytes()[256:].decode() for name in names], names)
+        self.assertEqual((self.repo.root / "odd/-rf").stat().st_mode & 0o777, 0o751)
+        self.assertEqual(os.readlink(self.repo.root / "odd/link"), "nowhere")
+
+    def test_a_path_goes_back_one_change_and_that_can_be_undone(self):
+        self.during("echo Oops > ideas/next.md")
+        for expected in ("Next\n", "Oops\n"):
+            self.undo("restore", "next.md", cwd=self.repo.root / "ideas")
+            self.assertEqual(self.text("ideas/next.md"), expected)
+
+    def test_an_id_brings_back_an_older_version(self):
+        self.during("echo two > .env; echo two > ideas/next.md")
+        self.during("echo three > .env")
+        self.assertRegex(self.undo("list").stdout, r"(?m)^ +1 .* earlier +\.env$")
+        self.undo("restore", "1", ".env")
+        self.assertEqual((self.text(".env"), self.text("ideas/next.md")), ("STRIPE_KEY=abc\n", "two\n"))
+
+    def test_the_last_loss_leaves_the_same_calls_edits(self):
+        self.during("rm .env; echo edited > ideas/next.md")
+        self.undo("restore")
+        self.assertEqual((self.text(".env"), self.text("ideas/next.md")), ("STRIPE_KEY=abc\n", "edited\n"))
+
+    def test_it_follows_no_link(self):
+        self.during('rm -r ideas .env; ln -s "$HOME/Photos" ideas')
+        self.shell('ln -s "$HOME/.zshrc" .env')
+        self.assertIn("ideas/next.md is not restored: a link", self.undo("restore").stderr)
+        self.assertEqual(os.listdir(self.repo.home / "Photos"), ["cat.png"])
+        self.assertEqual((self.repo.home / ".zshrc").read_text(), "private\n")
+        self.assertEqual(self.text(".env"), "STRIPE_KEY=abc\n")
+
+    def test_it_leaves_the_hooks_alone(self):
+        self.repo.policy(version="old")
+        self.during("echo {} > .claude/hooks/policy.json; echo >> .claude/settings.json")
+        for path in (".claude", ".claude/hooks/policy.json", ".claude/settings.json"):
+            self.assertEqual(self.undo("restore", path).returncode, 2)
+        self.assertEqual(self.text(".claude/hooks/policy.json"), "{}\n")
+
+    def test_it_does_not_replace_what_it_cannot_keep(self):
+        self.repo.policy(undo={"file_mb": 0.001})
+        self.during("rm .env")
+        put(self.repo.root / ".env", "x" * 2000)
+        self.assertIn("too big to keep", self.undo("restore").stderr)
+        self.assertEqual(len(self.text(".env")), 2000)
+
+    def test_a_damaged_copy_is_refused(self):
+        self.during("rm .env")
+        for copy in self.store.glob("*/copies/*"):
+            put(copy, bytes(copy.stat().st_size))
+        self.assertIn("its copy is damaged", self.undo("restore").stderr)
+
+    def test_forget_erases_the_copies(self):
+        self.during("rm .env")
+        self.undo("forget")
+        self.assertEqual(os.listdir(self.store), ["lock"])
+        self.assertIn("no loss is known", self.undo("restore").stderr)
+
+
+class Tips(UndoTest):
+    def test_a_stash_that_the_same_call_prunes(self):
+        self.shell("git stash -qm Mine")
+        self.assertIn("gone: stash", self.during("git stash drop -q; git gc -q --prune=now"))
+        self.undo("restore")
+        self.assertIn("Mine", self.repo.git("stash", "list"))
+        self.shell("git stash pop -q")
+        self.assertEqual(self.text("lib/main.py"), "one = 2\n")
+
+    def test_a_branch_that_a_later_call_prunes_and_whose_name_is_taken(self):
+        self.shell(SIDE)
+        self.during("git branch -qD side")
+        self.during("git reflog expire --expire=now --all; git gc -q --prune=now; git branch side")
+        name = self.undo("restore").stdout.split()[-1]
+        self.assertRegex(name, "^side-restored-")
+        self.assertEqual(self.repo.git("show", f"{name}:side.txt"), "side\n")
+
+
+class OtherTrees(UndoTest):
+    def test_a_submodule(self):
+        self.shell("git clone -q . ../other; git submodule -q add ../other sub; git commit -qm Sub")
+        self.shell("echo mine > sub/lib/main.py")
+        inside = self.repo.root / "sub"
+        self.assertEqual(self.during("git reset -q --hard", cwd=str(inside)).count("gone: sub/lib/main.py."), 1)
+        self.undo("restore", cwd=inside)
+        self.assertEqual(self.text("sub/lib/main.py"), "mine\n")
+
+    def test_a_nested_repository_that_is_deleted_whole(self):
+        self.shell("git init -q inner; cd inner; echo only > a.txt; git add .; git commit -qm A")
+        self.assertIn("gone: inner/a.txt", self.during("rm -rf inner"))
+        self.undo("restore")
+        self.assertEqual(self.text("inner/a.txt"), "only\n")
+
+    def test_a_worktree_that_is_removed(self):
+        self.shell("git worktree add -q ../second; echo mine > ../second/new.txt")
+        second = self.repo.root.parent / "second"
+        self.assertIn("gone: new.txt", self.during("git worktree remove --force .", cwd=str(second)))
+        self.undo("restore")
+        self.assertEqual((second / "new.txt").read_text(), "mine\n")
+
+    def test_the_command_works_from_another_repository(self):
+        self.shell("git init -q ../other")
+        other = self.repo.root.parent / "other"
+        self.shell(self.during("rm ../shop/.env", cwd=str(other)).partition("back: ")[2], other)
+        self.assertEqual(self.text(".env"), "STRIPE_KEY=abc\n")
