@@ -645,6 +645,83 @@ class Store:
 
 
 # ======================================================================================================================
+# Staying within the bounds
+# ======================================================================================================================
+
+
+def is_untidy(store: Store, bounds: dict[str, float]) -> bool:
+    """Tidying reads all that is kept, so it is seldom due."""
+    is_full = store.ledger["bytes"] > bounds["total_mb"] * 1e6
+    return bool(is_full or abs(time.time() - store.ledger["tidied"]) > bounds["days"] * 86_400 / 10)
+
+
+def by_worth(changes: dict[int, Json]) -> list[tuple[int, str]]:
+    """Each version, the last to give up first: a path's last loss, and then those whose path has taken least room.
+
+    So a database that changes on every call pushes out its own past, and nothing else.
+    """
+    taken: dict[str, int] = {}
+    ranked, lost_later = [], set()
+    for number, change in changes.items():
+        for path, version in change["versions"].items():
+            taken[path] = taken.get(path, 0) + size_in(version)
+            is_last_loss = path in change["lost"] and path not in lost_later
+            if is_last_loss:
+                lost_later.add(path)
+            ranked.append((not is_last_loss, taken[path], -number, path))
+    return [(-negated, path) for _, _, negated, path in sorted(ranked)]
+
+
+def sizes_in_use(store: Store) -> dict[str, int]:
+    """The copies of the work as it is now, in every working tree."""
+    states = [store.read(name) for name in store.names("trees")]
+    versions = [version for state in states for version in state.get("versions", {}).values()]
+    return {digest_in(version): size_in(version) for version in versions}
+
+
+def expire(store: Store, oldest: float) -> None:
+    for name in (*store.names("trees"), *store.names("changes"), *store.names("marks")):
+        status = status_of(f"{store.folder}/{name}")
+        if status and (status.st_mtime < oldest or name.endswith(".tmp")):
+            discard(f"{store.folder}/{name}")
+
+
+def give_up_versions(store: Store, number: int, change: Json, paths: list[str]) -> None:
+    for path in paths:
+        del change["versions"][path]
+        change["lost"].pop(path, None)
+    if change["versions"]:
+        store.write(f"changes/{number}", change)
+        os.utime(f"{store.folder}/changes/{number}", (change["time"], change["time"]))  # it expires as it would have
+    else:
+        discard(f"{store.folder}/changes/{number}")
+
+
+def tidy(store: Store, bounds: dict[str, float]) -> None:
+    """Drop what is too old, and then what is worth least, until a fifth of the room is free."""
+    expire(store, time.time() - bounds["days"] * 86_400)
+    sizes, changes = sizes_in_use(store), dict(store.changes())
+    room = 0.8 * bounds["total_mb"] * 1e6 - sum(sizes.values())
+    surplus: dict[int, list[str]] = {}
+    for number, path in by_worth(changes):
+        version = changes[number]["versions"][path]
+        if digest_in(version) in sizes:
+            continue
+        if size_in(version) > max(room, 0):
+            surplus.setdefault(number, []).append(path)
+        else:
+            sizes[digest_in(version)] = size_in(version)
+            room -= size_in(version)
+    for number, paths in surplus.items():
+        give_up_versions(store, number, changes[number], paths)
+    for name in store.names("copies"):
+        if name.removeprefix("copies/") not in sizes:
+            discard(f"{store.folder}/{name}")
+    store.ledger |= {"bytes": sum(sizes.values()), "tidied": time.time()}
+    store.write("ledger", store.ledger)
+
+
+# ======================================================================================================================
 # What was lost
 # ======================================================================================================================
 
@@ -714,6 +791,8 @@ class Look:
         self.keep_tips()
         self.record_changes()
         self.save()
+        if is_untidy(store, bounds):
+            tidy(store, bounds)
 
     def watched_files(self) -> set[str]:
         """A file that has a copy stays watched when its folder outgrows the bounds."""
