@@ -66,6 +66,7 @@ NEEDS = {
     "redact": {"PreToolUse": "Bash Write Edit WebFetch mcp__a__b", "PostToolUse": "Bash Read Grep mcp__a__b"},
     "context": {"SessionStart": "startup resume clear compact", "SubagentStart": "Explore", "UserPromptSubmit": "-"},
     "verify": {"SessionStart": "startup", "Stop": "-"},
+    "undo": dict.fromkeys(TOOL_EVENTS[:3], "Bash PowerShell Monitor Write Edit NotebookEdit mcp__a__b"),
 }
 # A policy may change what any one rule does, so one command of each row must give the row's answer.
 PROBES = {
@@ -290,11 +291,12 @@ class Prober:
     def wired(self, script: str, event: str) -> list[Hook]:
         return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
 
-    def send(self, hook: Hook, fields: Json | None) -> tuple[str, Json]:
+    def send(self, hook: Hook, fields: Json | None, **environment: str) -> tuple[str, Json]:
         """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
         event = {"hook_event_name": hook.event, "cwd": project_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
         text = json.dumps(event) if fields else "{"
-        done = run(["sh", "-c", hook.command], text, hook.entry.get("timeout", 60), CLAUDE_HOOKS_RUNTIME=self.runtime)
+        environment["CLAUDE_HOOKS_RUNTIME"] = self.runtime
+        done = run(["sh", "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
         if done.returncode:
             cause = done.stderr.strip().rpartition("\n")[2][:400]
             return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
@@ -323,6 +325,30 @@ class Prober:
     def probe_redact(self, hook: Hook) -> str:
         got, reply = self.send(hook, bash_call("cat > a.txt <<< [REDACTED:cpf]"))
         return "" if got == "deny" else f"storing a placeholder was not denied. {reply.get('systemMessage', '')}"
+
+    def probe_undo(self, hook: Hook) -> str:
+        """Lose a file and bring it back, in a project of its own that has copies of the script and the policy."""
+        project = Path(tempfile.mkdtemp(dir=self.runtime))
+        hooks, draft = project / ".claude" / "hooks", project / "draft.txt"
+        hooks.mkdir(parents=True)
+        for name in ("undo.py", "policy.json"):
+            with contextlib.suppress(OSError):  # a missing script shows in the probe
+                shutil.copy(Path(HERE, name), hooks)
+        run(["git", "init", "--quiet", "--template=", str(project)])
+        draft.write_bytes(b"unsaved")
+        call, inside = bash_call("tidy") | {"cwd": str(project)}, {"CLAUDE_PROJECT_DIR": str(project)}
+        replies = [self.send(hook, call, **inside)[1]]
+        draft.unlink()
+        replies += [self.send(after, call, **inside)[1] for after in self.wired("undo", "PostToolUse")]
+        said = " ".join(reply.get("systemMessage", "") for reply in replies).strip()
+        if "gone: draft.txt" not in said:
+            return f"a lost file was not reported. {said}"
+        restore = 'cd "$CLAUDE_PROJECT_DIR" && exec "$0" -IS .claude/hooks/undo.py restore'
+        done = run(["sh", "-c", restore, sys.executable], CLAUDE_PROJECT_DIR=str(project))
+        if not draft.exists() or draft.read_bytes() != b"unsaved":
+            return f"a lost file did not come back. {done.stderr.strip()}"
+        self.answers.append({"call": "(a lost file comes back)", "wanted": "undo", "got": "undo"})
+        return ""
 
     def probe_start(self, hook: Hook) -> str:
         got, reply = self.send(hook, {"source": "startup"})
@@ -361,8 +387,9 @@ def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator
         if hook.script == script:
             yield from check_entry(hook)
     probes = {"guard": prober.probe_guard, "audit": prober.probe_audit, "redact": prober.probe_redact}
+    probes["undo"] = prober.probe_undo
     for hook in prober.wired(script, next(iter(needs))):
-        if hook.event == "PreToolUse" and not blocks_on_failure(hook):
+        if script in ("guard", "redact") and not blocks_on_failure(hook):
             problem = "it needs `|| exit 2`, onFailure block and 10 s or more"
             yield Finding("error", hook.place, f"{script}.py can fail open: {problem}", REINSTALL, fatal)
         if problem := probes.get(script, prober.probe_start)(hook):
@@ -382,6 +409,8 @@ def check_entry(hook: Hook) -> Iterator[Finding]:
         yield Finding("error", hook.place, f'"if" is set, so {name} misses calls', 'remove "if"', fatal)
     if hook.entry.get("shell", "bash") != "bash":
         yield Finding("error", hook.place, f"the line of {name} needs a POSIX shell", 'remove "shell"', fatal)
+    if hook.script == "undo" and hook.fails_closed:
+        yield Finding("error", hook.place, f"a failure of {name} would block calls", REINSTALL)
     if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
         problem = f"{name} is wired for every project, and fails in each that lacks it"
         yield Finding("error", hook.place, problem, "run install.py --uninstall on your home folder")

@@ -211,3 +211,26 @@ class Doctor(RepoTest):
             with self.subTest(settings), mock.patch.object(doctor, "settings_files", return_value=files):
                 doctor.read_settings(findings)
                 self.assertEqual(any(finding.fatal for finding in findings), is_dead)
+
+
+class Undo(RepoTest):
+    opt_ins = "undo"
+
+    def test_a_round_trip_that_leaves_the_project_alone(self):
+        done = self.repo.script("doctor")
+        self.assertEqual(done.returncode, 0, done.stdout)
+        self.assertIn("a lost file comes back", done.stdout)
+        self.assertFalse((self.repo.root / ".git/claude-undo").exists())
+
+    def test_a_script_that_keeps_nothing(self):
+        put(self.repo.hooks / "undo.py", "def main(): pass")
+        self.assertIn("a lost file was not reported", self.repo.script("doctor").stdout)
+
+    def test_a_script_that_restores_nothing(self):
+        script = self.repo.hooks / "undo.py"
+        put(script, script.read_text().replace("os.replace(draft, target)", "pass"))
+        self.assertIn("a lost file did not come back", self.repo.script("doctor").stdout)
+
+    def test_wiring_that_would_block(self):
+        put(self.repo.settings, self.repo.settings.read_text().replace("|| exit 1", "|| exit 2"))
+        self.assertIn("a failure of undo.py would block calls", self.repo.script("doctor").stdout)
