@@ -50,7 +50,7 @@ BUILD_FOLDERS = {
 IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
 BUILD_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
 BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
-PASSING_ENDINGS = ("-wal", "-journal", ".lock", ".orig", ".rej", ".coverage", "~")  # kept, but their going is no loss
+PASSING_ENDINGS = ("-wal", "-journal", ".lock", ".orig", ".rej", ".coverage", "~")  # these come and go
 EDITORS = ("Edit", "Write", "NotebookEdit")
 
 
@@ -798,7 +798,7 @@ class Look:
         """A file that has a copy stays watched when its folder outgrows the bounds."""
         paths, skipped = set(self.survey.files), self.survey.skipped
         if skipped:
-            self.not_kept["among too many files, or can't be searched"] = [min(skipped)]
+            self.not_kept["among too many files, or can't be searched"] = list(skipped)
             paths.update(path for path in self.earlier.keys() - paths if is_within(path, skipped))
         return {path for path in paths if "/.git/" not in path and not is_hooks_own(path)}
 
@@ -903,14 +903,20 @@ class Look:
         for prefix, paths in places.items():
             holdings = Holdings(self, prefix, paths)
             lost += [path for path in paths if not holdings.holds(path, missing[path])]
+        if lost:  # a package needs its empty __init__.py back, and a database its -wal
+            lost += [path for path in missing if self.is_slight(path) and not os.path.lexists(f"{self.top}/{path}")]
         return lost
+
+    def is_slight(self, path: str) -> bool:
+        """A file whose going is no loss by itself."""
+        return not tip_in(path)[1] and (size_in(self.earlier[path]) == 0 or path.endswith(PASSING_ENDINGS))
 
     def is_missed(self, path: str) -> bool:
         if tip_in(path)[1]:
             return True
         stamp = stamp_of(status_of(f"{self.top}/{path}"))
         is_untouched = stamp and stamp == self.state["stamps"].get(path)
-        return size_in(self.earlier[path]) > 0 and not is_untouched and not path.endswith(PASSING_ENDINGS)
+        return not is_untouched and not self.is_slight(path)
 
     def save(self) -> None:
         state = {

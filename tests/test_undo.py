@@ -11,7 +11,7 @@ SIDE = "git switch -qc side; echo side > side.txt; git add side.txt; git commit 
 CALLS = [
     ("", "rm -r ideas", "ideas/next.md"),
     ("", "git checkout -q lib", "lib/main.py"),
-    ("", "git reset -q --hard; git clean -qxdf -e .claude", ".env, ideas/next.md, lib/main.py"),
+    ("", "git reset -q --hard; git clean -qxdf -e .claude", ".env, ideas/next.md, lib/main.py and 1 more"),
     ("", "git add ideas lib; git reset -q --hard", "ideas/next.md, lib/main.py"),
     ("git update-index --assume-unchanged lib/main.py", "rm lib/main.py", "lib/main.py"),
     (SIDE, "git branch -qD side", "branch side"),
@@ -28,6 +28,7 @@ CALLS = [
     ("echo x > dist/main.js; echo x > run.log", "rm -r dist node_modules run.log", ""),
     ("mkdir vendor; echo vendor >> .gitignore; echo x > vendor/a", "rm -r vendor", ""),
     ("", "rm manual/intro.md", ""),
+    ("touch empty; echo rows > a.db-wal", "rm empty a.db-wal", ""),
 ]
 
 

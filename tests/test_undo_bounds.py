@@ -114,7 +114,7 @@ class Bounds(UndoTest):
     def test_a_crowded_folder_is_named_once_and_its_neighbours_are_kept(self):
         self.repo.write({f"uploads/many/{number}": "x" for number in range(1001)} | {"uploads/one.db": "rows"})
         self.assertEqual(self.during("true").count("uploads/many: among too many files"), 1)
-        self.assertIn("gone: uploads/one.db.", self.during("rm -r uploads"))
+        self.assertIn("gone: uploads/one.db,", self.during("rm -r uploads"))
 
     def test_a_busy_database_pushes_out_only_its_own_past(self):
         self.repo.policy(undo={"total_mb": 0.1})

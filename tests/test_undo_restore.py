@@ -17,6 +17,13 @@ class Files(UndoTest):
         self.assertEqual((self.repo.root / "odd/-rf").stat().st_mode & 0o777, 0o751)
         self.assertEqual(os.readlink(self.repo.root / "odd/link"), "nowhere")
 
+    def test_empty_files_and_a_databases_log_come_back_with_the_rest(self):
+        files = {"app/__init__.py": "", "app/a.db": "rows", "app/a.db-wal": "newer rows"}
+        self.repo.write(files)
+        self.during("rm -r app")
+        self.undo("restore")
+        self.assertEqual({path: self.text(path) for path in files}, files)
+
     def test_a_path_goes_back_one_change_and_that_can_be_undone(self):
         self.during("echo Oops > ideas/next.md")
         for expected in ("Next\n", "Oops\n"):
