@@ -4,6 +4,8 @@
     SessionStart, SubagentStart     the rules, and each entry that has no "prompt"; again after compaction
     UserPromptSubmit                each entry whose "prompt" matches; slash commands come through here too
 
+It reads every policy, so a repository's copy stays silent where the user's own copy is wired.
+
 The answer is always JSON, since a subagent never sees plain text. A failure is a message to the user, and exit 0.
 """
 
@@ -30,6 +32,8 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 DEADLINE_SECONDS = 5
 MAX_CHARS = 10_000  # past this, the client gives the model a file name and a preview
 NOTE_CHARS = 600  # kept free, to say what was left out
+MATCHERS = ("command", "text", "reads", "writes")
+OWN_WIRING = r"\bcontext\.py\b|\b(?:from|import) context\b"
 VERBS = {"deny": "denied", "ask": "asks the user first", "advise": "advice"}
 
 
@@ -38,10 +42,34 @@ VERBS = {"deny": "denied", "ask": "asks the user first", "advise": "advice"}
 # ======================================================================================================================
 
 
-def project_dir() -> str:
-    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
-    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
-    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def policy_files() -> list[str]:
+    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
+    central = [HERE] if is_central() else []
+    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
+    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
 
 
 def private_folder(folder: str) -> str:
@@ -101,21 +129,22 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
-def read_policy() -> Json:
-    """policy.json, or nothing. `guard.py check` is what validates the whole of it."""
-    path = os.path.join(HERE, "policy.json")
-    if not os.path.lexists(path):
-        return {}
-    with open(path, "rb") as file:
-        try:
-            policy = json.loads(file.read())
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"policy.json is not JSON in UTF-8: {error}") from None
-    return known_keys(policy, "version owner rules audit redact context verify undo", "the top level")
+def read_policies() -> dict[str, Json]:
+    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
+    policies = {}
+    for path in policy_files():
+        with open(path, "rb") as file:
+            try:
+                policy = json.loads(file.read())
+            except (ValueError, RecursionError) as error:
+                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+        keys = "version owner locked rules audit redact context verify undo"
+        policies[path] = known_keys(policy, keys, "the top level")
+    return policies
 
 
 def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= set(keys.split()):
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
         raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
     return value
 
@@ -138,27 +167,75 @@ def describe_script() -> int:
 # ======================================================================================================================
 
 
-def rules(policy: Json) -> Iterator[tuple[str, str]]:
+def layered_rules(policies: list[Json]) -> list[Json]:
+    """The rules as the guard sees them: a later policy adjusts all but what is locked."""
+    by_id: dict[str, Json] = {}
+    locked: set[str] = set()
+    built_ins_locked = False
+    for policy in policies:
+        for given in policy.get("rules", ()):
+            name = given["id"]
+            is_built_in = name not in by_id and given.keys().isdisjoint((*MATCHERS, "tools"))
+            if name in locked or (is_built_in and built_ins_locked):
+                continue
+            by_id[name] = {"owner": policy.get("owner")} | adjusted(by_id.get(name, {}), given)
+        locked.update(name for name in by_id if policy.get("locked") or by_id[name].get("locked"))
+        built_ins_locked |= bool(policy.get("locked"))
+    return list(by_id.values())
+
+
+def adjusted(earlier: Json, given: Json) -> Json:
+    """Patterns add up, and any other key replaces the earlier one."""
+    in_both = earlier.keys() & given.keys() & set(MATCHERS)
+    return earlier | given | {key: one_or_more(earlier[key]) + one_or_more(given[key]) for key in in_both}
+
+
+def rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
     """A name and a line for each rule that acts. One that is off or only observed is no rule to the model."""
-    for rule in policy.get("rules", ()):
-        action = rule.get("action")
-        if action == "off" or rule.get("observe") or not (action or "reason" in rule):
+    for rule in layered_rules(policies):
+        if rule.get("action") == "off" or rule.get("observe"):
             continue
-        effect = VERBS.get(action, "built in") + (", unless a person approves" if rule.get("unless_approved") else "")
-        matchers = {key: rule[key] for key in ("command", "text", "reads", "writes", "tools") if key in rule}
-        line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
-        owner = rule.get("owner") or policy.get("owner")
-        yield f"rule {rule['id']}", f"{line} Owner: {owner}." if owner else line
+        if "action" in rule or "reason" in rule:
+            yield f"rule {rule['id']}", describe_rule(rule)
 
 
-def entries(policy: Json, prompt: str | None, problems: list[str]) -> Iterator[tuple[str, str]]:
+def describe_rule(rule: Json) -> str:
+    effect = VERBS.get(rule.get("action", ""), "built in")
+    if rule.get("unless_approved"):
+        effect += ", unless a person approves"
+    matchers = {key: rule[key] for key in (*MATCHERS, "tools") if key in rule}
+    line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
+    return f"{line} Owner: {rule['owner']}." if rule["owner"] else line
+
+
+def folder_of(policy_file: str) -> str:
+    """Where a policy's files lie: beside a central or a user's policy, else in the folder that holds its .claude."""
+    hooks = os.path.dirname(policy_file)
+    if hooks == os.path.realpath(os.path.join(user_dir(), "hooks")):
+        return hooks
+    if is_central() and hooks == os.path.realpath(HERE):
+        return hooks
+    for folder in way_down():
+        if hooks == os.path.realpath(os.path.join(folder, ".claude", "hooks")):
+            return folder
+    return os.path.realpath(os.path.dirname(os.path.dirname(HERE)))
+
+
+def all_entries(policies: dict[str, Json], prompt: str | None, problems: list[str]) -> Iterator[tuple[str, str]]:
+    for path, policy in policies.items():
+        faults: list[str] = []
+        yield from entries(policy, folder_of(path), prompt, faults)
+        problems += (f"{fault} ({path})" if len(policies) > 1 else fault for fault in faults)
+
+
+def entries(policy: Json, folder: str, prompt: str | None, problems: list[str]) -> Iterator[tuple[str, str]]:
     """A name and the text of each entry that is due. A faulty one is noted, and the others still go."""
     for index, entry in enumerate(policy.get("context", ())):
         try:
             if not is_due(known_keys(entry, "text file prompt", "an entry").get("prompt"), prompt):
                 continue
             if "file" in entry:
-                yield entry["file"], f"From {entry['file']}:\n{read_inside(entry['file'])}"
+                yield entry["file"], f"From {entry['file']}:\n{read_inside(folder, entry['file'])}"
             else:
                 yield f"context[{index}]", entry["text"].strip()
         except UnicodeDecodeError:
@@ -175,11 +252,10 @@ def is_due(patterns: object, prompt: str | None) -> bool:
     return any(re.search(pattern, prompt, re.IGNORECASE) for pattern in one_or_more(patterns))
 
 
-def read_inside(name: str) -> str:
-    project = os.path.realpath(project_dir())
-    path = os.path.realpath(os.path.join(project, name.replace("\\", "/")))
-    if not path.startswith(os.path.join(project, "")):
-        raise ValueError(f"{name} is outside the project")
+def read_inside(folder: str, name: str) -> str:
+    path = os.path.realpath(os.path.join(folder, name.replace("\\", "/")))
+    if not path.startswith(os.path.join(folder, "")):
+        raise ValueError(f"{name} is outside the project or folder that its policy belongs to")
     if not os.path.isfile(path):
         raise ValueError(f"{name} is not a file")
     with open(path, encoding="utf-8-sig") as file:
@@ -213,18 +289,41 @@ def fit(items: list[tuple[str, str]], problems: list[str]) -> str:
 # ======================================================================================================================
 
 
+def users_copy_answers(event_name: str) -> bool:
+    """The user's own copy is wired for this event, and reads every policy that a repository's copy would."""
+    if is_central():
+        return False
+    try:
+        with open(os.path.join(user_dir(), "hooks", "context.py"), "rb") as script:
+            reads_layers = b"def layered_rules(" in script.read()  # another program may have this name
+        with open(os.path.join(user_dir(), "settings.json"), "rb") as settings:
+            groups = json.loads(settings.read())["hooks"][event_name]
+        commands = [hook.get("command", "") for group in groups for hook in group["hooks"]]
+        return reads_layers and bool(re.search(OWN_WIRING, " ".join(commands)))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return False
+
+
+def items_for(event: Json, problems: list[str]) -> list[tuple[str, str]]:
+    name = event.get("hook_event_name", "")
+    if users_copy_answers(name):
+        return []
+    policies = read_policies()
+    if name in ("SessionStart", "SubagentStart"):
+        return [*rules(list(policies.values())), *all_entries(policies, None, problems)]
+    if name == "UserPromptSubmit":
+        return list(all_entries(policies, event["prompt"], problems))
+    return []
+
+
 def run_hook() -> NoReturn:
     output: Json = {}
     problems: list[str] = []
     try:
         set_deadline(DEADLINE_SECONDS, RuntimeError(f"no answer within {DEADLINE_SECONDS} seconds"))
-        event, policy = json.loads(sys.stdin.buffer.read().decode(errors="replace")), read_policy()
-        name, items = event.get("hook_event_name"), []
-        if name in ("SessionStart", "SubagentStart"):
-            items = [*rules(policy), *entries(policy, None, problems)]
-        elif name == "UserPromptSubmit":
-            items = list(entries(policy, event["prompt"], problems))
-        if items:
+        event = json.loads(sys.stdin.buffer.read().decode(errors="replace"))
+        if items := items_for(event, problems):
+            name = event["hook_event_name"]
             output["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": fit(items, problems)}
     except (OSError, ValueError, RuntimeError) as error:
         problems.append(f"the model was told nothing: {error}")
