@@ -8,17 +8,19 @@
 An answer is one JSON object and exit 0. A failure before a call is one line on stderr and exit 2; after a call, the
 output is withheld. Never exit 1, which lets the call run. Never JSON with exit 2. Never `allow`.
 
-Set up in the "redact" section of policy.json.
+Set up in the "redact" section of each policy.json. The guard's log gets the kinds and numbers of what was replaced.
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import _json
 import functools
 import json
 import operator
 import os
 import re
 import sys
+import time
 
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     print("redact.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
@@ -37,6 +39,7 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 
 DEADLINE_SECONDS = 8
 MAX_SCANNED_CHARS = 32_000_000
+SECTION_KEYS = "kinds patterns trusted_tools"
 KINDS = ("cpf", "cnpj", "card", "token", "email")
 DEFAULT_KINDS = ["cpf", "cnpj", "card", "token"]  # an address is often the recipient
 
@@ -44,6 +47,83 @@ DEFAULT_KINDS = ["cpf", "cnpj", "card", "token"]  # an address is often the reci
 # ======================================================================================================================
 # Plumbing, the same in each script that has it
 # ======================================================================================================================
+
+ROTATE_BYTES = 8_000_000
+RECENT_BYTES = 262_144
+ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
+
+
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
+def project_dir() -> str:
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
+def policy_files() -> list[str]:
+    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
+    central = [HERE] if is_central() else []
+    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
+    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+
+
+def unlocked(policies: list[Json]) -> list[Json]:
+    """The policies that have a say in a section: none after one that is locked."""
+    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
+    return policies[: next(locks, len(policies)) + 1]
+
+
+def section_of(policies: list[Json], name: str) -> Json:
+    """A section, as each later policy adjusts it."""
+    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
 def private_folder(folder: str) -> str:
@@ -103,21 +183,35 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
-def read_policy() -> Json:
-    """policy.json, or nothing. `guard.py check` is what validates the whole of it."""
-    path = os.path.join(HERE, "policy.json")
-    if not os.path.lexists(path):
-        return {}
-    with open(path, "rb") as file:
-        try:
-            policy = json.loads(file.read())
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"policy.json is not JSON in UTF-8: {error}") from None
-    return known_keys(policy, "version owner rules audit redact context verify undo", "the top level")
+def to_json(value: object) -> str:
+    """json.dumps, of objects, strings and numbers."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
+    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+def read_policies() -> dict[str, Json]:
+    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
+    policies = {}
+    for path in policy_files():
+        with open(path, "rb") as file:
+            try:
+                policy = json.loads(file.read())
+            except (ValueError, RecursionError) as error:
+                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+        keys = "version owner locked rules audit redact context verify undo"
+        policies[path] = known_keys(policy, keys, "the top level")
+    return policies
 
 
 def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= set(keys.split()):
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
         raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
     return value
 
@@ -127,6 +221,132 @@ def one_or_more(value: object) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
         raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
     return values
+
+
+def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
+    """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
+    folder = private_folder(runtime_dir())
+    path = os.path.join(folder, f"{name}.jsonl")
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
+    line, key_text = to_json(record).encode(), to_json(key).encode()
+    lock = take_lock(os.path.join(folder, ".lock"))
+    try:
+        rotate(folder, name)
+        recent = tail(path, RECENT_BYTES)
+        previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
+        whole = recent[: recent.rfind(b"}") + 1]  # a line that was cut off has not logged its event
+        if key_text[1:-1] not in whole + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
+            write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
+    finally:
+        os.close(lock)
+    if not recent and "keep_days" in record:  # once for each new log
+        expire_logs(folder, record["keep_days"])
+
+
+def terms_of(policies: list[Json] | None) -> Json:
+    """What each line says of the policy that it was written under."""
+    days = None if policies is None else section_of(policies, "audit").get("retention_days", 30)
+    if policies is None or not isinstance(days, (int, float)) or days is True or days <= 0:
+        return {"policy": "unreadable"}
+    versions = [str(policy["version"]) for policy in policies if "version" in policy]
+    return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
+
+
+def take_lock(path: str) -> int:
+    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
+    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return lock
+
+
+def rotate(folder: str, name: str) -> None:
+    """A log is set aside when it is full, or was last written on an earlier day."""
+    path = os.path.join(folder, f"{name}.jsonl")
+    if not os.path.isfile(path) or os.path.islink(path):
+        return
+    status = os.stat(path)
+    if status.st_mode & 0o077:
+        os.chmod(path, 0o600)
+    if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
+        day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
+        try:
+            os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+        except PermissionError:
+            pass  # on Windows a reader holds it, so it goes on growing for now
+
+
+def tail(path: str, size: int) -> bytes:
+    if not size or not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+        return file.read()
+
+
+def write_line(path: str, line: bytes) -> None:
+    """One append. A kill can stop a write between pages, so a line near a page's end is padded to fill that page."""
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+    with open(os.open(path, flags, 0o600), "ab", 0) as log:
+        room = -(log.tell() + len(line) + 1) % 4096
+        line += b" " * (room if room < 400 else 0) + b"\n"
+        written = log.write(line)
+        if written < len(line):  # the disk is full: take the part back
+            log.truncate(log.tell() - written)
+
+
+def expire_logs(folder: str, days: float) -> None:
+    """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
+    import re
+
+    give_up = time.monotonic() + 0.3
+    for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
+        if time.monotonic() > give_up:
+            return
+        path = os.path.join(folder, name)
+        try:
+            if re.fullmatch(ROTATED_LOG, name) and has_expired(path, days):
+                os.remove(path)
+        except OSError:
+            continue  # another writer took it
+
+
+def has_expired(path: str, days: float) -> bool:
+    """A log lasts for today's retention, and for the longest that one of its lines was written under."""
+    import re
+
+    age = (time.time() - os.lstat(path).st_mtime) / 86_400
+    if age <= days or os.path.islink(path):
+        return False
+    with open(path, "rb") as file:
+        text = file.read()
+    lines = sum(line.rstrip().endswith(b"}") for line in text.splitlines())  # one that was cut off says nothing
+    promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
+    if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
+        is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
+        if not is_ours or not os.path.exists(os.path.join(os.path.dirname(path), "..", "hooks", "policy.json")):
+            return False
+    return age > max(map(float, set(promised)), default=0)
+
+
+def log(name: str, key: Json, details: Json) -> None:
+    try:
+        policies = list(read_policies().values())
+        known_keys(section_of(policies, "audit"), "retention_days", "audit")
+    except (OSError, ValueError, AttributeError):
+        policies = None
+    append_log(name, key, details, policies)
 
 
 def describe_script() -> int:
@@ -440,13 +660,23 @@ def find_in_field(text: str, field: str, kinds: set[str]) -> Iterator[Span]:
             yield start - len(label), end - len(label), kind
 
 
+def layered_section(policies: list[Json]) -> Json:
+    """After a locked policy, a later one may still add patterns under new names."""
+    sections = [known_keys(policy.get("redact", {}), SECTION_KEYS, "redact") for policy in policies]
+    section = section_of(policies, "redact")
+    for later in sections[len(unlocked(policies)) :]:
+        section["patterns"] = later.get("patterns", {}) | section.get("patterns", {})
+    return section
+
+
 class Redactor:
     def __init__(self, section: object) -> None:
-        given = known_keys(section, "kinds patterns trusted_tools", "redact")
+        given = known_keys(section, SECTION_KEYS, "redact")
         self.kinds = set(one_or_more(given.get("kinds", DEFAULT_KINDS)))
         if unknown := self.kinds.difference(KINDS):
             raise ValueError(f"policy.json: redact.kinds has {min(unknown)}, which is not one of {', '.join(KINDS)}")
-        patterns = given.get("patterns", {})
+        patterns = {**given.get("patterns", {})}
+        patterns.pop("comment", None)
         self.patterns = [
             (name, re.compile(one, re.MULTILINE)) for name in patterns for one in one_or_more(patterns[name])
         ]
@@ -773,16 +1003,36 @@ def withheld(tool: str, response: object, cause: str) -> Json:
     return {"systemMessage": said, "hookSpecificOutput": {"updatedToolOutput": blank}}
 
 
+def is_a_policy(path: str) -> bool:
+    """By its name too, since a clone's policy may be a link to any file."""
+    return os.path.basename(path) == "policy.json" and os.path.realpath(path) in map(os.path.realpath, policy_files())
+
+
+def log_redaction(event: Json, stage: str, kinds: dict[str, int]) -> None:
+    """Only for a call of the agent's: verify.py names none, and the doctor's probes name another folder."""
+    call = event.get("tool_use_id")
+    if not call or not isinstance(call, str) or os.environ.get("CLAUDE_HOOKS_RUNTIME"):
+        return
+    details = {"tool": event["tool_name"][:200], "session": pseudonym(event.get("session_id")), "kinds": kinds}
+    try:
+        log("guard", {"event": "Redaction", "tool_use_id": call[:200], "stage": stage}, details)
+    except Exception:
+        return  # the answer stands without its line
+
+
 def answer(event: Json, name: str) -> Json:
     tool, given = event["tool_name"], event["tool_input"]
-    path = locate(str(given.get("file_path")), event)
-    repairs = os.path.realpath(path) == os.path.realpath(os.path.join(HERE, "policy.json"))
-    redactor = Redactor({} if repairs else read_policy().get("redact", {}))  # a broken policy must stay within reach
-    if name == "PostToolUse":
-        return after_call(tool, event["tool_response"], redactor)
+    repairs = is_a_policy(locate(str(given.get("file_path")), event))  # a broken policy must stay within reach
+    redactor = Redactor({} if repairs else layered_section(list(read_policies().values())))
     if name == "PostToolUseFailure":
         return after_failure(tool, event.get("error"), redactor)
-    return before_call(event, redactor)
+    if name == "PostToolUse":
+        stage, output = "output", after_call(tool, event["tool_response"], redactor)
+    else:
+        stage, output = "input", before_call(event, redactor)
+    if output.get("hookSpecificOutput", {}).keys() & {"updatedInput", "updatedToolOutput"}:
+        log_redaction(event, stage, redactor.found)
+    return output
 
 
 def run_hook() -> NoReturn:
