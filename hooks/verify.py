@@ -5,6 +5,11 @@
     PostToolBatch   runs the "batch" checks, and tells the model of a failure
     Stop            runs any check that is due, and sends the model back to work on a failure, a few times at most
 
+A copy runs the checks of the policy beside it, so a repository's checks run only through its own wiring. A plugin's or
+a company's copy also runs the user's, unless the user has a verify.py. They run in the worktree that the agent is in.
+
+A check is a line for sh. On Windows that is the sh on PATH or beside git; where there is none, cmd runs the line.
+
 An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
 """
 
@@ -43,7 +48,7 @@ ALL_OUTPUT_BYTES = 8000
 SCANNED_BYTES = 256_000  # far more than is shown, so that redact sees the whole of a secret
 MARGIN_CHARS = 16_000  # after the cut at SCANNED_BYTES, where the rest of a secret could lie unrecognised
 STATE_DAYS = 30
-STATE_NAME = r"[0-9a-f]{16}\.(json|failing)(\.[0-9]+\.tmp)?"
+STATE_NAME = r"([0-9a-f]{16}-)?[0-9a-f]{16}\.(json|failing)(\.[0-9]+\.tmp)?"
 ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
 
 
@@ -52,15 +57,58 @@ ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
 # ======================================================================================================================
 
 
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
 def project_dir() -> str:
-    """CLAUDE_PROJECT_DIR, else the folder that holds this script's .claude/. Never the agent's directory."""
-    above, found, _ = (HERE + os.sep).rpartition(f"{os.sep}.claude{os.sep}")
-    return os.environ.get("CLAUDE_PROJECT_DIR") or (above if found else os.path.dirname(HERE))
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
 
 
 def runtime_dir() -> str:
     """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
-    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(project_dir(), ".claude", "runtime")
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
 def private_folder(folder: str) -> str:
@@ -107,21 +155,8 @@ def pseudonym(session: object) -> str:
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-def read_policy() -> Json:
-    """policy.json, or nothing. `guard.py check` is what validates the whole of it."""
-    path = os.path.join(HERE, "policy.json")
-    if not os.path.lexists(path):
-        return {}
-    with open(path, "rb") as file:
-        try:
-            policy = json.loads(file.read())
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"policy.json is not JSON in UTF-8: {error}") from None
-    return known_keys(policy, "version owner rules audit redact context verify undo", "the top level")
-
-
 def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= set(keys.split()):
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
         raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
     return value
 
@@ -167,12 +202,44 @@ def describe_script() -> int:
 
 
 # ======================================================================================================================
+# Which worktree
+# ======================================================================================================================
+
+
+def repository_of(folder: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing if this is the top of none."""
+    own = os.path.join(folder, ".git")
+    try:
+        if os.path.isfile(own):
+            with open(own, "rb") as pointer:
+                own = os.path.join(folder, os.fsdecode(pointer.read()).removeprefix("gitdir:").strip())
+        with open(os.path.join(own, "commondir"), "rb") as pointer:
+            return os.path.realpath(os.path.join(own, os.fsdecode(pointer.read()).strip()))
+    except (OSError, ValueError):
+        return os.path.realpath(own) if os.path.isdir(own) else ""
+
+
+def worktree_at(cwd: str | None) -> str:
+    """The project's folder in the worktree that the agent is in. Another repository is no worktree of this one."""
+    project, top = project_dir(), way_down()[0]
+    repository = repository_of(top)
+    if not cwd or not repository:
+        return project
+    folder = os.path.realpath(cwd)
+    while repository_of(folder) != repository:
+        if os.path.dirname(folder) == folder:
+            return project
+        folder = os.path.dirname(folder)
+    return os.path.normpath(os.path.join(folder, os.path.relpath(project, top)))
+
+
+# ======================================================================================================================
 # What has changed
 # ======================================================================================================================
 
 
-def git(*arguments: str, settings: Sequence[str] = ()) -> str:
-    output = ask_git(project_dir(), [*settings, *arguments], 50)
+def git(folder: str, *arguments: str, settings: Sequence[str] = ()) -> str:
+    output = ask_git(folder, [*settings, *arguments], 50)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed; the project must be a git repository, with the paths inside it")
     return output
@@ -182,9 +249,9 @@ def entries(listing: str) -> list[str]:
     return listing.split("\0")[:-1]
 
 
-def git_settings() -> list[str]:
+def git_settings(folder: str) -> list[str]:
     """Options under which git runs none of the repository's filters, and heeds the executable bit."""
-    keys = ask_git(project_dir(), ["config", "--name-only", "--get-regexp", r"^filter\."], 50) or ""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], 50) or ""
     settings = []
     for driver in {key.rpartition(".")[0] for key in keys.splitlines()}:
         settings += ["-c", f"{driver}.clean=", "-c", f"{driver}.process=", "-c", f"{driver}.required=false"]
@@ -226,9 +293,9 @@ def link_version(path: str) -> str:
     return f"120000 {blob.hexdigest()} 0"
 
 
-def versions_on_disk(paths: list[str], settings: list[str]) -> dict[str, str]:
+def versions_on_disk(folder: str, paths: list[str], settings: list[str]) -> dict[str, str]:
     """Each file's mode and contents, as git's index would list them. A file that is gone has no entry."""
-    root, few = project_dir() + os.sep, len(paths) <= MAX_HASHED_FILES
+    root, few = folder + os.sep, len(paths) <= MAX_HASHED_FILES
     versions, modes = {}, {}
     for path in paths:
         try:
@@ -243,32 +310,32 @@ def versions_on_disk(paths: list[str], settings: list[str]) -> dict[str, str]:
             modes[path] = "100755" if status.st_mode & stat.S_IXUSR else "100644"
         else:
             versions[path] = f"{status.st_mode} {status.st_size} {status.st_mtime_ns}"
-    return versions | hashed_versions(modes, settings)
+    return versions | hashed_versions(folder, modes, settings)
 
 
-def hashed_versions(modes: dict[str, str], settings: list[str]) -> dict[str, str]:
+def hashed_versions(folder: str, modes: dict[str, str], settings: list[str]) -> dict[str, str]:
     paths, blobs = list(modes), []
     for at in range(0, len(paths), 200):
-        blobs += git("hash-object", "--", *paths[at : at + 200], settings=settings).split()
+        blobs += git(folder, "hash-object", "--", *paths[at : at + 200], settings=settings).split()
     return {path: f"{modes[path]} {blob} 0" for path, blob in zip(paths, blobs)}
 
 
 class Files:
     """The modes and contents of a check's files, ignored ones aside. Staging or committing changes nothing here."""
 
-    def __init__(self, specs: Sequence[str]) -> None:
+    def __init__(self, folder: str, specs: Sequence[str]) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
-        settings = git_settings()
+        settings = git_settings(folder)
         with ThreadPoolExecutor() as pool:  # in a large tree, each of these three takes a good part of a second
             compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules")
-            touched = pool.submit(git, *compare, "--", *specs, settings=settings)
-            others = pool.submit(git, "ls-files", "-z", "--others", "--exclude-standard", "--", *specs)
-            self.versions = versions_in_index(git("ls-files", "-z", "--stage", "--", *specs)).copy()
+            touched = pool.submit(git, folder, *compare, "--", *specs, settings=settings)
+            others = pool.submit(git, folder, "ls-files", "-z", "--others", "--exclude-standard", "--", *specs)
+            self.versions = versions_in_index(git(folder, "ls-files", "-z", "--stage", "--", *specs)).copy()
         changed, self.untracked = entries(touched.result()), entries(others.result())
         for path in changed:
             self.versions.pop(path, None)
-        self.versions |= versions_on_disk(changed + self.untracked, settings)
+        self.versions |= versions_on_disk(folder, changed + self.untracked, settings)
         paths = sorted(self.versions)
         listing = "\0".join([*paths, *map(self.versions.__getitem__, paths)])
         self.fingerprint = zlib.crc32(os.fsencode(listing))
@@ -286,13 +353,14 @@ class Files:
 class Tree:
     """Checks with the same paths share one look at them, until a check runs."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
         self.seen: dict[tuple[str, ...], Files] = {}
 
     def files(self, check: Json) -> Files:
         specs = pathspecs(check)
         if specs not in self.seen:
-            self.seen[specs] = Files(specs)
+            self.seen[specs] = Files(self.folder, specs)
         return self.seen[specs]
 
 
@@ -305,9 +373,14 @@ def state_path(name: str = "") -> str:
     return os.path.join(runtime_dir(), "verify", name)
 
 
-def failure_mark(name: str) -> str:
-    """An empty file, which tells later conversations that this check did not pass when it last ran."""
-    return state_path(f"{pseudonym(name)}.failing")
+def state_prefix(folder: str) -> str:
+    """Keeps installs, projects and worktrees apart. A repository's copy needs none in the checkout with its state."""
+    if not is_central() and runtime_dir() == os.path.join(folder, ".claude", "runtime"):
+        return ""
+    import hashlib
+
+    install = os.path.realpath(HERE) if is_central() else ""
+    return hashlib.sha256(os.fsencode(f"{install}\0{folder}")).hexdigest()[:16] + "-"
 
 
 def state_files() -> dict[str, float]:
@@ -337,18 +410,23 @@ def delete_old_state() -> None:
             discard(path)
 
 
-def latest_conversation() -> Memory:
-    written = state_files()
-    conversations = [path for path in written if path.endswith(".json")]
-    return Memory(max(conversations, key=written.__getitem__, default=""))
+def latest_conversation(folder: str) -> Memory:
+    written, prefix = state_files(), state_prefix(folder)
+    conversations = {}
+    for path in written:
+        name = os.path.basename(path).rpartition("-")[2]
+        if name.endswith(".json") and path == state_path(prefix + name):
+            conversations[name] = written[path]
+    return Memory(folder, max(conversations, key=conversations.__getitem__, default=""))
 
 
 class Memory:
-    """What one conversation knows: for each check, the fingerprint that was `good` and the one that `failed`."""
+    """What one conversation knows of one worktree: each check's fingerprint that was `good`, and that `failed`."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, folder: str, name: str) -> None:
         self.notes: list[str] = []  # for the user
-        self.path = path
+        self.folder, self.prefix = folder, state_prefix(folder)
+        self.path = state_path(self.prefix + name)
         try:
             with open(self.path, "rb") as file:
                 saved = json.loads(file.read())
@@ -360,10 +438,20 @@ class Memory:
         if text not in self.notes:
             self.notes.append(text)
 
+    def failure_mark(self, name: str) -> str:
+        """An empty file, which tells later conversations that this check did not pass when it last ran."""
+        return state_path(f"{self.prefix}{pseudonym(name)}.failing")
+
+    def inherit(self, started: Memory) -> None:
+        """In a worktree that was entered later, files are good only if they are those that were good at the start."""
+        for name in started.good.keys() - self.failed.keys():
+            if not os.path.exists(self.failure_mark(name)):
+                self.good.setdefault(name, started.good[name])
+
     def record_pass(self, name: str, fingerprint: int) -> None:
         self.good[name] = fingerprint
         self.failed.pop(name, None)
-        discard(failure_mark(name))
+        discard(self.failure_mark(name))
 
     def carry_over(self, name: str, earlier: Files, later: Files) -> None:
         """A result stands when only reports were written since."""
@@ -406,15 +494,23 @@ def plain(text: str) -> str:
     return text.translate({ord(char): " " if char.isspace() else "" for char in unprintable})
 
 
+def with_redact(folders: list[str]) -> list[str]:
+    return [folder for folder in folders if os.path.lexists(os.path.join(folder, "redact.py"))]
+
+
 def redacted(command: str, output: str) -> tuple[str, str]:
-    """Both as redact.py would pass them on from a shell, if it is installed."""
+    """Both as redact.py would pass them on from a shell, if installed. A central copy runs no code from a clone."""
     import subprocess
 
-    if not os.path.lexists(os.path.join(HERE, "redact.py")):
+    trusted = with_redact([HERE, os.path.join(user_dir(), "hooks")])
+    installs = trusted + with_redact([os.path.join(folder, ".claude", "hooks") for folder in way_down()])
+    if not installs:
         return command, output
+    if is_central() and not trusted:
+        return "see policy.json", "It is withheld: only the repository has redact.py. Run the check to see it."
     shown = {"stdout": output, "stderr": command}
     event = {"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {}, "tool_response": shown}
-    argv = [sys.executable, "-IS", "-c", START_REDACT, HERE]
+    argv = [sys.executable, "-IS", "-c", START_REDACT, installs[0]]
     try:
         done = subprocess.run(argv, input=json.dumps(event).encode(), capture_output=True, timeout=20, check=True)
         if done.stdout:
@@ -446,13 +542,26 @@ exec sh -c "$1" 3<&-
 """
 
 
-def start_check(command: str, lifeline: int, sink: int) -> Popen[bytes]:
+def windows_shell(command: str) -> list[str] | str:
+    """Git for Windows brings sh, but puts only git on PATH."""
+    folders = list(filter(os.path.isabs, os.get_exec_path()))
+    with_git = [folder for folder in folders if os.path.isfile(os.path.join(folder, "git.exe"))]
+    beside_git = [os.path.join(folder, above, "bin") for folder in with_git for above in ("..", "../..")]
+    for folder in folders + beside_git:
+        shell = os.path.normpath(os.path.join(folder, "sh.exe"))
+        if os.path.isfile(shell):
+            return [shell, "-c", command]
+    return f'"{os.environ.get("COMSPEC", "cmd.exe")}" /d /s /c "{command}"'
+
+
+def start_check(command: str, folder: str, lifeline: int, sink: int) -> Popen[bytes]:
     import subprocess
 
-    argv, stdin = ["sh", "-c", WATCHED, "sh", command], lifeline
+    argv: list[str] | str = ["sh", "-c", WATCHED, "sh", command]
+    stdin, env = lifeline, os.environ | {"CLAUDE_PROJECT_DIR": folder}
     if sys.platform == "win32":
-        argv, stdin = ["sh", "-c", command], subprocess.DEVNULL
-    return subprocess.Popen(argv, cwd=project_dir(), stdin=stdin, stdout=sink, stderr=sink, start_new_session=True)
+        argv, stdin = windows_shell(command), subprocess.DEVNULL
+    return subprocess.Popen(argv, cwd=folder, env=env, stdin=stdin, stdout=sink, stderr=sink, start_new_session=True)
 
 
 def ends_in_time(child: Popen[bytes], seconds: float) -> bool:
@@ -476,12 +585,12 @@ def end_check(child: Popen[bytes]) -> None:
         os.killpg(child.pid, signal.SIGKILL)
 
 
-def run_check(command: str, seconds: float) -> tuple[str, bytes]:
+def run_check(command: str, folder: str, seconds: float) -> tuple[str, bytes]:
     """How it failed (nothing if it passed), and the end of its output."""
     import threading
 
     (source, sink), (lifeline, held) = os.pipe(), os.pipe()
-    child, output = start_check(command, lifeline, sink), bytearray()
+    child, output = start_check(command, folder, lifeline, sink), bytearray()
     os.close(sink)
 
     def keep_the_end() -> None:
@@ -517,7 +626,7 @@ class Runner:
     """Runs the checks that are due in one event, and again those whose files another check then changes."""
 
     def __init__(self, checks: list[Json], memory: Memory) -> None:
-        self.checks, self.memory, self.tree = checks, memory, Tree()
+        self.checks, self.memory, self.tree = checks, memory, Tree(memory.folder)
         self.give_up_at = time.monotonic() + ALL_CHECKS_SECONDS
         self.failures: dict[str, str] = {}
         self.runs: list[str] = []
@@ -563,8 +672,8 @@ class Runner:
     def run(self, check: Json, before: Files) -> None:
         name = check["id"]
         seconds = min(check.get("timeout", DEFAULT_TIMEOUT_SECONDS), self.give_up_at - time.monotonic())
-        self.memory.write(failure_mark(name), "")  # first, since a check that is interrupted has not passed
-        failure, output = run_check(check["run"], max(seconds, 0))
+        self.memory.write(self.memory.failure_mark(name), "")  # first, since a check that is interrupted has not passed
+        failure, output = run_check(check["run"], self.memory.folder, max(seconds, 0))
         self.runs.append(name)
         self.left[name] = before
         if failure:
@@ -574,7 +683,7 @@ class Runner:
         else:
             self.memory.record_pass(name, before.fingerprint)
             self.failures.pop(name, None)
-        self.tree = Tree()
+        self.tree = Tree(self.memory.folder)
         self.left[name] = self.tree.files(check)
         self.memory.carry_over(name, before, self.left[name])
 
@@ -586,10 +695,10 @@ class Runner:
 
 def at_start(checks: list[Json], memory: Memory, *, cleared: bool) -> Json:
     """Take the files as good, unless more is known: from this conversation, a failure, or the one before /clear."""
-    previous, tree = latest_conversation(), Tree()
+    previous, tree = latest_conversation(memory.folder), Tree(memory.folder)
     for check in checks:
         name = check["id"]
-        if name in memory.good | memory.failed | previous.failed or os.path.exists(failure_mark(name)):
+        if name in memory.good | memory.failed | previous.failed or os.path.exists(memory.failure_mark(name)):
             continue
         if cleared and name in previous.good:
             memory.good[name] = previous.good[name]
@@ -600,7 +709,7 @@ def at_start(checks: list[Json], memory: Memory, *, cleared: bool) -> Json:
             memory.note(f"{name} can't run: {error}")
             continue
         memory.good[name] = files.fingerprint
-        if not files.versions:
+        if not files.versions and not is_central():  # a central check is not meant for every project
             memory.note(f"no file matches the paths of {name}")
     for name in previous.failed.keys() - memory.good.keys():
         memory.failed.setdefault(name, None)  # no files match this, so the check runs
@@ -625,12 +734,48 @@ def at_stop(checks: list[Json], memory: Memory, *, again: bool) -> Json:
     return {}
 
 
-def read_checks() -> list[Json]:
-    checks = [known_keys(check, "id run when paths timeout", "a check") for check in read_policy().get("verify", ())]
+def checks_in(hooks: str) -> list[Json]:
+    """No other policy is read, so a clone can't stop these checks with a broken one."""
+    path = os.path.join(hooks, "policy.json")
+    if not os.path.lexists(path):
+        return []
+    with open(path, "rb") as file:
+        try:
+            policy = json.loads(file.read())
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+    known_keys(policy, "version owner locked rules audit redact context verify undo", "the top level")
+    checks = [known_keys(check, "id run when paths timeout", "a check") for check in policy.get("verify", ())]
     for check in checks:
         if not {"id", "run"} <= check.keys() or timing(check) not in ("stop", "batch"):
             raise ValueError('policy.json: a check needs "id" and "run", and its "when" is "stop" or "batch"')
     return checks
+
+
+def read_checks() -> list[Json]:
+    own, users = checks_in(HERE), os.path.join(user_dir(), "hooks")
+    if not is_central():
+        return own
+    if not repository_of(way_down()[0]):  # a central copy starts in every folder, and only git tells what changed
+        return []
+    if os.path.lexists(os.path.join(users, "verify.py")):
+        return own
+    taken = {check["id"] for check in own}
+    added = [check for check in checks_in(users) if check not in own]
+    return own + [check | {"id": f"the user's {check['id']}"} if check["id"] in taken else check for check in added]
+
+
+def recall(event: Json) -> Memory:
+    name = f"{pseudonym(event.get('session_id'))}.json"
+    memory = Memory(worktree_at(event.get("cwd")), name)
+    if memory.folder != project_dir():
+        memory.inherit(Memory(project_dir(), name))
+    return memory
+
+
+def begins_afresh(source: str | None, folder: str) -> bool:
+    """A conversation that goes on in another worktree may have changed it already."""
+    return source == "startup" or (source != "compact" and folder == project_dir())
 
 
 def only_reads(calls: list[Json] | None) -> bool:
@@ -643,10 +788,10 @@ def answer(event: Json) -> Json:
         delete_old_state()
     if not checks:
         return {}
-    memory = Memory(state_path(f"{pseudonym(event.get('session_id'))}.json"))
+    memory = recall(event)
     if name == "Stop":
         output = at_stop(checks, memory, again=bool(event.get("stop_hook_active")))
-    elif name == "SessionStart" and event.get("source") != "compact":
+    elif name == "SessionStart" and begins_afresh(event.get("source"), memory.folder):
         output = at_start(checks, memory, cleared=event.get("source") == "clear")
     elif name == "PostToolBatch" and not only_reads(event.get("tool_calls")):
         output = after_batch(checks, memory)
