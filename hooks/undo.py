@@ -1084,15 +1084,19 @@ def copy_of(store: Store, version: str) -> bytes:
     return data
 
 
-def place_for(top: str, path: str) -> str:
+def places_of_hooks() -> tuple[str, ...]:
+    """Where they really are, if .claude/ holds links."""
+    settings = [os.path.join(project_dir(), ".claude", name) for name in ("settings.json", "settings.local.json")]
+    return tuple(os.path.realpath(place) + os.sep for place in (HERE, runtime_dir(), *settings))
+
+
+def place_for(top: str, path: str, hooks_own: tuple[str, ...]) -> str:
     """Where a file goes back to, if it may."""
     target = os.path.normpath(os.path.join(top, path))
     folder = os.path.dirname(target)
     if os.path.realpath(folder) != folder or not target.startswith(os.path.join(top, "")):
         raise ValueError("a link now stands in the place of its folder")
-    settings = [os.path.join(project_dir(), ".claude", name) for name in ("settings.json", "settings.local.json")]
-    own = [os.path.realpath(place) + os.sep for place in (HERE, runtime_dir(), *settings)]
-    if is_hooks_own(path) or (target + os.sep).startswith(tuple(own)):
+    if is_hooks_own(path) or (target + os.sep).startswith(hooks_own):
         raise ValueError("it belongs to the hooks")
     if os.path.lexists(target) and not status_of(target):
         raise ValueError("a folder stands in its place; move that away first")
@@ -1139,6 +1143,7 @@ class Restore:
 
     def __init__(self, store: Store, top: str, versions: dict[str, str]) -> None:
         self.store, self.top = store, top
+        self.hooks_own, self.largest = places_of_hooks(), read_bounds()["file_mb"] * 1e6
         self.failed: set[str] = set()
         self.replaced: dict[str, str] = {}
         for path, version in versions.items():
@@ -1157,9 +1162,9 @@ class Restore:
             print(printable(f"undo.py: {label(path)} is not restored: {error}"), file=sys.stderr)
 
     def keep_present(self, path: str, version: str) -> None:
-        if tip_in(path)[1] or not (status := status_of(target := place_for(self.top, path))):
+        if tip_in(path)[1] or not (status := status_of(target := place_for(self.top, path, self.hooks_own))):
             return
-        if status.st_size > read_bounds()["file_mb"] * 1e6:
+        if status.st_size > self.largest:
             raise ValueError("the file in its place is too big to keep; move that away first")
         if (present := self.store.keep_file(target, status)) != version:
             self.replaced[path] = present
@@ -1168,7 +1173,9 @@ class Restore:
         if tip_in(path)[1]:
             print(printable(f"restored {put_tip(self.store, self.top, path, version)}"))
         else:
-            put_file(place_for(self.top, path), int(version.split()[0], 8), copy_of(self.store, version))
+            put_file(
+                place_for(self.top, path, self.hooks_own), int(version.split()[0], 8), copy_of(self.store, version)
+            )
             print(printable(f"restored {path}"))
 
 
