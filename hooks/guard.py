@@ -1507,7 +1507,9 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     world = trace.world
     if change.how == "folder":
         return ""
-    takes_folder = isinstance(change, Delete) and any(inside(own, change.path) for own in world.central_folders)
+    takes_folder = (
+        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in world.central_folders)
+    )
     if takes_folder or world.is_our_own(change.path):
         return changing(change, world)
     if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
