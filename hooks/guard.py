@@ -3037,7 +3037,11 @@ OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")",
 REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
 EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
-PREFIX = r"time(?: +-p)?(?= *[({!]| +(?:for|while|until|if|case)\b)|coproc(?: +\w+(?= +(?:[{(]|while )))?"
+PREFIX = r"""(?x) time(?:\ +-p)?(?=\ *[({!]|\ +(?:for|while|until|if|case)\b) | coproc(?:\ +\w+(?=\ +(?:[{(]|while\ )))?
+    | repeat\ +[\w$]+(?=\ +[{(])"""
+QUALIFIERS = (
+    r"\((?:#q)?(?:[-^,/.@=*%NDFMTUGnrwx]|[oO][nLlamcdN]|[amcLY][Mwhmsdkg]?[-+]?\d+|\[[-\d,]+\])+\)(?![^\s;&|)])"
+)
 DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
 OPENERS = names("( { [[ if while until for select case function")
 CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
@@ -3124,11 +3128,11 @@ class Reader:
 
 
 class ShellReader(Reader):
-    """Bash's grammar, a little more lenient than bash.
+    """Bash's grammar, a little more lenient than bash, and those forms of zsh that mean nothing else in it.
 
     Commands:  list, chain, not, pipe, subshell, if, case, for, while, function, simple, words (only expanded)
     Words:     plain, word and assignment, whose parts are
-               bare, quoted, double, variable, substitution, process, array, opaque (arithmetic and the like)
+               bare, quoted, double, variable, flagged, substitution, process, array, opaque (arithmetic and the like)
     """
 
     def __init__(self, text: str, depth: int = 0) -> None:
@@ -3201,7 +3205,7 @@ class ShellReader(Reader):
 
     def command(self) -> Node:
         token = self.token()
-        if token in ("time", "coproc") and self.take(PREFIX):
+        if token in ("time", "coproc", "repeat") and self.take(PREFIX):
             return self.nested(self.pipeline)
         if token in CLOSERS:
             self.fail(f"unexpected {token}")
@@ -3217,21 +3221,26 @@ class ShellReader(Reader):
             return Node("words", kids=[Node("word", kids=[arithmetic])])
         self.at += len(opener)
         readers: dict[str, Callable[[], Node]] = {
-            "(": lambda: self.block("subshell", ")"),
+            "(": lambda: self.anonymous() if self.skip(")") else self.block("subshell", ")"),
             "{": lambda: self.block("list", "}"),
             "[[": self.test,
             "if": self.branches,
-            "while": lambda: self.repetition(self.block("list", "do")),
-            "until": lambda: self.repetition(Node("not", kids=[self.block("list", "do")])),
+            "while": self.repetition,
+            "until": self.inverse_repetition,
             "for": self.loop,
             "select": self.loop,
             "case": self.case,
-            "function": lambda: self.function(self.required_word().text),
+            "function": lambda: self.anonymous() if self.token() == "{" else self.function(self.required_word().text),
         }
         return readers[opener]()
 
-    def repetition(self, condition: Node) -> Node:
-        return Node("while", kids=[condition, self.block("list", "done")])
+    def repetition(self) -> Node:
+        return Node("while", kids=[self.block("list", "do"), self.block("list", "done")])
+
+    def inverse_repetition(self) -> Node:
+        node = self.repetition()
+        node.kids[0] = Node("not", kids=node.kids[:1])
+        return node
 
     def branches(self) -> Node:
         """Each `elif` is an `if` inside the `else` before it."""
@@ -3249,6 +3258,12 @@ class ShellReader(Reader):
         self.take(NO_PARAMETERS)
         self.token_after_newlines()
         return Node("function", name, [self.nested(self.command)])
+
+    def anonymous(self) -> Node:
+        """In zsh, a function with no name runs at once, with the words after it."""
+        definition = self.function("(anonymous)")
+        call = Node("simple", kids=[Node("plain", definition.text), *self.words()])
+        return Node("list", kids=[definition, call])
 
     def test(self) -> Node:
         """`[[` is `[` with words that are never split."""
@@ -3363,6 +3378,7 @@ class ShellReader(Reader):
             self.at = start
             return ""
         self.at += len(operator)
+        self.skip("! ")  # zsh's `>!` is `>|`
         return stream + operator
 
     def read_heredocs(self) -> None:
@@ -3434,6 +3450,16 @@ class ShellReader(Reader):
             return self.nested(lambda: self.block("process", ")"))
         if not before.text or self.peek() != "(" or regex(NO_PARAMETERS).match(self.text, self.at):
             return None
+        return self.parenthesis_in_word(before)
+
+    def parenthesis_in_word(self, before: Node) -> Node:
+        if before.text == "=" and self.skip("("):  # zsh's `=(a)` is `<(a)` in a file
+            before.text = ""
+            return self.nested(lambda: self.block("process", ")"))
+        if before.text[-1] not in "?+@!" and (qualifiers := self.take(QUALIFIERS)):
+            if qualifiers.strip("(#qND)") and before.text.rpartition("/")[2] == "*":  # no longer all that is there
+                before.text = before.text[:-1] + "?*"
+            return Node("bare")
         # A glob of extglob or zsh: `!(a)` is all but a few names, and the others are some names.
         self.at += 1
         operator = before.text[-1]
@@ -3504,7 +3530,7 @@ class ShellReader(Reader):
     def backticks(self, *, quoted: bool) -> Node:
         body = regex(r'\\([$`\\"])' if quoted else r"\\([$`\\])").sub(r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
         self.expect("`")
-        return ShellReader(body, self.depth).block("substitution")
+        return type(self)(body, self.depth).block("substitution")
 
     def dollar(self, *, quoted: bool) -> Node:
         if arithmetic := self.arithmetic():
@@ -3517,7 +3543,7 @@ class ShellReader(Reader):
         if self.skip("{ ") or self.skip("{\n"):
             return self.block("substitution", "}")
         if self.skip("{"):
-            return self.parameter(quoted=quoted)
+            return self.flagged() if self.peek() in ("(", "=", "~", "^") else self.parameter(quoted=quoted)
         if self.skip("["):
             return Node("opaque", kids=self.parts("]", "["))
         if not quoted and self.peek() in ("'", '"'):
@@ -3532,6 +3558,13 @@ class ShellReader(Reader):
         text = self.take(r"(?s)[^'\\]*(?:\\.[^'\\]*)*")
         self.expect("'")
         return Node("quoted", unescape(text))
+
+    def flagged(self) -> Node:
+        """zsh's `${(f)name}`, `${=name}` and `${(f)"$(command)"}`."""
+        flags = self.take(r"(?:\([^)]*\))?[=~^]*")
+        if self.peek() in ('"', "$"):
+            return Node("flagged", flags, self.parts("}"))
+        return Node("flagged", flags, [self.parameter(quoted=False)])
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
@@ -3554,6 +3587,96 @@ class ShellReader(Reader):
         self.not_arithmetic.add(start)
         self.at = start
         return None
+
+
+class ZshReader(ShellReader):
+    """For what bash can't read: `}` needs no `;` before it, and conditions and loops have short forms."""
+
+    def chain(self) -> Node:
+        node = super().chain()
+        if self.skip("&|") or self.skip("&!"):
+            return Node("subshell", "&", [node])
+        return node
+
+    def command(self) -> Node:
+        if self.token() == "foreach" and self.skip("foreach"):
+            return self.nested(lambda: self.loop("end"))
+        if self.token() == "repeat" and self.take(r"repeat +[\w$]+"):
+            return self.nested(self.body)
+        node = super().command()
+        if self.token() == "always" and self.skip("always"):
+            return Node("list", kids=[node, self.nested(self.command)])
+        return node
+
+    def condition(self, closer: str) -> Node:
+        """Its text is the closer, or nothing where the short form's body follows at once."""
+        self.token_after_newlines()
+        node = Node("list", kids=[self.chain()])
+        if self.token() in (";", "\n", closer):
+            self.skip(";")
+            node.text = self.statements(node.kids, closer)
+        return node
+
+    def branches(self) -> Node:
+        condition = self.condition("then")
+        if not condition.text:
+            return Node("if", kids=[condition, self.chain(), self.short_else()])
+        body = self.block("list", "elif", "else", "fi")
+        if body.text == "elif":
+            return Node("if", kids=[condition, body, self.nested(self.branches)])
+        return Node("if", kids=[condition, body, self.block("list", "fi") if body.text == "else" else Node("list")])
+
+    def short_else(self) -> Node:
+        if self.token() == "elif" and self.skip("elif"):
+            return self.nested(self.branches)
+        if self.token() == "else" and self.skip("else"):
+            return self.command()
+        return Node("list")
+
+    def repetition(self) -> Node:
+        condition = self.condition("do")
+        return Node("while", kids=[condition, self.block("list", "done") if condition.text else self.chain()])
+
+    def loop(self, closer: str = "") -> Node:
+        """Of several names, the first takes every item, and the others are not known."""
+        self.token()
+        arithmetic = self.arithmetic()
+        variables = self.take(r"(?:(?!(?:in|do)\b)\w+[ \t]*)*").split()
+        items = [Node("word", kids=[arithmetic or Node("variable", "@")])]
+        if self.token_after_newlines() == "in" and self.skip("in"):
+            items = self.words()
+        elif self.skip("("):
+            items = self.words()
+            self.expect(")")
+        return Node("for", "".join(variables[:1]), [self.body(closer), *items])
+
+    def body(self, closer: str = "") -> Node:
+        self.token()
+        self.skip(";")
+        if self.token_after_newlines() == "do" and self.skip("do"):
+            return self.block("list", "done")
+        return self.block("list", closer) if closer else self.chain()
+
+    def plain_words(self) -> list[Node]:
+        return []
+
+    def word(self) -> Node | None:
+        return None if self.peek() == "}" and self.token() == "}" else super().word()
+
+
+def read_shell(text: str, into: list[Node]) -> None:
+    """As bash reads it, or else as zsh does. If neither can, what bash has read stays, and its error counts."""
+    bash, zsh = ShellReader(text), ZshReader(text)
+    bash.lines = zsh.lines = int(isinstance(text, WholeFile))
+    try:
+        bash.statements(into)
+    except UnreadableError as error:
+        if bash.steps > MAX_STEPS:
+            raise
+        try:
+            into[:] = zsh.block("list").kids
+        except UnreadableError:
+            raise error from None
 
 
 def unsplit(word: Node) -> Node:
@@ -3688,6 +3811,12 @@ class PowerShellReader(Reader):
 def variable_name(typed: str) -> str:
     """PowerShell's names ignore case: `$env:Temp` is TEMP."""
     return typed.upper().partition(".")[0].strip("${}").removeprefix("ENV:")
+
+
+def read_powershell(text: str, into: list[Node]) -> None:
+    reader = PowerShellReader(text)
+    reader.lines = int(isinstance(text, WholeFile))
+    reader.statements(into)
 
 
 # ---- SQL, and MongoDB's shell
@@ -4724,11 +4853,10 @@ class Shell(Variables):
     def parsed(self, text: str, parent: Command, site: Site) -> Node:
         """A shell runs what it has read before it meets a syntax error, so that part is judged too."""
         node = Node("list")
-        reader = PowerShellReader(text) if site.windows else ShellReader(text)
-        reader.lines = int(isinstance(text, WholeFile))
+        read = read_powershell if site.windows else read_shell
         self.trace.spend(chars=len(text))
         try:
-            reader.statements(node.kids)
+            read(text, node.kids)
         except UnreadableError as error:
             if site.script:
                 self.trace.add(Skip(parent, site.script.path, str(error)))
@@ -4998,6 +5126,8 @@ class Shell(Variables):
             return (part.text,)
         if part.kind == "variable":
             return self.variable(part)
+        if part.kind == "flagged":
+            return tuple(with_flags(value, part.text) for value in self.alternatives(unsplit(part)))
         if part.kind == "array":
             return tuple(map(pack, self.expand(part.kids)))
         if part.kind == "lines":
@@ -5129,7 +5259,7 @@ BREAK = "\ufdd7"  # a new field begins
 KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
 SPECIAL = "{},*?["
 STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
-PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted"}  # any other part is quoted
+PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted", "flagged": "unquoted"}  # else quoted
 PROTECT = {
     "bare": {},
     "quoted": str.maketrans(SPECIAL, STAND_INS),
@@ -5190,6 +5320,8 @@ def items_at(arrays: tuple[str, ...], position: str) -> tuple[str, ...]:
     """What `${name[position]}` may be."""
     if position in ("@", "*"):
         return tuple(type(packed)(packed.replace(ITEM, BREAK)) for packed in arrays)
+    if not position and any(ITEM in packed for packed in arrays):  # the first item to bash, and all of them to zsh
+        return at_most(items_at(arrays, "0") + items_at(arrays, "@"))
     if position and not position.isdecimal():
         return at_most(one for packed in arrays for one in packed.split(ITEM))
     return tuple(item(packed, int(position[:9] or 0)) for packed in arrays)
@@ -5213,7 +5345,26 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (value and word,)
     if operator[0] in "%#" and is_known(value):
         return (trimmed(value, operator, word),)
+    if operator == ":" and is_known(value):
+        return (functools.reduce(modified, word.split(":"), value),)
     return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
+
+
+def modified(path: str, modifier: str) -> str:
+    """zsh's `${name:h}` and its kin."""
+    if not is_known(path) or isinstance(path, Glob):
+        return UNKNOWN
+    root, ending = posixpath.splitext(path)
+    head = posixpath.normpath(posixpath.join(path, ".."))
+    results = {"h": head, "t": posixpath.basename(path), "r": root, "e": ending[1:], "a": path, "A": path}
+    return results.get(modifier, UNKNOWN)
+
+
+def with_flags(value: str, flags: str) -> str:
+    """Those that only split or sort leave the items as they are."""
+    if flags.strip("()@f0zoOnu=~^"):
+        return marks(value) or UNKNOWN
+    return as_pattern(value.replace("\n", BREAK))
 
 
 def trimmed(value: str, operator: str, pattern: str) -> str:
@@ -8071,7 +8222,7 @@ local:
     like declare
     local
 declare typeset readonly:
-    flags -[aAfFgilnprtux]
+    flags -[aAfFgilnprtuxTU]
     operands name
     also declare
     prints-variables if -p
@@ -8129,6 +8280,9 @@ command:
 builtin noglob nocorrect:
     runs command
     in-this-shell
+repeat:
+    like builtin
+    after 1
 
 # ---- Programs whose output tends to become a path or a command
 
