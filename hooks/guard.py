@@ -522,6 +522,8 @@ def portable(path: str) -> str:
         return path.replace("\\", "/")
     if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
         return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
+    if inside(path, "/System/Volumes/Data"):  # macOS shows the same files there
+        path = path.removeprefix("/System/Volumes/Data") or "/"
     if path.startswith(("/private/tmp", "/private/var", "/private/etc")):
         return path.removeprefix("/private")
     return path
@@ -2133,6 +2135,7 @@ def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
 SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
     /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
 VITAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
+    /opt/homebrew /system/library /system/volumes
     /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
 HOMES = ("/home", "/users", "/c/users")
 TEMP_DIRS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/c/windows/temp")
@@ -2157,6 +2160,8 @@ DEPENDENCY_FOLDERS = names("vendor third_party site-packages .yarn .git")
 KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
 PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .npm/_cacache .npm/_npx .npm/_logs
+    library/logs library/pnpm/store library/developer/coresimulator/caches .cocoapods/repos
+    library/developer/xcode/iosdevicesupport library/developer/xcode/watchosdevicesupport
     .gradle/caches .m2/repository .cargo/registry .bun/install/cache .yarn/berry/cache go/pkg/mod
     appdata/local/temp""".split()
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
@@ -2195,6 +2200,12 @@ SECRET_ENDINGS = tuple(
 SECRET_JSON = ("service-account", "service_account", "serviceaccount", "client_secret")
 SECRET_IF_FILE = ("credentials", ".npmrc")
 SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
+    library/cookies library/safari library/containers/com.apple.safari library/preferences/netlify
+    library/preferences/.wrangler/config library/preferences/helm/registry library/preferences/helm/repositories.yaml
+    library/applicationsupport/google/chrome library/applicationsupport/chromium library/applicationsupport/firefox
+    library/applicationsupport/bravesoftware library/applicationsupport/microsoftedge library/applicationsupport/arc
+    library/applicationsupport/com.vercel.cli library/applicationsupport/doctl library/applicationsupport/sops
+    library/applicationsupport/pypoetry/auth.toml library/applicationsupport/ngrok library/applicationsupport/glab-cli
     .config/hub .config/glab-cli .config/rclone .config/doctl .config/op .config/sops .config/containers/auth.json .oci
     .cargo/credentials .gem/credentials .m2/settings.xml .gradle/gradle.properties .password-store .codex/auth.json
     .cache/huggingface/token .local/share/keyrings library/keychains .config/heroku .config/az .config/google-chrome
@@ -2208,6 +2219,7 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
 UNDO_STORE = "claude-undo"  # in git's folder, where undo.py keeps its copies, those of secret files too
 SECRET_IN_SYSTEM = tuple(
     """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
+    /var/db/dslocal /var/db/systemkey /etc/kcpassword
     /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf /etc/rancher/k3s/k3s.yaml
     /etc/rancher/rke2/rke2.yaml /etc/wireguard /etc/mysql/debian.cnf /etc/apt/auth.conf""".split()
 )
@@ -2544,7 +2556,7 @@ class World(Disk):
     def is_scratch(self, path: str) -> bool:
         """In a temp folder, a cache, or a folder that only tools write."""
         zone, root = self.zone(path)
-        if zone == "home" and any(inside(self.in_a_home(path), cache) for cache in CACHES_IN_HOME):
+        if zone == "home" and any(inside(self.in_a_home(path).replace(" ", ""), cache) for cache in CACHES_IN_HOME):
             return True
         parts = path[len(root) :].split("/")
         return zone == "temp" or any(map(is_tool_made, parts if zone == "project" else parts[2:]))
@@ -2629,7 +2641,7 @@ class World(Disk):
 
     def is_in_a_store(self, path: str) -> bool:
         """A home may be anywhere but in the project, whose `.aws` or `.kube` holds what it deploys."""
-        lower = f"{path.lower()}/"
+        lower = f"{path.lower()}/".replace(" ", "")
         if f"/{UNDO_STORE}/" in lower:
             return True
         if "/." not in lower and "/library/" not in lower:
@@ -5723,7 +5735,7 @@ class OptionParser:
         role = self.program.roles.get(name, "")
         if attached is not None:
             self.note(name, attached)
-        elif role in VALUE_ROLES or (role == "joins" and self.words[self.at : self.at + 1] == [""]):  # BSD's `-i ''`
+        elif role in VALUE_ROLES or (role == "joins" and self.is_at_suffix()):
             self.note(name, *self.words[self.at : self.at + 1])
             self.at += 1
         else:
@@ -5733,6 +5745,10 @@ class OptionParser:
         if role == "starts":
             self.inner = self.options.get(name, []) + self.words[self.at :]
             self.at = len(self.words)
+
+    def is_at_suffix(self) -> bool:
+        """As in BSD's `-i ''` and `-i .bak`."""
+        return self.at < len(self.words) and either("|.bak|.backup|.old|.orig|.tmp", self.words[self.at])
 
     def note(self, name: str, *values: str) -> None:
         role = self.program.roles.get(name, "unlisted")
@@ -6327,12 +6343,19 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
         return command.site.stdin
     if role == "mention":
         word = path_in(word, in_revision=command.means("revisions"))
-    if " " in word and not trace.world.exists(trace.locate(command, word)):  # it is prose
+    if is_prose(trace, command, word):
         return ""
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("removes-input"):
         trace.delete(command, word, "move", tree=True)
     return text
+
+
+def is_prose(trace: Trace, command: Command, word: str) -> bool:
+    """It has a space, and names no file and no place in a home."""
+    if " " not in word or (word.startswith("/") and trace.world.in_a_home(word)):
+        return False
+    return not trace.world.exists(trace.locate(command, word))
 
 
 def path_in(word: str, *, in_revision: bool) -> str:
@@ -6445,7 +6468,7 @@ class Finder:
     NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
 
     def __init__(self, shell: Shell, command: Command) -> None:
-        words = [word for word in command.words[1:] if word not in ("-H", "-L", "-P", "-E")]
+        words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
         self.shell = shell
         self.command = command
         self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
@@ -6505,6 +6528,11 @@ class Finder:
 
     def listing(self) -> str:
         return "".join(f"{glob}\n" for glob in self.found())
+
+
+def is_find_switch(word: str) -> bool:
+    """These stand before the folders. BSD's `-f` names one."""
+    return word.startswith("-") and not word.strip("-HLPEXdfsx")
 
 
 def below_path(path: str, name: str) -> str:
@@ -8519,10 +8547,10 @@ tmux:
         runs line
     send-keys send:
         runs line Enter C-m
-xargs:
+xargs|gxargs:
     flags -[0oprtx] --null --no-run-if-empty --verbose --interactive --open-tty --exit
     joins -i -l -e --replace --eof --max-lines
-    takes -[dEIJLnPRs] --delimiter --max-args --max-procs --max-chars
+    takes -[dEIJLnPRsS] --delimiter --max-args --max-procs --max-chars
     input -a --arg-file
     after 0
     handler xargs
@@ -8710,7 +8738,12 @@ php:
     reads-scripts
     comments both
     backticks
-lua osascript rscript:
+osascript:
+    like lua
+    system-change if -e=*"system?events"*to?shut?down*
+    system-change if -e=*"system?events"*to?restart*
+    delete-outside if -e=*empty*trash*
+lua rscript:
     code -e
     after 0
     handler interpreter
@@ -8997,7 +9030,7 @@ gio:
         operands move
     remove:
         operands delete
-cp ln install:
+cp|gcp ln install:
     style abbreviates
     flags -[abdfilnpPrRsuvxDLHTZ] --no-clobber --recursive --force --archive --verbose --parents --symbolic
     takes -S -m -o -g --suffix --mode --owner --group
@@ -9179,11 +9212,11 @@ gunzip zcat xzcat bzcat zstdcat uudecode rev [convert]::frombase64string:
 sed|gsed:
     style abbreviates
     flags -[nErsuz] --quiet --silent --regexp-extended
-    joins -i --in-place
+    joins -i -I --in-place
     pattern -e --expression
     pattern-file -f --file
     operands script read
-    operands script edit if -i|--in-place
+    operands script edit if -i|-I|--in-place
     output reshaped
     hides-input if s?=.[*+]/*|s?=.[*+]$/*
     hides-input if @pattern=s?=.[*+]/*
@@ -9578,6 +9611,8 @@ age|rage:
     prints-token if -d|--decrypt
     hides-input if !-d|--decrypt
 security:
+    operands name
+    system-change if add-trusted-cert|set-keychain-password
     prints-token if find-generic-password|find-internet-password -w|-g
     prints-token if dump-keychain|export
     cloud-delete if delete-*
@@ -9681,8 +9716,8 @@ badblocks:
 btrfs:
     disk-write if sub*|dev* del*|remove
 diskutil:
-    disk-write if erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat
-    disk-write if apfs delete*|erase*
+    disk-write if erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat|splitpartition|mergepartitions
+    disk-write if ap|apfs|cs|corestorage|ar|appleraid delete*|erase*|create
 cryptsetup:
     disk-write if luksformat|erase|lukserase|lukskillslot|luksremovekey
     prints-token if --dump-volume-key|--dump-master-key
@@ -9704,7 +9739,14 @@ reboot halt poweroff stop-computer restart-computer useradd adduser usermod user
     system-change
 passwd:
     system-change if !-S|--status
-systemctl loginctl launchctl:
+launchctl:
+    system-change if reboot
+    getenv:
+        prints-variables
+    asuser:
+        after 1
+        runs command
+systemctl loginctl:
     dry-run --dry-run
     system-change if poweroff|reboot|soft-reboot|halt|kexec
 init telinit:
@@ -10254,6 +10296,55 @@ mkdocs:
 eas:
     publish if submit|update
 
+# ---- macOS
+
+ditto:
+    like cp
+    flags -[ckVXz] --keepParent --sequesterRsrc --rsrc --norsrc
+sandbox-exec taskpolicy:
+    takes -[cDfnp]
+    runs command
+xattr mdls mdfind getfileinfo codesign:
+    operands name
+spctl:
+    system-change if --master-disable|--global-disable
+asr:
+    disk-write if restore
+startosinstall:
+    disk-write if --eraseinstall
+createinstallmedia:
+    disk-write
+gpt:
+    disk-write if destroy|remove|create
+tmutil:
+    cloud-delete if delete*|thinlocalsnapshots
+dscl:
+    style no-options
+    system-change if ... ?delete|?create|?append|?merge|?change*|?passwd
+    system-change if ... delete|create|append|merge|change|passwd
+dseditgroup:
+    takes -o
+    system-change if -o !-o=read !-o=checkmember
+sysadminctl:
+    style one-dash
+    system-change if -addUser|-deleteUser|-resetPasswordFor|-newPassword|-secureTokenO*
+csrutil fdesetup:
+    system-change if ... disable|remove*|changerecovery
+nvram:
+    system-change if -c|-d|-f
+    system-change if *=*
+softwareupdate:
+    system-change if -R|--restart
+defaults:
+    flags -currentHost -g -globalDomain
+    system-change if write|delete|import|rename /library/*|/system/*
+    delete-outside if delete * $ !-g|-globalDomain
+    delete-outside if delete $
+brew:
+    delete-outside if --zap
+altool:
+    publish if --upload-app|--upload-package
+
 # ---- Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do.
 
 journalctl sysctl simctl pactl playwright-cli expo-cli cli:
@@ -10262,7 +10353,7 @@ journalctl sysctl simctl pactl playwright-cli expo-cli cli:
 consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \
 algolia circleci buildkite databricks modal temporal virsh skopeo sentry pd newrelic hf datadog-ci dog cloudflared \
 confluent neon upstash minio juju kong flipt unleash sendgrid mailgun auth0 okta dokku duplicacy rustic barman \
-chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsutil cli53 tmutil mlflow dagster \
+chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsutil cli53 mlflow dagster \
 prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
     dry-run --dry-run
     also administer
