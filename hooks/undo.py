@@ -7,6 +7,8 @@
     undo.py restore ID [PATH...]    bring back an older version
     undo.py forget                  erase this repository's copies
 
+A restore first keeps what it replaces, and replaces unsaved work only at a PATH that it is given.
+
 It reads no commands: it looks at the working tree before and after each call. The copies lie in claude-undo/ in the
 repository's git folder. An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
 """
@@ -40,6 +42,8 @@ SEARCH_SECONDS = 0.3
 COPY_SECONDS = 0.4  # what is left waits for the next look
 GIT_SECONDS = 10
 LOCK_SECONDS = 10
+RECENT_COMMITS = 100  # searched for contents that seem lost
+MAX_COMPARED = 20  # new files that a missing one may have become
 
 # Where git tracks nothing in these, a tool can make them again.
 BUILD_FOLDERS = {
@@ -244,6 +248,7 @@ def describe_script() -> int:
 
 # A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
 # "sub/". Its tips have paths too, which no file can have: .git/HEAD, .git/branch/NAME and .git/stash/COMMIT.
+# .git/HEAD/merge is the tree that git wrote when it stopped at a conflict.
 # A version is "MODE DIGEST SIZE" for a file, and "COMMIT DIGEST SIZE TITLE" for a tip. DIGEST names the copy.
 
 NO_COPY = "- 0"
@@ -401,6 +406,14 @@ def top_of(folder: str) -> str:
     return folder
 
 
+def object_named_in(path: str) -> str:
+    try:
+        name = read_bytes(path).strip()
+    except OSError:
+        return ""
+    return name.decode() if name.isalnum() else ""
+
+
 def written_by(folder: str, *revisions: str) -> Iterator[tuple[str, str]]:
     """The path and digest of each file that some commits add or change."""
     options = ("--format=", "--raw", "-z", "-c", "--root", "--no-abbrev", "--no-renames", "--no-show-signature")
@@ -421,6 +434,8 @@ class Survey:
     def __init__(self, top: str, indexes: dict[str, str]) -> None:
         self.top, self.earlier_indexes = top, indexes
         self.files: list[str] = []
+        self.changed: dict[str, str] = {}  # tracked files, with the staged digest if the file has gone on from that
+        self.hidden: set[str] = set()  # tracked files that are kept even if git sees no change
         self.skipped: set[str] = set()  # files and folders beyond the bounds
         self.tips: dict[str, str] = {}  # each with its commit and title
         self.indexes: dict[str, str] = {}  # for each repository, its index's stamp and what that hides from status
@@ -441,17 +456,20 @@ class Survey:
         self.skipped.update(wanted[room:])
 
     def add_repository(self, prefix: str) -> None:
-        folder, changed = f"{self.top}/{prefix}", []
+        folder, changed = f"{self.top}/{prefix}", {}
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules")
         for line in listing(folder, *without_filters(folder), "status", "--untracked-files=no", *options):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 self.tips[f"{prefix}.git/HEAD"] = line.split()[2]
-            elif fields := {"1": 8, "u": 10}.get(line[0]):
-                changed.append(prefix + line.split(" ", fields)[-1])
+            elif count := {"1": 8, "u": 10}.get(line[0]):
+                fields = line.split(" ", count)
+                changed[prefix + fields[-1]] = fields[7] if fields[1] in ("MM", "AM") else ""
+        self.changed |= changed
         self.add_files(changed)
         self.add_untracked(prefix)
         self.add_hidden(prefix)
         self.add_tips(prefix)
+        self.add_unfinished(prefix)
 
     def add_untracked(self, prefix: str) -> None:
         """Ignored files too. Git names a folder in which it tracks nothing, and does not look inside."""
@@ -470,12 +488,15 @@ class Survey:
             paths = self.hidden_by_index(prefix)
         self.indexes[prefix] = "\0".join([stamp, *paths])
         self.folders += [prefix + path[:-1] for path in paths if path.endswith("/")]
-        self.add_files(prefix + path for path in paths if not path.endswith("/"))
+        files = [prefix + path for path in paths if not path.endswith("/")]
+        self.hidden.update(files)
+        self.add_files(files)
 
     def hidden_by_index(self, prefix: str) -> list[str]:
         """Submodules, files that git is told not to check, and all files of a repository that goes with its folder."""
         folder, paths = f"{self.top}/{prefix}", []
-        goes_with_folder = prefix and os.path.isdir(f"{folder}.git")
+        is_nested = prefix and os.path.isdir(f"{folder}.git")
+        goes_with_folder = is_nested and git(folder, "rev-list", "--max-count=1", "HEAD", "--not", "--remotes", "--")
         for line in listing(folder, "ls-files", "-z", "-v", "--stage"):
             if line.startswith("160000", 2):
                 paths.append(line.partition("\t")[2] + "/")
@@ -492,6 +513,15 @@ class Survey:
                 continue
             for stash in listing(folder, "log", "-g", "-z", "--no-show-signature", "--format=%H %gs", ref, "--"):
                 self.tips[f"{prefix}.git/stash/{commit_in(stash)}"] = stash
+
+    def add_unfinished(self, prefix: str) -> None:
+        """What a merge or a rebase that has stopped holds outside the refs."""
+        folder = git_folder(f"{self.top}/{prefix}")
+        if tree := object_named_in(f"{folder}/AUTO_MERGE"):
+            self.tips[f"{prefix}.git/HEAD/merge"] = tree
+        for name in ("MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"):
+            if commit := object_named_in(f"{folder}/{name}"):
+                self.tips[f"{prefix}.git/stash/{commit}"] = f"{commit} autostash"
 
     def add_folder(self, folder: str) -> None:
         if git_folder(f"{self.top}/{folder}"):
@@ -630,10 +660,12 @@ class Store:
     def keep_file(self, path: str, status: os.stat_result) -> str:
         return f"{status.st_mode:o} {self.keep(contents_of(path, status))}"
 
-    def record(self, top: str, versions: dict[str, str], lost: Iterable[str]) -> int:
+    def record(self, top: str, versions: dict[str, str], lost: Iterable[str], **kinds: Iterable[str]) -> int:
+        """Other kinds are `saved`, which git took over, and `stale`, which had changed since their last copy."""
         self.ledger["id"] += 1
         self.write("ledger", self.ledger)
-        change = {"time": time.time(), "top": top, "versions": versions, "lost": dict.fromkeys(lost, 1)}
+        change: Json = {"time": time.time(), "top": top, "versions": versions, "lost": dict.fromkeys(lost, 1)}
+        change |= {kind: dict.fromkeys(paths, 1) for kind, paths in kinds.items()}
         self.write(f"changes/{self.ledger['id']}", change)
         return int(self.ledger["id"])
 
@@ -735,15 +767,19 @@ class Holdings:
         self.saved: set[str] = set()  # paths that were just committed or stashed, perhaps after an edit or a filter
         before, after = self.commits(look.earlier), self.commits(look.versions)
         if made := after - before:
-            revisions = (*made, "--not", *before)
-            self.digests.update(digest for _, digest in written_by(self.folder, "--max-count=100", *revisions))
-            recent = written_by(self.folder, f"--max-age={int(look.last_looked) - 1}", *revisions)
-            self.saved = {prefix + path for path, _ in recent}
+            recent = written_by(self.folder, f"--max-age={int(look.last_looked) - 1}", *made, "--not", *before)
+            staged = look.state.get("changed", {})  # to commit only that saves none of the later work
+            self.saved = {prefix + path for path, digest in recent if digest != staged.get(prefix + path)}
         for versions in (look.earlier, look.versions):
             self.add_committed(versions.get(f"{prefix}.git/HEAD"), missing)
+        self.add_committed(look.earlier.get(f"{prefix}.git/HEAD/merge"), missing)
+        if not all(self.holds(path, look.earlier[path]) for path in missing):
+            history = written_by(self.folder, f"--max-count={RECENT_COMMITS}", "--all", *made)
+            self.digests.update(digest for _, digest in history)
 
     def commits(self, versions: dict[str, str]) -> set[str]:
-        return {commit_in(version) for path, version in versions.items() if path.startswith(f"{self.prefix}.git/")}
+        tips = [path for path in versions if path.startswith(f"{self.prefix}.git/")]
+        return {commit_in(versions[path]) for path in tips if path != f"{self.prefix}.git/HEAD/merge"}
 
     def add_committed(self, head: str | None, paths: list[str]) -> None:
         if not head:
@@ -876,11 +912,14 @@ class Look:
         past = {path: version for path, version in past.items() if self.is_worth_recording(path)}
         if not past:
             return
-        lost = self.losses({path: past[path] for path in past.keys() - self.versions.keys()})
+        missing = {path: version for path, version in past.items() if self.is_gone(path)}
+        lost = self.losses(missing)
         for path in lost:
             if tip_in(path)[1] == "branch":  # before a later gc can take its commits
                 past[path] = f"{commit_in(past[path])} {self.pack(path, commit_in(past[path]), ['--all'])} "
-        number = self.store.record(self.top, past, lost)
+        saved = [path for path in missing.keys() - lost if os.path.lexists(f"{self.top}/{path}")]
+        stale = [path for path in lost if not tip_in(path)[1] and path not in self.state["stamps"]]
+        number = self.store.record(self.top, past, lost, saved=saved, stale=stale)
         if lost:
             self.untold = dict.fromkeys([*self.untold, str(number)][-100:], 1)
 
@@ -893,6 +932,12 @@ class Look:
             return False
         return not repository or common_folder(f"{self.top}/{repository}") != common_folder(self.top)
 
+    def is_gone(self, path: str) -> bool:
+        """Not just edited: deleted, emptied, or now as git has it."""
+        if path not in self.versions or size_in(self.versions[path]) == 0:
+            return True
+        return path in self.survey.hidden and path in self.state.get("changed", {}) and path not in self.survey.changed
+
     def losses(self, missing: dict[str, str]) -> list[str]:
         """Of the work that is no longer unsaved, that which was not just moved, committed, stashed or applied."""
         places: dict[str, list[str]] = {}
@@ -903,9 +948,33 @@ class Look:
         for prefix, paths in places.items():
             holdings = Holdings(self, prefix, paths)
             lost += [path for path in paths if not holdings.holds(path, missing[path])]
+        lost = self.without_moved(lost)
         if lost:  # a package needs its empty __init__.py back, and a database its -wal
             lost += [path for path in missing if self.is_slight(path) and not os.path.lexists(f"{self.top}/{path}")]
         return lost
+
+    def without_moved(self, paths: list[str]) -> list[str]:
+        """A file was moved and edited if a new one has three quarters of its text. If in doubt, it was lost."""
+        new = [path for path in self.versions.keys() - self.earlier.keys() if not tip_in(path)[1]]
+        lost, give_up = [], time.monotonic() + SEARCH_SECONDS
+        for path in paths:
+            is_deleted = not tip_in(path)[1] and not os.path.lexists(f"{self.top}/{path}")
+            if not (new and is_deleted and time.monotonic() < give_up and self.lives_on(path, new)):
+                lost.append(path)
+        return lost
+
+    def lives_on(self, path: str, new: list[str]) -> bool:
+        lines, name = self.lines_of(self.earlier[path]), os.path.basename(path)
+        enough = 0.75 * sum(map(len, lines))
+        likely = sorted(new, key=lambda other: os.path.basename(other) != name)[:MAX_COMPARED]
+        return any(sum(map(len, lines & self.lines_of(self.versions[other]))) > enough for other in likely)
+
+    def lines_of(self, version: str) -> set[bytes]:
+        """None, of what is too big to be source or has no sound copy."""
+        try:
+            return set(copy_of(self.store, version).splitlines()) if size_in(version) < 500_000 else set()
+        except (OSError, ValueError):
+            return set()
 
     def is_slight(self, path: str) -> bool:
         """A file whose going is no loss by itself."""
@@ -923,6 +992,7 @@ class Look:
             "versions": self.versions,
             "stamps": self.stamps,
             "indexes": self.survey.indexes,
+            "changed": self.survey.changed,
             "untold": dict(self.untold),
         }
         if state == self.state:
@@ -931,6 +1001,14 @@ class Look:
         self.store.write("ledger", self.store.ledger)
         self.store.write(self.name, state)
         self.state = state
+
+    def unsaved(self) -> set[str]:
+        """The files that git does not have as they are."""
+        as_committed = {path for path in self.survey.hidden - self.survey.changed.keys() if self.is_nested(path)}
+        return self.watched_files() - as_committed
+
+    def is_nested(self, path: str) -> bool:
+        return any(prefix and path.startswith(prefix) for prefix in self.survey.indexes)
 
     def covers(self, top: str) -> bool:
         return any(os.path.normpath(f"{self.top}/{prefix}") == top for prefix in self.survey.indexes)
@@ -998,8 +1076,10 @@ class Call:
     def tell(self, look: Look, last_id: int, command: str) -> None:
         for number in [number for number in look.untold if int(number) > last_id]:
             del look.untold[number]
-            if lost := look.store.read(f"changes/{number}").get("lost"):
-                self.losses.append(f"unsaved work has gone: {some(lost)}. To bring it back: {command} {number}")
+            change = look.store.read(f"changes/{number}")
+            if lost := change.get("lost"):
+                caveat = f" (only an older copy is kept of {some(change['stale'])})" if change.get("stale") else ""
+                self.losses.append(f"unsaved work has gone: {some(lost)}{caveat}. To bring it back: {command} {number}")
             look.save()
 
     def restore_command(self, look: Look) -> str:
@@ -1096,10 +1176,14 @@ def place_for(top: str, path: str, hooks_own: tuple[str, ...]) -> str:
     folder = os.path.dirname(target)
     if os.path.realpath(folder) != folder or not target.startswith(os.path.join(top, "")):
         raise ValueError("a link now stands in the place of its folder")
-    if is_hooks_own(path) or (target + os.sep).startswith(hooks_own):
+    if is_hooks_own(path) or os.path.basename(path).lower() == ".claude" or (target + os.sep).startswith(hooks_own):
         raise ValueError("it belongs to the hooks")
     if os.path.lexists(target) and not status_of(target):
         raise ValueError("a folder stands in its place; move that away first")
+    while not os.path.lexists(folder):
+        folder = os.path.dirname(folder)
+    if not os.path.isdir(folder):
+        raise ValueError(f"the file {folder} stands in the place of its folder; move that away first")
     return target
 
 
@@ -1139,10 +1223,10 @@ def put_tip(store: Store, top: str, path: str, version: str) -> str:
 
 
 class Restore:
-    """Puts versions back in one working tree, after it has recorded what they replace."""
+    """Puts versions back in one working tree, after it has recorded what they replace. It replaces no `spared` file."""
 
-    def __init__(self, store: Store, top: str, versions: dict[str, str]) -> None:
-        self.store, self.top = store, top
+    def __init__(self, store: Store, top: str, versions: dict[str, str], spared: Container[str] = ()) -> None:
+        self.store, self.top, self.spared = store, top, spared
         self.hooks_own, self.largest = places_of_hooks(), read_bounds()["file_mb"] * 1e6
         self.failed: set[str] = set()
         self.replaced: dict[str, str] = {}
@@ -1152,7 +1236,7 @@ class Restore:
         for path in sorted(versions.keys() - self.failed):
             self.attempt(self.put_back, path, versions[path])
         if number:
-            print(f"What this replaced is kept: undo.py restore {number}")
+            print(f"What this replaced is kept: undo.py restore {number} PATH...")
 
     def attempt(self, step: Callable[[str, str], None], path: str, version: str) -> None:
         try:
@@ -1166,8 +1250,11 @@ class Restore:
             return
         if status.st_size > self.largest:
             raise ValueError("the file in its place is too big to keep; move that away first")
-        if (present := self.store.keep_file(target, status)) != version:
-            self.replaced[path] = present
+        if (present := self.store.keep_file(target, status)) == version:
+            return
+        if path in self.spared and status.st_size:
+            raise ValueError("newer unsaved work is in its place; to replace that, add its path to the command")
+        self.replaced[path] = present
 
     def put_back(self, path: str, version: str) -> None:
         if tip_in(path)[1]:
@@ -1195,8 +1282,19 @@ def before_last_change(look: Look, given: str) -> dict[str, str]:
     for _, change in look.store.changes():
         found = files_under(change, given) if change["top"] == look.top else {}
         if older := {path: version for path, version in found.items() if not is_in_place(look.top, path, version)}:
+            for path in older.keys() & change.get("saved", {}).keys():
+                check_not_overtaken(look, path, older[path])
             return older
     raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
+
+
+def check_not_overtaken(look: Look, path: str, version: str) -> None:
+    """A file that changed after git took it over was last as git has it, and that may be newer than the copy."""
+    if path not in look.survey.changed:
+        return
+    folder, name = os.path.split(f"{look.top}/{path}")
+    if git(folder, "rev-parse", "--quiet", "--verify", f"HEAD:./{name}").strip() != digest_in(version):
+        raise ValueError(f"git has what {path} was before its last change; undo.py list shows older versions")
 
 
 def is_in_place(top: str, path: str, version: str) -> bool:
@@ -1243,8 +1341,13 @@ def chosen_in(change: Json, paths: list[str]) -> dict[str, str]:
 
 
 def restore(look: Look, words: list[str]) -> int:
-    top, versions = chosen(look, [word for word in words if word != "--"])
-    failed = Restore(look.store, top, versions).failed
+    """The guard sees only the paths that are named, so no other unsaved work is replaced."""
+    words = [word for word in words if word != "--"]
+    top, versions = chosen(look, words)
+    spared: Container[str] = ()
+    if len(words) < 2 and all(map(str.isdecimal, words)):
+        spared = (look if top == look.top else Look(look.store, top, look.bounds)).unsaved()
+    failed = Restore(look.store, top, versions, spared).failed
     look.versions |= {path: versions[path] for path in versions.keys() - failed if top == look.top}
     look.stamps = {path: stamp for path, stamp in look.stamps.items() if path not in versions}
     look.save()  # what it replaced is recorded already, and is no loss

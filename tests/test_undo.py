@@ -1,5 +1,6 @@
 """Undo says when unsaved work has gone, and only then. Every loss is made in a throwaway repository."""
 
+import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +8,12 @@ from tests.support import RepoTest, put
 
 GIT = 'git() { command git -c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always "$@"; }'
 SIDE = "git switch -qc side; echo side > side.txt; git add side.txt; git commit -qm Side; git switch -q -"
+RIVALS = (
+    "git switch -qc side; echo side > manual/intro.md; echo side > side.txt; git add manual side.txt;"
+    "git commit -qm Side; git switch -q -; echo main > manual/intro.md; git commit -qm Main manual"
+)
+CONFLICT = f"{RIVALS}; git merge side || true"
+INNER = "git init -q inner; cd inner; echo one > a; git add a; git commit -qm A; echo two > a"
 # What happened before the call, what the call does, and what it loses.
 CALLS = [
     ("", "rm -r ideas", "ideas/next.md"),
@@ -16,6 +23,19 @@ CALLS = [
     ("git update-index --assume-unchanged lib/main.py", "rm lib/main.py", "lib/main.py"),
     (SIDE, "git branch -qD side", "branch side"),
     ("git stash -q", "git stash drop -q", r"stash \w{8}"),
+    ("", ": > ideas/next.md", "ideas/next.md"),
+    ("git add lib; echo more >> lib/main.py", "git commit -qm Part; git reset -q --hard", "lib/main.py"),
+    (INNER, "git -C inner reset -q --hard", "inner/a"),
+    (f"{CONFLICT}; echo resolved > manual/intro.md", "git merge --abort", "manual/intro.md"),
+    (f"{RIVALS}; git rebase --autostash side || true", "rm -r .git/rebase-merge", r"stash \w{8}"),
+    ("seq 50 > a.py", "rm a.py; seq 40 90 > b.py", "a.py"),
+    ("seq 50 > a.py", "mv a.py b.py; echo more >> b.py", ""),
+    (INNER, "git -C inner commit -qam Two", ""),
+    (CONFLICT, "git merge --abort", ""),
+    (RIVALS, "git rebase --autostash side || true", ""),
+    (f"{RIVALS}; git rebase --autostash side || true", "git rebase --abort", ""),
+    (f"{SIDE}; git checkout -q side -- side.txt", "git rm -qf side.txt", ""),
+    ("git clone -q . reference", "rm -rf reference", ""),
     ("", "echo more >> lib/main.py; echo other > ideas/next.md", ""),
     ("", "mv ideas plans", ""),
     ("", "echo more >> lib/main.py; git commit -qam More", ""),
@@ -97,6 +117,19 @@ class Telling(UndoTest):
         with ThreadPoolExecutor() as pool:
             said = "".join(pool.map(self.during, [f"rm {name}" for name in names]))
         self.assertEqual([said.count(name) for name in names], [1, 1, 1])
+
+    def test_a_users_copy_beside_the_repositorys_makes_one_message(self):
+        own = self.repo.root / ".claude/hooks/undo.py"
+        scripts, call = [own, put(self.repo.home / ".claude/hooks/undo.py", own.read_text())], self.begin()
+
+        def send_to_both(name):
+            event = json.dumps(call | {"hook_event_name": name})
+            line = 'printf %s "$1" | python3 "$2" & printf %s "$1" | python3 "$3"; wait'
+            return self.repo.run("sh", "-c", line, "sh", event, *scripts).stdout
+
+        self.assertEqual(send_to_both("PreToolUse"), "")
+        self.shell("rm .env")
+        self.assertEqual(send_to_both("PostToolUse").count("undo.py: unsaved work has gone: .env"), 1)
 
     def test_git_runs_nothing_of_the_repositorys_and_writes_nothing(self):
         spy = put(self.repo.base / "spy", f'#!/bin/sh\ntouch "{self.repo.base}/ran"\ncat\n')

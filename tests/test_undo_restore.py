@@ -3,7 +3,7 @@
 import os
 
 from tests.support import put
-from tests.test_undo import SIDE, UndoTest
+from tests.test_undo import INNER, SIDE, UndoTest
 
 
 class Files(UndoTest):
@@ -42,10 +42,46 @@ class Files(UndoTest):
         self.undo("restore")
         self.assertEqual((self.text(".env"), self.text("ideas/next.md")), ("STRIPE_KEY=abc\n", "edited\n"))
 
+    def test_unsaved_work_is_replaced_only_where_it_is_named(self):
+        self.during("rm .env; git checkout -q lib; : > ideas/next.md")
+        self.during("echo rotated > .env")
+        for words in ((), ("1",)):
+            self.assertIn(".env is not restored: newer unsaved work", self.undo("restore", *words).stderr)
+        texts = [self.text(path) for path in (".env", "lib/main.py", "ideas/next.md")]
+        self.assertEqual(texts, ["rotated\n", "one = 2\n", "Next\n"])
+        self.undo("restore", "1", ".env")
+        self.assertEqual(self.text(".env"), "STRIPE_KEY=abc\n")
+
+    def test_a_copy_that_a_commit_overtook_is_not_passed_off_as_the_last(self):
+        self.during("echo final > lib/main.py; git commit -qam Final")
+        self.during("echo oops > lib/main.py")
+        self.assertIn("git has what lib/main.py was", self.undo("restore", "lib/main.py").stderr)
+
+    def test_a_copy_of_what_was_committed_comes_back(self):
+        self.during("git commit -qam Final")
+        self.during("echo oops > lib/main.py")
+        self.undo("restore", "lib/main.py")
+        self.assertEqual(self.text("lib/main.py"), "one = 2\n")
+
+    def test_a_file_that_outgrew_its_copy_is_not_promised_back(self):
+        self.repo.policy(undo={"file_mb": 0.001})
+        self.during("seq 1000 >> .env")
+        self.assertIn("only an older copy is kept of .env", self.during("rm .env"))
+
+    def test_a_file_in_the_place_of_a_folder_stays(self):
+        self.during("rm -r ideas; echo mine > ideas")
+        self.assertIn("stands in the place of its folder; move", self.undo("restore").stderr)
+        self.assertEqual(self.text("ideas"), "mine\n")
+
+    def test_it_does_not_swap_the_hooks_folder_through_a_link(self):
+        self.during("ln -s old ideas/.claude")
+        self.during("ln -sfn new ideas/.claude")
+        self.assertIn("belongs to the hooks", self.undo("restore", "ideas").stderr)
+
     def test_it_follows_no_link(self):
         self.during('rm -r ideas .env; ln -s "$HOME/Photos" ideas')
         self.shell('ln -s "$HOME/.zshrc" .env')
-        self.assertIn("ideas/next.md is not restored: a link", self.undo("restore").stderr)
+        self.assertIn("ideas/next.md is not restored: a link", self.undo("restore", "1", ".").stderr)
         self.assertEqual(os.listdir(self.repo.home / "Photos"), ["cat.png"])
         self.assertEqual((self.repo.home / ".zshrc").read_text(), "private\n")
         self.assertEqual(self.text(".env"), "STRIPE_KEY=abc\n")
@@ -109,6 +145,12 @@ class OtherTrees(UndoTest):
         self.assertIn("gone: inner/a.txt", self.during("rm -rf inner"))
         self.undo("restore")
         self.assertEqual(self.text("inner/a.txt"), "only\n")
+
+    def test_a_nested_repository_that_is_reset(self):
+        self.shell(INNER)
+        self.during("git -C inner reset -q --hard")
+        self.undo("restore")
+        self.assertEqual(self.text("inner/a"), "two\n")
 
     def test_a_worktree_that_is_removed(self):
         self.shell("git worktree add -q ../second; echo mine > ../second/new.txt")
