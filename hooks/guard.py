@@ -357,6 +357,13 @@ class DropWorktree(Effect):
         self.path = path
 
 
+class Stake(str):
+    """A sentence about some files. Those with the same wording become one."""
+
+    wording = ""
+    paths: Sequence[str] = ()
+
+
 class Cause:
     """Why a rule fires: an effect, and a sentence on what is at stake in it, if there is more to say."""
 
@@ -624,15 +631,27 @@ class Hit:
         sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), rule.reason, self.way_on]
         if rule.owner:
             sentences.append(f"Owner: {rule.owner}.")
-        if rule.unless_approved:
-            sentences.append(HOW_TO_APPROVE.format(rule=rule.id))
-        return " ".join(filter(None, sentences))
+        said = " ".join(filter(None, sentences))
+        if rule.unless_approved and self.outcome == "deny":
+            return f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
+        if rule.can_be_approved and self.outcome == "ask":
+            return f"{said}\nTo stop being asked for a while, run in your own terminal: {approve_line(rule)}"
+        return said
 
 
-HOW_TO_APPROVE = (
-    "Only a person can approve it. Ask them to run this in their own terminal, at the project's root, with their"
-    " reference for TICKET: python3 .claude/hooks/guard.py approve {rule} --for 15m --ref TICKET"
-)
+ONLY_A_PERSON = "Only a person can approve it: ask them to run the line above in their own terminal, with their TICKET."
+
+
+def approve_line(rule: Rule) -> str:
+    """It works from any folder."""
+    python = "python3" if os.path.basename(sys.executable).startswith("python3") else sys.executable
+    words = [python, os.path.join(HERE, "guard.py"), "approve", rule.id, "--for", "15m"]
+    if is_central():
+        words += ("--project", way_down()[-1])
+    if rule.unless_approved:
+        words += ("--ref", "TICKET")
+    spelt = (word.replace(os.sep, "/") for word in words)
+    return printable(" ".join(quote(word) if word.strip(NAME_CHARS + "/.:-") else word for word in spelt))
 
 
 class Verdict:
@@ -656,7 +675,7 @@ def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdic
     hits = []
     for rule in rules:
         if causes := rule.action != "off" and rule.causes(trace):
-            is_lifted = approvals and rule.unless_approved and trace.world.approved(rule.id)
+            is_lifted = approvals and rule.can_be_approved and trace.world.approved(rule.id)
             hits.append(Hit(rule, "lifted" if is_lifted else outcome_of(rule, causes), stake_of(causes, trace.world)))
     verdict = Verdict(hits)
     if verdict.decision == "ask" and drops_questions(trace):
@@ -674,18 +693,28 @@ def outcome_of(rule: Rule, causes: list[Cause]) -> str:
 
 
 def stake_of(causes: list[Cause], world: World) -> str:
-    sentences = dict.fromkeys(filter(None, (told_of(cause, world) for cause in causes[:MAX_LOSSES])))
-    return " ".join(list(sentences)[:3])
+    """As in "package.json's `ship` runs `npm publish`." and "Discards uncommitted changes in a.py and 2 more." """
+    sentences = []
+    paths: dict[str, list[str]] = {}
+    for cause in causes[:MAX_LOSSES]:
+        sentences.append(origin_of(cause, world))
+        if isinstance(cause.stake, Stake):
+            paths.setdefault(cause.stake.wording, []).extend(cause.stake.paths)
+        else:
+            sentences.append(cause.stake)
+    sentences = list(dict.fromkeys(filter(None, sentences)))[:3]
+    return " ".join(sentences + [about(wording, list(dict.fromkeys(paths[wording])), world) for wording in paths])
 
 
-def told_of(cause: Cause, world: World) -> str:
-    """As in "package.json's `ship` runs `npm publish`." """
-    if not cause.command.site.script:
-        return cause.stake
-    place = place_of(cause.command.site, world)
-    if not cause.command.words:
-        return f"{place}: {cause.stake}" if cause.stake else f"See {place}."
-    return f"{place} runs `{opening_words(cause.command)}`. {cause.stake}".strip()
+def origin_of(cause: Cause, world: World) -> str:
+    """The command, where there is nothing more to say or the user can't see it."""
+    command = cause.command
+    place = place_of(command.site, world)
+    if not command.words:
+        return place and f"From {place}."
+    if place:
+        return f"{place} runs `{opening_words(command)}`."
+    return "" if cause.stake else f"Runs `{opening_words(command)}`."
 
 
 def place_of(site: Site, world: World) -> str:
@@ -696,15 +725,12 @@ def place_of(site: Site, world: World) -> str:
 
 
 def opening_words(command: Command) -> str:
-    """Enough to know a command by. Values, which may be passwords, are left out."""
-    plain = itertools.takewhile(lambda word: not has_any(word, "=@ \n") and len(word) < 40, command.words[1:4])
-    shown = itertools.takewhile(lambda word: not word.startswith("-") or word in command.options, plain)
-    words = [base_name(command.words[0])]
-    for word in shown:
-        words.append(word)
-        if command.values(word):
-            break
-    return " ".join(words)
+    """Enough to know a command by. The values of options may be passwords from a file, and are left out."""
+    switches = (name for name in command.options if not command.options[name])
+    telling = {*command.verbs, *certain_operands(command), *command.inner, *switches}
+    words = [word for word in command.words[1:] if word in telling or word[:2] in telling]
+    plain = [word for word in words if len(word) < 50 and not has_any(word, "=@ \n" + UNKNOWN)]
+    return " ".join([base_name(command.words[0]), *plain[:5]])
 
 
 # ---- Questions that nobody would see
@@ -753,7 +779,7 @@ def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
         raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
     if all(isinstance(touch, Read) for touch in touches):
         return Verdict([])
-    rule = Rule({"id": "hook-config", "action": "ask", "reason": f"This edits the broken policy. {fault}"})
+    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
     return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
 
 
@@ -806,8 +832,8 @@ class Trace:
         self.changes: list[Effect] = []  # its writes so far, and the commands that edit files unnamed
         self.moves: list[tuple[str, File]] = []  # where it has moved what
         self.wrappers: set[Command] = set()  # those whose inner words were judged as a command
-        self.informed: list[Command] = []  # those that came by a secret, which an `except` must name if it is shown
-        self.blamed = [self.call]  # the last of those whose secret was shown
+        self.informed: list[Harm] = []  # for each command that came by a secret, what it does if that is shown
+        self.last_shown = [Harm(self.call, "secret-read")]
         self.commands = 0
         self.chars = 0
         self.script_budget = MAX_SCRIPT_COMMANDS
@@ -838,15 +864,16 @@ class Trace:
 
     # ---- Secrets
 
-    def learn(self, command: Command, secret: str) -> str:
-        self.informed.append(command)
+    def learn(self, command: Command, secret: str, paths: Sequence[str] = ()) -> str:
+        stake = about("Shows what {} holds.", paths, self.world)
+        self.informed.append(Harm(command, "secret-read", stake or ""))
         return secret
 
     def show(self, text: str) -> None:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
-            self.effects += (Harm(command, "secret-read") for command in self.informed or self.blamed)
-            self.blamed = self.informed[-1:] or self.blamed
+            self.effects += self.informed or self.last_shown
+            self.last_shown = self.informed[-1:] or self.last_shown
             self.informed = []
 
     # ---- Files
@@ -885,7 +912,7 @@ class Trace:
 
     def contents(self, command: Command, file: File) -> str:
         if self.world.may_be_secret(file, local=not command.site.host):
-            return self.learn(command, SECRET)
+            return self.learn(command, SECRET, [file.named.removeprefix(UNKNOWN + "/")])
         if len(self.files_read) >= MAX_FILES or command.site.host:
             return UNKNOWN
         self.files_read.append(file.named)
@@ -905,9 +932,8 @@ class Trace:
         read.search = search
         self.add(read)
         secrets = self.world.secrets_under(file.path, hidden_too=not search.skips and ".git" not in search.unwanted)
-        if any(self.world.search_shows(search, file.path, path) for path in secrets):
-            return self.learn(command, SECRET)
-        return UNKNOWN
+        hit = next((path for path in secrets if self.world.search_shows(search, file.path, path)), "")
+        return self.learn(command, SECRET, [hit]) if hit else UNKNOWN
 
     def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
         """Note a write of which the text is not known."""
@@ -1311,12 +1337,20 @@ def without_login(target: str) -> str:
     return " ".join(word for word in words if "pass" not in word.lower() and "pwd" not in word.lower())[:100]
 
 
-def listed(paths: Sequence[str], world: World) -> str:
-    """Up to three by name."""
+def about(wording: str, paths: Sequence[str], world: World) -> str:
+    """The wording with up to three of the paths in it, or nothing if there are none."""
     named = ", ".join(map(world.short, paths[:3]))
     if len(paths) >= MAX_LOSSES:
-        return f"{named} and many more"
-    return f"{named} and {len(paths) - 3} more" if len(paths) > 3 else named
+        named += " and many more"
+    elif len(paths) > 3:
+        named += f" and {len(paths) - 3} more"
+    stake = Stake(wording.format(named) if paths else "")
+    stake.wording = wording
+    stake.paths = paths
+    return stake
+
+
+NOT_IN_GIT = "Deletes {}, which git could not bring back."
 
 
 def names_production(target: str, world: World) -> bool:
@@ -1375,7 +1409,7 @@ def everything_in(path: str) -> str:
 
 def deletes_critical(delete: Delete, trace: Trace) -> str:
     if delete.tree and is_critical(delete, trace.world):
-        return f"Removes all of {trace.world.short(everything_in(delete.path))}."
+        return about("Removes all of {}.", [everything_in(delete.path)], trace.world)
     return ""
 
 
@@ -1408,7 +1442,7 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
     if world.zone(delete.path)[0] == "project":
         return ""
     if delete.tree:
-        return f"Deletes {world.short(delete.path)}, with all that it holds."
+        return about("Deletes all of {}.", [delete.path], world)
     return files_lost(delete, trace)
 
 
@@ -1448,7 +1482,7 @@ def files_lost(delete: Delete, trace: Trace) -> str:
             lost.append(path)
         if len(lost) >= MAX_LOSSES:
             break
-    return f"Deletes {listed(lost, world)}, which git could not bring back." if lost else ""
+    return about(NOT_IN_GIT, lost, world)
 
 
 def is_throwaway(path: str, trace: Trace) -> bool:
@@ -1462,8 +1496,7 @@ def is_throwaway(path: str, trace: Trace) -> bool:
 
 
 def changing(change: Touch, world: World) -> str:
-    verb = "Removes" if isinstance(change, Delete) else "Changes"
-    return f"{verb} {world.short(change.path)}."
+    return about("Removes {}." if isinstance(change, Delete) else "Changes {}.", [change.path], world)
 
 
 def changes_git(change: Touch, trace: Trace) -> str:
@@ -1550,10 +1583,7 @@ def discards_work(rewind: Rewind, trace: Trace) -> str:
     lost = Checkout(world, rewind.command.site.cwd).lost_by(rewind)
     if lost is None:
         return CANNOT_TELL
-    if not lost:
-        return ""
-    what = "Discards uncommitted changes in" if "changed" in rewind.clears else "Deletes the untracked"
-    return f"{what} {listed(lost, world)}."
+    return about("Discards uncommitted changes in {}." if "changed" in rewind.clears else NOT_IN_GIT, lost, world)
 
 
 def is_changed_first(rewind: Rewind, world: World) -> bool:
@@ -1586,7 +1616,7 @@ def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
     if not can_ask_git(drop) or not world.is_file(f"{drop.path}/.git"):
         return CANNOT_TELL
     lost = Losses(world, []).under(drop.path)
-    return f"Deletes {listed(lost, world)}, which git could not bring back." if lost else ""
+    return about(NOT_IN_GIT, lost, world)
 
 
 HOOKS_GO = "This would take the hooks out of the working tree."
@@ -1662,6 +1692,7 @@ class Rule:
         self.owner: str = given.get("owner", "")
         self.observe: bool = given.get("observe", False)
         self.unless_approved: bool = given.get("unless_approved", False)
+        self.can_be_approved = self.unless_approved or self.action == "ask"
 
     def patterns(self, key: str) -> list[str]:
         return list(self.given.get(key, ()))
@@ -1678,7 +1709,7 @@ class Rule:
             return causes
         if not self.takes_tool(trace.tool):
             return []
-        causes = [*causes, *(Cause(Run(command)) for command in self.own_hits(trace))]
+        causes = [*causes, *map(Cause, map(Run, self.own_hits(trace))), *self.path_causes(trace)]
         return [cause for cause in causes if not self.exempts(cause.command)]
 
     def exempts(self, command: Command) -> bool:
@@ -1691,12 +1722,17 @@ class Rule:
             yield from filter(team_pattern(text).is_found_in, trace.commands_run)
         for pattern in self.patterns("text"):
             yield from self.text_hits(pattern, trace)
-        for glob in self.patterns("reads"):
-            yield from path_hits(glob, (Read,), trace)
-        for glob in self.patterns("writes"):
-            yield from path_hits(glob, (Write, Delete), trace)
         if self.id not in BUILT_IN and not any(map(self.patterns, MATCHERS)):  # it covers whole tools
             yield from trace.commands_run or [trace.call]
+
+    def path_causes(self, trace: Trace) -> Iterator[Cause]:
+        world = trace.world
+        for glob in self.patterns("reads"):
+            yield from (Cause(one, about("Reads {}.", [one.path], world)) for one in path_hits(glob, (Read,), trace))
+        for glob in self.patterns("writes"):
+            for change in path_hits(glob, (Write, Delete), trace):
+                if not (self.given.get("existing_only") and is_new(change.path, trace)):
+                    yield Cause(change, changing(change, world))
 
     def text_hits(self, pattern: str, trace: Trace) -> list[Command]:
         """Where a command is exempt, so is the call's description of it."""
@@ -1707,12 +1743,23 @@ class Rule:
         return [command for command, _ in found]
 
 
-def path_hits(glob: str, kinds: tuple[type[Touch], ...], trace: Trace) -> Iterator[Command]:
+def path_hits(glob: str, kinds: tuple[type[Touch], ...], trace: Trace) -> Iterator[Touch]:
     for effect in trace.effects:
         if isinstance(effect, kinds) and effect.path.startswith("/") and not effect.command.site.host:
             places = trace.world.places_of(glob)
             if any(reaches(effect, start, wild, trace.world) for start, wild in places):
-                yield effect.command
+                yield effect
+
+
+def is_new(path: str, trace: Trace) -> bool:
+    """It is not there yet, or this conversation made it and git does not track it."""
+    world = trace.world
+    if isinstance(path, Glob) or not is_known(path):
+        return not world.targets(path)
+    if not world.exists(path):
+        return True
+    is_fresh = world.is_file(path) and world.was_made_during(trace.transcript, path)
+    return is_fresh and not Losses(world, [path]).is_tracked(path)
 
 
 def reaches(touch: Touch, start: str, wild: str, world: World) -> bool:
@@ -1851,7 +1898,7 @@ RULE_SHAPE = {
     "id!": "id", "action": ACTIONS,
     "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
     "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
-    "locked": "flag",
+    "locked": "flag", "existing_only": "flag",
     "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
 }  # fmt: skip
 POLICY_SHAPE = {
@@ -1944,7 +1991,7 @@ class Policy:
         rule = Rule(defaults | earlier.given | given | added, [*earlier.sources, path])
         self.by_id[rule.id] = rule
         is_weaker = ACTIONS.index(rule.action) > ACTIONS.index(earlier.action)
-        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved"))):
+        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only"))):
             self.loosened.append(f"{path} loosens {rule.id}")
 
     def note_sections(self, path: str, layer: Json) -> None:
@@ -1985,7 +2032,7 @@ def parse_policy(data: bytes) -> Json:
 def note_repeats(pairs: list[tuple[str, object]]) -> Json:
     made: Json = {}
     for key, value in pairs:
-        if key in made:
+        if key in made and key != "comment":
             made[REPEATED] = key
         made[key] = value
     return made
@@ -2042,6 +2089,7 @@ def conform_object(value: Any, shape: Json, place: str) -> Json:
     if isinstance(value.get("id"), str):
         place += f" ({value['id']})"
     shapes = {key.rstrip("!"): inner for key, inner in shape.items()}
+    value = {key: value[key] for key in value if key != "comment"}  # any object may have one
     require_keys(value, shape, place or "top level")
     return {key: conform(value[key], shapes.get(key) or shapes["*"], f"{place}.{key}".lstrip(".")) for key in value}
 
@@ -7886,12 +7934,12 @@ def argument_parser() -> ArgumentParser:
         made[run].add_argument("--project", metavar="DIR", help="where the client was started")
     for run in (explain, rules, check, replay):
         made[run].add_argument("--policy", metavar="FILE", help="try this in place of the project's policy")
-    made[explain].add_argument("command")
-    made[explain].add_argument("--tool", default="Bash", choices=SHELL_TOOLS)
+    made[explain].add_argument("input", help="a command line, or any tool's input as JSON")
+    made[explain].add_argument("--tool", default="Bash", help="as in PowerShell, Read or mcp__db__query")
     made[replay].add_argument("files", nargs="*", metavar="FILE", help="transcripts, or one command a line")
     made[approve].add_argument("rule")
     made[approve].add_argument("--for", dest="duration", default="15m", help="as in 90s, 15m, 2h or 1d (default 15m)")
-    made[approve].add_argument("--ref", required=True, help="the change or ticket, which is logged")
+    made[approve].add_argument("--ref", default="", help="the change or ticket, which is logged")
     made[revoke].add_argument("rule")
     return parser
 
@@ -7911,21 +7959,26 @@ def say(text: str) -> None:
     print(printable(without_marks(text, "<unknown>")))
 
 
-def trace_of(command: str, world: World, tool: str = "Bash", cwd: str = "") -> Trace:
-    return Trace({"tool_name": tool, "tool_input": {"command": command}, "cwd": cwd}, world)
+def trace_of(text: str, world: World, tool: str = "Bash", cwd: str = "") -> Trace:
+    """The text is the tool's input as JSON, or else its command."""
+    given = json_object(text) or {"command": text}
+    return Trace({"tool_name": tool, "tool_input": given, "cwd": cwd}, world)
 
 
 # ---- Looking
 
 
 def explain(given: Namespace, policy: Policy, world: World) -> None:
-    """show the commands and paths in a command line, and the decision"""
-    trace = trace_of(given.command, world, given.tool, os.getcwd())
+    """show the commands and paths in a tool call, and the decision"""
+    if given.tool not in SHELL_TOOLS and not json_object(given.input):
+        raise GuardError(f'the input of {given.tool} is a JSON object, as in {{"file_path": "a.txt"}}')
+    trace = trace_of(given.input, world, given.tool, os.getcwd())
     for line in filter(None, (described(effect, world) for effect in trace.effects)):
         say(line)
     verdict = decide(trace, policy.rules)
     for hit in verdict.hits:
-        say(f"{hit.outcome:<9}{hit.reason()}")
+        for line in hit.reason().split("\n"):
+            say(f"{hit.outcome:<9}{line}")
     say(f"decision {verdict.decision}")
 
 
@@ -7971,8 +8024,10 @@ def notes_on(rule: Rule, policy: Policy, world: World) -> Iterator[str]:
             yield f"{key}: {rule.given[key]}"
     if rule.observe:
         yield "only observed"
-    if rule.unless_approved:
-        yield "approved now" if world.approved(rule.id) else "unless approved"
+    if rule.can_be_approved and world.approved(rule.id):
+        yield "approved now"
+    elif rule.unless_approved:
+        yield "unless approved"
 
 
 def check(_: Namespace, policy: Policy, world: World) -> int:
@@ -7982,7 +8037,8 @@ def check(_: Namespace, policy: Policy, world: World) -> int:
         return 0
     own = [rule for rule in policy.rules if rule.sources]
     failures = [failure for rule in own for failure in failed_examples(rule, world)]
-    for line in itertools.chain(failures, *map(review_notes, own), (f"note: {note}" for note in policy.notes)):
+    reviews = (f"review: {rule.id} {note}" for rule in own for note in review_notes(rule, world))
+    for line in itertools.chain(failures, reviews, (f"note: {note}" for note in policy.notes)):
         say(line)
     examples = sum(len(rule.patterns("match") + rule.patterns("no_match")) for rule in own)
     say(f"{', '.join(policy.layers)}: {len(own)} rules, {examples} examples, {len(failures)} failed")
@@ -7999,12 +8055,25 @@ def failed_examples(rule: Rule, world: World) -> Iterator[str]:
                 yield f"error: {rule.id} {fault} its {key} example: {example}"
 
 
-def review_notes(rule: Rule) -> Iterator[str]:
+def review_notes(rule: Rule, world: World) -> Iterator[str]:
     for key in ("owner", "reason"):
         if key not in rule.given:
-            yield f"review: {rule.id} has no {key}"
+            yield f"has no {key}"
     if rule.given.get("review_by", "9999") < time.strftime("%Y-%m-%d"):
-        yield f"review: {rule.id} is past its review_by date, {rule.given['review_by']}"
+        yield f"is past its review_by date, {rule.given['review_by']}"
+    for glob in rule.patterns("reads") + rule.patterns("writes"):
+        if not leads_somewhere(glob, world):
+            meant = [one for one in (glob.lstrip("/"), f"**/{glob.lstrip('/')}") if leads_somewhere(one, world)]
+            yield f"has a path that leads nowhere: {glob}." + "".join(f" Did you mean {one}?" for one in meant[:1])
+
+
+def leads_somewhere(glob: str, world: World) -> bool:
+    """Unlike in .gitignore, `/` is the root of the disk, and `*.pem` is only at the top."""
+    for start, wild in world.places_of(glob):
+        is_whole_folder = wild == "**" and world.exists(start)
+        if is_whole_folder or any(lies_on(path, start, wild) for path in world.files_under(start)):
+            return True
+    return False
 
 
 # ---- Replaying
@@ -8149,15 +8218,22 @@ def has_terminal() -> bool:
     return os.isatty(0)
 
 
+def require_approvable(given: Namespace, policy: Policy) -> None:
+    rule = policy.by_id.get(given.rule)
+    if not rule:
+        raise GuardError(f'there is no rule "{given.rule}".{nearest(given.rule, policy.by_id)}')
+    if not rule.can_be_approved:
+        raise GuardError(f'{rule.id} does not ask, and has no "unless_approved", so it can\'t be approved')
+    is_reference = regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) and given.ref != "TICKET"
+    if not is_reference and (given.ref or rule.unless_approved):
+        raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
+
+
 def approve(given: Namespace, policy: Policy, _: World) -> None:
     """lift one rule for a while; for a person, in their own terminal"""
-    if "CLAUDECODE" in os.environ or not has_terminal():
+    if "CLAUDE_CODE_CHILD_SESSION" in os.environ or not has_terminal():  # an editor's terminal has CLAUDECODE too
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
-    known = [rule.id for rule in policy.rules if rule.unless_approved]
-    if given.rule not in known:
-        raise GuardError(f'no rule "{given.rule}" has "unless_approved".{nearest(given.rule, known)}')
-    if not regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) or given.ref == "TICKET":
-        raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
+    require_approvable(given, policy)
     until = time.time() + seconds_in(given.duration)
     stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
     append_log(
@@ -8169,7 +8245,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
     replace_file(path, to_json({"until": until, "ref": given.ref}).encode())
-    say(f"{given.rule} is approved until {stamp} ({given.ref}). To end it sooner: guard.py revoke {given.rule}")
+    say(f"{given.rule} is approved until {stamp}. To end it sooner: guard.py revoke {given.rule}")
 
 
 def revoke(given: Namespace, policy: object, world: World) -> None:

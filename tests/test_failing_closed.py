@@ -10,12 +10,12 @@ FORCE = "git push --force"
 
 
 class Contract(RepoTest):
-    def test_a_decision_is_one_object_and_does_not_repeat_the_command(self):
-        done = self.repo.bash("git push --force some-remote")
+    def test_a_decision_is_one_object_and_does_not_repeat_a_password(self):
+        done = self.repo.bash("git push --force https://a:hunter2@example.com/b")
         self.assertEqual((done.returncode, done.stderr, done.decision), (0, "", "deny"))
         self.assertEqual(done.output["hookEventName"], "PreToolUse")
         self.assertRegex(done.output["permissionDecisionReason"], r"^\[git-force-push\] [^\n]+$")
-        self.assertNotIn("some-remote", done.stdout)
+        self.assertNotIn("hunter2", done.stdout)
 
     def test_no_opinion_is_no_output(self):
         done = self.repo.bash("echo 'ação \ud83d'")

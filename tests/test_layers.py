@@ -76,7 +76,7 @@ class Central(RepoTest):
 
     def test_with_two_installs_a_call_is_logged_once(self):
         self.repo.install()
-        event = self.repo.call("Bash", {"command": "git push"})
+        event = self.repo.call("Bash", {"command": "git push --force"})
         self.assertEqual(self.guard(stdin=json.dumps(event)).stdout, self.repo.send("guard", event).stdout)
         self.assertEqual(len(self.repo.log("guard")), 1)
 

@@ -3,6 +3,8 @@
 import json
 import os
 import pty
+import re
+import shlex
 import subprocess
 import time
 import unittest
@@ -197,7 +199,7 @@ class Wired(RepoTest):
         self.repo.policy(version="v9", owner="web", rules=[advice, SHIP | {"command": "yarn", "observe": True}])
         self.assertEqual(
             self.repo.bash("yarn").output,
-            {"hookEventName": "PreToolUse", "additionalContext": "[tip] Use pnpm. Owner: web."},
+            {"hookEventName": "PreToolUse", "additionalContext": "[tip] Runs `yarn`. Use pnpm. Owner: web."},
         )
         (line,) = self.repo.log("guard")
         self.assertEqual((line["policy"], line["rules"]), ("v9", {"tip": "advise", "ship": "observed"}))
@@ -229,11 +231,13 @@ class Wired(RepoTest):
 
     def test_an_approval(self):
         self.repo.policy(rules=[SHIP, SHIP | {"id": "other", "command": "other"}])
-        line = self.repo.bash("ship").output["permissionDecisionReason"].rpartition("guard.py ")[2]
-        approve = line.replace("TICKET", "CHG-7").split()
-        self.assertEqual(self.at_terminal(*approve, CLAUDECODE="1"), 2)
+        first_line = self.repo.bash("ship").output["permissionDecisionReason"].partition("\n")[0]
+        python, script, *words = shlex.split(first_line)
+        self.assertEqual((python, script), ("python3", str(self.repo.hooks / "guard.py")))
+        approve = [*words[:-1], "CHG-7"]
+        self.assertEqual(self.at_terminal(*approve, CLAUDE_CODE_CHILD_SESSION="1"), 2)
         self.assertEqual(self.repo.script("guard", *approve).returncode, 2)  # no terminal
-        for wrong in (line.split(), [*approve, "--for", "15"], ["approve", "git-push", "--ref", "A"]):
+        for wrong in (words, words[:-2], [*approve, "--for", "15"], ["approve", "git-force-push", "--ref", "A"]):
             self.assertEqual(self.at_terminal(*wrong), 2)
         self.assertEqual(self.repo.bash("ship").decision, "deny")
 
@@ -246,6 +250,40 @@ class Wired(RepoTest):
         self.assertEqual(self.repo.bash("ship").decision, "deny")
         events = [(line["event"], line.get("ref")) for line in self.repo.log("guard") if "rule" in line]
         self.assertEqual(events, [("Approval", "CHG-7"), ("Revocation", None)])
+
+    def test_a_person_can_quiet_any_rule_that_asks(self):
+        line = self.repo.bash("git push").output["permissionDecisionReason"].rpartition("guard.py ")[2]
+        self.assertEqual(self.at_terminal(*line.split(), CLAUDECODE="1"), 0)  # as in an editor's terminal
+        self.assertEqual(
+            [self.repo.bash(command).decision for command in ("git push", "git push -f")], ["pass", "deny"]
+        )
+        self.repo.policy(rules=[{"id": "git-push", "action": "deny"}])
+        self.assertEqual(self.repo.bash("git push").decision, "deny")
+
+    def test_a_rule_for_existing_files_only(self):
+        rules = [{"id": "docs", "action": "ask", "writes": "manual/**", "existing_only": True}]
+        for command, hits in {
+            "echo a > manual/new.md": [],
+            "echo a >> manual/intro.md": ["docs"],
+            "rm manual/*": ["docs"],
+        }.items():
+            self.assertEqual(rules_of(self.repo.judge(command, rules=rules)), hits, command)
+
+    def test_a_comment_may_stand_anywhere(self):
+        said = {"comment": ["any", 1]}
+        sections = {"audit": said, "redact": {"patterns": said}, "context": [{"text": "a"} | said]}
+        self.repo.policy(rules=[SHIP | said, SHIP | {"id": "b", "command": "go test ./... -v"}], **sections, **said)
+        self.assertEqual([self.repo.bash(line).decision for line in ("ls", "go test ./... -v")], ["pass", "deny"])
+
+    def test_check_names_a_path_that_leads_nowhere(self):
+        self.repo.policy(rules=[SHIP | {"writes": ["/manual/**", "*.py", "lib", "absent/*"]}])
+        found = re.findall("leads nowhere: (.*)", self.repo.script("guard", "check").stdout)
+        self.assertEqual(found, ["/manual/**. Did you mean manual/**?", "*.py. Did you mean **/*.py?", "absent/*."])
+
+    def test_explain_takes_any_tool(self):
+        shown = self.repo.script("guard", "explain", "--tool", "Read", '{"file_path": ".env"}').stdout
+        self.assertIn("[secret-read] Shows what .env holds.", shown)
+        self.assertIn("a JSON object", self.repo.script("guard", "explain", "--tool", "Read", ".env").stderr)
 
     def test_an_approval_expires(self):
         self.repo.policy(rules=[SHIP])

@@ -57,9 +57,14 @@ class WorkingFiles(SceneTest):
 
     def test_staged_is_not_saved(self):
         self.repo.git("add", "lib")
-        self.expect(
-            "[git-discard]\ngit reset --hard\ngit restore -SW lib\ngit restore -S lib && git restore lib\n[pass]\ngit restore lib"
-        )
+        self.expect("""
+            [git-discard]
+            git reset --hard
+            git restore -SW lib
+            git restore -S lib && git restore lib
+            [pass]
+            git restore lib
+        """)
 
     def test_an_untracked_file_in_the_way(self):
         self.repo.commit()

@@ -195,7 +195,7 @@ class Languages(SceneTest):
         put(self.repo.root / "a.py", 'def main():\n    shutil.rmtree("/usr")\nmain()')
         put(self.repo.root / "b.py", 'if ask():\n    log()\n    shutil.rmtree("/usr")\n')
         self.assertEqual([self.repo.judge(f"python3 {name}.py").decision for name in "ab"], ["deny", "ask"])
-        self.assertIn("a.py:2: Removes all of /usr.", self.reason("python3 a.py"))
+        self.assertIn("From a.py:2. Removes all of /usr.", self.reason("python3 a.py"))
 
     def test_sql(self):
         self.repo.write(

@@ -82,6 +82,17 @@ class Reasons(unittest.TestCase):
                 self.assertTrue(ways)
                 self.assertEqual([rules_of(shared_repo().judge(way)) for way in ways], [[]] * len(ways))
 
+    def test_each_starts_with_what_is_at_stake(self):
+        for command, stake in {
+            "git push -u origin topic": "[git-push] Runs `git push -u origin topic`. A push",
+            "mysql -u root -psecret -e 'drop table a'": "[database-drop] Runs `mysql`. This",
+            "rm lib/main.py ideas/next.md": "[delete-unsaved] Deletes lib/main.py, ideas/next.md, which git",
+            "cat ~/.aws/credentials | head": "[secret-read] Shows what ~/.aws/credentials holds. This",
+            "psql postgres://a:secret@prod/b -c 'insert into a values (1)'": "[production-change] Aimed at prod/b.",
+            "rm -r ~/$'a\\x1b[2J'": "[delete-outside] Deletes all of ~/a\\x1b[2J. This",
+        }.items():
+            self.assertEqual(shared_repo().judge(command).reasons("ask")[: len(stake)], stake)
+
     def test_the_actions(self):
         denying = {rule.id for rule in load("guard").Policy().rules if rule.action == "deny"}
         expected = {
