@@ -881,7 +881,7 @@ class Trace:
     def file_named(self, command: Command, word: str, *, follow: bool = True) -> File:
         site = command.site
         if site.windows:
-            word = as_pattern(self.world.from_home(word.replace("\\", "/")))
+            word = as_pattern(self.world.from_home(in_hive(word.replace("\\", "/"))))
         elif "\\" in word and self.world.takes_backslashes(word):
             word = type(word)(word.replace("\\", "/"))
         path = named = absolute(word[:4096], site.cwd)
@@ -2182,6 +2182,8 @@ def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
 
 SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
     /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
+HIVES = {"hklm": "hkey_local_machine", "hkcu": "hkey_current_user", "hkcr": "hkey_classes_root", "cert": "cert:"}
+SYSTEM_DIRS |= {f"/{hive}" for hive in HIVES.values()}  # PowerShell has the registry and certificates as drives
 VITAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
     /opt/homebrew /system/library /system/volumes
     /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
@@ -2191,6 +2193,7 @@ HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console
 START_UP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
     .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
     .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
+START_UP_FILES += ["appdata/roaming/microsoft/windows/start menu/programs/startup", "onedrive/documents/powershell"]
 # Only tools write these, so git is not asked about them.
 TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
     .nox .venv venv .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular
@@ -2211,7 +2214,11 @@ CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .n
     library/logs library/pnpm/store library/developer/coresimulator/caches .cocoapods/repos
     library/developer/xcode/iosdevicesupport library/developer/xcode/watchosdevicesupport
     .gradle/caches .m2/repository .cargo/registry .bun/install/cache .yarn/berry/cache go/pkg/mod
-    appdata/local/temp""".split()
+    appdata/local/temp appdata/local/npm-cache appdata/roaming/npm-cache appdata/local/pip/cache
+    appdata/local/yarn/cache
+    appdata/local/pnpm-cache appdata/local/pnpm/store appdata/local/uv/cache appdata/local/pypoetry/cache
+    appdata/local/go-build appdata/local/nuget .nuget/packages appdata/local/ms-playwright appdata/local/node-gyp
+    appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
 # The files without which a checkout is unguarded, each with a word that it must hold.
 HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
@@ -2227,6 +2234,15 @@ def is_system_file(path: str) -> bool:
         return is_device(path)
     plain = path.lower().replace(" ", "")
     return path == "/" or any(inside(plain, folder) for folder in SYSTEM_DIRS)
+
+
+def in_hive(path: str) -> str:
+    """`HKLM:/x` and `Registry::HKEY_LOCAL_MACHINE/x` are `/hkey_local_machine/x`."""
+    start, _, rest = path.rpartition("::")[2].partition("/")
+    hive = start.lower().removesuffix(":")
+    if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
+        return path
+    return f"/{HIVES.get(hive, hive)}/{rest}"
 
 
 def is_tool_made(name: str) -> bool:
@@ -2264,6 +2280,15 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     .config/scw .config/linode-cli .config/openstack .aliyun .config/argocd .talos .mc/config.json .doppler
     .circleci/cli.yml .dbt/profiles.yml .snowsql/config .snowflake .kaggle .huggingface/token .config/github-copilot
     .cache/huggingface/stored_tokens .gemini/oauth_creds.json .local/share/opencode/auth.json""".split()
+SECRET_IN_HOME += [  # on Windows
+    f"appdata/{store.strip()}"
+    for store in """roaming/gcloud, roaming/github cli/hosts.yml, roaming/nuget/nuget.config, roaming/gnupg,
+    roaming/microsoft/credentials, local/microsoft/credentials, roaming/microsoft/protect, local/microsoft/vault,
+    roaming/microsoft/usersecrets, roaming/microsoft/windows/powershell/psreadline, roaming/doctl, roaming/sops,
+    roaming/composer/auth.json, roaming/pypoetry/auth.toml, roaming/netlify, roaming/com.vercel.cli,
+    roaming/helm/repositories.yaml, roaming/mozilla/firefox, local/google/chrome/user data,
+    local/microsoft/edge/user data, local/.identityservice""".split(",")
+]
 UNDO_STORE = "claude-undo"  # in git's folder, where undo.py keeps its copies, those of secret files too
 SECRET_IN_SYSTEM = tuple(
     """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
@@ -2692,7 +2717,7 @@ class World(Disk):
         lower = f"{path.lower()}/".replace(" ", "")
         if f"/{UNDO_STORE}/" in lower:
             return True
-        if "/." not in lower and "/library/" not in lower:
+        if "/." not in lower and "/library/" not in lower and "/appdata/" not in lower:
             return False
         zone, root = self.zone(path)
         if zone == "project" and root != self.home:
@@ -3761,79 +3786,218 @@ def unescape(text: str) -> str:
 # ---- PowerShell
 
 EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
-DOWNLOADING_METHOD = r"(?i)\.downloadstring(?=\()"
+OPERATOR = "(operator)"  # begins one, so that no string is taken for it
+GAP = r"(?s)(?:\s|<#.*?(?:#>|$)|#[^\n]*)*"
+TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
+TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
+KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
+KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
+ALWAYS_RUN = names("try finally do begin process end")
 
 
 class PowerShellReader(Reader):
-    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed."""
+    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed.
+
+    `[Type]::Name(...)` is a command, and so is `value.Name(...)`: it is called `(.name)`, and its input is the value.
+    """
+
+    # ---- Statements
 
     def statements(self, into: list[Node], closer: str = "") -> None:
         while True:
-            self.take(r"(?s)(?:[\s;]|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
+            self.take(r"(?s)(?:[\s;]|&&?(?=\s*(?:[\n;]|$))|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
             if self.peek() == closer:
                 self.at += len(closer)
                 return
             into.append(self.statement())
 
     def statement(self) -> Node:
-        """A pipeline, or the assignment of one. `foreach ($item in ...)` assigns too."""
-        target = self.take(r"\$[\w:]+(?=\s*\+?=|\s+in\s)")
-        if target:
-            self.take(r"\s*\+?=\s*|\s+in\s+")
+        if keyword := self.take(KEYWORD).lower():
+            return self.nested(lambda: self.compound(keyword))
+        if targets := self.take(rf"{TARGET}(?:\s*,\s*{TARGET})*\s*(?:[-+*/%]|\?\?)?="):
+            return self.nested(lambda: self.assignment(targets))
         node = Node("pipe", kids=[self.command()])
-        while self.take(r"\|(?!\|)\s*"):
+        while self.take(r"\s*\|(?!\|)"):
+            self.take(GAP)
             node.kids.append(self.command())
-        if not target:
-            return node
-        parts = [Node("quoted", variable_name(target) + "="), Node("substitution", kids=[node])]
-        return Node("simple", target, [Node("assignment", kids=[Node("double", kids=parts)])])
+        return node
 
-    def block(self, closer: str) -> Node:
+    def compound(self, keyword: str) -> Node:
+        self.take(r"[ \t]*")
+        if keyword == "if":
+            return self.branches()
+        if keyword == "foreach":
+            return self.loop()
+        if keyword in ("return", "throw"):
+            return Node("list") if self.peek() in "\r\n;}#" else self.statement()
+        self.take(r"[^({;}]*")  # a name, a type or options
+        head = Node("list")
+        if self.peek() == "(":
+            head = unprinted(self.body())
+        body = self.body() if self.take(r"\s*(?=\{)") or self.peek() == "{" else Node("list")
+        if keyword in ALWAYS_RUN:
+            return body
+        if keyword in ("function", "filter", "param", "class"):  # parameters may be anything, whatever their default
+            return Node("subshell", kids=[Node("subshell", kids=[head]), body])
+        return Node("if", kids=[head, body, Node("list")])
+
+    def body(self) -> Node:
+        """What stands in brackets or, as cmd has it, one statement."""
+        self.take(GAP)
+        if opener := self.take(r"[({]"):
+            return Node("list", kids=self.block(opener).kids)
+        return self.statement()
+
+    def branches(self) -> Node:
+        kids = [condition_in(self.body()), self.body(), Node("list")]
+        word = self.take(r"(?i)(?:\s|#[^\n]*\n)*else(?:if)?\b").lower()
+        if word:
+            kids[2] = self.nested(self.branches if word.endswith("if") else self.body)
+        return Node("if", kids=kids)
+
+    def loop(self) -> Node:
+        self.take(r"\s*\(\s*")
+        name = variable_name(self.take(r"\$[\w:]+"))
+        self.take(r"(?i)\s+in\b")
+        items = Node("word", kids=[self.block("(")])
+        return Node("for", name, [self.body(), items])
+
+    def assignment(self, targets: str) -> Node:
+        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
+        self.take(GAP)
+        joint = "" if regex(r"""['"][\\/]""").match(self.text, self.at) else ITEM  # a path grows, and else a list
+        items = items_of(self.statement())
+        found = regex(TARGET).findall(targets)
+        node = Node("list")
+        for place, (typed, member) in enumerate(found):
+            name = "(member)" if member else variable_name(typed)
+            own = items[place : place + 1] if len(items) == len(found) else items
+            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
+            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
+            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
+            if typed.lower().startswith("$env:"):
+                node.kids.append(call_of("export", Node("plain", name)))
+        return node
+
+    def block(self, opener: str) -> Node:
         """Each line that a block prints is a word. What it assigns stays assigned."""
         node = Node("lines")
-        self.statements(node.kids, closer)
-        return node
+
+        def read() -> Node:
+            self.statements(node.kids, ")" if opener.endswith("(") else "}")
+            return node
+
+        return self.nested(read)
 
     def command(self) -> Node:
         node = Node("simple")
         node.line = self.line()
         start = self.at
-        if not self.take(r"&\s*|\.\s+") and self.peek() in ("$", "'", '"', "(", "@", "{"):
+        is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
+        is_value = not is_called and regex(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""").match(self.text, self.at)
+        if is_value:
             node.kids.append(Node("plain", EXPRESSION))
-        while True:
-            self.take(r"(?:[ \t\r]|,\s*|`\r?\n)*(?:#[^\n]*)?")
-            if self.peek() in "\n;|)}&":
-                break
-            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
-                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
-            elif not self.take(r"[\d*]?>&\d"):
-                node.kids.append(self.word())
+        while self.has_word(node):
+            node.kids += self.term() if is_value else self.arguments()
         if self.at == start:
             self.fail("expected a command")
         node.text = self.text[start : self.at]
         return node
 
+    def has_word(self, node: Node) -> bool:
+        """Pass over what is no word, and give the command its redirections."""
+        while True:
+            self.take(r"(?s)(?:[ \t\r]|,\s*|`\r?\n|<#.*?#>|#[^\n]*)*")
+            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
+                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
+            elif not self.take(r"[\d*]?>&\d"):
+                return self.peek() not in "\n;|)}&"
+
+    # ---- Words
+
+    def arguments(self) -> list[Node]:
+        """One word, or `-Include a, b` as `-Include a -Include b`."""
+        if splat := self.take(r"@\w+(?![^\s;|)}])"):
+            return [Node("word", kids=[printed_lines(variable_of(f"${splat[1:]}"))])]
+        option = self.take(r"""-[A-Za-z]{3,}[ \t]+(?=(?:'[^']*'|"[^"`$]*"|[^-\s;|&(){}'",][^\s;|&(){}'",]*)[ \t]*,)""")
+        if not option:
+            return [self.word()]
+        words = [Node("plain", option.strip()), self.word()]
+        while self.take(r"[ \t]*,\s*"):
+            words += (words[0], self.word())
+        return words
+
+    def term(self) -> list[Node]:
+        """A value or an operator in an expression. A cast is neither."""
+        if self.take(rf"{TYPE_NAME}(?!::)"):
+            return []
+        if method := self.take(rf"{TYPE_NAME}::\w+"):
+            value = Node("lines", kids=[call_of(method, *self.parameters())])
+        elif regex(r"""[$'"({]|@[({'"]""").match(self.text, self.at):
+            value = self.value()
+        elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
+            return [Node("plain", OPERATOR + operator.strip().lower())]
+        else:
+            return [Node("plain", self.take(r"(?s)\w+|\+\+|."))]
+        return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
+
     def word(self) -> Node:
-        if opener := self.take(r"@?[({]"):
-            closer = ")" if opener[-1] == "(" else "}"
-            return Node("word", kids=[self.nested(lambda: self.block(closer))])
-        if self.take(DOWNLOADING_METHOD):
-            return Node("plain", FETCHED)
-        parts = self.here_string()
+        parts = []
+        if regex(r"[({]|@[({'\"]").match(self.text, self.at):
+            return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
+        if self.peek() == "$":
+            parts.append(self.members(self.value()))
         while self.peek() not in " \t\r\n;|&,(){}>":
-            parts += self.part()
+            parts.append(self.part())
         if not parts:
             self.fail("expected a word")
         return Node("word", kids=[Node("double", kids=parts)])
 
-    def part(self) -> list[Node]:
+    def value(self) -> Node:
+        if self.skip("@{"):
+            return self.nested(self.table)
+        if opener := self.take(r"@?\(|\{"):
+            return self.block(opener)
+        if parts := self.here_string():
+            return Node("double", kids=parts)
+        return self.part()
+
+    def table(self) -> Node:
+        """A line `-Key:value` for each entry, which is what splatting makes of it."""
+        node = Node("double")
+        while True:
+            self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
+            if self.skip("}"):
+                return Node("double", kids=node.kids[:-1])
+            key = self.take(r"[^=}]*").strip("'\" \t")
+            self.expect("=")
+            self.take(GAP)
+            node.kids += (
+                Node("quoted", f"-{key}:"),
+                Node("substitution", kids=[self.statement()]),
+                Node("quoted", "\n"),
+            )
+
+    def members(self, value: Node) -> Node:
+        """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
+        while name := self.take(r"\??\.[A-Za-z_]\w*|\[[^\[\]()\n]*\]").lstrip("?").lower():
+            member = call_of("(.item)" if name[0] == "[" else f"({name})", *self.parameters())
+            pipe = Node("pipe", kids=[*printed_lines(value).kids, member])
+            value = Node("lines", kids=[Node("subshell", kids=[pipe])])
+        return value
+
+    def parameters(self) -> list[Node]:
+        opener = self.take(r"[({]")
+        return [Node("word", kids=[self.block(opener)])] if opener else []
+
+    def part(self) -> Node:
         if self.skip('"'):
-            return self.string('"')
+            return Node("double", kids=self.string('"'))
         if not self.skip("'"):
-            return [self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))]
+            return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
         text = self.take(r"[^']*(?:''[^']*)*")
         self.expect("'")
-        return [Node("quoted", text.replace("''", "'"))]
+        return Node("quoted", text.replace("''", "'"))
 
     def here_string(self) -> list[Node]:
         opener = self.take(r"""@['"](?=\r?\n)""")
@@ -3861,16 +4025,62 @@ class PowerShellReader(Reader):
 
     def expansion(self) -> Node | None:
         if self.skip("$("):
-            return self.nested(lambda: self.block(")"))
-        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)(?:\.(?:FullName|Path))?"):
-            return Node("variable", variable_name(name))
+            return self.block("(")
+        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)"):
+            return variable_of(name)
         text = self.take(r"(?s)\$|`.?")
         return Node("quoted", {"`n": "\n", "`\n": ""}.get(text, text[-1])) if text else None
 
 
 def variable_name(typed: str) -> str:
     """PowerShell's names ignore case: `$env:Temp` is TEMP."""
-    return typed.upper().partition(".")[0].strip("${}").removeprefix("ENV:")
+    name = typed.upper().strip("${}").rpartition(":")[2]
+    return "_" if name == "PSITEM" else name
+
+
+def variable_of(typed: str) -> Node:
+    """Each item of an array is a word."""
+    return Node("variable", variable_name(typed), [Node("index", kids=[Node("quoted", "@")]), Node("operator")])
+
+
+def call_of(name: str, *words: Node) -> Node:
+    return Node("simple", name, [Node("plain", name), *words])
+
+
+def printed_lines(value: Node) -> Node:
+    return Node("lines", kids=[call_of(EXPRESSION, Node("word", kids=[Node("double", kids=[value])]))])
+
+
+def unprinted(node: Node) -> Node:
+    quiet = Node("list", kids=[node])
+    quiet.redirects.append(Node("redirect", ">", [Node("plain", "/dev/null")]))
+    return quiet
+
+
+def expression_in(statement: Node) -> list[Node]:
+    """The values and operators of a statement that is one expression."""
+    if statement.kind != "pipe" or statement.kids[1:]:
+        return []
+    words = statement.kids[0].kids
+    return words[1:] if words and words[0].text == EXPRESSION else []
+
+
+def items_of(statement: Node) -> list[Node]:
+    """The words of a plain list stay whole. Otherwise each line that is printed is one."""
+    terms = expression_in(statement)
+    if terms and all(term.kind == "word" for term in terms):
+        return terms
+    return [Node("word", kids=[Node("lines", kids=[statement])])]
+
+
+def condition_in(block: Node) -> Node:
+    """`-not (...)` turns round what the command in it tells of each branch."""
+    terms = expression_in(block.kids[0]) if len(block.kids) == 1 else []
+    if len(terms) == 2 and terms[0].text in (f"{OPERATOR}!", f"{OPERATOR}-not") and terms[1].kind == "word":
+        inner = terms[1].kids[0].kids[0]
+        if inner.kind == "lines":
+            return Node("not", kids=[unprinted(Node("list", kids=inner.kids))])
+    return unprinted(block)
 
 
 def read_powershell(text: str, into: list[Node]) -> None:
@@ -4759,8 +4969,17 @@ USUAL_VARIABLES = {
     "WINDIR": "C:/Windows",
     "SYSTEMDRIVE": "C:",
     "PROGRAMFILES": "C:/Program Files",
+    "PROGRAMFILES(X86)": "C:/Program Files (x86)",
+    "PROGRAMDATA": "C:/ProgramData",
+    "ALLUSERSPROFILE": "C:/ProgramData",
+    "APPDATA": "{home}/AppData/Roaming",
+    "LOCALAPPDATA": "{home}/AppData/Local",
+    "HOMEDRIVE": "{drive}",
+    "HOMEPATH": "{path}",
+    "COMSPEC": "cmd",
     "PROFILE": "{home}/Documents/PowerShell/profile.ps1",
     "NULL": "/dev/null",
+    "TRUE": "true",
     "FALSE": "false",
 }
 
@@ -4794,7 +5013,9 @@ class Variables:
     def inherited(self, name: str) -> str:
         world = self.trace.world
         if name in USUAL_VARIABLES:
-            return USUAL_VARIABLES[name].format(home=world.home, temp=world.temp, user=posixpath.basename(world.home))
+            drive = world.home[:2] if world.home[2:3] == "/" else "/"
+            home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
+            return USUAL_VARIABLES[name].format(temp=world.temp, user=posixpath.basename(world.home), **home)
         return TOKEN if is_secret_name(name) else UNKNOWN
 
     def set(self, name: str, *values: str) -> None:
@@ -4807,7 +5028,7 @@ class Variables:
         self.trace.add(Mention(self.trace.call, word))
         if name.endswith("+") or value.startswith(ITEM):
             name = name.removesuffix("+")
-            self.set(name, *(old + value for old in self.state.get(name, ("",))))
+            self.set(name, *((old + value).removeprefix(ITEM) for old in self.state.get(name, ("",))))
         else:
             self.set(name, type(word)(value))
         return name
@@ -5077,7 +5298,7 @@ class Shell(Variables):
 
     def run_command(self, node: Node, stdin: str) -> str:
         if self.site.windows and stdin:
-            self.set("_", as_pattern(stdin.strip()))
+            self.set("_", *map(as_pattern, stdin.strip().split("\n")))
         assignments = [kid for kid in node.kids if kid.kind == "assignment"]
         readings = self.expand(node.kids[len(assignments) :])
         before = self.state
@@ -6065,16 +6286,48 @@ def powershell(shell: Shell, command: Command) -> str:
     return run_line(shell, command, " ".join(command.inner))
 
 
+CMD_START = r"(?im)(^|[;(){|]|&&|\belse\b)\s*"  # where a command begins
+CMD_WORD = r"""(?:"[^"]*"|[^\s"=]+)"""
+CMD_TEST = rf"(?:defined|errorlevel|{CMD_WORD} *(?:==|equ|neq|[lg]eq|lss|gtr))"
+CMD_LOOP = r"%%?([a-z]) +in *\(([^)]*)\) *do\b"
+CMD_SPELLINGS = {
+    r"\^|(?<![^\s&(])@": "",
+    r"(?<![>&])&(?!&)": ";",
+    r"(?i)> *nul\b": ">$null",
+    r"(?i)%cd%": "${PWD}",
+    r"%(\w+(?:\(x86\))?)%": r"${\1}",
+    rf"(?i)\bif +not +exist +({CMD_WORD})": r"if (!(Test-Path \1))",
+    rf"(?i)\bif +exist +({CMD_WORD})": r"if (Test-Path \1)",
+    rf"(?i)\bif +(?:/i +)?(?:not +)?{CMD_TEST} *{CMD_WORD}": "if ()",
+    rf"(?i)\bfor +(?:/d +)?/r +(?:/d +)?({CMD_WORD} +)?{CMD_LOOP}": r"foreach ($\2 in dir \1 -Recurse -Include \3)",
+    r"""(?i)\bfor +/f +(?:"[^"]*" +)?%%?([a-z]) +in *\(['`](.*?)['`]\) *do\b""": r"foreach ($\1 in \2)",
+    rf"""(?i)\bfor +/f +(?:"[^"]*" +)?{CMD_LOOP}""": r"foreach ($\1 in type \2)",
+    rf"(?i)\bfor +(?:/[dl] +)?{CMD_LOOP}": r"foreach ($\1 in % \2)",
+    r"%%?(?:~f?)?([A-Za-z])\b": r"${\1}",
+    rf"""{CMD_START}set +"?(\w+)=([^";&\n]*?)"? *(?=[;&\n]|$)""": r'\1 $env:\2="\3"',
+    "'": "`'",
+    rf'{CMD_START}start +(?:"[^"]*" +)?(?:/\w+ +)*': r"\1 & ",
+    rf"{CMD_START}(?:rem\b|::).*": r"\1",
+    rf'{CMD_START}(?:call +|(?="[^"]*" +\w|\$\{{))': r"\1 & ",
+}
+
+
 @handler
 def cmd(shell: Shell, command: Command) -> str:
-    """Near enough to PowerShell, once its separators and variables are respelt."""
-    line = (" ".join(command.inner) or command.site.stdin).replace("&", ";").replace("^", "")
-    return run_line(shell, command, regex(r"%(\w+)%").sub(r"${\1}", line))
+    """Near enough to PowerShell, once it is respelt."""
+    words = [f'"{word}"' if " " in word and command.inner[1:] else word for word in command.inner]
+    line = " ".join(words) or command.site.stdin
+    for pattern, spelling in CMD_SPELLINGS.items():
+        line = regex(pattern).sub(spelling, line)
+    return run_line(shell, command, line)
 
 
 @handler
 def start_process(shell: Shell, command: Command) -> str:
-    return run_words(shell, command, " ".join(all_operands(command)).split())
+    """The arguments are joined, and the program splits them again."""
+    words = list(filter(None, all_operands(command)))
+    arguments = regex(r'(?:"[^"]*"|\S)+').findall(" ".join(words[1:]))
+    return run_words(shell, command, words[:1] + [word.replace('"', "") for word in arguments])
 
 
 @handler
@@ -6391,7 +6644,7 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
         return command.site.stdin
     if role == "mention":
         word = path_in(word, in_revision=command.means("revisions"))
-    if is_prose(trace, command, word):
+    if " " in word and is_prose(trace.locate(command, word), trace.world):
         return ""
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("removes-input"):
@@ -6399,11 +6652,8 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     return text
 
 
-def is_prose(trace: Trace, command: Command, word: str) -> bool:
-    """It has a space, and names no file and no place in a home."""
-    if " " not in word or (word.startswith("/") and trace.world.in_a_home(word)):
-        return False
-    return not trace.world.exists(trace.locate(command, word))
+def is_prose(path: str, world: World) -> bool:
+    return not world.exists(path) and not world.is_in_a_store(path)
 
 
 def path_in(word: str, *, in_revision: bool) -> str:
@@ -7483,11 +7733,6 @@ def is_echo_flag(word: str) -> bool:
 
 
 @handler
-def print_lines(shell: Shell, command: Command) -> str:
-    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
-
-
-@handler
 def printf(shell: Shell, command: Command) -> str:
     """It repeats its format until the values run out."""
     template, *values = command.inner or [""]
@@ -7503,14 +7748,160 @@ def printf(shell: Shell, command: Command) -> str:
 
 @handler
 def list_files(_shell: Shell, command: Command) -> str:
+    words = all_operands(command) or ["."]
+    if command.site.windows:
+        words = [path for word in with_filter(words) for path in child_items(command, word)]
+    elif not command.means("lists-itself"):
+        words = [word if isinstance(word, Glob) else f"{word}/*" for word in words]
+    return "".join(f"{word}\n" for word in words)
+
+
+def with_filter(words: list[str]) -> list[str]:
+    """A bare wildcard after one folder is a filter."""
+    if len(words) == 2 and "*" not in words[0] and "*" in words[1] and not has_any(words[1], "/\\"):
+        return ["/".join(words)]
+    return words
+
+
+def child_items(command: Command, word: str) -> list[str]:
+    """To a cmdlet, a wildcard at the end of a path is one more filter, which `-Recurse` applies at any depth."""
+    folder, name = posixpath.split(word.replace("\\", "/"))
+    if "*" not in name:
+        folder, name = word, "*"
+    if name == "*" and command.has("-exclude"):
+        name = "?*"
     below = "/**" if command.means("recursive") else ""
-    paths = []
-    for word in all_operands(command) or ["."]:
-        if isinstance(word, Glob) or command.means("lists-itself"):
-            paths.append(word)
-        else:
-            paths += (f"{word}{below}/{name}" for name in command.given("include") or ["*"])
-    return "".join(f"{path}\n" for path in paths)
+    wanted = " ".join(command.given("include")).split() or [name]
+    return [f"{folder or '.'}{below}/{one}" for one in wanted]
+
+
+# ---- PowerShell's values, filters and drives
+
+TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
+NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
+
+
+@handler
+def expression(shell: Shell, command: Command) -> str:
+    """Strings are added up. Of what any other operator makes, only its origin is known."""
+    text = "".join(f"{word}\n" for word in command.operands).replace(f"\n{OPERATOR}+\n", "")
+    operators = {word.removeprefix(OPERATOR) for word in text.split("\n") if word.startswith(OPERATOR)}
+    if not operators:
+        return told(shell.trace, command, text)
+    if operators <= TESTS:  # of one value they print true or false, and of many lines those that pass
+        text = text.replace(TOKEN, "")
+    return told(shell.trace, command, marks(text) + SOME_LINES)
+
+
+@handler
+def for_each(shell: Shell, command: Command) -> str:
+    """Its block has run by now, and what that printed are its words. A property's name stands for the item."""
+    if command.site.stdin and "{" not in command.site.typed:
+        return command.site.stdin
+    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
+
+
+@handler
+def where(shell: Shell, command: Command) -> str | None:
+    """A test of the name narrows a listing."""
+    wanted = names_wanted(command.site.typed)
+    if not wanted:
+        return None
+    if ENVIRONMENT in command.site.stdin:
+        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
+    lines = command.site.stdin.splitlines()
+    return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
+
+
+@handler
+def only_names(_shell: Shell, command: Command) -> str | None:
+    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
+
+
+def names_wanted(test: str) -> list[str]:
+    """The globs of which a name must fit one, or none if any name may pass."""
+    found = [regex(NAME_TEST).search(part) for part in regex(r"(?i)\s-x?or\s").split(test)]
+    if not all(found) or regex(r"(?i)!|-not\b").search(test):
+        return []
+    wanted: list[str] = []
+    for kind, operator, values in (match.groups() for match in found if match):
+        given = [one.strip(" '\"") for one in values.split(",")]
+        if operator.lower() == "match":
+            given = globs_for(given[0])
+        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
+    return wanted
+
+
+def globs_for(pattern: str) -> list[str]:
+    """Only a choice among plain words is understood."""
+    plain = regex(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)").fullmatch(pattern)
+    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
+    if not all(regex(r"\^?(?:\w|-|\\\.)+\$?").fullmatch(one) for one in choices):
+        return ["?*"]
+    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
+
+
+def names_secret_variable(shell: Shell, glob: str) -> bool:
+    known = shell.trace.world.secret_variables().replace("=", "").split()
+    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
+
+
+@handler
+def environment_drive(shell: Shell, command: Command) -> str | None:
+    """`Env:NAME` is a variable."""
+    globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
+    if not globs:
+        return None
+    if not any(names_secret_variable(shell, glob) for glob in globs):
+        return SOME_LINES
+    return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
+
+
+@handler
+def remove_filtered(shell: Shell, command: Command) -> str:
+    for word in all_operands(command):
+        for path in child_items(command, word):
+            shell.trace.delete(command, path, tree=command.means("recursive"))
+    return ""
+
+
+@handler
+def test_path(shell: Shell, command: Command) -> str:
+    """Where it fails, the file is known to be missing."""
+    for word in all_operands(command)[:1]:
+        shell.resume(*shell.forked(shell.state, knowing(shell.state, shell.trace.locate(command, word))))
+    return SOME_LINES
+
+
+@handler
+def robocopy(shell: Shell, command: Command) -> str:
+    """It copies what one folder holds, or the files named after the two, into another."""
+    if len(command.operands) < 2:
+        return SOME_LINES
+    source, target, *files = command.operands
+    if command.has("-xd", "-xf"):  # the names that follow are left out
+        files = []
+    for name in files or ["*"]:
+        shell.trace.change(command, f"{target}/{name}", "create")
+        if command.means("mirrors"):
+            shell.trace.delete(command, f"{target}/{name}", tree=True)
+        if command.means("moves"):
+            shell.trace.delete(command, f"{source}/{name}", "move", tree=True)
+    return SOME_LINES
+
+
+@handler
+def temp_path(shell: Shell, command: Command) -> str:
+    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
+
+
+@handler
+def special_folder(shell: Shell, command: Command) -> str:
+    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
+    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
+
+
+# ---- Paths and constants
 
 
 @handler
@@ -8394,9 +8785,51 @@ echo print write-output write-host ps:write:
     style no-options
     handler echo
     quotes
-(expression):
+(expression) [scriptblock]::create:
     style no-options
-    handler print_lines
+    handler expression
+foreach-object ps:foreach ps:% invoke-command ps:icm:
+    style windows
+    flags -process -begin -end -parallel -scriptblock
+    handler for_each
+(.fullname) (.path) (.name) (.content) (.value) (.password) (.item) (.trim) (.trimend) (.tostring) \
+out-host format-list format-table ps:fl ps:ft convertto-json:
+    output same
+(.length) (.count) (.contains) (.startswith) (.keys) ps:measure out-null get-filehash get-acl \
+[string]::isnullorempty [string]::isnullorwhitespace [io.file]::exists:
+    operands name
+    hides-input
+(.delete):
+    piped 2
+    operands delete name
+    operands delete-tree name if true
+(.deletesubkeytree) (.deletesubkey):
+    system-change
+(.downloadstring):
+    downloads
+(.getnetworkcredential) [security.cryptography.protecteddata]::unprotect (.retrievepassword) get-storedcredential:
+    prints-token
+(.*):
+    operands name
+[io.path]::gettemppath:
+    handler temp_path
+[io.path]::gettempfilename new-temporaryfile:
+    handler temp_path
+    prints new.tmp
+[environment]::getfolderpath:
+    handler special_folder
+[environment]::getenvironmentvariable:
+    prints-variables
+[environment]::getenvironmentvariables:
+    prints-environment
+[environment]::setenvironmentvariable:
+    operands name
+    system-change if ... machine
+    system-change if path ... user
+setx:
+    style windows
+    system-change if -m
+    system-change if path
 printf:
     takes -v
     after 0
@@ -8408,12 +8841,10 @@ ls ll:
     lists-itself if -d
 get-childitem ps:gci ps:dir ps:ls:
     like (cmdlet)
-    flags -recurse -file -directory
+    flags -recurse -file -directory -s -b -ad
     include -filter -include
-    handler list_files if !-path=env:*
-    recursive if -recurse
-    handler if env:|env:?
-    prints-environment if env:|env:?
+    handler environment_drive list_files
+    recursive if -recurse|-s
 mktemp:
     flags -[dqut] --directory --quiet --dry-run
     takes -p --suffix
@@ -8422,10 +8853,10 @@ pwd get-location ps:gl:
     handler working_directory
 whoami:
     handler user_name
-which join-path get-item ps:gi resolve-path:
+which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
     like (cmdlet)
     last -childpath
-    handler joined_path
+    handler environment_drive joined_path
 dirname:
     handler path_part
     part folder
@@ -8470,8 +8901,9 @@ cmd:
     windows-shell
 start-process ps:saps ps:start:
     like (cmdlet)
-    last -argumentlist
+    last -argumentlist -args
     flags -wait -nonewwindow -passthru
+    chdir -workingdirectory
     takes -verb -windowstyle
     handler start_process
 sudo doas pkexec run0:
@@ -9086,12 +9518,20 @@ rm|grm unlink:
     flags -[dfiIrRv] --recursive --force
     operands delete
     operands delete-tree if -r|-R|--recursive
-remove-item ps:ri ps:rm ps:del ps:erase ps:rd ps:rmdir:
+remove-item ps:ri ps:rm ps:rd ps:rmdir:
     like (cmdlet)
     flags -recurse -s -q -rf -fr
     piped 1
     operands delete
     operands delete-tree if -recurse|-s|-rf|-fr
+    include -include -filter
+    recursive if -recurse
+    handler remove_filtered if @include|-exclude
+ps:del ps:erase:
+    like remove-item
+    flags -f -a -p
+    recursive if -recurse|-s
+    handler remove_filtered if -s ... *[*]*
 [io.file]::delete:
     operands delete name
 [io.directory]::delete:
@@ -9119,15 +9559,22 @@ cp|gcp ln install:
 mv|gmv:
     like cp
     moves
-copy-item ps:cpi ps:cp ps:copy xcopy:
+copy-item ps:cpi ps:cp ps:copy xcopy [io.file]::copy:
     like (cmdlet)
     flags -recurse
     last -destination -newname
     piped 2
     handler copy
-move-item rename-item ps:mi ps:mv ps:move ps:rni ps:ren:
+move-item rename-item ps:mi ps:mv ps:move ps:rni ps:ren [io.file]::move [io.directory]::move:
     like copy-item
     moves
+robocopy:
+    style windows
+    flags -mir -purge -mov -move -xd -xf -xo -mt -np -nfl -ndl -njh -njs -log -copy -dcopy -copyall
+    dry-run -l
+    handler robocopy
+    mirrors if -mir|-purge
+    moves if -mov|-move
 scp:
     flags -[346ABCOpqrRsTv]
     takes -[cDJlPSX]
@@ -9184,13 +9631,13 @@ tee sponge:
     operands write
     operands append if -a|--append
     output same
-set-content out-file clear-content ps:clc tee-object [io.file]::writealltext:
+set-content out-file clear-content ps:clc tee-object [io.file]::writealltext [io.file]::writealllines:
     like (cmdlet)
     input -value -inputobject
     flags -append -nonewline
     operands write name
     operands append name if -append
-add-content ps:ac:
+add-content ps:ac [io.file]::appendalltext:
     like set-content
     operands append name
 truncate fallocate:
@@ -9202,23 +9649,35 @@ sudoedit patch vi vim nvim nano emacs ed ex dos2unix visudo:
 touch mkfifo:
     takes -d -r -t --date --reference
     operands create
+set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty ps:sp ps:rp:
+    like (cmdlet)
+    operands mode name
+icacls takeown:
+    style windows
+    flags -grant -deny -remove -reset -setowner
+    operands mode name if -grant|-deny|-remove|-reset|-setowner|-f
+    recursive if -t|-r
 new-item ps:ni:
     like (cmdlet)
     takes -itemtype -value
     operands create
+    operands edit if -force -itemtype=file
     makes-folders
 mkdir rmdir ps:md:
     takes -m
     operands folder
     makes-folders
-chmod chown chgrp chattr chflags setfacl takeown icacls:
+chmod chown chgrp chattr chflags setfacl:
     style abbreviates
     flags -R --recursive
     operands mode
     recursive if -R|--recursive
 dir tree stat file du df type man locate sleep : kill seq code open xdg-open lsof getfacl lsattr namei \
-cmp ssh-copy-id keytool eza exa lsd test-path:
+cmp ssh-copy-id keytool eza exa lsd:
     operands name
+test-path:
+    like (cmdlet)
+    handler test_path
 wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add ssh-keygen pbcopy \
 measure-object:
     operands name
@@ -9236,10 +9695,11 @@ cat:
     operands read
     output same
     quotes
-get-content ps:gc ps:cat ps:type [io.file]::readalltext [io.file]::readalllines:
+get-content ps:gc ps:cat ps:type [io.file]::readalltext [io.file]::readalllines [io.file]::readallbytes:
     like (cmdlet)
     flags -raw
     takes -totalcount -tail
+    handler environment_drive
     piped 1
     operands read
     output same
@@ -9261,9 +9721,15 @@ sort:
     writes -o --output
     operands read
     output some
-where-object ps:where ps:? select-object ps:select sort-object ps:sort out-string:
+sort-object ps:sort out-string:
     operands name
     output some
+select-object ps:select:
+    like sort-object
+    handler only_names if name|key $
+where-object ps:where ps:?:
+    like sort-object
+    handler where
 od fold less more envsubst kustomize ytt:
     output reshaped
 tr:
@@ -9775,7 +10241,8 @@ wipefs:
 lvremove vgremove pvremove lvreduce:
     dry-run -t --test
     disk-write
-diskpart format-volume clear-disk remove-partition initialize-disk:
+diskpart format-volume clear-disk remove-partition initialize-disk remove-virtualdisk remove-storagepool:
+    like (cmdlet)
     disk-write
 lvm:
     disk-write if lvremove|vgremove|pvremove|lvreduce
@@ -9811,7 +10278,7 @@ format:
 shutdown:
     dry-run -c -k --show
     system-change
-reboot halt poweroff stop-computer restart-computer useradd adduser usermod userdel deluser chpasswd:
+reboot halt poweroff useradd adduser usermod userdel deluser chpasswd:
     system-change
 passwd:
     system-change if !-S|--status
@@ -9831,7 +10298,39 @@ crontab:
     takes -u
     system-change if !-[ehlnTV]  # with no file, it takes its input
 reg:
-    system-change if delete
+    system-change if delete|import|restore
+    system-change if add hklm*|hkey_local_machine*|*currentversion?run*|*environment
+    secret-read if save|export *?sam|*?security
+stop-computer restart-computer new-localuser set-localuser remove-localuser disable-localuser remove-localgroup* \
+add-localgroupmember remove-aduser set-adaccountpassword remove-service unregister-scheduledtask clear-eventlog \
+set-mppreference add-mppreference disable-bitlocker clear-recyclebin remove-secret remove-storedcredential:
+    like (cmdlet)
+    system-change
+net:
+    system-change if user|localgroup ... /add|/del*|/active:*|//add|//del*
+    system-change if user * * $
+    harmless if user * /domain $
+sc ps:sc:
+    like set-content
+    system-change if delete|create|config
+schtasks bcdedit cmdkey:
+    style windows
+    flags -delete -deletevalue -set
+    system-change if -delete|-deletevalue|-set
+vssadmin wbadmin:
+    disk-write if delete
+wmic:
+    disk-write if shadowcopy ... delete
+manage-bde:
+    style one-dash
+    prints-token if -protectors -get
+netsh:
+    prints-token if ... key=clear
+get-secret get-azkeyvaultsecret convertfrom-securestring:
+    like (cmdlet)
+    prints-token if -asplain*
+get-azaccesstoken get-azstorageaccountkey get-secsecretvalue:
+    prints-token
 
 # ---- The hooks themselves
 
@@ -10327,6 +10826,7 @@ kafka-consumer-groups kafka-consumer-groups.sh:
     cloud-delete if --reset-offsets --execute
 aws-nuke cloud-nuke kafka-delete-records kafka-delete-records.sh remove-az* remove-ec2* remove-s3* remove-rds* \
 remove-gc* remove-vm*:
+    like (cmdlet)
     cloud-delete
 
 # ---- Releases
