@@ -6315,8 +6315,8 @@ CMD_SPELLINGS = {
 @handler
 def cmd(shell: Shell, command: Command) -> str:
     """Near enough to PowerShell, once it is respelt."""
-    words = [f'"{word}"' if " " in word and command.inner[1:] else word for word in command.inner]
-    line = " ".join(words) or command.site.stdin
+    words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
+    line = " ".join(command.inner[:1] + words) or command.site.stdin
     for pattern, spelling in CMD_SPELLINGS.items():
         line = regex(pattern).sub(spelling, line)
     return run_line(shell, command, line)
@@ -8789,15 +8789,12 @@ echo print write-output write-host ps:write:
     style no-options
     handler expression
 foreach-object ps:foreach ps:% invoke-command ps:icm:
-    style windows
-    flags -process -begin -end -parallel -scriptblock
     handler for_each
 (.fullname) (.path) (.name) (.content) (.value) (.password) (.item) (.trim) (.trimend) (.tostring) \
 out-host format-list format-table ps:fl ps:ft convertto-json:
     output same
 (.length) (.count) (.contains) (.startswith) (.keys) ps:measure out-null get-filehash get-acl \
 [string]::isnullorempty [string]::isnullorwhitespace [io.file]::exists:
-    operands name
     hides-input
 (.delete):
     piped 2
@@ -8823,7 +8820,6 @@ out-host format-list format-table ps:fl ps:ft convertto-json:
 [environment]::getenvironmentvariables:
     prints-environment
 [environment]::setenvironmentvariable:
-    operands name
     system-change if ... machine
     system-change if path ... user
 setx:
@@ -9525,12 +9521,11 @@ remove-item ps:ri ps:rm ps:rd ps:rmdir:
     operands delete
     operands delete-tree if -recurse|-s|-rf|-fr
     include -include -filter
-    recursive if -recurse
+    recursive if -recurse|-s
     handler remove_filtered if @include|-exclude
 ps:del ps:erase:
     like remove-item
     flags -f -a -p
-    recursive if -recurse|-s
     handler remove_filtered if -s ... *[*]*
 [io.file]::delete:
     operands delete name
@@ -10310,7 +10305,7 @@ net:
     system-change if user|localgroup ... /add|/del*|/active:*|//add|//del*
     system-change if user * * $
     harmless if user * /domain $
-sc ps:sc:
+sc:
     like set-content
     system-change if delete|create|config
 schtasks bcdedit cmdkey:
