@@ -2215,10 +2215,9 @@ CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .n
     library/developer/xcode/iosdevicesupport library/developer/xcode/watchosdevicesupport
     .gradle/caches .m2/repository .cargo/registry .bun/install/cache .yarn/berry/cache go/pkg/mod
     appdata/local/temp appdata/local/npm-cache appdata/roaming/npm-cache appdata/local/pip/cache
-    appdata/local/yarn/cache
-    appdata/local/pnpm-cache appdata/local/pnpm/store appdata/local/uv/cache appdata/local/pypoetry/cache
-    appdata/local/go-build appdata/local/nuget .nuget/packages appdata/local/ms-playwright appdata/local/node-gyp
-    appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
+    appdata/local/yarn/cache appdata/local/pnpm-cache appdata/local/pnpm/store appdata/local/uv/cache
+    appdata/local/pypoetry/cache appdata/local/go-build appdata/local/nuget .nuget/packages appdata/local/ms-playwright
+    appdata/local/node-gyp appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
 # The files without which a checkout is unguarded, each with a word that it must hold.
 HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
@@ -2263,6 +2262,7 @@ SECRET_ENDINGS = tuple(
 )
 SECRET_JSON = ("service-account", "service_account", "serviceaccount", "client_secret")
 SECRET_IF_FILE = ("credentials", ".npmrc")
+# In lower case, and without their spaces.
 SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .config/gcloud .config/gh/hosts.yml
     library/cookies library/safari library/containers/com.apple.safari library/preferences/netlify
     library/preferences/.wrangler/config library/preferences/helm/registry library/preferences/helm/repositories.yaml
@@ -2279,16 +2279,14 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     .config/configstore/firebase-tools.json .supabase/access-token .config/stripe .config/ngrok .config/hcloud
     .config/scw .config/linode-cli .config/openstack .aliyun .config/argocd .talos .mc/config.json .doppler
     .circleci/cli.yml .dbt/profiles.yml .snowsql/config .snowflake .kaggle .huggingface/token .config/github-copilot
-    .cache/huggingface/stored_tokens .gemini/oauth_creds.json .local/share/opencode/auth.json""".split()
-SECRET_IN_HOME += [  # on Windows
-    f"appdata/{store.strip()}"
-    for store in """roaming/gcloud, roaming/github cli/hosts.yml, roaming/nuget/nuget.config, roaming/gnupg,
-    roaming/microsoft/credentials, local/microsoft/credentials, roaming/microsoft/protect, local/microsoft/vault,
-    roaming/microsoft/usersecrets, roaming/microsoft/windows/powershell/psreadline, roaming/doctl, roaming/sops,
-    roaming/composer/auth.json, roaming/pypoetry/auth.toml, roaming/netlify, roaming/com.vercel.cli,
-    roaming/helm/repositories.yaml, roaming/mozilla/firefox, local/google/chrome/user data,
-    local/microsoft/edge/user data, local/.identityservice""".split(",")
-]
+    .cache/huggingface/stored_tokens .gemini/oauth_creds.json .local/share/opencode/auth.json
+    appdata/roaming/gcloud appdata/roaming/githubcli/hosts.yml appdata/roaming/nuget/nuget.config appdata/roaming/gnupg
+    appdata/roaming/microsoft/credentials appdata/local/microsoft/credentials appdata/roaming/microsoft/protect
+    appdata/local/microsoft/vault appdata/roaming/microsoft/usersecrets
+    appdata/roaming/microsoft/windows/powershell/psreadline appdata/roaming/doctl appdata/roaming/sops
+    appdata/roaming/composer/auth.json appdata/roaming/pypoetry/auth.toml appdata/roaming/netlify
+    appdata/roaming/com.vercel.cli appdata/roaming/helm/repositories.yaml appdata/roaming/mozilla/firefox
+    appdata/local/google/chrome/userdata appdata/local/microsoft/edge/userdata appdata/local/.identityservice""".split()
 UNDO_STORE = "claude-undo"  # in git's folder, where undo.py keeps its copies, those of secret files too
 SECRET_IN_SYSTEM = tuple(
     """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
