@@ -17,10 +17,12 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
 if TYPE_CHECKING:
+    from argparse import Namespace
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
+    Table = list[list[Any]]
 
 VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -357,9 +359,8 @@ def log(name: str, key: Json, details: Json) -> None:
 # Reading logs
 # ======================================================================================================================
 
-
 MAX_LINE_CHARS = 100_000
-EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Approval", "Revocation", "FalsePositive")
+EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Approval", "Revocation", "FalsePositive", "Redaction")
 
 
 def log_files(path: str) -> list[str]:
@@ -385,29 +386,81 @@ def own_logs() -> list[str]:
     return log_files(runtime_dir()) if os.path.isdir(runtime_dir()) else []
 
 
+def logs_by_source(paths: list[str]) -> dict[str, list[str]]:
+    """The logs of each folder, under a name that no other folder has."""
+    names: dict[str, str] = {}
+    namesakes: dict[str, int] = {}
+    sources: dict[str, list[str]] = {}
+    for path in paths or [runtime_dir()]:
+        files = log_files(path) if paths else own_logs()
+        if paths and not files:
+            raise ValueError(f"{path}: no such file, and no folder with *.jsonl in it")
+        for file in files:
+            folder = os.path.dirname(os.path.abspath(file))
+            if folder not in names:
+                name = source_name(folder, os.path.abspath(path))
+                namesakes[name] = namesakes.get(name, 0) + 1
+                names[folder] = name if namesakes[name] == 1 else f"{name} ({namesakes[name]})"
+            sources.setdefault(names[folder], []).append(file)
+    return sources
+
+
+def source_name(folder: str, given: str) -> str:
+    """The way to a folder from the path that was given, or else its own name. A report is sent to other people."""
+    if folder == os.path.join(user_dir(), "runtime"):
+        return "central install"
+    project = folder.removesuffix(os.path.join(os.sep, ".claude", "runtime"))
+    if project.startswith(given + os.sep):
+        return os.path.relpath(project, given).replace(os.sep, "/")
+    return os.path.basename(project)
+
+
 def records(files: Iterable[str], unreadable: list[str]) -> Iterator[Json]:
     """Each line of each log. A damaged line comes as an empty record, and a damaged file is noted."""
     import gzip
     import zlib
 
+    parse = LineParser().parse
     for path in files:
         try:
             with (gzip.open if path.endswith(".gz") else open)(
                 path, "rt", encoding="utf-8-sig", errors="replace"
             ) as log:
-                yield from map(parse_line, filter(str.strip, iter(lambda: log.readline(MAX_LINE_CHARS), "")))
+                yield from map(parse, filter(str.strip, iter(lambda: log.readline(MAX_LINE_CHARS), "")))
         except (OSError, EOFError, zlib.error) as error:
             unreadable.append(f"{path}: {getattr(error, 'strerror', None) or error}")
 
 
-def parse_line(line: str) -> Json:
-    try:
-        record: Json = from_json(line)
-        has_day = record["time"][:10].replace("-", "").isdecimal() and record["event"] in EVENTS
-        has_outcomes = all(isinstance(outcome, str) for outcome in record.get("rules", {}).values())
-        return record if has_day and has_outcomes and 0 <= record.get("ms", 0) < 1e9 else {}
-    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
-        return {}
+class LineParser:
+    """Gives a record that the report can count, or an empty one."""
+
+    def __init__(self) -> None:
+        import datetime
+        import functools
+
+        self.decode = json.JSONDecoder().raw_decode
+        self.day_of = functools.cache(lambda text: datetime.date.fromisoformat(text).isoformat())
+
+    def parse(self, line: str) -> Json:
+        text = line.strip("\ufeff \t\r\n")
+        try:
+            record, end = self.decode(text)
+            day = record["time"][:10]
+            return record if end == len(text) and self.day_of(day) == day and is_sound(record) else {}
+        except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+            return {}
+
+
+def is_sound(record: Json) -> bool:
+    event = record["event"]
+    if event == "Redaction":
+        return all(type(count) is int and 0 <= count < 1e9 for count in record["kinds"].values())
+    if event in ("Approval", "Revocation"):
+        return isinstance(record["rule"], str)
+    for outcome in record.get("rules", {}).values():
+        if not isinstance(outcome, str):
+            return False
+    return event in EVENTS and 0 <= record.get("ms", 0) < 1e9
 
 
 def identity(record: Json) -> str:
@@ -415,11 +468,14 @@ def identity(record: Json) -> str:
 
 
 # ======================================================================================================================
-# The report
+# Counting
 # ======================================================================================================================
 
-COLUMNS = ("deny", "ask", "approved", "advise", "observed", "lifted", "false_positives")
-MAX_TREND_DAYS = 14
+HITS = ("deny", "ask", "unasked", "advise", "observed")
+OUTCOMES = (*HITS, "lifted")
+COLUMNS = ("deny", "ask", "approved", "unasked", "advise", "observed", "lifted", "false_positives")
+DECISIONS = ("deny", "ask", "error", "pass")
+SOURCE_COLUMNS = ("calls", "decisions", "deny", "ask", "error", "approvals", "redactions")
 
 
 def event_key(kind: str, call: int) -> int:
@@ -427,47 +483,98 @@ def event_key(kind: str, call: int) -> int:
     return call ^ hash(kind)
 
 
+def kind_of(record: Json) -> str:
+    """A call has at most one event of each kind."""
+    event: str = record["event"]
+    if event == "PreToolUse":
+        return "error" if record.get("decision") == "error" else event
+    if event == "Redaction":
+        return f"{event} of {record.get('stage')}"
+    if event == "FalsePositive":
+        return f"{event} of {record.get('rules')}"
+    return event.removesuffix("Failure")
+
+
 class Tally:
-    """Counts each event once."""
+    """Counts each event once, for the first source that has it."""
 
     def __init__(self, since: str) -> None:
         self.since = since
         self.seen: set[int] = set()
         self.asks: dict[str, list[int]] = {}  # for each rule, the calls that it asked about
-        self.marks: list[tuple[int, list[str]]] = []
+        self.marks: set[tuple[int, str]] = set()
         self.totals = {"calls": 0, "failed_calls": 0, "decisions": 0, "errors": 0, "damaged_lines": 0}
         self.latencies: dict[float, int] = {}
         self.rules: dict[str, Json] = {}
+        self.days: dict[str, dict[str, int]] = {}
+        self.approvals: list[Json] = []
+        self.revocations: list[Json] = []
+        self.redactions: dict[str, int] = {}
+        self.sources: dict[str, dict[str, int]] = {}
 
-    def add(self, record: Json) -> None:
-        if not record:
-            self.totals["damaged_lines"] += 1
-            return
-        event, call = record["event"], hash(identity(record))
-        kind = "error" if record.get("decision") == "error" else event.removesuffix("Failure")
-        if event_key(kind, call) in self.seen or record["time"] < self.since:
-            return
-        self.seen.add(event_key(kind, call))
-        if kind == "PostToolUse":
+    def read(self, source: str, log: Iterable[Json]) -> None:
+        self.sources.setdefault(source, dict.fromkeys(SOURCE_COLUMNS, 0))
+        for record in log:
+            if not record:
+                self.totals["damaged_lines"] += 1
+                continue
+            call = hash(identity(record))
+            key = event_key(kind_of(record), call)
+            if key not in self.seen and record["time"] >= self.since:
+                self.seen.add(key)
+                self.add(record, call, source)
+
+    def add(self, record: Json, call: int, source: str) -> None:
+        event, counts = record["event"], self.sources[source]
+        if event == "PreToolUse":
+            self.add_decision(record, counts)
+            self.add_hits(record, call)
+        elif event == "FalsePositive":
+            self.marks.update((call, name) for name in record.get("rules", ()))
+        elif event == "Redaction":
+            self.add_redaction(record["kinds"], counts)
+        elif event == "Approval":
+            terms = {"ref": str(record.get("ref") or ""), "until": str(record.get("until", ""))}
+            self.approvals.append({"time": record["time"], "rule": record["rule"], **terms, "source": source})
+            counts["approvals"] += 1
+        elif event == "Revocation":
+            self.revocations.append({"time": record["time"], "rule": record["rule"], "source": source})
+        else:
             self.totals["calls"] += 1
-            self.totals["failed_calls"] += event != kind
-        elif kind == "FalsePositive":
-            self.marks.append((call, list(record.get("rules", ()))))
-        elif event == "PreToolUse":
-            self.totals["errors" if kind == "error" else "decisions"] += 1
-            self.add_decision(record, call)
+            self.totals["failed_calls"] += event == "PostToolUseFailure"
+            counts["calls"] += 1
 
-    def add_decision(self, record: Json, call: int) -> None:
+    def add_decision(self, record: Json, counts: dict[str, int]) -> None:
+        decision, day = record.get("decision"), record["time"][:10]
+        if decision == "error":
+            self.totals["errors"] += 1
+        else:
+            self.totals["decisions"] += 1
+            counts["decisions"] += 1
+        if day not in self.days:
+            self.days[day] = dict.fromkeys(DECISIONS, 0)
+        if decision in ("deny", "ask", "error"):
+            self.days[day][decision] += 1
+            counts[decision] += 1
+        else:
+            self.days[day]["pass"] += 1
         if "ms" in record:
-            took = round(record["ms"], 1)
+            took = record["ms"]
             self.latencies[took] = self.latencies.get(took, 0) + 1
+
+    def add_hits(self, record: Json, call: int) -> None:
         for name, outcome in record.get("rules", {}).items():
-            if outcome in COLUMNS:
+            if outcome in OUTCOMES:
                 rule, day = self.rule(name), record["time"][:10]
                 rule[outcome] += 1
                 rule["days"][day] = rule["days"].get(day, 0) + 1
             if outcome == "ask":
                 self.asks.setdefault(name, []).append(call)
+
+    def add_redaction(self, kinds: dict[str, int], counts: dict[str, int]) -> None:
+        for kind, count in kinds.items():
+            self.redactions[kind] = self.redactions.get(kind, 0) + count
+            counts["redactions"] += count
 
     def rule(self, name: str) -> Json:
         if name not in self.rules:
@@ -478,8 +585,8 @@ class Tally:
         """An ask was approved if its call then ran. A mark counts where its decision does."""
         for name, calls in self.asks.items():
             self.rule(name)["approved"] = sum(event_key("PostToolUse", call) in self.seen for call in calls)
-        for call, names in self.marks:
-            for name in names if event_key("PreToolUse", call) in self.seen else ():
+        for call, name in self.marks:
+            if event_key("PreToolUse", call) in self.seen:
                 self.rule(name)["false_positives"] += 1
 
     def percentile(self, share: float) -> float:
@@ -487,45 +594,71 @@ class Tally:
         for took in sorted(self.latencies):
             left -= self.latencies[took]
             if left <= 0:
-                return took
+                return round(took, 1)
         return 0
 
 
+# ======================================================================================================================
+# The report, and what needs a decision
+# ======================================================================================================================
+
+MAX_NAMED_SOURCES = 5
+
+
 def build_report(paths: list[str], since: str) -> Json:
-    files = [] if paths else own_logs()
-    for path in paths:
-        if not (found := log_files(path)):
-            raise ValueError(f"{path}: no such file, and no folder with *.jsonl in it")
-        files += found
-    tally, unreadable = Tally(since), list[str]()
-    for record in records(files, unreadable):
-        tally.add(record)
+    sources, tally, unreadable = logs_by_source(paths), Tally(since), list[str]()
+    for source, files in sources.items():
+        tally.read(source, records(files, unreadable))
     tally.join_up()
     if tally.totals["damaged_lines"] > len(tally.seen) and not since:
         unreadable.append("most lines are damaged: a log is JSON lines in UTF-8")
     return {
         **tally.totals,
-        "files": len(files),
+        "since": since,
+        "files": sum(map(len, sources.values())),
         "unreadable": unreadable,
         "latency_ms": {"p50": tally.percentile(0.5), "p95": tally.percentile(0.95)},
         "rules": dict(sorted(tally.rules.items())),
-        "to_decide": [*blind_spots(tally, unreadable), *calibration(tally.rules), *overdue()],
+        "days": dict(sorted(tally.days.items())),
+        "approvals": sorted(tally.approvals, key=time_of),
+        "revocations": sorted(tally.revocations, key=time_of),
+        "redactions": dict(sorted(tally.redactions.items())),
+        "sources": dict(sorted(tally.sources.items())),
+        "to_decide": [*blind_spots(tally, unreadable), *unasked(tally.rules), *calibration(tally.rules), *overdue()],
     }
+
+
+def time_of(entry: Json) -> str:
+    return str(entry["time"])
+
+
+def hits_of(rule: Json) -> int:
+    return sum(rule[outcome] for outcome in HITS)
 
 
 def blind_spots(tally: Tally, unreadable: list[str]) -> Iterator[str]:
     """A report on nothing must not read as a clean bill of health."""
+    unguarded = [name for name, counts in tally.sources.items() if counts["calls"] and not counts["decisions"]]
     if unreadable:
         yield "some logs could not be read, so this report is incomplete: mend them, and run it again"
     elif not tally.seen:
         yield "no event was found, so nothing is known: check the paths and --since, and run doctor.py"
-    elif tally.totals["calls"] and not tally.totals["decisions"]:
-        yield "calls ran, and no decision of the guard was found: add its log, or run doctor.py"
+    elif unguarded:
+        where = ", ".join(unguarded[:MAX_NAMED_SOURCES])
+        if more := unguarded[MAX_NAMED_SOURCES:]:
+            where += f" and {len(more):,} more"
+        yield f"calls ran in {where}, and no decision of the guard was found: add its log, or run doctor.py"
+
+
+def unasked(rules: dict[str, Json]) -> Iterator[str]:
+    if edits := sum(rule["unasked"] for rule in rules.values()):
+        times = "once" if edits == 1 else f"{edits:,} times"
+        yield f"a broken policy was edited {times} in a mode that may not have asked: review the changes to policy.json"
 
 
 def calibration(rules: dict[str, Json]) -> Iterator[str]:
     for name, rule in sorted(rules.items()):
-        hits, wrong = rule["deny"] + rule["ask"] + rule["advise"] + rule["observed"], rule["false_positives"]
+        hits, wrong = hits_of(rule), rule["false_positives"]
         if rule["ask"] >= 5 and rule["approved"] >= 0.9 * rule["ask"]:
             yield f"{name} was approved {rule['approved']} times of {rule['ask']}: add an exception, or turn it off"
         if wrong >= 2 and wrong >= 0.1 * hits:
@@ -541,6 +674,50 @@ def overdue() -> Iterator[str]:
         yield "policy.json can't be read, so review dates are unknown: run guard.py check"
 
 
+# ======================================================================================================================
+# Tables, for the text and the page. The first row holds the headings; a cell is a text or a count.
+# ======================================================================================================================
+
+
+def counts_table(heading: str, rows: dict[str, Json], columns: tuple[str, ...]) -> Table:
+    return [[heading, *columns], *([name, *(row[column] for column in columns)] for name, row in rows.items())]
+
+
+def approvals_table(report: Json) -> Table:
+    table: Table = [["time (UTC)", "rule", "what", "reference", "source"]]
+    for entry in sorted(report["approvals"] + report["revocations"], key=time_of):
+        what, reference = "revoked", ""
+        if "until" in entry:
+            what, reference = f"approved until {to_the_minute(entry['until'])}", entry["ref"] or "(none given)"
+        table.append([to_the_minute(entry["time"]), entry["rule"], what, reference, entry["source"]])
+    return table if len(report["sources"]) > 1 else [row[:-1] for row in table]
+
+
+def redactions_table(report: Json) -> Table:
+    return [["kind", "redactions"], *map(list, report["redactions"].items())]
+
+
+def to_the_minute(stamp: str) -> str:
+    """A stamp that a collector rewrote with an offset stays whole, so that it is not taken for UTC."""
+    return stamp if stamp[-6:-5] in ("+", "-") else stamp[:16].replace("T", " ")
+
+
+def count_columns(table: Table) -> list[bool]:
+    return [isinstance(cell, int) for cell in table[-1]]
+
+
+def cell_text(cell: str | int) -> str:
+    return f"{cell:,}" if isinstance(cell, int) else cell
+
+
+# ======================================================================================================================
+# The report as text
+# ======================================================================================================================
+
+MAX_TREND_DAYS = 14
+MAX_PADDED_CHARS = 60
+
+
 def report_lines(report: Json) -> Iterator[str]:
     yield f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}"
     yield from (f"Not read whole: {problem}" for problem in report["unreadable"])
@@ -548,18 +725,246 @@ def report_lines(report: Json) -> Iterator[str]:
     yield f"Guard: {report['decisions']:,} decisions, {report['errors']:,} errors"
     yield "Guard latency after start-up: p50 {p50} ms, p95 {p95} ms".format(**report["latency_ms"])
     yield ""
-    if days := sorted({day for rule in report["rules"].values() for day in rule["days"]})[-MAX_TREND_DAYS:]:
-        width = max(len("rule"), *map(len, report["rules"]))
-        yield f"{'rule':<{width}}  {'  '.join(f'{column:>6}' for column in COLUMNS)}"
-        for name, rule in report["rules"].items():
-            yield f"{name:<{width}}  {'  '.join(f'{rule[column]:>{max(len(column), 6)}}' for column in COLUMNS)}"
-        yield ""
-        yield f"{'hits':<{width}}  {' '.join(day[5:] for day in days)}"
-        for name, rule in report["rules"].items():
-            yield f"{name:<{width}}  {' '.join(str(rule['days'].get(day, '.')).rjust(5) for day in days)}"
-        yield ""
+    yield from table_lines(counts_table("rule", report["rules"], COLUMNS))
+    yield from table_lines(trend_table(report["rules"]))
+    yield from table_lines(approvals_table(report))
+    yield from table_lines(redactions_table(report))
+    if len(report["sources"]) > 1:
+        yield from table_lines(counts_table("source", report["sources"], SOURCE_COLUMNS))
     yield "Needs a decision:" if report["to_decide"] else "Nothing needs a decision."
     yield from (f"- {item}" for item in report["to_decide"])
+
+
+def trend_table(rules: dict[str, Json]) -> Table:
+    days = sorted({day for rule in rules.values() for day in rule["days"]})[-MAX_TREND_DAYS:]
+    table: Table = [["hits", *(day[5:] for day in days)]]
+    for name, rule in rules.items():
+        table.append([name, *(rule["days"].get(day, 0) for day in days)])
+    return table
+
+
+def table_lines(table: Table) -> Iterator[str]:
+    if len(table) == 1:
+        return
+    rows = [list(map(cell_text, row)) for row in table]
+    widths = [min(max(map(len, column)), MAX_PADDED_CHARS) for column in zip(*rows)]
+    pads = [str.rjust if is_count else str.ljust for is_count in count_columns(table)]
+    for row in rows:
+        yield "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths)).rstrip()
+    yield ""
+
+
+# ======================================================================================================================
+# The report as a page. All text from a log passes through `escape`.
+# ======================================================================================================================
+
+PAGE_HEAD = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Claude Code guard report</title>
+<style>
+html { background: #fff; color: #1c2430; font: 15px/1.45 system-ui, sans-serif; print-color-adjust: exact }
+body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+h1 { margin: 0; font-size: 1.7rem }
+h2 { margin: 2rem 0 .4rem; font-size: 1.2rem; break-after: avoid }
+p { margin: .4rem 0 }
+li { margin: .2rem 0; overflow-wrap: anywhere }
+.note { color: #566070; font-size: .9rem }
+h2 + .note { break-after: avoid }
+.box { margin: 1.2rem 0; padding: .7rem 1rem; border-left: 4px solid #2e7d4f; background: #eff7f2 }
+.box.open { border-color: #b3261e; background: #fcf2f0 }
+.box h2, .box ul { margin: .2rem 0 }
+.scroll { overflow-x: auto }
+table { min-width: 18rem; border-collapse: collapse; font-size: .9rem }
+table.wide { width: 100% }
+tr, figure { margin: 0; break-inside: avoid }
+th, td { padding: .3rem .5rem; border-bottom: 1px solid #dde1e7; text-align: left; vertical-align: top }
+th { border-color: #566070; vertical-align: bottom }
+td.long { min-width: 9rem; overflow-wrap: anywhere }
+td.short { white-space: nowrap }
+.count { text-align: right; font-variant-numeric: tabular-nums }
+.zero { color: #9aa2ae }
+svg { width: 100%; min-width: 36rem; font-size: 13px; fill: #566070 }
+line { stroke: #dde1e7 }
+.deny { fill: #a32018 } .ask { fill: #eeb042 } .error { fill: #4f7fbf }
+footer { margin-top: 2rem }
+@page { margin: 15mm }
+@media print { html { font-size: 12px } body { margin: 0; padding: 0 } .scroll { overflow: visible } }
+</style>
+</head>
+<body>
+<h1>Claude Code guard report</h1>"""
+HEADINGS = {
+    "deny": "denied",
+    "ask": "asked",
+    "approved": "then ran",
+    "advise": "advised",
+    "false_positives": "marked wrong",
+    "error": "errors",
+}
+RULES_NOTE = (
+    "The busiest first. <b>Then ran</b>: asked, and the call went ahead. <b>Unasked</b>: an edit of a broken policy, "
+    "in a mode that may not ask. <b>Observed</b>: a rule on trial, which stops nothing. <b>Lifted</b>: met during an "
+    "approval."
+)
+APPROVALS_NOTE = "A person lifted a rule for a while, or ended that early."
+REDACTIONS_NOTE = "Values that were replaced by a placeholder. The values themselves are not logged."
+SOURCES_NOTE = "The folders that hold the logs. An event that several hold counts for the first that was read."
+MAX_UNBROKEN_CHARS = 16
+
+
+def page_lines(report: Json) -> Iterator[str]:
+    busiest = dict(sorted(report["rules"].items(), key=lambda item: -hits_of(item[1])))
+    rules, sources = counts_table("rule", busiest, COLUMNS), counts_table("source", report["sources"], SOURCE_COLUMNS)
+    yield PAGE_HEAD
+    yield f'<p class="note">{summary(report)}</p>'
+    yield from to_decide_box(report["to_decide"])
+    yield "<h2>Decisions by day</h2>"
+    yield from chart(report["days"])
+    yield from section("Rules", RULES_NOTE, rules, "No rule was met.")
+    yield from section("Approvals", APPROVALS_NOTE, approvals_table(report), "No approval was logged.")
+    yield from section("Redactions", REDACTIONS_NOTE, redactions_table(report), "No redaction was logged.")
+    yield from section("Sources", SOURCES_NOTE, sources, "No log was found.")
+    yield f'<footer class="note">{provenance(report)}</footer>\n</body>\n</html>'
+
+
+def escape(text: str) -> str:
+    import html
+
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return html.escape(text)
+
+
+def summary(report: Json) -> str:
+    days = report["days"]
+    if not days:
+        return f"Finished calls: {report['calls']:,}. The guard logged no decision."
+    period = " to ".join(sorted({min(days), max(days)}))
+    deny, ask, error, passed = (sum(day[decision] for day in days.values()) for decision in DECISIONS)
+    return f"{period} (UTC). Tool calls: {passed:,} passed, {ask:,} asked, {deny:,} denied. Guard errors: {error:,}."
+
+
+def provenance(report: Json) -> str:
+    """The paths of unreadable logs stay off the page: they are the sender's."""
+    facts = [f"Made on {time.strftime('%Y-%m-%d', time.gmtime())} by audit.py {VERSION}."]
+    if report["since"]:
+        facts.append(f"Events before {to_the_minute(report['since'])} UTC are left out.")
+    facts.append(f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}.")
+    if report["decisions"]:
+        facts.append("Guard latency after start-up: p50 {p50} ms, p95 {p95} ms.".format(**report["latency_ms"]))
+    return " ".join([*facts, "The logs hold no prompt, command, path or content."])
+
+
+def to_decide_box(items: list[str]) -> Iterator[str]:
+    if not items:
+        yield '<div class="box"><h2>Nothing needs a decision</h2></div>'
+        return
+    yield '<div class="box open"><h2>Needs a decision</h2><ul>'
+    yield from (f"<li>{escape(item)}</li>" for item in items)
+    yield "</ul></div>"
+
+
+def section(title: str, note: str, table: Table, if_empty: str) -> Iterator[str]:
+    yield f"<h2>{title}</h2>"
+    headings, *rows = table
+    if not rows:
+        yield f"<p>{if_empty}</p>"
+        return
+    yield f'<p class="note">{note}</p>'
+    yield f'<div class="scroll"><table class="{"wide" if len(headings) > 2 else "narrow"}"><thead><tr>'
+    for heading, is_count in zip(map(str, headings), count_columns(table)):
+        yield f'<th class="{"count" if is_count else "text"}">{HEADINGS.get(heading, heading)}</th>'
+    yield "</tr></thead><tbody>"
+    yield from (f"<tr>{''.join(map(page_cell, row))}</tr>" for row in rows)
+    yield "</tbody></table></div>"
+
+
+def page_cell(cell: str | int) -> str:
+    if isinstance(cell, int):
+        style = "count" if cell else "count zero"
+    else:
+        style = "long" if len(cell) > MAX_UNBROKEN_CHARS else "short"
+    return f'<td class="{style}">{escape(cell_text(cell))}</td>'
+
+
+# ======================================================================================================================
+# The chart
+# ======================================================================================================================
+
+STACKED = ("deny", "ask", "error")
+PLOT_LEFT, PLOT_WIDTH, PLOT_BOTTOM, PLOT_HEIGHT = 60, 800, 220, 180
+MAX_BAR_WIDTH = 56
+MAX_CHART_DAYS = 366
+MAX_DAY_LABELS = 7
+GRID_STEPS = 4
+
+
+def chart(days: dict[str, dict[str, int]]) -> Iterator[str]:
+    """A bar for each day. Passes outnumber the rest so far that they would flatten it."""
+    shown = calendar(days)
+    tallest = max((sum(counts[decision] for decision in STACKED) for counts in shown.values()), default=0)
+    if not tallest:
+        yield "<p>No denial, question or error was logged.</p>"
+        return
+    step, slot = grid_step(tallest), PLOT_WIDTH / len(shown)
+    left_out = f", nor are the days before {min(shown)}" if min(days) < min(shown) else ""
+    yield f'<p class="note">Calls that passed are not drawn{left_out}.</p>'
+    yield '<figure class="scroll"><svg viewBox="0 0 900 246" role="img" aria-label="Decisions by day">'
+    yield from legend()
+    yield from grid(step)
+    days_per_label = -(-len(shown) // MAX_DAY_LABELS)
+    for place, (day, counts) in enumerate(shown.items()):
+        middle = PLOT_LEFT + (place + 0.5) * slot
+        yield from bar(day, counts, middle, min(slot * 0.8, MAX_BAR_WIDTH), PLOT_HEIGHT / (step * GRID_STEPS))
+        if place % days_per_label == 0:
+            yield f'<line x1="{middle:.1f}" x2="{middle:.1f}" y1="{PLOT_BOTTOM}" y2="{PLOT_BOTTOM + 6}"/>'
+            yield f'<text x="{middle:.1f}" y="{PLOT_BOTTOM + 20}" text-anchor="middle">{day}</text>'
+    yield "</svg></figure>"
+
+
+def calendar(days: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """The last year of them, with the quiet days between."""
+    from datetime import date
+
+    if not days:
+        return {}
+    first, last = date.fromisoformat(min(days)).toordinal(), date.fromisoformat(max(days)).toordinal()
+    dates = map(date.fromordinal, range(first, last + 1)[-MAX_CHART_DAYS:])
+    return {day: days.get(day, dict.fromkeys(DECISIONS, 0)) for day in map(str, dates)}
+
+
+def grid_step(tallest: int) -> int:
+    """The smallest round number whose grid holds the tallest bar."""
+    steps = (digit * int(10**power) for power in range(len(str(tallest))) for digit in (1, 2, 3, 4, 5, 6, 8))
+    return next(step for step in steps if step * GRID_STEPS >= tallest)
+
+
+def legend() -> Iterator[str]:
+    for place, decision in enumerate(STACKED):
+        left = PLOT_LEFT + place * 90
+        yield f'<rect class="{decision}" x="{left}" y="8" width="12" height="12"/>'
+        yield f'<text x="{left + 18}" y="19">{HEADINGS[decision]}</text>'
+
+
+def grid(step: int) -> Iterator[str]:
+    for place in range(GRID_STEPS + 1):
+        level = PLOT_BOTTOM - place * PLOT_HEIGHT // GRID_STEPS
+        yield f'<line x1="{PLOT_LEFT}" x2="{PLOT_LEFT + PLOT_WIDTH}" y1="{level}" y2="{level}"/>'
+        yield f'<text x="{PLOT_LEFT - 8}" y="{level + 4}" text-anchor="end">{place * step:,}</text>'
+
+
+def bar(day: str, counts: dict[str, int], middle: float, width: float, scale: float) -> Iterator[str]:
+    left, top = middle - width / 2, float(PLOT_BOTTOM)
+    for decision in filter(counts.get, STACKED):
+        height = max(counts[decision] * scale, 1)
+        top -= height
+        shape = f'x="{left:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}"'
+        tip = f"{day}, {HEADINGS[decision]}: {counts[decision]:,}"
+        yield f'<rect class="{decision}" {shape}><title>{tip}</title></rect>'
 
 
 # ======================================================================================================================
@@ -567,22 +972,48 @@ def report_lines(report: Json) -> Iterator[str]:
 # ======================================================================================================================
 
 
-def mark_false_positive(call: str | None) -> str:
-    """Mark the rules behind a decision as wrong: by default, behind the last one that interrupted."""
+def mark_false_positive(call: str | None, rule: str | None) -> str:
+    """Mark a hit as wrong: by default, the rules behind the last decision that interrupted."""
     chosen = None
     for record in records((path for path in own_logs() if os.path.basename(path).startswith("guard.")), []):
-        is_meant = identity(record) == call if call else record.get("decision") in ("deny", "ask")
-        if is_meant and record.get("event") == "PreToolUse" and record.get("rules"):
+        if is_meant(record, call, rule):
             chosen = record
     if not chosen:
-        raise ValueError(f"the guard's log has no decision by a rule{f' on {call}' if call else ''}")
-    decisive = {name: outcome for name, outcome in chosen["rules"].items() if outcome == chosen.get("decision")}
-    rules = decisive or chosen["rules"]
-    log("guard", {"event": "FalsePositive", "tool_use_id": identity(chosen)}, {"rules": rules})
+        raise ValueError(f"the guard's log has no decision by {rule or 'a rule'}{f' on {call}' if call else ''}")
+    rules = {rule: chosen["rules"][rule]} if rule else decisive_rules(chosen)
+    log("guard", {"event": "FalsePositive", "tool_use_id": identity(chosen), "rules": rules}, {})
     return f"Marked as a false positive: {', '.join(rules)} at {chosen['time']} ({identity(chosen)})"
 
 
-def run_command_line() -> int:
+def is_meant(record: Json, call: str | None, rule: str | None) -> bool:
+    if record.get("event") != "PreToolUse" or not record.get("rules"):
+        return False
+    if call and identity(record) != call:
+        return False
+    if rule:
+        return record["rules"].get(rule) in (OUTCOMES if call else HITS)
+    return bool(call) or record.get("decision") in ("deny", "ask")
+
+
+def decisive_rules(record: Json) -> Json:
+    rules: Json = record["rules"]
+    return {name: outcome for name, outcome in rules.items() if outcome == record.get("decision")} or rules
+
+
+def print_report(given: Namespace) -> None:
+    since = ""
+    if given.since:
+        since = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(max(time.time() - seconds_in(given.since), 0)))
+    report = build_report(given.paths, since)
+    if given.html:
+        sys.stdout.buffer.write("\n".join([*page_lines(report), ""]).encode())  # UTF-8, whatever the terminal has
+    elif given.json:
+        print(json.dumps(report, indent=2))
+    else:
+        print("\n".join(map(printable, report_lines(report))))
+
+
+def parse_arguments() -> Namespace:
     import argparse
 
     parser = argparse.ArgumentParser(prog="audit.py", description="With no arguments, logs the event on stdin.")
@@ -591,21 +1022,25 @@ def run_command_line() -> int:
     report = commands.add_parser("report", help="which rule decided what, and when")
     report.add_argument("paths", nargs="*", metavar="PATH", help="logs, or folders of them (default: this project's)")
     report.add_argument("--since", metavar="DURATION", help="as in 12h or 7d (default: all that is kept)")
-    report.add_argument("--json", action="store_true")
+    form = report.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="for a program")
+    form.add_argument("--html", action="store_true", help="one self-contained page, to send or print")
     wrong = commands.add_parser("false-positive", help="mark a decision as wrong")
     wrong.add_argument("call", nargs="?", metavar="TOOL_USE_ID", help="default: the last denial or ask")
-    given = parser.parse_args()
+    wrong.add_argument("--rule", metavar="ID", help="that rule's last hit, even if it only observed or advised")
+    return parser.parse_args()
+
+
+def run_command_line() -> int:
+    given = parse_arguments()
     try:
-        if given.command == "false-positive":
-            lines = [mark_false_positive(given.call)]
+        if given.command == "report":
+            print_report(given)
         else:
-            start = max(time.time() - seconds_in(given.since), 0) if given.since else 0
-            made = build_report(given.paths, time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(start)) if start else "")
-            lines = json.dumps(made, indent=2).splitlines() if given.json else list(report_lines(made))
+            print(printable(mark_false_positive(given.call, given.rule)))
     except (OSError, ValueError) as error:
         print(f"audit.py: {printable(str(error))}", file=sys.stderr)
         return 2
-    print("\n".join(map(printable, lines)))
     return 0
 
 
