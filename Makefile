@@ -9,18 +9,17 @@ FUZZ_SECONDS ?= 600
 override DEST := $(value DEST)
 export DEST WITH
 
-.PHONY: help install test lint e2e bench fuzz mutate
+.PHONY: help install test lint e2e windows bench fuzz mutate
 
 help:
 	@echo 'make install DEST=path/to/repo [WITH="redact context verify undo"]'
-	@echo 'make test | lint | e2e | bench | fuzz | mutate     (see tests/README.md)'
+	@echo 'make install DEST=~                every project on this machine'
+	@echo 'make test | lint | e2e | windows | bench | fuzz | mutate     (see tests/README.md)'
 
-# The doctor's exit 1 is about other hooks, which it has shown. Its exit 2 means that the guard does not work.
 install:
 	@test -n "$$DEST" || { echo 'Say where: make install DEST=path/to/repo [WITH="redact context verify undo"]' >&2; exit 2; }
 	@case "$$DEST" in "~" | "~/"*) DEST="$$HOME$${DEST#?}";; esac; \
-	$(PYTHON) hooks/install.py --with "$$WITH" -- "$$DEST" && \
-	{ CLAUDE_PROJECT_DIR= $(PYTHON) -I "$$DEST/.claude/hooks/doctor.py" || test $$? -eq 1; }
+	$(PYTHON) hooks/install.py --doctor --with "$$WITH" -- "$$DEST"
 
 test:
 	$(PYTHON) -m unittest discover --start-directory tests --top-level-directory .
@@ -33,12 +32,17 @@ lint: .venv/lint
 e2e: .cache/client-$(CLIENT)
 	CLAUDE_BIN=$(CURDIR)/$</node_modules/.bin/claude $(PYTHON) -m unittest discover --pattern 'e2e_*.py' --start-directory tests --top-level-directory .
 
+windows:
+	$(PYTHON) -m tests.wine
+
 bench: .cache/peer-$(PEER)
 	$(PYTHON) -m tests.bench $(CURDIR)/$</node_modules/.bin/cc-safety-net
 
 fuzz: .venv/lint
 	.venv/bin/pip install --quiet atheris
-	for target in shell powershell policy redact; do .venv/bin/python -m tests.fuzz $$target $(FUZZ_SECONDS) || exit 1; done
+	for target in shell powershell make just package sql code policy redact; do \
+		.venv/bin/python -m tests.fuzz $$target $(FUZZ_SECONDS) || exit 1; \
+	done
 
 mutate:
 	$(PYTHON) -m tests.mutate_catalogue

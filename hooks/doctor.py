@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Are this repository's hooks wired, and do they block?
+"""Would a client that starts in this folder have its hooks, and do they block?
 
-Our own hooks are sent probes, exactly as they are wired. Everyone else's are read and never run.
+Our own hooks are sent probes, exactly as they are wired. Everyone else's are read and never run, and so are a
+repository's when this copy is a central one.
 Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard itself protects nothing.
 """
 
@@ -32,12 +33,14 @@ Json = dict[str, Any]
 VERSION = "1.1.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 OLDEST_CLIENT = "2.1.227"
-OUR_COMMAND = (  # as this release or an earlier one wires it; the groups are the interpreter and the script
-    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(\S+(?: -3[\d.]*)?) -IS -c """
-    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit [12])?$"
+OUR_COMMAND = (  # as this release wires it, and as earlier ones did
+    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
+    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*(?:from|import) """
+    r"(?P<script>\w+)(?: import main\b[^']*|; sys\.exit\((?P=script)\.main\(\)\))' \S+(?: \|\| exit [12])?$",
 )
 MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
-REINSTALL = "run install.py on this repository again"
+REINSTALL = "run install.py again"
+COVER_SUB_FOLDERS = "start the client at the repository's root, or cover every folder with make install DEST=~"
 
 BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
     TaskCreated TaskCompleted TeammateIdle ConfigChange PreCompact Elicitation ElicitationResult""".split()
@@ -55,6 +58,11 @@ SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
 HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
 MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 MANAGED_SWITCHES = ("allowManagedHooksOnly", "strictPluginOnlyCustomization")  # ignored in any other file
+SPARED_SCOPES = {  # whose hooks still run when a switch is set
+    "allowManagedHooksOnly": ("managed",),
+    "strictPluginOnlyCustomization": ("managed", "plugin"),
+    "disableAllHooks": ("managed",),
+}
 MODES_WITHOUT_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # variables for --bare and --safe-mode
 OUR_STATE = r"\.claude/runtime/(?:(?:guard|tool-audit)(?:\.[\d.-]+)?\.jsonl(?:\.gz)?|approvals/[^/]+\.json)"
 SHARED_SETTINGS = ".claude/settings.json"
@@ -84,12 +92,28 @@ class Finding(NamedTuple):
     fatal: bool = False  # the guard protects nothing
 
 
+class Switch(NamedTuple):
+    """A setting or variable that can turn hooks off."""
+
+    key: str
+    place: str
+    scope: str
+    is_on: bool
+
+    @property
+    def spared_scopes(self) -> tuple[str, ...]:
+        if (self.key, self.scope) == ("disableAllHooks", "managed"):
+            return ()
+        return SPARED_SCOPES.get(self.key, ())
+
+
 class Hook(NamedTuple):
     place: str
     event: str
     matcher: str
     entry: Json
     scope: str = "project"
+    plugin_root: str = ""
 
     @property
     def command(self) -> str:
@@ -100,12 +124,28 @@ class Hook(NamedTuple):
     @property
     def script(self) -> str:
         """Which of our scripts it runs, if any."""
-        match = re.match(OUR_COMMAND, self.command)
-        return match[2] if match and match[2] in NEEDS else ""
+        match = our_line(self.command)
+        return match["script"] if match and match["script"] in NEEDS else ""
 
     @property
     def fails_closed(self) -> bool:
-        return self.entry.get("onFailure") == "block" or bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
+        return self.entry.get("onFailure") == "block" or self.exits_2_on_failure
+
+    @property
+    def exits_2_on_failure(self) -> bool:
+        if self.script and "\n#> " in self.command:
+            return set(re.findall(r"\bexit (\d+)", self.command)) == {"2"}
+        return bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
+
+    @property
+    def is_repositorys(self) -> bool:
+        """It is wired by the repository, or runs the repository's script."""
+        return self.scope in ("project", "local") or "$CLAUDE_PROJECT_DIR/" in self.command
+
+    @property
+    def may_run(self) -> bool:
+        """Whoever runs a repository's doctor trusts that repository. A central copy may be run in any clone."""
+        return bool(self.script) and not (is_central() and self.is_repositorys)
 
 
 def user_dir() -> str:
@@ -162,10 +202,24 @@ def runtime_dir() -> str:
     return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
+def policy_files() -> list[str]:
+    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
+    central = [HERE] if is_central() else []
+    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
+    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+
+
 def printable(text: str) -> str:
     """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
     escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+def our_line(command: str) -> re.Match[str] | None:
+    """Its groups are the script, and the interpreter that is tried first."""
+    matches = (re.match(form, command) for form in OUR_COMMAND)
+    return next(filter(None, matches), None)
 
 
 def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
@@ -190,11 +244,33 @@ def nearest(word: str, choices: list[str]) -> str:
     return next((spelt[near] for near in difflib.get_close_matches(word.lower(), spelt, 1, 0.5)), "")
 
 
+def folder_to_judge() -> str:
+    """The one that the doctor is run in. A repository's copy that is run from outside judges that repository."""
+    if os.environ.get("CLAUDE_PROJECT_DIR"):
+        return start_dir()
+    here = Path.cwd().resolve()
+    return str(here) if here.is_relative_to(start_dir()) else start_dir()
+
+
+def start_dir() -> str:
+    """Where the client starts. It loads the project's settings from there alone."""
+    return way_down()[-1]
+
+
+def find_shell(name: str = "sh") -> str:
+    """On Windows the client uses Git Bash, which lies beside git and is seldom on PATH. Empty if it is missing."""
+    if sys.platform != "win32":
+        return name
+    above_git = Path(shutil.which("git") or "/").parents
+    places = [os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""), *(str(path / "bin" / "bash.exe") for path in above_git)]
+    return next(filter(os.path.isfile, places), "")
+
+
 def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: str) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "CLAUDE_PROJECT_DIR": os.path.abspath(project_dir()), **environment}
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": start_dir(), **environment}
     environment["GIT_OPTIONAL_LOCKS"] = "0"  # or git may write its index anew, as whoever runs the doctor
     try:
-        return subprocess.run(argv, input=stdin, env=environment, cwd=project_dir(), timeout=timeout,
+        return subprocess.run(argv, input=stdin, env=environment, cwd=start_dir(), timeout=timeout,
                               capture_output=True, encoding="utf-8", errors="replace", check=False)  # fmt: skip
     except (OSError, subprocess.TimeoutExpired) as error:
         return subprocess.CompletedProcess(argv, 127, "", type(error).__name__)
@@ -207,13 +283,12 @@ def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: st
 
 def settings_files() -> dict[Path, str]:
     """Each file and its scope, the strongest last."""
-    user = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-    project, managed = Path(project_dir(), ".claude"), Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
-    files = {
-        user / "settings.json": "user",
-        project / "settings.json": "project",
-        project / "settings.local.json": "local",
-    }
+    user, project = Path(user_dir()), Path(start_dir(), ".claude")
+    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    files = {user / "settings.json": "user"}
+    if project.resolve() != user:
+        files[project / "settings.json"] = "project"
+    files[project / "settings.local.json"] = "local"
     files |= dict.fromkeys(
         [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))], "managed"
     )
@@ -227,22 +302,52 @@ def shown(path: Path) -> str:
 def read_settings(findings: list[Finding]) -> list[Hook]:
     """The command hooks that the client would load."""
     hooks: list[Hook] = []
-    switches = {name: ("the environment", is_set(os.environ.get(name))) for name in MODES_WITHOUT_HOOKS}
+    plugins: Json = {}
+    switches = {name: Switch(name, "the environment", "", is_set(os.environ.get(name))) for name in MODES_WITHOUT_HOOKS}
     for path, scope in settings_files().items():
-        try:
-            settings = read_settings_file(path)
-            hooks += [hook._replace(scope=scope) for hook in hooks_in(settings, shown(path), findings)]
-        except (OSError, ValueError, RecursionError) as error:
-            problem = f"{error}. The client drops hooks in such a file"
-            findings.append(
-                Finding("error", shown(path), problem, "correct the file first; other errors may follow from it")
-            )
-            continue
-        switches |= {key: (shown(path), value) for key, value in switches_in(settings, scope)}
-    for key, (place, value) in switches.items():
-        if value:
-            findings.append(Finding("error", place, f"{key} is set, so no hook here runs", f"remove {key}", fatal=True))
+        settings, wired = read_one_file(path, scope, findings)
+        hooks += wired
+        switches |= {key: Switch(key, shown(path), scope, is_on) for key, is_on in switches_in(settings, scope)}
+        if isinstance(settings.get("enabledPlugins"), dict):
+            plugins |= settings["enabledPlugins"]
+    for name in filter(plugins.get, plugins):
+        hooks += plugin_hooks(name)
+    for switch in switches.values():
+        if switch.is_on:
+            hooks = switched_off(hooks, switch, findings)
     return hooks
+
+
+def read_one_file(path: Path, scope: str, findings: list[Finding]) -> tuple[Json, list[Hook]]:
+    try:
+        settings = read_settings_file(path)
+        return settings, [hook._replace(scope=scope) for hook in hooks_in(settings, shown(path), findings)]
+    except (OSError, ValueError, RecursionError) as error:
+        problem = f"{error}. The client drops hooks in such a file"
+        fix = "correct the file first; other errors may follow from it"
+        findings.append(Finding("error", shown(path), problem, fix))
+        return {}, []
+
+
+def switched_off(hooks: list[Hook], switch: Switch, findings: list[Finding]) -> list[Hook]:
+    """The hooks that are left to examine. A switch that spares a guard is no error."""
+    spared = [hook for hook in hooks if hook.scope in switch.spared_scopes]
+    if any(hook.script == "guard" for hook in spared):
+        return spared
+    problem = f"{switch.key} is set, so no hook here runs"
+    findings.append(Finding("error", switch.place, problem, f"remove {switch.key}", fatal=True))
+    return hooks
+
+
+def plugin_hooks(name: str) -> list[Hook]:
+    """Our own hooks in an enabled plugin. One that is not installed for this folder, or can't be read, has none."""
+    try:
+        installs = read_settings_file(Path(user_dir(), "plugins", "installed_plugins.json"))["plugins"][name]
+        root = next(one["installPath"] for one in installs if one.get("projectPath", start_dir()) in way_down())
+        hooks = list(hooks_in(read_settings_file(Path(root, "hooks", "hooks.json")), f"plugin {name}", []))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, StopIteration):
+        return []
+    return [hook._replace(scope="plugin", plugin_root=root) for hook in hooks if hook.script]
 
 
 def is_set(variable: object) -> bool:
@@ -334,12 +439,18 @@ class Prober:
     def wired(self, script: str, event: str) -> list[Hook]:
         return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
 
+    def record(self, call: str, wanted: str, got: str) -> None:
+        """Two installs that answer alike are shown once."""
+        answer = {"call": call, "wanted": wanted, "got": got}
+        if answer not in self.answers:
+            self.answers.append(answer)
+
     def send(self, hook: Hook, fields: Json | None, **environment: str) -> tuple[str, Json]:
         """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
-        event = {"hook_event_name": hook.event, "cwd": project_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
+        event = {"hook_event_name": hook.event, "cwd": start_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
         text = json.dumps(event) if fields else "{"
-        environment["CLAUDE_HOOKS_RUNTIME"] = self.runtime
-        done = run(["sh", "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
+        environment |= {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root}
+        done = run([find_shell(), "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
         if done.returncode:
             cause = done.stderr.strip().rpartition("\n")[2][:400]
             return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
@@ -355,7 +466,7 @@ class Prober:
                 got, reply = self.send(hook, bash_call(command) if command else None)
                 if got == wanted or got in ("block", "fail"):
                     break
-            self.answers.append({"call": command or "(a malformed event)", "wanted": wanted, "got": got})
+            self.record(command or "(a malformed event)", wanted, got)
             if got != wanted:
                 return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
         return ""
@@ -376,26 +487,38 @@ class Prober:
         hooks.mkdir(parents=True)
         for name in ("undo.py", "policy.json"):
             with contextlib.suppress(OSError):  # a missing script shows in the probe
-                shutil.copy(Path(HERE, name), hooks)
+                shutil.copy(Path(scripts_folder(hook), name), hooks)
         run(["git", "init", "--quiet", "--template=", str(project)])
         draft.write_bytes(b"unsaved")
         call, inside = bash_call("tidy") | {"cwd": str(project)}, {"CLAUDE_PROJECT_DIR": str(project)}
         replies = [self.send(hook, call, **inside)[1]]
         draft.unlink()
-        replies += [self.send(after, call, **inside)[1] for after in self.wired("undo", "PostToolUse")]
+        afterwards = [after for after in self.wired("undo", "PostToolUse") if after.scope == hook.scope]
+        replies += [self.send(after, call, **inside)[1] for after in afterwards]
         said = " ".join(reply.get("systemMessage", "") for reply in replies).strip()
         if "gone: draft.txt" not in said:
             return f"a lost file was not reported. {said}"
-        restore = 'cd "$CLAUDE_PROJECT_DIR" && exec "$0" -IS .claude/hooks/undo.py restore'
-        done = run(["sh", "-c", restore, sys.executable], CLAUDE_PROJECT_DIR=str(project))
+        restore = "import os, runpy, sys; os.chdir(sys.argv.pop()); runpy.run_path(sys.argv.pop(), None, '__main__')"
+        argv = [sys.executable, "-IS", "-c", restore, "restore", str(hooks / "undo.py"), str(project)]
+        done = run(argv, CLAUDE_PROJECT_DIR=str(project))
         if not draft.exists() or draft.read_bytes() != b"unsaved":
             return f"a lost file did not come back. {done.stderr.strip()}"
-        self.answers.append({"call": "(a lost file comes back)", "wanted": "undo", "got": "undo"})
+        self.record("(a lost file comes back)", "undo", "undo")
         return ""
 
     def probe_start(self, hook: Hook) -> str:
         got, reply = self.send(hook, {"source": "startup"})
         return str(reply.get("systemMessage") or ("" if got == "pass" else "it fails"))
+
+
+def scripts_folder(hook: Hook) -> str:
+    """Where the script of one of our lines lies."""
+    if hook.plugin_root:
+        return os.path.join(hook.plugin_root, "hooks")
+    named = re.search(r"main\(\)\)' (.+) && exit\n", hook.command)
+    if named and "$CLAUDE_PROJECT_DIR/" not in named[1]:
+        return shlex.split(named[1])[0]
+    return os.path.join(start_dir(), ".claude", "hooks")
 
 
 def bash_call(command: str) -> Json:
@@ -409,36 +532,51 @@ def check_ours(prober: Prober) -> Iterator[Finding]:
             has_batch = script == "verify" and '"when": "batch"' in json.dumps(policy.get("verify"))
             yield from check_wiring(prober, script, NEEDS[script] | ({"PostToolBatch": "-"} if has_batch else {}))
         elif script in ("guard", "audit") or script in policy:
-            lost = {"guard": "nothing is guarded", "audit": "no call is logged"}.get(
-                script, "its policy section does nothing"
-            )
-            level = "advice" if script == "audit" and script not in policy else "error"
-            fix = REINSTALL if script in ("guard", "audit") else f"{REINSTALL}, with --with {script}"
-            yield Finding(
-                level, f".claude/hooks/{script}.py", f"{script}.py is not wired, so {lost}", fix, script == "guard"
-            )
+            yield unwired(script, has_section=script in policy)
+
+
+def unwired(script: str, *, has_section: bool) -> Finding:
+    place, problem = f".claude/hooks/{script}.py", f"{script}.py is not wired"
+    if script == "guard":
+        fix = COVER_SUB_FOLDERS if start_dir() != project_dir() else "run install.py on this repository, or on ~"
+        return Finding("error", start_dir(), f"{problem}, so nothing is guarded in a client started here", fix, True)
+    if script == "audit":
+        return Finding("error" if has_section else "advice", place, f"{problem}, so no call is logged", REINSTALL)
+    return Finding(
+        "error", place, f"{problem}, so its policy section does nothing", f"{REINSTALL}, with --with {script}"
+    )
 
 
 def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator[Finding]:
-    place, fatal = f".claude/hooks/{script}.py", script == "guard"
     for event, subjects in needs.items():
         hooks = prober.wired(script, event)
         if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
             what = f"{event} for {', '.join(missed)}" if hooks else event
-            yield Finding("error", place, f"{script}.py never sees {what}", REINSTALL, fatal)
+            problem = f"{script}.py never sees {what}"
+            yield Finding("error", f".claude/hooks/{script}.py", problem, REINSTALL, script == "guard")
     for hook in prober.hooks:
         if hook.script == script:
             yield from check_entry(hook)
-    probes = {"guard": prober.probe_guard, "audit": prober.probe_audit, "redact": prober.probe_redact}
-    probes["undo"] = prober.probe_undo
     for hook in prober.wired(script, next(iter(needs))):
-        if script in ("guard", "redact") and not blocks_on_failure(hook):
-            problem = "it needs `|| exit 2`, onFailure block and 10 s or more"
-            yield Finding("error", hook.place, f"{script}.py can fail open: {problem}", REINSTALL, fatal)
-        if problem := probes.get(script, prober.probe_start)(hook):
-            yield Finding(
-                "error", place, f"{script}.py does not work as wired: {problem}", f"mend that, or {REINSTALL}", fatal
-            )
+        yield from check_script(prober, hook)
+
+
+def check_script(prober: Prober, hook: Hook) -> Iterator[Finding]:
+    name, fatal = f"{hook.script}.py", hook.script == "guard"
+    path = Path(scripts_folder(hook), name)
+    if hook.script in ("guard", "redact") and not blocks_on_failure(hook):
+        problem = "it needs exit 2 on every failure, onFailure block and 10 s or more"
+        yield Finding("error", hook.place, f"{name} can fail open: {problem}", REINSTALL, fatal)
+    if hook.may_run:
+        probe = getattr(prober, f"probe_{hook.script}", prober.probe_start)
+        if problem := probe(hook):
+            fix = f"mend that, or {REINSTALL}"
+            yield Finding("error", shown(path), f"{name} does not work as wired: {problem}", fix, fatal)
+    elif not path.is_file():
+        yield Finding("error", shown(path), f"{name} is wired and missing", REINSTALL, fatal)
+    else:
+        problem = "the repository's scripts were not run, so they are not known to work"
+        yield Finding("advice", shown(path.parent), problem, "if you trust it, run its own doctor.py")
 
 
 def check_entry(hook: Hook) -> Iterator[Finding]:
@@ -456,13 +594,13 @@ def check_entry(hook: Hook) -> Iterator[Finding]:
         yield Finding("error", hook.place, f"a failure of {name} would block calls", REINSTALL)
     if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
         problem = f"{name} is wired for every project, and fails in each that lacks it"
-        yield Finding("error", hook.place, problem, "run install.py --uninstall on your home folder")
+        yield Finding("error", hook.place, problem, "run install.py on your home folder")
 
 
 def blocks_on_failure(hook: Hook) -> bool:
     entry = hook.entry
     in_time = entry.get("timeout", 600) >= 10
-    return in_time and hook.command.endswith("|| exit 2") and entry.get("onFailure") == "block"
+    return in_time and hook.exits_2_on_failure and entry.get("onFailure") == "block"
 
 
 def hand_over_bytecode() -> None:
@@ -480,10 +618,23 @@ def hand_over_bytecode() -> None:
 
 def policy_sections() -> Json:
     """A broken policy shows in the guard's probe."""
-    try:
-        return {**json.loads(Path(HERE, "policy.json").read_bytes())}
-    except (OSError, ValueError, TypeError, RecursionError):
-        return {}
+    sections: Json = {}
+    for path in policy_files():
+        with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
+            sections |= {**json.loads(Path(path).read_bytes())}
+    return sections
+
+
+def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
+    """What a repository's policy takes from the rules before it, as a guard that may be run tells it."""
+    folders = [scripts_folder(hook) for hook in hooks if hook.script == "guard" and hook.may_run]
+    guard = os.path.join(next(iter(folders), HERE), "guard.py")
+    loosened: dict[str, list[str]] = {}
+    said = run([sys.executable, "-IS", guard, "rules"]).stdout
+    for path, rule in re.findall(r"(?m)^note: (.+) loosens (\S+)$", said):
+        loosened.setdefault(path, []).append(rule)
+    for path, rules in loosened.items():
+        yield Finding("advice", path, f"it loosens {', '.join(rules)}", "lock a rule that must hold in every project")
 
 
 # ======================================================================================================================
@@ -641,7 +792,7 @@ def misspelt(matcher: str, names: list[str]) -> str:
 
 def review_line(hook: Hook, line: str, sources: list[Source], shell: str = "sh") -> Iterator[Finding]:
     """Check the programs and scripts that a shell line starts, and gather the texts to read."""
-    if (parsed := run([shell, "-n", "-c", line])).returncode:  # -n only parses
+    if (parsed := run([find_shell(shell), "-n", "-c", line])).returncode:  # -n only parses
         problem = f"{shell} can't parse the command, so it never runs: {parsed.stderr.strip()[-80:]}"
         yield Finding("error", hook.place, problem, "correct it; the client uses /bin/sh, which need not be bash")
         return
@@ -653,7 +804,7 @@ def review_line(hook: Hook, line: str, sources: list[Source], shell: str = "sh")
         if (
             certain
             and re.fullmatch(r"[\w.\[-]+", words[0])
-            and run([shell, "-c", 'command -v "$1"', "-", words[0]]).returncode
+            and run([find_shell(shell), "-c", 'command -v "$1"', "-", words[0]]).returncode
         ):
             problem = f"{shell} finds no {words[0]}, so the hook can't do its job"
             yield Finding("error", hook.place, problem, "install it; for [[ and source, use a bash script")
@@ -677,17 +828,17 @@ def simple_commands(line: str) -> Iterator[list[str]]:
 
 def expand(word: str, hook: Hook) -> str:
     """In exec form, only ${CLAUDE_PROJECT_DIR} is replaced. In single quotes, $CLAUDE_PROJECT_DIR is not."""
-    word = word.replace("${CLAUDE_PROJECT_DIR}", project_dir())
+    word = word.replace("${CLAUDE_PROJECT_DIR}", start_dir())
     if "args" in hook.entry or (f"'{word}'" in hook.command and "-c '" not in hook.command):
         return word
-    word = re.sub(r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR:?-[^}]*\}", lambda _: project_dir(), word)
+    word = re.sub(r"\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR:?-[^}]*\}", lambda _: start_dir(), word)
     return os.path.expanduser(os.path.expandvars(word))
 
 
 def review_file(hook: Hook, word: str, sources: list[Source], *, run_directly: bool) -> Iterator[Finding]:
     """Check how a script is named, and add its text to the sources."""
     named = expand(word, hook)
-    path, quoted = Path(project_dir(), named), f'"$CLAUDE_PROJECT_DIR/.claude/hooks/{Path(word).name}"'
+    path, quoted = Path(start_dir(), named), f'"$CLAUDE_PROJECT_DIR/.claude/hooks/{Path(word).name}"'
     if "$" in named and "$CLAUDE_" not in named:
         yield Finding(
             "advice", hook.place, f"{word} can't be found from here, so it is not reviewed", f"write {quoted}"
@@ -698,7 +849,7 @@ def review_file(hook: Hook, word: str, sources: list[Source], *, run_directly: b
         yield Finding("error", hook.place, problem, f'write "$CLAUDE_PROJECT_DIR/{word.removeprefix("./")}"')
     if "CLAUDE_PROJECT_DIR" in Source("", hook.command).code and "args" not in hook.entry:
         problem = f"the path of {path.name} is unquoted, so the hook is not found where the project's path has a space"
-        yield Finding("error" if " " in project_dir() else "advice", hook.place, problem, f"write {quoted}")
+        yield Finding("error" if " " in start_dir() else "advice", hook.place, problem, f"write {quoted}")
     if not path.is_file():
         level = "advice" if re.search(r"(?:\[|test) -[efx] ", hook.command) else "error"  # it is tested for first
         yield Finding(level, hook.place, f"{named} does not exist, so the hook never runs", "correct the path")
@@ -852,12 +1003,20 @@ def check_client() -> Iterator[Finding]:
         yield Finding("error", "claude", problem, "update Claude Code")
 
 
+def first_working(python: str) -> str:
+    """The interpreter that a line ends up with, when it tries this one first."""
+    test = "cd / && {} -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))'"
+    names = (python, "python3", "python", "py")
+    return next((name for name in names if not run([find_shell(), "-c", test.format(name)]).returncode), "")
+
+
 def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
     def start_up(python: str) -> tuple[float, str]:
-        began, output = time.perf_counter(), run(["sh", "-c", f"cd / && {python} -IS -c pass"]).stdout
+        began, output = time.perf_counter(), run([find_shell(), "-c", f"cd / && {python} -IS -c pass"]).stdout
         return (time.perf_counter() - began) * 1000, output
 
-    for python in {match[1] for hook in hooks if hook.script and (match := re.match(OUR_COMMAND, hook.command))}:
+    lines = filter(None, (our_line(hook.command) for hook in hooks if hook.may_run))
+    for python in filter(None, {first_working(line["python"]) for line in lines}):
         (wired, output), (direct, _) = (
             min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
         )
@@ -893,7 +1052,7 @@ def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
     committed = run(["git", "cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}"]).stdout
     tracked = git_paths("ls-files", *scripts)
     for path in sorted(set(scripts) - {*tracked, *ignored}):
-        if re.search(rf"(?:from|import) {Path(path).stem}\b", committed):
+        if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):
             problem = "its wiring is committed and it is not, so that fails for everyone who clones"
             yield Finding("error", path, problem, f"git add {path}")
 
@@ -928,19 +1087,28 @@ def last_real_run() -> str | None:
 # ======================================================================================================================
 
 
+def check_hooks(prober: Prober) -> Iterator[Finding]:
+    if not find_shell():
+        problem = "Git Bash is missing, so the guard's line blocks every call and no other hook of ours runs"
+        yield Finding("error", "bash.exe", problem, "install Git for Windows", fatal=True)
+        return
+    yield from check_ours(prober)
+    for hook in prober.hooks:
+        try:
+            yield from () if hook.script else review(hook)
+        except (OSError, ValueError) as error:
+            yield Finding("advice", hook.place, f"it can't be reviewed: {error}", "review it by hand")
+    yield from check_interpreter(prober.hooks)
+
+
 def examine() -> Json:
     findings: list[Finding] = []
     hooks = read_settings(findings)
     with tempfile.TemporaryDirectory() as runtime:
         prober = Prober(hooks, runtime)
-        findings += check_ours(prober)
+        findings += check_hooks(prober)
     hand_over_bytecode()
-    for hook in hooks:
-        try:
-            findings += () if hook.script else review(hook)
-        except (OSError, ValueError) as error:
-            findings.append(Finding("advice", hook.place, f"it can't be reviewed: {error}", "review it by hand"))
-    findings += (*check_client(), *check_interpreter(hooks), *check_clones(hooks), *check_runtime())
+    findings += (*check_client(), *check_loosened(hooks), *check_clones(hooks), *check_runtime())
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),
@@ -966,7 +1134,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="doctor.py", description=__doc__)
     parser.add_argument("--json", action="store_true", help="for CI")
     parser.add_argument("--version", action="version", version=VERSION)
-    as_json, result = parser.parse_args().json, examine()
+    as_json = parser.parse_args().json
+    os.environ["CLAUDE_PROJECT_DIR"] = folder_to_judge()
+    os.chdir(HERE)  # Windows looks for a program in the current folder first, which may be a clone
+    result = examine()
     print(json.dumps(result, indent=2) if as_json else "\n".join(map(printable, report_lines(result))))
     return 2 if any(finding["fatal"] for finding in result["findings"]) else int(result["errors"] > 0)
 

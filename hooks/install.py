@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Install the hooks in repositories, upgrade them, check them for drift, or remove them.
+"""Install the hooks in repositories, for a user or for a machine; upgrade them, check them for drift, or remove them.
 
 Every change is planned before any is made, so a repository that can't be handled stops the run with nothing written.
 Only this product's own scripts and settings entries are touched; a policy and the logs never are.
@@ -13,10 +13,12 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     print("install.py needs Python 3.9 or later", file=sys.stderr)
@@ -29,7 +31,10 @@ SOURCE = Path(__file__).resolve().parent
 ALWAYS = ("guard", "audit", "doctor")
 OPT_INS = ("redact", "context", "verify", "undo")
 BASH_ORIGINAL = r"""(?:bash )?[^\s;&|]*/(?:guard-bash|audit-tool-use)\.sh["']?(?: \|\| exit 2)?"""
-INTERPRETER = r"\w[\w.+-]*(?: -3[\d.]*)?"
+INTERPRETER = r"\w[\w.+-]*"
+PYTHONS = ("python3", "python", "py")
+PLUGIN = "guard-hooks"
+MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
@@ -53,31 +58,64 @@ WIRING = (
     ("undo", "PostToolUse", MAY_WRITE, 30, False),
     ("undo", "PostToolUseFailure", MAY_WRITE, 30, False),
 )
-OUR_COMMAND = (  # as this release or an earlier one wires it; the groups are the interpreter and the script
-    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(\S+(?: -3[\d.]*)?) -IS -c """
-    r"'[^']*(?:from|import) (\w+)(?: import main\b[^']*|; sys\.exit\(\2\.main\(\)\))' \S+(?: \|\| exit [12])?$"
+OUR_COMMAND = (  # as this release wires it, and as earlier ones did
+    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
+    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*(?:from|import) """
+    r"(?P<script>\w+)(?: import main\b[^']*|; sys\.exit\((?P=script)\.main\(\)\))' \S+(?: \|\| exit [12])?$",
 )
-# Importing uses cached bytecode, and fails on an emptied script. With no cache_tag, Python reads the source instead.
-LAUNCHER = """import sys
-if sys.version_info < (3, 9): sys.exit("{script}.py needs Python 3.9 or later; a person must put one first on PATH")
-sys.path.append(sys.argv.pop())
-try: from {script} import main
-except Exception:
-    sys.implementation.cache_tag = None
-    try: from {script} import main
-    except Exception: sys.exit("{script}.py is missing or damaged; a person must install it again")
+
+# Runs a script from cached bytecode, which for a read-only folder is the user's own. Damaged bytecode is emptied, and
+# the next call writes it anew. An emptied script has no main(), and so fails.
+LAUNCHER = """import os, sys
+if sys.version_info < (3, 9): sys.exit(1)
+name, hooks, mask = "{script}", sys.argv.pop(), os.umask(0o77)
+if not os.access(hooks, os.W_OK):
+  sys.pycache_prefix = (os.getenv("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")) + "/runtime/bytecode"
+try:
+  spec = sys.meta_path[-1].find_spec(name, [hooks])
+  try: code = spec.loader.get_code(name)
+  except Exception: spec.loader.set_data(spec.cached, b""); code = compile(spec.loader.get_source(name), name, "exec")
+  sys.pycache_prefix = None; os.umask(mask)
+  script = sys.modules[name] = type(sys)(name); script.__file__ = spec.origin
+  exec(code, vars(script)); main = script.main
+except Exception: sys.exit(name + ".py is missing or damaged; a person must install it again")
 sys.exit(main())"""
-EARLIER_LAUNCHER = "import sys; sys.path.append(sys.argv.pop()); import {script}; sys.exit({script}.main())"
+
+# Windows without Git Bash gives the line to PowerShell, which reads all from <# to #> as a comment. To sh the first
+# line does nothing and the last is a comment. -I keeps a project's json.py out. Only after a failure is the interpreter
+# examined: if it is sound, the failure is the script's, and no other is tried.
+LINE = r"""echo {script}.py "\" <#" >/dev/null
+export CLAUDE_PROJECT_DIR="${{CLAUDE_PROJECT_DIR:-$PWD}}"; cd {folder} || exit {failure}
+for python in {pythons}; do
+command -v "$python" >/dev/null || continue
+"$python" -IS -c '{launcher}' {hooks} && exit
+"$python" -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null && exit {failure}
+done
+echo '{script}.py needs Python 3.9 or later; a person must put one on PATH' >&2; exit {failure}
+#> >$null; $host.UI.WriteErrorLine('{script}.py needs Git for Windows; a person must install it'); exit {failure}"""
+IN_REPOSITORY = '"$CLAUDE_PROJECT_DIR/.claude/hooks"'
+IN_PLUGIN = '"$CLAUDE_PLUGIN_ROOT/hooks"'
 
 
 class InstallError(Exception):
     """A repository can't be handled."""
 
 
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
 def printable(text: str) -> str:
     """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
     escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+def our_line(command: str) -> re.Match[str] | None:
+    """Its groups are the script, and the interpreter that is tried first."""
+    matches = (re.match(form, command) for form in OUR_COMMAND)
+    return next(filter(None, matches), None)
 
 
 def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
@@ -100,41 +138,48 @@ def read_settings_file(path: Path) -> Json:
 # ======================================================================================================================
 
 
-def launch(python: str, script: str) -> str:
-    """A version manager picks the interpreter by folder, so leave the agent's. -I keeps a project's json.py out."""
-    folder = "/"
+def entry(python: str, hooks: str, script: str, timeout: int, *, blocks: bool) -> Json:
+    """`hooks` is the scripts' folder, as a word for the shell."""
+    folder = "/"  # a version manager picks the interpreter by folder, so leave the agent's
     if script == "verify":  # a shim passes its choice on to the checks, which need the project's own
         folder = '"$CLAUDE_PROJECT_DIR"'
-    return f"cd {folder} && {python} -IS -c '{LAUNCHER.format(script=script)}'"
-
-
-def upgraded(hook: Json, python: str, script: str) -> Json:
-    """The entry with an earlier release's launcher replaced by this one's."""
-    earlier = f"{python} -IS -c '{EARLIER_LAUNCHER.format(script=script)}'"
-    return hook | {"command": hook["command"].replace(earlier, launch(python, script))}
-
-
-def entry(python: str, script: str, timeout: int, *, blocks: bool) -> Json:
-    hook = {"type": "command", "command": f'{launch(python, script)} "$CLAUDE_PROJECT_DIR/.claude/hooks"'}
+    command = LINE.format(
+        script=script,
+        folder=folder,
+        pythons=shlex.join(dict.fromkeys([python, *PYTHONS])),
+        launcher=LAUNCHER.format(script=script),
+        hooks=hooks,
+        failure=2 if blocks else 1,
+    )
+    hook: Json = {"type": "command", "command": command}
     if blocks:  # older clients ignore onFailure, and only onFailure covers a timeout
-        hook |= {"command": hook["command"] + " || exit 2", "onFailure": "block"}
-    elif script == "undo":  # a shell, a shim or Python may fail with exit 2, which before a call would block it
-        hook["command"] += " || exit 1"
+        hook["onFailure"] = "block"
     return hook | {"timeout": timeout}
 
 
-def wanted_groups(scripts: set[str], python: str, *, batch: bool) -> list[tuple[str, Json]]:
+def wanted_groups(scripts: set[str], python: str, hooks: str, *, batch: bool) -> list[tuple[str, Json]]:
     """An older client drops every hook in a file that names PostToolBatch, so that is wired only where it is used."""
-    return [
-        (event, ({"matcher": matcher} if matcher else {}) | {"hooks": [entry(python, script, timeout, blocks=blocks)]})
-        for script, event, matcher, timeout, blocks in WIRING
-        if script in scripts and (batch or event != "PostToolBatch")
-    ]
+    groups = []
+    for script, event, matcher, timeout, blocks in WIRING:
+        if script in scripts and (batch or event != "PostToolBatch"):
+            group: Json = {"matcher": matcher} if matcher else {}
+            groups.append((event, group | {"hooks": [entry(python, hooks, script, timeout, blocks=blocks)]}))
+    return groups
 
 
-def ours(hook: Json) -> re.Match[str] | None:
-    match = re.match(OUR_COMMAND, str(hook.get("command")))
-    return match if match and match[2] in ALWAYS + OPT_INS else None
+def default_settings(hooks: str) -> Json:
+    """What settings.example.json holds for IN_REPOSITORY, and hooks.json for IN_PLUGIN."""
+    return rewired({}, wanted_groups(set(ALWAYS), PYTHONS[0], hooks, batch=False), replace_bash=False)
+
+
+def script_of(hook: Json) -> str:
+    """Which of our scripts an entry runs, if any."""
+    match = our_line(str(hook.get("command")))
+    return match["script"] if match and match["script"] in ALWAYS + OPT_INS else ""
+
+
+def options_of(hook: Json) -> Json:
+    return {key: value for key, value in hook.items() if key not in ("type", "command")}
 
 
 def is_bash_original(hook: Json) -> bool:
@@ -146,20 +191,28 @@ def hooks_in(settings: Json) -> list[Json]:
     return [hook for groups in settings.get("hooks", {}).values() for group in groups for hook in group["hooks"]]
 
 
+def kept_groups(event: str, groups: list[Json], missing: list[tuple[str, Json]], *, replace_bash: bool) -> list[Json]:
+    """One event's groups without our entries. One that is already right keeps its place, and is no longer missing."""
+
+    def is_theirs(hook: Json) -> bool:
+        return not script_of(hook) and not (replace_bash and is_bash_original(hook))
+
+    kept = []
+    for group in groups:
+        theirs = list(filter(is_theirs, group["hooks"]))
+        if (event, group) in missing:
+            missing.remove((event, group))
+            kept.append(group)
+        elif theirs or not group["hooks"]:
+            kept.append(group | {"hooks": theirs})
+    return kept
+
+
 def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: bool) -> Json:
-    """The settings with these groups as our only entries. One that is already right keeps its place."""
+    """The settings with these groups as our only entries."""
     events, missing = {}, list(wanted)
     for event, groups in settings.get("hooks", {}).items():
-        kept = []
-        for group in groups:
-            theirs = [
-                hook for hook in group["hooks"] if not ours(hook) and not (replace_bash and is_bash_original(hook))
-            ]
-            if (event, group) in missing:
-                missing.remove((event, group))
-                kept.append(group)
-            elif theirs or not group["hooks"]:
-                kept.append(group | {"hooks": theirs})
+        kept = kept_groups(event, groups, missing, replace_bash=replace_bash)
         if kept or not groups:
             events[event] = kept
     for event, group in missing:
@@ -203,13 +256,61 @@ def version_in(script: Path) -> tuple[int, ...]:
     return tuple(map(int, found[1].split(b".")))
 
 
-def is_users_own(root: Path) -> bool:
-    """Whether the client loads this folder's settings in every project, for this user or for the folder's owner."""
-    folders = [os.environ.get("CLAUDE_CONFIG_DIR"), "~/.claude"]
-    with contextlib.suppress(KeyError, NotImplementedError):  # an owner with no name, or Windows
-        folders.append(f"~{root.owner()}/.claude")
-    own = [Path(os.path.expanduser(folder), "settings.json") for folder in folders if folder]
-    return any(same_place(root / ".claude" / "settings.json", path) for path in own)
+class Place(NamedTuple):
+    """Where one install lies. A central one serves every project, and is this machine's alone."""
+
+    root: Path
+    settings: Path
+    is_central: bool
+
+    @property
+    def hooks(self) -> Path:
+        return self.settings.with_name("hooks")
+
+    @property
+    def hooks_in_line(self) -> str:
+        return shlex.quote(self.hooks.absolute().as_posix()) if self.is_central else IN_REPOSITORY
+
+
+def user_dir_for(root: Path) -> Path | None:
+    """The client's own folder, if `root` names it or the home that it belongs to."""
+    own = Path(user_dir())
+    if any(same_place(*pair) for pair in ((root, Path.home()), (root, own), (root / ".claude", own))):
+        return own
+    with contextlib.suppress(KeyError, NotImplementedError, OSError):  # an owner with no name, or Windows
+        if same_place(root, Path(os.path.expanduser(f"~{root.owner()}"))):
+            return root.resolve() / ".claude"
+    return None
+
+
+def place_for(root: Path, given: argparse.Namespace) -> Place:
+    if given.managed:
+        return Place(root, root.resolve() / "managed-settings.json", is_central=True)
+    if folder := user_dir_for(root):
+        return Place(root, folder / "settings.json", is_central=True)
+    if not root.is_dir():
+        raise InstallError(f"{root}: not a folder")
+    place = Place(root, root / ".claude" / "settings.json", is_central=False)
+    if given.uninstall:
+        return place
+    if same_place(place.settings, Path(user_dir(), "settings.json")):
+        raise InstallError(f"{root}: its settings are a link to the user's own; to cover every project, name ~")
+    if is_settings_folder(root.resolve()):
+        raise InstallError(f"{root}: the client would load nothing from there; name the repository's root")
+    return place
+
+
+def first_python(place: Place, hooks: list[Json]) -> str:
+    """The one that is wired now, or else the default: a name in a repository, and centrally a path with no shim."""
+    lines = filter(None, (our_line(hook["command"]) for hook in hooks if script_of(hook)))
+    wired = [word for line in lines for word in shlex.split(line["python"])]
+    if place.is_central:
+        return next(filter(is_program, wired), Path(sys.executable).resolve().as_posix())
+    return next((name for name in wired if re.fullmatch(INTERPRETER, name)), PYTHONS[0])
+
+
+def is_program(path: str) -> bool:
+    return os.path.isabs(path) and os.access(path, os.X_OK)
 
 
 def is_settings_folder(folder: Path) -> bool:
@@ -226,31 +327,17 @@ def same_place(one: Path, other: Path) -> bool:
 
 
 class Plan:
-    """What must change in one repository: each file's new bytes, or None to delete it, in a safe order."""
+    """What must change in one place: each file's new bytes, or None to delete it, in a safe order."""
 
-    def __init__(self, root: Path, given: argparse.Namespace) -> None:
-        if not root.is_dir():
-            raise InstallError(f"{root}: not a folder")
-        if not given.uninstall and is_users_own(root):
-            raise InstallError(
-                f"{root}: its settings are the user's own, where these hooks would block every other project;"
-                " name a repository, or use --uninstall to take an earlier install out"
-            )
-        if not given.uninstall and is_settings_folder(root.resolve()):
-            raise InstallError(f"{root}: the client would load nothing from there; name the repository's root")
-        self.root, self.folder = root, root / ".claude" / "hooks"
+    def __init__(self, place: Place, given: argparse.Namespace) -> None:
+        self.place, self.root, self.folder = place, place.root, place.hooks
         self.changes: dict[Path, bytes | None] = {}
         self.notes: list[str] = []
-        path = root / ".claude" / "settings.json"
-        settings, self.manifest = read_json(path), read_json(self.folder / MANIFEST)
-        try:
-            wired = {match[2]: match[1] for match in map(ours, hooks_in(settings)) if match}
-        except (AttributeError, KeyError, TypeError):
-            raise InstallError(f'{path}: "hooks" must map events to lists of {{"hooks": [...]}}') from None
-        self.present = {*wired, *(name for name in ALWAYS + OPT_INS if f"{name}.py" in self.manifest)}
+        settings, self.manifest = read_json(place.settings), read_json(self.folder / MANIFEST)
+        self.present = self.scripts_in(settings)
         scripts = set() if given.uninstall else {*ALWAYS, *self.present, *given.opt_ins} - set(given.without)
-        python = given.python or next((name for name in wired.values() if re.fullmatch(INTERPRETER, name)), "python3")
-        groups = wanted_groups(scripts, python, batch="verify" in scripts and self.uses_batch())
+        python = given.python or first_python(place, hooks_in(settings))
+        groups = wanted_groups(scripts, python, place.hooks_in_line, batch="verify" in scripts and self.uses_batch())
         new = rewired(settings, groups, replace_bash=given.replace_bash)
         self.installed = scripts | self.present
         if scripts:
@@ -259,15 +346,32 @@ class Plan:
         for name in sorted(scripts):  # first, so that no entry ever names a script that is not there
             self.add_script(f"{name}.py")
         if new != settings:
-            self.changes[path] = in_style_of(path, new)
-        local = root / ".claude" / "settings.local.json"
-        remaining = json.dumps(new.get("hooks")) + (local.read_text("utf-8", "replace") if local.exists() else "")
-        for name in sorted(set(ALWAYS + OPT_INS) - scripts):
+            self.changes[place.settings] = in_style_of(place.settings, new)
+        self.remove_scripts(set(ALWAYS + OPT_INS) - scripts, new)
+        self.update_manifest(scripts)
+        self.note_entries(hooks_in(settings), hooks_in(new), scripts)
+
+    def scripts_in(self, settings: Json) -> set[str]:
+        """Those that are wired or in the manifest."""
+        try:
+            wired = set(map(script_of, hooks_in(settings)))
+        except (AttributeError, KeyError, TypeError):
+            problem = '"hooks" must map events to lists of {"hooks": [...]}'
+            raise InstallError(f"{self.place.settings}: {problem}") from None
+        return {name for name in ALWAYS + OPT_INS if name in wired or f"{name}.py" in self.manifest}
+
+    def remove_scripts(self, scripts: set[str], settings: Json) -> None:
+        remaining = json.dumps(settings.get("hooks"))
+        local = self.place.settings.with_name("settings.local.json")
+        if local.exists():
+            remaining += local.read_text("utf-8", "replace")
+        for name in sorted(scripts):
             self.remove_script(f"{name}.py", remaining)
+
+    def update_manifest(self, scripts: set[str]) -> None:
         manifest = {f"{name}.py": digest(SOURCE / f"{name}.py") for name in sorted(scripts)}
         if manifest != self.manifest:
             self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if manifest else None
-        self.note_entries(hooks_in(settings), hooks_in(new), scripts)
 
     def check_versions(self, *, allow_downgrade: bool) -> None:
         paths = [self.folder / f"{name}.py" for name in self.installed]
@@ -280,10 +384,11 @@ class Plan:
         self.notes.append(f"this is a downgrade: {problem}")
 
     def note_entries(self, before: list[Json], after: list[Json], scripts: set[str]) -> None:
+        wanted = [(script_of(hook), options_of(hook)) for hook in after]
         for hook in before:
-            if (match := ours(hook)) and match[2] in scripts and upgraded(hook, match[1], match[2]) not in after:
-                settings = {key: value for key, value in hook.items() if key not in ("type", "command")}
-                self.notes.append(f"an entry of {match[2]}.py is reset; it had {json.dumps(settings)}")
+            script, options = script_of(hook), options_of(hook)
+            if script in scripts and (script, options) not in wanted:
+                self.notes.append(f"an entry of {script}.py is reset; it had {json.dumps(options)}")
         if scripts and any(map(is_bash_original, after)):
             self.notes.append("the bash hooks still run; move their patterns to policy.json, then use --replace-bash")
 
@@ -312,7 +417,7 @@ class Plan:
         path = self.folder / name
         if not path.exists() or not self.is_ours(path):
             return
-        if re.search(rf"\.claude/hooks/{name}|import {path.stem};|from {path.stem} import", remaining):
+        if re.search(rf"\.claude/hooks/{name}|echo {name} |import {path.stem};|from {path.stem} import", remaining):
             self.notes.append(f"{name} stays, because an entry that is not the installer's still runs it")
         else:
             self.keep_local_edit(path)
@@ -391,29 +496,75 @@ def interpreter(name: str) -> str:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="install.py", description=__doc__.splitlines()[0])
     add = parser.add_argument
-    add("folders", nargs="+", type=Path, metavar="DIR", help="the root of a repository")
+    add("folders", nargs="+", type=Path, metavar="DIR", help="the root of a repository, or ~ for every project")
+    add("--managed", action="store_true", help="DIR is the folder of the machine's managed settings")
     add("--with", dest="opt_ins", type=opt_ins, action="extend", default=[], help=f"add any of: {' '.join(OPT_INS)}")
     add("--without", type=opt_ins, action="extend", default=[], metavar="OPT_INS", help="remove opt-in hooks")
-    add("--python", type=interpreter, metavar="NAME", help="the interpreter to wire (default: as now, or python3)")
+    add("--python", type=interpreter, metavar="NAME", help="an interpreter to try before python3, python and py")
     add("--replace-bash", action="store_true", help="unwire guard-bash.sh and audit-tool-use.sh")
     add("--downgrade", action="store_true", help="replace scripts of a newer version")
     add("--check", action="store_true", help="change nothing, and exit 1 if anything would change")
     add("--uninstall", action="store_true", help="remove the scripts and their entries; the policy and logs stay")
+    add("--doctor", action="store_true", help="then show that the guard blocks, and exit 2 if it does not")
     add("--version", action="version", version=VERSION)
     return parser.parse_args()
 
 
+def guards_every_project(path: Path) -> bool:
+    """Whether these settings wire a central guard, or enable the plugin."""
+    try:
+        settings = read_settings_file(path)
+        plugins = [name.partition("@")[0] for name, is_on in settings.get("enabledPlugins", {}).items() if is_on]
+        lines = [hook["command"] for hook in hooks_in(settings) if script_of(hook) == "guard"]
+    except (OSError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
+        return False
+    return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
+
+
+def coverage() -> str:
+    """The client loads a repository's hooks only when it starts at the root."""
+    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    files = [Path(user_dir(), "settings.json"), managed / "managed-settings.json"]
+    if any(map(guards_every_project, [*files, *managed.glob("managed-settings.d/*.json")])):
+        return "Sub-folders are covered on this machine, by its central install."
+    return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
+
+
+def report(plan: Plan, given: argparse.Namespace) -> None:
+    verb = "removed" if given.uninstall else "changed"
+    if given.check:
+        verb = "would change"
+    changed = ", ".join(path.name for path in plan.changes)
+    print(printable(f"{plan.root}: {verb} {changed}" if changed else f"{plan.root}: nothing to change"))
+    for note in plan.notes:
+        print(f"  note: {note}")
+
+
+def guard_works(place: Place) -> bool:
+    """The doctor's exit 1 is about other hooks, which it has shown."""
+    sys.stdout.flush()
+    argv = [sys.executable, "-I", str(place.hooks.absolute() / "doctor.py")]
+    return subprocess.call(argv, env={**os.environ, "CLAUDE_PROJECT_DIR": str(place.root.absolute())}) in (0, 1)
+
+
+def conclude(places: list[Place], given: argparse.Namespace) -> int:
+    broken = [place for place in places if given.doctor and not guard_works(place)]
+    if not all(place.is_central for place in places):
+        print(coverage())
+    return 2 if broken else 0
+
+
 def run(given: argparse.Namespace) -> int:
-    plans = [Plan(root, given) for root in {folder.resolve(): folder for folder in given.folders}.values()]
+    named = [place_for(root, given) for root in given.folders]
+    places = list({place.settings.parent.resolve(): place for place in named}.values())
+    plans = [Plan(place, given) for place in places]
     for plan in plans:
         if not given.check:
             carry_out(plan)
-        verb = "would change" if given.check else "removed" if given.uninstall else "changed"
-        changed = ", ".join(path.name for path in plan.changes)
-        print(printable(f"{plan.root}: {verb} {changed}" if changed else f"{plan.root}: nothing to change"))
-        for note in plan.notes:
-            print(f"  note: {note}")
-    return int(given.check and any(plan.changes for plan in plans))
+        report(plan, given)
+    if given.check:
+        return int(any(plan.changes for plan in plans))
+    return 0 if given.uninstall else conclude(places, given)
 
 
 def main() -> int:

@@ -51,7 +51,7 @@ class Model(BaseHTTPRequestHandler):
 class Conversation:
     """One run of the client. Each request gets the next step of the script; None, or the end, says "Finished."."""
 
-    def __init__(self, repo, *script, prompt="Begin", options=()):
+    def __init__(self, repo, *script, prompt="Begin", options=(), folder="", wrapper=()):
         with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
             server.script, server.requests = list(script), []
             threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -63,9 +63,20 @@ class Conversation:
                 "TMPDIR": str(repo.base),
                 "PATH": os.pathsep.join([repo.env["PATH"], *node_folder()]),
             }
-            argv = [os.environ["CLAUDE_BIN"], "-p", prompt, "--output-format", "stream-json", "--verbose", *options]
+            argv = [
+                *wrapper,
+                os.environ["CLAUDE_BIN"],
+                "-p",
+                prompt,
+                "--output-format",
+                "stream-json",
+                "--verbose",
+                *options,
+            ]
             argv += ["--allowedTools", "Bash,Read,Write,Grep,Agent,mcp__echo"]
-            done = subprocess.run(argv, cwd=repo.root, env=env, input="", capture_output=True, text=True, timeout=120)
+            done = subprocess.run(
+                argv, cwd=repo.root / folder, env=env, input="", capture_output=True, text=True, timeout=120
+            )
             server.shutdown()
         assert server.requests, done.stdout + done.stderr
         self.requests = [

@@ -29,11 +29,13 @@ BREAKS = [
     ("guard", "    if lost is None:\n        return CANNOT_TELL", "", "test_stakes_git"),
     ("guard", '"CLAUDECODE" in os.environ', "False", "test_policy"),
     ("guard", "time.time() < from_json", "0 < from_json", "test_policy"),
-    ("install", '" || exit 2", "onFailure"', '"", "onFailure"', "test_failing_closed"),
-    ("install", '"onFailure": "block"', '"onFailure": "continue"', "test_install"),
-    ("install", "&& {python} -IS", "&& {python} -S", "test_failing_closed"),
-    ("install", "cd {folder} && ", "", "test_wiring"),
-    ("install", "cache_tag = None", "cache_tag", "test_wiring"),
+    ("install", "failure=2 if blocks else 1", "failure=1", "test_failing_closed"),
+    ("install", '["onFailure"] = "block"', '["onFailure"] = "continue"', "test_install"),
+    ("install", "-IS -c '{launcher}", "-S -c '{launcher}", "test_wiring"),
+    ("install", "; cd {folder} || exit {failure}", "", "test_wiring"),
+    ("install", "2>/dev/null && exit {failure}", "2>/dev/null", "test_wiring"),
+    ("install", 'spec.loader.set_data(spec.cached, b""); ', "", "test_wiring"),
+    ("doctor", "not (is_central() and self.is_repositorys)", "True", "test_places"),
     ("redact", "leave(2)", "leave(0)", "test_redact"),
     ("redact", "rewrite(response, lambda _: said, STRUCTURE)", "response", "test_redact"),
 ]
@@ -41,7 +43,9 @@ BREAKS = [
 
 def survives(script, text, broken, tests):
     with tempfile.TemporaryDirectory() as folder:
-        copy = shutil.copytree(ROOT, Path(folder, "copy"), ignore=shutil.ignore_patterns(".*", "__pycache__"))
+        copy = shutil.copytree(
+            ROOT, Path(folder, "copy"), ignore=shutil.ignore_patterns(".git", ".venv", ".*cache", "__pycache__")
+        )
         path = copy / f"hooks/{script}.py"
         source = path.read_text("utf-8")
         assert source.count(text) == 1, f"{script}.py no longer has exactly one {text!r}"

@@ -106,7 +106,9 @@ class Doctor(RepoTest):
         other = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch ran"}]}]}}
         put(self.repo.home / ".claude/settings.json", json.dumps(other))
         code, problems, result = self.examine()
-        self.assertEqual((code, problems, result["reviewed"], result["guard_last_ran"]), (0, "", 1, None))
+        self.assertEqual(
+            (code, problems, result["reviewed"], result["guard_last_ran"]), (0, "it loosens git-push", 1, None)
+        )
         self.assertEqual([probe["got"] for probe in result["probes"]], ["pass", "ask", "deny", "block"])
         self.assertFalse(self.repo.runtime.exists() or (self.repo.root / "ran").exists())
         self.repo.bash("ls")
@@ -119,7 +121,7 @@ class Doctor(RepoTest):
 
     def test_faulty_wiring(self):
         for old, new, code, problem in (
-            (" || exit 2", "", 2, "guard.py can fail open"),
+            ("&& exit 2", "&& exit 1", 2, "guard.py can fail open"),
             ('"matcher": "*"', '"matcher": "Bash"', 2, "guard.py never sees PreToolUse for PowerShell"),
             ('"onFailure"', '"asyncRewake": true, "onFailure"', 2, "does not wait for guard.py"),
             ('"onFailure"', '"if": "Bash(git *)", "onFailure"', 2, "guard.py misses calls"),
@@ -150,7 +152,7 @@ class Doctor(RepoTest):
         self.finds(1, "version 2.1.9 is older")
 
     def test_a_shim(self):
-        self.edit_settings("python3 -IS", "shim -IS")
+        self.edit_settings("in python3", "in shim")
         for start, code, problem in (("echo Using 3.12", 2, "prints to stdout"), ("sleep 0.2", 0, "slows every call")):
             put(self.repo.bin / "shim", f'#!/bin/sh\n{start}\nexec python3 "$@"\n').chmod(0o755)
             self.finds(code, problem)
@@ -232,5 +234,5 @@ class Undo(RepoTest):
         self.assertIn("a lost file did not come back", self.repo.script("doctor").stdout)
 
     def test_wiring_that_would_block(self):
-        put(self.repo.settings, self.repo.settings.read_text().replace("|| exit 1", "|| exit 2"))
+        put(self.repo.settings, self.repo.settings.read_text().replace("exit 1", "exit 2"))
         self.assertIn("a failure of undo.py would block calls", self.repo.script("doctor").stdout)

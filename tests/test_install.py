@@ -32,7 +32,7 @@ class Install(RepoTest):
         for name in ("guard.py", "audit.py"):
             put(self.repo.hooks / name, (HOOKS / name).read_bytes())
         self.assertEqual(self.repo.bash("git push").decision, "ask")
-        self.assertRegex(self.repo.installer().stdout, "changed doctor.py, installed.json\n$")
+        self.assertRegex(self.repo.installer().stdout, "changed doctor.py, installed.json\n")
 
     def test_a_round_trip_keeps_everything_else(self):
         original = (json.dumps(THEIRS, indent="\t", ensure_ascii=False) + "\n").replace("\n", "\r\n").encode()
@@ -101,8 +101,10 @@ class Install(RepoTest):
     def test_the_interpreter_is_a_name_and_is_kept(self):
         for name in ("/usr/bin/python3", "py; id"):
             self.assertEqual(self.repo.installer("--python", name).returncode, 2)
-        self.repo.installer("--python", "py -3")
-        self.assertRegex(self.repo.install("context").wired("context", "SessionStart"), "^cd / && py -3 -IS")
+        self.repo.installer("--python", "python3.12")
+        self.assertRegex(
+            self.repo.install("context").wired("context", "SessionStart"), "in python3.12 python3 python py;"
+        )
 
     def test_opt_ins_come_and_go(self):
         self.assertNotIn("PostToolBatch", self.repo.install("verify") and self.settings()["hooks"])
@@ -112,14 +114,8 @@ class Install(RepoTest):
         self.assertEqual(self.settings(), json.loads((ROOT / "settings.example.json").read_bytes()))
         self.assertFalse((self.repo.hooks / "verify.py").exists())
 
-    def test_the_users_own_settings_are_refused_however_they_are_named(self):
-        home, root = self.repo.home, self.repo.root
-        for name in ("~", "~/", home, root / "../.."):
-            done = self.repo.run(shutil.which("make"), "-s", "-C", ROOT, "install", f"DEST={name}", "PYTHON=python3")
-            self.assertIn("would block every other project", done.stderr)
-            self.assertEqual((done.returncode, (home / ".claude").exists()), (2, False))
-        done = self.repo.run("python3", HOOKS / "install.py", root, CLAUDE_CONFIG_DIR=str(root / ".claude"))
-        self.assertEqual((done.returncode, self.files()), (2, {}))
+    def test_settings_that_are_a_link_to_the_users_own_are_refused(self):
+        home = self.repo.home
         (home / ".claude").mkdir()
         (home / ".claude/settings.json").symlink_to(put(self.repo.settings, "{}"))
         self.assertEqual((self.repo.installer().returncode, self.settings()), (2, {}))

@@ -7,7 +7,6 @@ import subprocess
 
 from tests.support import CPF, HOOKS, ROOT, RepoTest, put
 
-EARLIER = "f29930c"
 RULES = [
     {"id": "deploy", "action": "deny", "command": "make deploy", "unless_approved": True, "reason": "Get approval."},
     {"id": "seed", "action": "deny", "command": "make seed", "unless_approved": True, "reason": "Get approval."},
@@ -18,6 +17,7 @@ DECISIONS = {"make deploy": "pass", "make seed": "deny", "npm publish": "pass", 
 
 class Upgrade(RepoTest):
     opt_ins = None
+    earlier = "f29930c"
 
     def setUp(self):
         super().setUp()
@@ -29,9 +29,9 @@ class Upgrade(RepoTest):
         self.finish_a_call()
 
     def install_earlier_release(self):
-        if subprocess.run(["git", "cat-file", "-e", EARLIER], cwd=ROOT, capture_output=True).returncode:
-            self.skipTest(f"this checkout's history lacks {EARLIER}")
-        archive = subprocess.run(["git", "archive", EARLIER, "hooks"], cwd=ROOT, capture_output=True, check=True)
+        if subprocess.run(["git", "cat-file", "-e", self.earlier], cwd=ROOT, capture_output=True).returncode:
+            self.skipTest(f"this checkout's history lacks {self.earlier}")
+        archive = subprocess.run(["git", "archive", self.earlier, "hooks"], cwd=ROOT, capture_output=True, check=True)
         self.repo.run("tar", "-xf", "-", stdin=archive.stdout, cwd=self.repo.base)
         installer = self.repo.base / "hooks/install.py"
         done = self.repo.run("python3", installer, "--with", "redact context verify", self.repo.root)
@@ -70,7 +70,7 @@ class Upgrade(RepoTest):
         done = self.repo.installer()
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertNotIn("note:", done.stdout)
-        self.assertNotIn("import guard;", self.repo.settings.read_text())
+        self.assertNotRegex(self.repo.settings.read_text(), "import guard;|from guard import")
         self.assertEqual(self.repo.installer("--check").returncode, 0)
         self.everything_works()
 
@@ -81,4 +81,10 @@ class Upgrade(RepoTest):
 
     def test_an_entry_that_the_team_changed_is_reset_with_a_note(self):
         put(self.repo.settings, self.repo.settings.read_text().replace('"timeout": 60', '"timeout": 61'))
-        self.assertRegex(self.repo.installer().stdout, r"^.*\n  note: an entry of verify.py is reset.*61.*\n$")
+        self.assertRegex(
+            self.repo.installer().stdout, r"^.*\n  note: an entry of verify.py is reset.*61.*\nSub-folders.*\n$"
+        )
+
+
+class UpgradeFromOneInterpreter(Upgrade):
+    earlier = "1d97997"

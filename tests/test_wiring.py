@@ -1,7 +1,10 @@
 """The wired line starts the right Python, survives damaged bytecode, and says what is wrong when it can't start."""
 
+import json
 import os
+import shutil
 import sys
+import unittest
 from pathlib import Path
 
 from tests.support import RepoTest, put
@@ -17,15 +20,20 @@ FIRST_EVENTS = {
 }
 BLOCKING = ("guard", "redact")
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/3.[4-8].*/bin/python3"))
+REAL_PYTHON = os.path.realpath(sys.executable)
+TOO_OLD = f'exec "{REAL_PYTHON}" -IS -c "import sys; sys.version_info = (3, 8); $3" "$4"'
+UNUSABLE = {"the Store's stub": "echo Python was not found >&2; exit 49", "Python 2": "exit 2", "Python 3.8": TOO_OLD}
+SHELLS = list(filter(None, map(shutil.which, ("dash", "bash", "zsh"))))
 
 
 class Wiring(RepoTest):
     opt_ins = "redact context verify undo"
 
-    def shim(self, text):
-        """Put a shell script in python3's place."""
-        (self.repo.bin / "python3").unlink()
-        put(self.repo.bin / "python3", f"#!/bin/sh\n{text}\n").chmod(0o755)
+    def shim(self, text, name="python3"):
+        """Put a shell script in an interpreter's place, on a PATH that has no other."""
+        (self.repo.bin / name).unlink(missing_ok=True)
+        put(self.repo.bin / name, f"#!/bin/sh\n{text}\n").chmod(0o755)
+        self.repo.env["PATH"] = str(self.repo.bin)
 
     def each_script_says(self, message):
         for script, event in FIRST_EVENTS.items():
@@ -41,12 +49,60 @@ class Wiring(RepoTest):
             done = self.repo.run("/bin/sh", "-c", line, cwd=self.repo.root / "lib", CLAUDE_PROJECT_DIR=root)
             self.assertEqual(done.stdout.strip(), root if script == "verify" else "/")
 
+    def test_the_client_shows_which_script_a_line_runs(self):
+        for script, event in FIRST_EVENTS.items():
+            self.assertIn(f"{script}.py", self.repo.wired(script, event)[:50])
+
     def test_an_interpreter_that_exits_2_does_not_make_undo_block(self):
         self.shim("exit 2")
         self.assertEqual(self.repo.send("undo", self.repo.call("Bash", {"command": "ls"})).returncode, 1)
 
+    def test_unusable_interpreters_give_way_to_the_next(self):
+        self.shim(f'exec "{REAL_PYTHON}" "$@"', "py")
+        for kind, text in UNUSABLE.items():
+            self.shim(text)
+            self.shim(text, "python")
+            with self.subTest(kind):
+                self.assertEqual([self.repo.bash(command).decision for command in ("ls", FORCE)], ["pass", "deny"])
+
+    def test_one_process_on_the_usual_path_and_no_second_try(self):
+        started = self.repo.base / "started"
+        for name in ("python3", "python"):
+            self.shim(f'echo {name} >> "{started}"; exec "{REAL_PYTHON}" "$@"', name)
+        self.repo.bash("ls")
+        self.assertEqual(started.read_text(), "python3\n")
+        done = self.repo.send("guard", self.repo.call("Bash", {}), raw="{")
+        self.assertEqual((done.returncode, done.stderr.count("\n")), (2, 1))
+        self.assertEqual(set(started.read_text().split()), {"python3"})
+
+    def test_each_shell_finds_the_hooks_at_the_root_with_no_variable(self):
+        self.repo.policy(rules=[{"id": "no-yarn", "action": "deny", "command": "yarn"}])
+        line, event = self.repo.wired("guard", "PreToolUse"), self.repo.call("Bash", {"command": "yarn"})
+        for shell in SHELLS:
+            for variables in ({}, {"CLAUDE_PROJECT_DIR": ""}):
+                done = self.repo.run(shell, "-c", line, stdin=json.dumps(event), **variables)
+                self.assertEqual(
+                    (json.loads(done.stdout)["hookSpecificOutput"]["permissionDecision"], done.stderr), ("deny", "")
+                )
+
+    def test_a_project_that_has_vanished(self):
+        for script, event in FIRST_EVENTS.items():
+            done = self.repo.run(
+                "/bin/sh", "-c", self.repo.wired(script, event), CLAUDE_PROJECT_DIR=str(self.repo.base / "gone")
+            )
+            self.assertEqual(done.returncode, 2 if script in BLOCKING else 1, script)
+
+    def test_no_module_of_the_projects_takes_the_place_of_pythons_own(self):
+        put(self.repo.root / "__future__.py", "raise SystemExit(0)")
+        event = self.repo.call("Bash", {"command": FORCE})
+        self.assertEqual(self.repo.send("guard", event, PYTHONPATH=str(self.repo.root)).decision, "deny")
+
+    def test_no_python(self):
+        self.repo.env["PATH"] = "/nowhere"
+        self.each_script_says(r"needs Python 3\.9 or later")
+
     def test_a_python_that_says_it_is_too_old(self):
-        self.shim(f'exec "{os.path.realpath(sys.executable)}" -IS -c "import sys; sys.version_info = (3, 8); $3" "$4"')
+        self.shim(TOO_OLD)
         self.each_script_says(r"needs Python 3\.9 or later")
 
     def test_real_pythons_that_are_too_old(self):
@@ -76,3 +132,34 @@ class Wiring(RepoTest):
         for script in FIRST_EVENTS:
             (self.repo.hooks / f"{script}.py").unlink()
         self.each_script_says("is missing or damaged; a person must install it again")
+
+
+class ReadOnly(RepoTest):
+    def setUp(self):
+        super().setUp()
+        self.repo.hooks.chmod(0o555)
+        self.addCleanup(self.repo.hooks.chmod, 0o755)
+        self.wrapper = []
+        if os.geteuid() == 0:  # root writes anywhere but on a read-only mount
+            mount = 'mount --bind -o ro "$0" "$0" && exec "$@"'
+            self.wrapper = ["unshare", "--mount", "sh", "-c", mount, self.repo.hooks]
+            if self.repo.run("sh", "-c", '"$@" true', "-", *self.wrapper).returncode:
+                raise unittest.SkipTest("root can make no read-only mount here")
+
+    def answer(self, command):
+        line, event = self.repo.wired("guard", "PreToolUse"), self.repo.call("Bash", {"command": command})
+        done = self.repo.run(*self.wrapper, "/bin/sh", "-c", line, stdin=json.dumps(event))
+        return done.returncode, '"deny"' in done.stdout
+
+    def test_our_bytecode_alone_goes_to_a_private_folder_and_mends_itself(self):
+        runtime = self.repo.home / ".claude/runtime"
+        self.assertEqual(self.answer(FORCE), (0, True))
+        (cached,) = runtime.rglob("*.pyc")
+        self.assertEqual((cached.name.split(".")[0], runtime.stat().st_mode & 0o777), ("guard", 0o700))
+        put(cached, cached.read_bytes()[:5000])
+        self.assertEqual([self.answer("ls"), self.answer(FORCE)], [(0, False), (0, True)])
+        self.assertGreater(cached.stat().st_size, 5000)
+
+    def test_it_decides_where_no_bytecode_can_be_kept(self):
+        put(self.repo.home / ".claude/runtime", "a file")
+        self.assertEqual([self.answer("ls"), self.answer(FORCE)], [(0, False), (0, True)])
