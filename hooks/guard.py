@@ -525,8 +525,10 @@ def inside(path: str, folder: str) -> bool:
 
 def portable(path: str) -> str:
     """Paths are judged in Git Bash's spelling on every system: `C:\\Users` is `/c/Users`."""
+    if path.startswith(("\\\\?\\", "//?/")):  # the form for long paths
+        path = "\\\\" + path[8:] if path[4:7].upper() == "UNC" else path[4:]
     if path.startswith("\\\\"):  # a share
-        return path.replace("\\", "/")
+        return path[1:].replace("\\", "/")
     if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
         return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
     if inside(path, "/System/Volumes/Data"):  # macOS shows the same files there
@@ -2329,7 +2331,16 @@ def is_secret_file_name(name: str) -> bool:
 # ---- Asking
 
 
+@functools.cache
+def own_shares() -> list[str]:
+    """Those of the project and the home. No other is looked at, since to look is to log in to its host."""
+    drives = (os.path.splitdrive(folder)[0] for folder in (project_dir(), user_dir(), os.environ.get("HOME", "")))
+    return [portable(drive.replace("/", "\\")).lower() for drive in drives if len(drive) > 2]
+
+
 def native(path: str) -> str:
+    if sys.platform == "win32" and any(inside(path.lower(), share) for share in own_shares()):
+        return f"/{path}"
     if sys.platform == "win32" and path[2:3] in ("", "/") and path[1:]:
         return f"{path[1]}:/{path[3:]}"
     return path
