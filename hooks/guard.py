@@ -2413,10 +2413,11 @@ class Disk:
         return portable(path)
 
     def as_stored(self, folder: str, name: str) -> str:
-        """On a disk that ignores case, `.GIT` is `.git`."""
+        """On a disk that ignores case, `.GIT` is `.git`. On Windows, so is `.git.`."""
         if not self.ignores_case or name in self.listing(folder):
             return name
-        return next((stored for stored in self.listing(folder) if stored.lower() == name.lower()), name)
+        plain = name.lower().removesuffix("::$data").rstrip(". ") if sys.platform == "win32" else name.lower()
+        return next((stored for stored in self.listing(folder) if stored.lower() == plain), name)
 
     def follow_folder(self, folder: str) -> str:
         """Step by step, so that paths which share a folder share the work."""
@@ -2424,6 +2425,8 @@ class Disk:
             return "/"
         if folder.count("/") > 64:  # no real path is this deep
             return posixpath.normpath(folder)
+        if native(folder) != folder:  # Windows alone knows its mapped drives, junctions and short names
+            return self.resolve(folder)
         return self.real(folder)
 
     @staticmethod
