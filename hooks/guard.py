@@ -8543,7 +8543,7 @@ def is_of_project(folder: str, world: World) -> bool:
     """`shop-admin` and `shop/admin` get the same name, so a transcript must say where it began."""
     texts = (read_text(f"{folder}/{name}") for name in world.listing(folder) if name.endswith(".jsonl"))
     began = next(filter(None, map(regex(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
-    return not began or world.zone(portable(from_json(began[1])))[0] == "project"
+    return not began or world.zone(world.folder_named(from_json(began[1])))[0] == "project"
 
 
 def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
@@ -8579,8 +8579,9 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
     for line in lines:
         if "\0" in line[:4]:
             raise GuardError("a file is not UTF-8; save it as UTF-8")
-        if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"(/[^"]+)"').search(line)):
-            root = first[1] if world.zone(first[1])[0] != "project" else world.project
+        if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"((?:/|\w:\\)[^"]+)"').search(line)):
+            began = world.folder_named(first[1].replace("\\\\", "\\"))
+            root = first[1] if world.zone(began)[0] != "project" else world.project
         moved = root not in ("", world.project)
         yield regex(rf"(?<![\w./-]){escaped(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
 
