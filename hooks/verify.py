@@ -564,10 +564,15 @@ def start_check(command: str, folder: str, lifeline: int, sink: int) -> Popen[by
     return subprocess.Popen(argv, cwd=folder, env=env, stdin=stdin, stdout=sink, stderr=sink, start_new_session=True)
 
 
+def parent_id() -> int:
+    """On Windows it never changes, and asking takes a snapshot of the process."""
+    return 0 if sys.platform == "win32" else os.getppid()
+
+
 def ends_in_time(child: Popen[bytes], seconds: float) -> bool:
-    deadline, caller = time.monotonic() + seconds, os.getppid()
+    deadline, caller = time.monotonic() + seconds, parent_id()
     while child.poll() is None:
-        if os.getppid() != caller:  # the shell that ran this hook was killed, and nobody waits for an answer
+        if parent_id() != caller:  # the shell that ran this hook was killed, and nobody waits for an answer
             leave(0)
         if time.monotonic() >= deadline:
             return False
