@@ -1,0 +1,12 @@
+"""Most tests need sh, fork, a pty or symlinks, so Windows has cases of its own, and runs only those and these."""
+
+import os
+import sys
+
+ON_WINDOWS = ("windows_cases", "test_catalogue", "test_scripts.Plumbing")
+
+
+def load_tests(loader, _, pattern):
+    if sys.platform == "win32":
+        return loader.loadTestsFromNames(f"tests.{name}" for name in ON_WINDOWS)
+    return loader.discover(os.path.dirname(__file__), pattern or "test*.py")
