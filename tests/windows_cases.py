@@ -353,6 +353,11 @@ class OptIns(WindowsTest):
         done = self.python("-c", code, self.hooks, r'type "lib\main.py" && exit 3', self.root)
         self.assertIn("failed with exit status 3', b'one = 1", done.stdout, done.stderr)
 
+    def test_verify_gives_up_on_a_check_that_hangs(self):
+        code = "import sys; sys.path.append(sys.argv[1]); import verify; print(verify.run_check(*sys.argv[2:], 1))"
+        done = self.python("-c", code, self.hooks, 'python -c "import time; time.sleep(4)"', self.root)
+        self.assertIn("timed out", done.stdout, done.stderr)
+
     def test_undo_without_git_says_so_and_does_not_block(self):
         done = self.send("undo", "PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
         self.assert_only_tells(done, "undo.py")
