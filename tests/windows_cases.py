@@ -214,8 +214,11 @@ class SecondDriveLetter(WindowsTest):
         drive = next(f"{letter}:" for letter in "QRSTUV" if not os.path.exists(f"{letter}:\\"))
         self.assertTrue(define(0, drive, str(self.root.parent)))
         self.addCleanup(define, remove, drive, None)
-        for root in (rf"{drive}\{self.root.name}", str(self.root)):
-            self.check("Write", f"[schema]\n{root}\\Schéma\\2.sql", cwd=root, env={"CLAUDE_PROJECT_DIR": root})
+        roots = (rf"{drive}\{self.root.name}", str(self.root))
+        if len(set(map(os.path.realpath, roots))) > 1:
+            self.skipTest("Wine does not resolve such a drive")
+        for root, started in itertools.product(roots, roots):
+            self.check("Write", f"[schema]\n{root}\\Schéma\\2.sql", cwd=started, env={"CLAUDE_PROJECT_DIR": started})
 
 
 @unittest.skipUnless(SHARE, "needs HOOKS_TEST_SHARE, a share to write in")
