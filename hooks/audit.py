@@ -684,12 +684,12 @@ def counts_table(heading: str, rows: dict[str, Json], columns: tuple[str, ...]) 
 
 
 def approvals_table(report: Json) -> Table:
-    table: Table = [["time (UTC)", "rule", "what", "reference", "source"]]
+    table: Table = [["time (UTC)", "rule", "approved until", "reference", "source"]]
     for entry in sorted(report["approvals"] + report["revocations"], key=time_of):
-        what, reference = "revoked", ""
+        until, reference = "revoked", ""
         if "until" in entry:
-            what, reference = f"approved until {to_the_minute(entry['until'])}", entry["ref"] or "(none given)"
-        table.append([to_the_minute(entry["time"]), entry["rule"], what, reference, entry["source"]])
+            until, reference = to_the_minute(entry["until"]), entry["ref"] or "(none given)"
+        table.append([to_the_minute(entry["time"]), entry["rule"], until, reference, entry["source"]])
     return table if len(report["sources"]) > 1 else [row[:-1] for row in table]
 
 

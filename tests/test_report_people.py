@@ -40,7 +40,7 @@ class Contents(ReportTest):
         report = self.report(fleet)
         self.assertEqual([entry["ref"] for entry in report["approvals"]], ["CHG-1", ""])
         self.assertEqual(report["revocations"], [{"time": "2026-03-03T10:00:00Z", "rule": "deploy", "source": "ana"}])
-        self.assertRegex(self.text(fleet), r"until 2026-03-01 10:15 +CHG-1\n.*\(none given\)\n.*deploy +revoked\n")
+        self.assertRegex(self.text(fleet), r"deploy +2026-03-01 10:15 +CHG-1\n.*\(none given\)\n.*deploy +revoked\n")
 
     def test_a_time_in_another_zone_keeps_its_offset(self):
         stamp = "2026-03-01T07:00:00-03:00"
