@@ -8350,10 +8350,15 @@ def argument_parser() -> ArgumentParser:
 def chosen_policy(given: Namespace) -> Policy | PolicyError:
     if given.run is revoke:  # ending an approval can't wait for a repair
         return policy_or_fault()
+    return policy_with(given.policy)
+
+
+def policy_with(draft: str | None) -> Policy:
+    """A draft stands in for the project's own policy."""
     paths = policy_files()
-    if given.policy:
+    if draft:
         own = os.path.realpath(os.path.join(project_dir(), ".claude", "hooks"))
-        paths = [*(path for path in paths if os.path.dirname(path) != own), given.policy]
+        paths = [*(path for path in paths if os.path.dirname(path) != own), draft]
     return Policy.load(paths, project_dir())
 
 
@@ -8482,41 +8487,63 @@ def leads_somewhere(glob: str, world: World) -> bool:
 # ---- Replaying
 
 
-def replay(given: Namespace, policy: Policy, world: World) -> None:
+def replay(given: Namespace, _: Policy, world: World) -> None:
     """show what the policy would have interrupted in past conversations; nothing is run"""
-    tally = Replay(policy.rules, world)
-    for event in recorded_calls(given.files or transcripts(world), world):
-        tally.add(event)
-        if tally.calls % 2000 == 0 and sys.stderr.isatty():
-            print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
+    from concurrent.futures import ProcessPoolExecutor
+
+    tally = Replay()
+    events = recorded_calls(given.files or transcripts(world), world)
+    with ProcessPoolExecutor() as cores:
+        while batch := list(itertools.islice(events, 5000)):
+            answers = cores.map(functools.partial(rehearse, given.policy), batch, chunksize=100)
+            for event, outcomes in zip(batch, answers):
+                tally.add(event, outcomes)
+            if sys.stderr.isatty():
+                print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
     for line in tally.lines():
         say(line)
 
 
+def rehearse(draft: str | None, event: Json) -> dict[str, str] | None:
+    """The outcome of each rule that a call meets, or None if the call is malformed."""
+    policy, world = stage_for(draft)
+    set_deadline(DEADLINE_SECONDS, TimeoutError("a call takes too long, so the guard would block it"))
+    try:
+        verdict = decide(Trace(event, world), policy.rules, approvals=False)
+    except GuardError:
+        return None
+    except TimeoutError as error:
+        raise TimeoutError(f"{error}: {example_of(event)}") from None
+    finally:
+        set_deadline(86_400, TimeoutError("a day has passed"))  # the next call may be long in coming
+    return {hit.rule.id: hit.outcome for hit in verdict.hits}
+
+
+@functools.cache
+def stage_for(draft: str | None) -> tuple[Policy, World]:
+    """Each process has its own, and asks git and the disk once."""
+    return policy_with(draft), World.here()
+
+
+def example_of(event: Json) -> str:
+    return next(strings(event["tool_input"]), str(event["tool_name"]))[:100]
+
+
 class Replay:
-    def __init__(self, rules: list[Rule], world: World) -> None:
-        self.rules = rules
-        self.world = world
+    def __init__(self) -> None:
         self.calls = 0
         self.interrupted = 0
         self.damaged = 0
         self.examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
 
-    def add(self, event: Json) -> None:
-        too_slow = TimeoutError(f"call {self.calls + 1} takes too long, so the guard would block it")
-        set_deadline(DEADLINE_SECONDS, too_slow)
-        try:
-            verdict = decide(Trace(event, self.world), self.rules, approvals=False)
-        except GuardError:
+    def add(self, event: Json, outcomes: dict[str, str] | None) -> None:
+        if outcomes is None:
             self.damaged += 1
             return
-        finally:
-            set_deadline(86_400, TimeoutError("a day has passed"))  # reading the next call may take its time
         self.calls += 1
-        self.interrupted += verdict.decision != "pass"
-        for hit in verdict.hits:
-            example = next(strings(event["tool_input"]), event["tool_name"])[:100]
-            self.examples.setdefault((hit.rule.id, hit.outcome), []).append(example)
+        self.interrupted += any(outcome in ("deny", "ask", "unasked") for outcome in outcomes.values())
+        for met in outcomes.items():
+            self.examples.setdefault(met, []).append(example_of(event))
 
     def lines(self) -> Iterator[str]:
         share = self.interrupted / max(self.calls, 1)
