@@ -27,7 +27,7 @@ BREAKS = [
     ("guard", "\nVERSION = ", "\nmain = int\nVERSION = ", "test_failing_closed"),
     ("guard", "repair_verdict(trace, policy)", "Verdict([])", "test_policy"),
     ("guard", "    if lost is None:\n        return CANNOT_TELL", "", "test_stakes_git"),
-    ("guard", '"CLAUDECODE" in os.environ', "False", "test_policy"),
+    ("guard", '"CLAUDE_CODE_CHILD_SESSION" in os.environ', "False", "test_policy"),
     ("guard", "time.time() < from_json", "0 < from_json", "test_policy"),
     ("install", "failure=2 if blocks else 1", "failure=1", "test_failing_closed"),
     ("install", '["onFailure"] = "block"', '["onFailure"] = "continue"', "test_install"),
