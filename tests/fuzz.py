@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing with atheris. Any exception but a refusal is a find, and so is an input that takes 8 s.
 
-Usage: python3 -m tests.fuzz shell|powershell|policy|redact SECONDS
+Usage: python3 -m tests.fuzz TARGET SECONDS
 """
 
 import json
@@ -8,7 +8,7 @@ import sys
 
 import atheris
 
-from tests import test_policy, test_redact
+from tests import test_policy, test_redact, test_tasks
 from tests.support import HOOKS, ROOT, examples, put, shared_repo
 
 sys.path.insert(0, str(HOOKS))
@@ -23,6 +23,16 @@ RULES = guard.Policy().add("a", json.dumps({"rules": test_policy.RULES}).encode(
 
 def judge(tool, data):
     guard.decide(guard.trace_of(data.decode(errors="replace"), world, tool), RULES)
+
+
+def reader(name, command):
+    """A target that saves its input in a file, and judges a command that starts the file."""
+
+    def target(data):
+        (repo.root / name).write_bytes(data)
+        guard.decide(guard.trace_of(command, guard.World(str(repo.root), repo.env)), RULES)
+
+    return target
 
 
 def load_policy(data):
@@ -41,7 +51,21 @@ def commands(tool):
     return [command for command, _ in examples(tool)]
 
 
+def mentioning(*words):
+    return [command for command in commands("Bash") if any(word in command.lower() for word in words)]
+
+
+def manifest(line):
+    scripts = {"pretest": "run-s 'a:*'", "a:b": "yarn test $npm_config_a", "test": line}
+    return json.dumps({"workspaces": ["lib", "packages/*"], "scripts": scripts})
+
+
 TARGETS = {
+    "make": (reader("Makefile", "make; make test A=b"), [test_tasks.MAKEFILE]),
+    "just": (reader("justfile", "just; just test a"), [test_tasks.JUSTFILE]),
+    "package": (reader("package.json", "npm test -- a; pnpm -r test"), map(manifest, mentioning("npm", "yarn"))),
+    "sql": (reader("a.sql", "psql -h prod -f a.sql; mongosh a.sql"), mentioning("drop ", "delete from", "update ")),
+    "code": (reader("a.py", "python3 a.py; node a.py; ruby a.py"), mentioning("python", "node ", "ruby", "perl")),
     "shell": (lambda data: judge("Bash", data), commands("Bash")),
     "powershell": (lambda data: judge("PowerShell", data), commands("PowerShell")),
     "policy": (
