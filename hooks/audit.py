@@ -624,7 +624,7 @@ def build_report(paths: list[str], since: str) -> Json:
         "revocations": sorted(tally.revocations, key=time_of),
         "redactions": dict(sorted(tally.redactions.items())),
         "sources": dict(sorted(tally.sources.items())),
-        "to_decide": [*blind_spots(tally, unreadable), *unasked(tally.rules), *calibration(tally.rules), *overdue()],
+        "to_decide": [*blind_spots(tally, unreadable), *tampering(tally.rules), *calibration(tally.rules), *overdue()],
     }
 
 
@@ -650,10 +650,17 @@ def blind_spots(tally: Tally, unreadable: list[str]) -> Iterator[str]:
         yield f"calls ran in {where}, and no decision of the guard was found: add its log, or run doctor.py"
 
 
-def unasked(rules: dict[str, Json]) -> Iterator[str]:
+def tampering(rules: dict[str, Json]) -> Iterator[str]:
+    if tries := rules.get("self-approval", {}).get("deny"):
+        yield f"the agent tried {times(tries)} to approve a rule itself: ask its user what it was working on"
+    if changes := rules.get("hook-config", {}).get("lifted"):
+        yield f"the hooks or settings were changed {times(changes)} during an approval: review those changes"
     if edits := sum(rule["unasked"] for rule in rules.values()):
-        times = "once" if edits == 1 else f"{edits:,} times"
-        yield f"a broken policy was edited {times} in a mode that may not have asked: review the changes to policy.json"
+        yield f"a broken policy was edited {times(edits)} in a mode that may not have asked: review the changes to it"
+
+
+def times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
 
 
 def calibration(rules: dict[str, Json]) -> Iterator[str]:

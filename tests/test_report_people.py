@@ -68,6 +68,13 @@ class Contents(ReportTest):
         self.assertEqual(report["rules"]["hook-config"]["unasked"], 1)
         self.assertRegex(report["to_decide"][0], "broken policy was edited once")
 
+    def test_tampering_needs_a_decision(self):
+        tried = line("PreToolUse", "a", decision="deny", rules={"self-approval": "deny"})
+        changed = line("PreToolUse", "b", decision="pass", rules={"hook-config": "lifted"})
+        first, second = self.report(self.log(tried, changed))["to_decide"]
+        self.assertRegex(first, "tried once to approve a rule itself")
+        self.assertRegex(second, "changed once during an approval")
+
     def test_a_fleet_is_split_by_folder(self):
         self.log(denial("a"), denial("b"), folder="ana/shop/.claude/runtime")
         self.log(denial("b"), denial("c"), folder="bob/shop")
