@@ -610,7 +610,7 @@ def answer(verdict: Verdict) -> Json:
         output["additionalContext"] = advice
     if verdict.decision != "pass":
         output["permissionDecision"] = verdict.decision
-        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked")
+        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked") + verdict.hint()
     if unasked := verdict.reasons("unasked"):
         reply["systemMessage"] = f"Review this edit, which this mode may not ask about: {unasked}"
     if output:
@@ -636,8 +636,6 @@ class Hit:
         said = " ".join(filter(None, sentences))
         if rule.unless_approved and self.outcome == "deny":
             return f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
-        if rule.can_be_approved and self.outcome == "ask":
-            return f"{said}\nTo stop being asked for a while, run in your own terminal: {approve_line(rule)}"
         return said
 
 
@@ -671,6 +669,13 @@ class Verdict:
 
     def reasons(self, *outcomes: str) -> str:
         return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
+
+    def hint(self) -> str:
+        """How to be spared a question that stands alone. Nobody is advised to leave the hooks open to change."""
+        asking = [hit.rule for hit in self.hits if hit.outcome == "ask"]
+        if len(asking) != 1 or not asking[0].can_be_approved or asking[0].id == "hook-config":
+            return ""
+        return f"\nTo stop being asked for a while, run in your own terminal: {approve_line(asking[0])}"
 
 
 def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdict:
@@ -727,11 +732,13 @@ def place_of(site: Site, world: World) -> str:
 
 
 def opening_words(command: Command) -> str:
-    """Enough to know a command by. The values of options may be passwords from a file, and are left out."""
+    """Enough to know a command by. What may be a password from a file is left out."""
     switches = (name for name in command.options if not command.options[name])
     telling = {*command.verbs, *certain_operands(command), *command.inner, *switches}
     words = [word for word in command.words[1:] if word in telling or word[:2] in telling]
     plain = [word for word in words if len(word) < 50 and not has_any(word, "=@ \n" + UNKNOWN)]
+    if command.site.script:
+        plain = [word for word in plain if word.startswith("-") or (word.islower() and "://" not in word)]
     return " ".join([base_name(command.words[0]), *plain[:5]])
 
 
@@ -1289,18 +1296,17 @@ DENYING = {
     "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
     " `python3 .claude/hooks/guard.py rules` shows what is approved.",
 }
-ASKING = {
-    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
-    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go with"
-    " `git status --short`; delete a merged branch with `git branch -d topic`.",
-    "delete-unsaved": "This deletes files that git could not bring back. Leave them, or show the user what would go"
-    " with `git status --short --ignored`.",
+ASKING = {  # losses first, as a question lists them
+    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
+    " `git status --short` or `git log --oneline`.",
+    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
     "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
     " would go, as in `ls -A ~/Documents/old`.",
     "database-drop": "This drops or empties stored data. Show the user what would go, as in"
     " `psql -c 'select count(*) from jobs'`.",
     "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
     " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
+    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
     "production-change": "This changes production. Show the user what would change, or try it on another environment,"
     " as in `aws --profile staging ecs update-service`.",
     "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
@@ -1554,6 +1560,12 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     return ""
 
 
+def forges_approval(change: Touch, trace: Trace) -> str:
+    if "/runtime/approvals/" in f"{change.path.lower()}/" and changes_hooks(change, trace):
+        return changing(change, trace.world)
+    return ""
+
+
 def is_hook_file(path: str) -> bool:
     _, in_claude, rest = f"{path.lower()}/".rpartition("/.claude/")
     if in_claude and either("|hooks|runtime|settings*.json", rest.partition("/")[0]):
@@ -1655,7 +1667,7 @@ GIT_TESTS: dict[type, list[Test]] = {
 }
 LOCAL_TESTS: dict[type, list[Test]] = {
     **GIT_TESTS,
-    Write: CHANGE_TESTS,
+    Write: [("self-approval", forges_approval), *CHANGE_TESTS],
     Delete: [
         ("delete-critical", deletes_critical),
         ("delete-outside", deletes_outside),
@@ -1700,7 +1712,7 @@ class Rule:
         return list(self.given.get(key, ()))
 
     def takes_tool(self, tool: str) -> bool:
-        return any(either(pattern, tool) for pattern in self.given.get("tools", ["*"]))
+        return any(in_any_case(pattern, tool) for pattern in self.given.get("tools", ["*"]))
 
     def causes(self, trace: Trace) -> list[Cause]:
         """Why the rule fires, if it does."""
@@ -1733,14 +1745,15 @@ class Rule:
             yield from (Cause(one, about("Reads {}.", [one.path], world)) for one in path_hits(glob, (Read,), trace))
         for glob in self.patterns("writes"):
             for change in path_hits(glob, (Write, Delete), trace):
-                if not (self.given.get("existing_only") and is_new(change.path, trace)):
+                is_addition = self.given.get("existing_only") and (change.how == "folder" or is_new(change.path, trace))
+                if not is_addition:
                     yield Cause(change, changing(change, world))
 
     def text_hits(self, pattern: str, trace: Trace) -> list[Command]:
         """Where a command is exempt, so is the call's description of it."""
         search = regex(pattern, IGNORE_CASE).search
         found = [(command, text) for command, text in trace.texts if text and search(text)]
-        if any(self.exempts(command) for command, _ in found):
+        if found and any(map(self.exempts, trace.commands_run)):
             return [command for command, text in found if text != trace.given.get("description")]
         return [command for command, _ in found]
 
@@ -1817,9 +1830,11 @@ class TeamPattern:
         """For `command`: the words stand among the command's, in this order."""
         if not self.names_program(command):
             return False
-        if follows(with_gaps(self.terms), command.words[1:]):
-            return True
         options, words = self.as_read_by(command.program)
+        is_typed = any(follows(with_gaps(self.terms), typed) for typed in spellings_of(command))
+        given = (option for option in options if "=" in option and command.values(option.partition("=")[0]))
+        if is_typed and all(has_option(command, option) for option in given):
+            return True
         return all(has_option(command, option) for option in options) and follows(
             with_gaps(words), [*command.verbs, *command.operands, *command.inner]
         )
@@ -1828,9 +1843,11 @@ class TeamPattern:
         """For `except`: the command has no word that the pattern does not account for."""
         if not self.names_program(command):
             return False
-        if self.accounts_for(self.terms, command.words[1:], command):
-            return True
         options, words = self.as_read_by(command.program)
+        if self.is_open and turns_elsewhere(command, options):
+            return False
+        if any(self.accounts_for(self.terms, typed, command) for typed in spellings_of(command)):
+            return True
         operands = [*command.verbs, *certain_operands(command), *command.inner]
         if not self.accounts_for(words, operands, command):
             return False
@@ -1873,6 +1890,23 @@ class TeamPattern:
 
 
 team_pattern = functools.cache(TeamPattern)
+
+
+def spellings_of(command: Command) -> tuple[list[str], list[str]]:
+    """Its arguments as they are, and with `--tag=next` as two words."""
+    words = command.words[1:]
+    return words, [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
+
+
+def turns_elsewhere(command: Command, options: list[str]) -> bool:
+    """Whether a command gives one of a pattern's options another value too, or names a target beside the pattern's."""
+    named = [option.partition("=")[0] for option in options]
+    targets = {name for name in command.options if command.program.roles.get(name) == "target"}
+    in_pattern = {name for name in targets if any(either(spelt, name) for spelt in named)}
+    if in_pattern and targets != in_pattern:
+        return True
+    repeated = (option for option, name in zip(options, named) if len(command.values(name)) > named.count(name))
+    return any("=" not in option or not has_option(command, option, either, all) for option in repeated)
 
 
 def with_gaps(terms: list[str]) -> list[str]:
@@ -2047,6 +2081,8 @@ def require_new_rule(given: Json, place: str) -> None:
         raise PolicyError(f"{place}: {fault}{nearest(name, BUILT_IN)}")
     if "action" not in given:
         raise PolicyError(f'{place} ({name}): needs "action"')
+    if given.get("existing_only") and not given.get("writes"):
+        raise PolicyError(f'{place} ({name}): "existing_only" narrows "writes", which the rule lacks')
 
 
 # ---- Errors that say where
@@ -4153,6 +4189,13 @@ def is_dropping(statement: str) -> bool:
     return not regex(LIMITS_ROWS).search(own_clauses(statement[change.end() :]))
 
 
+def what_is_dropped(text: str) -> str:
+    """The first statement that loses data, up to its first value."""
+    statement = next(filter(is_dropping, sql_statements(text)), "")
+    opening = regex(r"[\w\s.]*").findall(statement)[0].split()[:5]
+    return f"Runs `{' '.join(opening)}`." if opening else ""
+
+
 def own_clauses(rest: str) -> str:
     """The rest of a statement without its subqueries, up to the bracket that closes it."""
     level = 0
@@ -6252,7 +6295,7 @@ def unknown_program(shell: Shell, command: Command) -> None:
     """Its name is not known. Where that came from, or what it is aimed at, may still speak against it."""
     trace = shell.trace
     if FETCHED in command.words[0]:
-        trace.add(Harm(command, "download-run"))
+        trace.add(Harm(command, "download-run", "Runs text that it downloads or decodes."))
     elif not run_contents(shell, command) and PIPED in command.words[0]:
         trace.add(Harm(command, "unreadable"))
     run_known_rest(shell, command)
@@ -7444,8 +7487,7 @@ def git_top(shell: Shell, command: Command) -> str:
 
 
 def note_queries(trace: Trace, command: Command, queries: Iterable[str]) -> None:
-    if any(map(drops_data, queries)):
-        trace.add(Harm(command, "database-drop"))
+    trace.effects += (Harm(command, "database-drop", what_is_dropped(query)) for query in queries if drops_data(query))
 
 
 @handler
@@ -7468,7 +7510,7 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     trace = shell.trace
     if drops_data(text):
         at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
-        trace.add(Harm(at_line, "database-drop"))
+        trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
     if changes_data(text):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     for path in trace.files_in(text):
@@ -8380,6 +8422,8 @@ def explain(given: Namespace, policy: Policy, world: World) -> None:
     """show the commands and paths in a tool call, and the decision"""
     if given.tool not in SHELL_TOOLS and not json_object(given.input):
         raise GuardError(f'the input of {given.tool} is a JSON object, as in {{"file_path": "a.txt"}}')
+    if given.input.startswith('{"') and not json_object(given.input):
+        raise GuardError("the input begins like JSON, and is not valid JSON")
     trace = trace_of(given.input, world, given.tool, os.getcwd())
     for line in filter(None, (described(effect, world) for effect in trace.effects)):
         say(line)

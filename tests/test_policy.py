@@ -27,6 +27,9 @@ RULES = [
     {"id": "sweep", "action": "ask", "command": "rm -rf", "except": "rm -rf dist|/srv/*|schema/*"},
     {"id": "kube-production", "except": "kubectl get|logs ..."},
     {"id": "infra-apply", "except": ["terraform -chdir=dev/* apply", "tofu destroy -target=a ..."]},
+    {"id": "database-drop", "except": "psql -h scratch ..."},
+    {"id": "bump", "action": "ask", "command": "bump", "except": "bump --tag next ..."},
+    {"id": "pods", "action": "ask", "command": "oc rsh", "except": "oc -n scratch rsh ..."},
 ]
 TABLE = r"""
 [live]
@@ -98,7 +101,17 @@ rm -r node_modules -f
 [kube-production]
 kubectl -n prod delete pod get
 kubectl -n prod --new-option get delete pod a
+[database-drop]
+psql -h scratch -c 'drop table a' -h other
+[bump]
+bump --tag next --tag latest
+[pods]
+oc -n scratch rsh a --namespace shop
 [pass]
+psql -h scratch -c 'drop table a'
+bump --tag=next a
+oc -n scratch rsh a
+aws --profile dev s3 cp a live
 git push -u origin topic/a
 aws --profile dev s3 ls
 kubectl -n prod get pods
@@ -260,10 +273,17 @@ class Wired(RepoTest):
         self.repo.policy(rules=[{"id": "git-push", "action": "deny"}])
         self.assertEqual(self.repo.bash("git push").decision, "deny")
 
+    def test_no_approval_lets_the_agent_write_one(self):
+        self.assertNotIn("guard.py approve", self.repo.bash("rm .claude/settings.json").stdout)
+        self.assertEqual(self.at_terminal("approve", "hook-config"), 0)
+        lines = ("echo {} > .claude/hooks/policy.json", "echo {} > .claude/runtime/approvals/ship.json")
+        self.assertEqual([self.repo.bash(line).decision for line in lines], ["pass", "deny"])
+
     def test_a_rule_for_existing_files_only(self):
         rules = [{"id": "docs", "action": "ask", "writes": "manual/**", "existing_only": True}]
         for command, hits in {
             "echo a > manual/new.md": [],
+            "mkdir -p manual": [],
             "echo a >> manual/intro.md": ["docs"],
             "rm manual/*": ["docs"],
         }.items():
@@ -284,6 +304,7 @@ class Wired(RepoTest):
         shown = self.repo.script("guard", "explain", "--tool", "Read", '{"file_path": ".env"}').stdout
         self.assertIn("[secret-read] Shows what .env holds.", shown)
         self.assertIn("a JSON object", self.repo.script("guard", "explain", "--tool", "Read", ".env").stderr)
+        self.assertIn("not valid JSON", self.repo.script("guard", "explain", '{"command": "git push",}').stderr)
 
     def test_an_approval_expires(self):
         self.repo.policy(rules=[SHIP])
