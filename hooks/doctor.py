@@ -30,7 +30,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 Json = dict[str, Any]
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 OLDEST_CLIENT = "2.1.227"
 OUR_COMMAND = (  # as this release wires it, and as earlier ones did

@@ -26,7 +26,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 Json = dict[str, Any]
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"
 SOURCE = Path(__file__).resolve().parent
 ALWAYS = ("guard", "audit", "doctor")
 OPT_INS = ("redact", "context", "verify", "undo")

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 
 FORMAT = "v1"  # a folder in the store, so that no release misreads another's copies

@@ -17,6 +17,7 @@ class Docs(RepoTest):
     def setUp(self):
         super().setUp()
         put(self.repo.hooks / "policy.json", blocks(MANUAL, "json")[0])
+        put(self.repo.root / "db/migrations/1.sql", "")
 
     def test_console_examples_print_what_they_show(self):
         examples = blocks(README + MANUAL, "console")
@@ -25,6 +26,14 @@ class Docs(RepoTest):
             command, shown = example.removeprefix("$ ").split("\n", 1)
             printed = self.repo.run(*shlex.split(command)).stdout
             self.assertRegex(printed, "^" + re.escape(shown).replace(re.escape("..."), ".*") + "$")
+
+    def test_a_loss_is_told_as_the_readme_shows(self):
+        self.repo.install("undo")
+        call = self.repo.call("Bash", {"command": "./tidy"})
+        self.repo.send("undo", call)
+        (self.repo.root / "ideas/next.md").unlink()
+        told = self.repo.send("undo", call | {"hook_event_name": "PostToolUse"})
+        self.assertIn(blocks(README, "text")[0].strip(), told.stdout)
 
     def test_the_manuals_commands_work(self):
         self.repo.bash("git push -f")
