@@ -2607,6 +2607,7 @@ class World(Disk):
         self.project = self.real(self.resolve(portable(project)))
         self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
         self.temp = self.resolve(portable(environment.get("TMPDIR") or environment.get("TEMP") or "/tmp"))
+        self.ignores_case |= self.exists(f"{self.project}/.GIT")  # such a disk may be mounted in WSL or a container
 
     @classmethod
     def here(cls) -> World:
@@ -2677,7 +2678,8 @@ class World(Disk):
     def is_scratch(self, path: str) -> bool:
         """In a temp folder, a cache, or a folder that only tools write."""
         zone, root = self.zone(path)
-        if zone == "home" and any(inside(self.in_a_home(path).replace(" ", ""), cache) for cache in CACHES_IN_HOME):
+        in_home = self.in_a_home(path).replace(" ", "") if zone in ("home", "other") else ""
+        if in_home and any(inside(in_home, cache) for cache in CACHES_IN_HOME):
             return True
         parts = path[len(root) :].split("/")
         return zone == "temp" or any(map(is_tool_made, parts if zone == "project" else parts[2:]))
@@ -7945,6 +7947,13 @@ def robocopy(shell: Shell, command: Command) -> str:
 
 
 @handler
+def new_item(shell: Shell, command: Command) -> str:
+    """It prints what it makes."""
+    use_files(shell.trace, command)
+    return joined_path(shell, command)
+
+
+@handler
 def temp_path(shell: Shell, command: Command) -> str:
     return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
 
@@ -9739,6 +9748,8 @@ icacls takeown:
 new-item ps:ni:
     like (cmdlet)
     takes -itemtype -value
+    last -name
+    handler new_item
     operands create
     operands edit if -force -itemtype=file
     makes-folders

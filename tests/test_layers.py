@@ -117,5 +117,11 @@ class Elsewhere(SceneTest):
         with mock.patch.object(load("guard").Disk, "ignores_case", True):
             self.expect("[delete-critical]\nrm -rf .GIT\n[delete-unsaved]\nrm IDEAS/Next.md")
 
+    def test_such_a_disk_is_known_by_the_git_folder(self):
+        if not (self.repo.root / ".GIT").exists():
+            self.expect("[pass]\nrm IDEAS/Next.md")
+            (self.repo.root / ".GIT").touch()
+        self.expect("[delete-unsaved]\nrm IDEAS/Next.md")
+
     def test_backslashes_in_a_bash_path(self):
         self.expect("[secret-read]\ncat '.\\.env'\n[pass]\nfind-usages 'config\\.env.ts'")
