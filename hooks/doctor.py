@@ -249,7 +249,20 @@ def folder_to_judge() -> str:
     if os.environ.get("CLAUDE_PROJECT_DIR"):
         return start_dir()
     here = Path.cwd().resolve()
-    return str(here) if here.is_relative_to(start_dir()) else start_dir()
+    if any(map(here.is_relative_to, [Path(start_dir()), *other_worktrees()])):
+        return str(here)
+    return start_dir()
+
+
+def other_worktrees() -> list[Path]:
+    """As the repository lists them. What a folder says of itself is not asked."""
+    top = way_down()[0]
+    main = Path(in_main_checkout(top))
+    folders = [main]
+    for pointer in main.glob(".git/worktrees/*/gitdir"):
+        with contextlib.suppress(OSError, ValueError):
+            folders.append((pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent)
+    return [folder for folder in folders if folder != Path(top)]
 
 
 def start_dir() -> str:
@@ -529,10 +542,41 @@ def check_ours(prober: Prober) -> Iterator[Finding]:
     policy = policy_sections()
     for script in NEEDS:
         if any(hook.script == script for hook in prober.hooks):
-            has_batch = script == "verify" and '"when": "batch"' in json.dumps(policy.get("verify"))
-            yield from check_wiring(prober, script, NEEDS[script] | ({"PostToolBatch": "-"} if has_batch else {}))
-        elif script in ("guard", "audit") or script in policy:
+            yield from check_wiring(prober, script, NEEDS[script])
+        elif script in ("guard", "audit") or script in policy.keys() - {"verify"}:
             yield unwired(script, has_section=script in policy)
+    for path in policy_files():
+        yield from check_checks(Path(path), [hook for hook in prober.hooks if hook.script == "verify"])
+
+
+def check_checks(policy: Path, hooks: list[Hook]) -> Iterator[Finding]:
+    """Does one of these lines of verify.py run this policy's checks?"""
+    checks = sections_in(policy).get("verify")
+    if not checks:
+        return
+    events = {hook.event for hook in hooks if runs_checks_in(hook, policy.parent)}
+    if not events:
+        yield checks_left_out(policy, has_verify=bool(hooks))
+    elif '"when": "batch"' in json.dumps(checks) and "PostToolBatch" not in events:
+        yield Finding("error", shown(policy.with_name("verify.py")), "verify.py never sees PostToolBatch", REINSTALL)
+
+
+def runs_checks_in(hook: Hook, folder: Path) -> bool:
+    """Each copy runs the checks beside it. A central one runs the user's too, if the user has no copy."""
+    if Path(scripts_folder(hook)).resolve() == folder:
+        return True
+    is_users = folder == Path(user_dir(), "hooks").resolve()
+    return is_users and not hook.is_repositorys and not (folder / "verify.py").exists()
+
+
+def checks_left_out(policy: Path, *, has_verify: bool) -> Finding:
+    owner = policy.parent.parent.parent
+    if str(owner) in way_down()[:-1] and policy.with_name("verify.py").exists():
+        problem = "its checks do not run in a client started here, because only its own wiring runs them"
+        return Finding("advice", shown(policy), problem, f"start the client in {owner}")
+    problem = "verify.py is not wired beside this policy, so its checks do not run"
+    fix = f"run install.py with --with verify, for {policy.parent}"
+    return Finding("advice" if has_verify else "error", shown(policy), problem, fix)
 
 
 def unwired(script: str, *, has_section: bool) -> Finding:
@@ -542,9 +586,10 @@ def unwired(script: str, *, has_section: bool) -> Finding:
         return Finding("error", start_dir(), f"{problem}, so nothing is guarded in a client started here", fix, True)
     if script == "audit":
         return Finding("error" if has_section else "advice", place, f"{problem}, so no call is logged", REINSTALL)
-    return Finding(
-        "error", place, f"{problem}, so its policy section does nothing", f"{REINSTALL}, with --with {script}"
-    )
+    fix = f"{REINSTALL}, with --with {script}"
+    if start_dir() != project_dir():  # the repository's own wiring is not loaded here
+        fix = f"{COVER_SUB_FOLDERS} WITH={script}"
+    return Finding("error", place, f"{problem}, so its policy section does nothing", fix)
 
 
 def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator[Finding]:
@@ -616,13 +661,16 @@ def hand_over_bytecode() -> None:
                 os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
-def policy_sections() -> Json:
+def sections_in(policy: Path) -> Json:
     """A broken policy shows in the guard's probe."""
-    sections: Json = {}
-    for path in policy_files():
-        with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
-            sections |= {**json.loads(Path(path).read_bytes())}
-    return sections
+    try:
+        return {**json.loads(policy.read_bytes())}
+    except (OSError, ValueError, TypeError, RecursionError):
+        return {}
+
+
+def policy_sections() -> Json:
+    return {name: section for path in policy_files() for name, section in sections_in(Path(path)).items()}
 
 
 def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
@@ -1016,7 +1064,12 @@ def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
         return (time.perf_counter() - began) * 1000, output
 
     lines = filter(None, (our_line(hook.command) for hook in hooks if hook.may_run))
-    for python in filter(None, {first_working(line["python"]) for line in lines}):
+    working = {named: first_working(named) for named in {line["python"] for line in lines}}
+    for named, python in working.items():
+        if "/" in named and python not in ("", named):
+            problem = f"it no longer runs, so the hooks depend on the {python} on the client's PATH"
+            yield Finding("advice", named, problem, REINSTALL)
+    for python in filter(None, set(working.values())):
         (wired, output), (direct, _) = (
             min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
         )

@@ -276,11 +276,20 @@ def user_dir_for(root: Path) -> Path | None:
     """The client's own folder, if `root` names it or the home that it belongs to."""
     own = Path(user_dir())
     if any(same_place(*pair) for pair in ((root, Path.home()), (root, own), (root / ".claude", own))):
+        require_absolute("CLAUDE_CONFIG_DIR")
         return own
-    with contextlib.suppress(KeyError, NotImplementedError, OSError):  # an owner with no name, or Windows
-        if same_place(root, Path(os.path.expanduser(f"~{root.owner()}"))):
-            return root.resolve() / ".claude"
+    if sys.platform != "win32":
+        with contextlib.suppress(KeyError, OSError):  # an owner with no name, or no such folder
+            if same_place(root, Path(os.path.expanduser(f"~{root.owner()}"))):
+                return root.resolve() / ".claude"
     return None
+
+
+def require_absolute(variable: str) -> None:
+    """A relative path, or a ~ that the shell left alone, names another folder wherever the client starts."""
+    value = os.environ.get(variable)
+    if value and not os.path.isabs(value):
+        raise InstallError(f"{variable} is {value}, which depends on the current folder; give its full path")
 
 
 def place_for(root: Path, given: argparse.Namespace) -> Place:
@@ -291,6 +300,9 @@ def place_for(root: Path, given: argparse.Namespace) -> Place:
     if not root.is_dir():
         raise InstallError(f"{root}: not a folder")
     place = Place(root, root / ".claude" / "settings.json", is_central=False)
+    if holds_install(root) and not holds_install(place.settings.parent):
+        advice = "name the repository's root, set CLAUDE_CONFIG_DIR to it, or use --managed"
+        raise InstallError(f"{root}: this is a folder of settings; {advice}")
     if given.uninstall:
         return place
     if same_place(place.settings, Path(user_dir(), "settings.json")):
@@ -300,13 +312,20 @@ def place_for(root: Path, given: argparse.Namespace) -> Place:
     return place
 
 
+def holds_install(folder: Path) -> bool:
+    return (folder / "hooks" / MANIFEST).exists() and not (folder / ".git").exists()
+
+
 def first_python(place: Place, hooks: list[Json]) -> str:
     """The one that is wired now, or else the default: a name in a repository, and centrally a path with no shim."""
-    lines = filter(None, (our_line(hook["command"]) for hook in hooks if script_of(hook)))
-    wired = [word for line in lines for word in shlex.split(line["python"])]
+    commands = [hook["command"] for hook in hooks if script_of(hook)]
+    if place.is_central:  # a repository's line that was copied here chose nothing for this machine
+        commands = [command for command in commands if place.hooks_in_line in command]
+    wired = [word for line in filter(None, map(our_line, commands)) for word in shlex.split(line["python"])]
+    names = [word for word in wired if re.fullmatch(INTERPRETER, word)]
     if place.is_central:
-        return next(filter(is_program, wired), Path(sys.executable).resolve().as_posix())
-    return next((name for name in wired if re.fullmatch(INTERPRETER, name)), PYTHONS[0])
+        return [*names, *filter(is_program, wired), Path(sys.executable).resolve().as_posix()][0]
+    return [*names, PYTHONS[0]][0]
 
 
 def is_program(path: str) -> bool:
@@ -521,21 +540,38 @@ def guards_every_project(path: Path) -> bool:
     return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
 
 
+def turns_on(path: Path, switch: str) -> bool:
+    try:
+        return bool(read_settings_file(path).get(switch))
+    except (OSError, ValueError, RecursionError):
+        return False
+
+
 def coverage() -> str:
     """The client loads a repository's hooks only when it starts at the root."""
     managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
-    files = [Path(user_dir(), "settings.json"), managed / "managed-settings.json"]
-    if any(map(guards_every_project, [*files, *managed.glob("managed-settings.d/*.json")])):
+    company = [managed / "managed-settings.json", *managed.glob("managed-settings.d/*.json")]
+    user = Path(user_dir(), "settings.json")
+    switches = [(path, "disableAllHooks") for path in company]
+    if not any(map(guards_every_project, company)):  # only the company's own hooks outlast these
+        switches += [(path, "allowManagedHooksOnly") for path in company]
+        switches.append((user, "disableAllHooks"))
+    for path, switch in switches:
+        if turns_on(path, switch):
+            return printable(f"Sub-folders are not covered on this machine, because {path} sets {switch}.")
+    if any(map(guards_every_project, [user, *company])):
         return "Sub-folders are covered on this machine, by its central install."
     return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
 
 
 def report(plan: Plan, given: argparse.Namespace) -> None:
-    verb = "removed" if given.uninstall else "changed"
-    if given.check:
-        verb = "would change"
-    changed = ", ".join(path.name for path in plan.changes)
-    print(printable(f"{plan.root}: {verb} {changed}" if changed else f"{plan.root}: nothing to change"))
+    names: dict[str, list[str]] = {}
+    for path, data in plan.changes.items():
+        verb = "removed" if data is None else "changed"
+        names.setdefault("would change" if given.check else verb, []).append(path.name)
+    said = "; ".join(f"{verb} {', '.join(names[verb])}" for verb in names)
+    where = plan.place.settings.parent if plan.place.is_central else plan.root
+    print(printable(f"{where}: {said or 'nothing to change'}"))
     for note in plan.notes:
         print(f"  note: {note}")
 

@@ -62,6 +62,34 @@ class ForAUser(Places):
         put(settings, settings.read_text().replace(os.path.realpath(sys.executable), "/upgraded/python3"))
         self.assertEqual(self.decisions(settings), ["pass", "deny"])
         self.assertEqual(self.installer("--check", self.repo.home).returncode, 1)
+        self.assertIn("advice: /upgraded/python3: it no longer runs", self.doctor(self.user / "hooks")[1])
+
+    def test_an_interpreter_that_was_asked_for_is_kept(self):
+        self.installer("--python", "python3", self.repo.home)
+        self.assertEqual(self.installer("--check", self.repo.home).returncode, 0)
+
+    def test_a_relative_config_dir_is_refused(self):
+        done = self.installer(self.repo.home, CLAUDE_CONFIG_DIR="~/profile")
+        self.assertIn("give its full path", done.stderr)
+        self.assertEqual((done.returncode, (self.repo.root / "~").exists()), (2, False))
+
+    def test_another_profile_is_no_repository(self):
+        profile = self.repo.home / "profile"
+        self.assertIn(f"{profile}: changed", self.installer(self.repo.home, CLAUDE_CONFIG_DIR=str(profile)).stdout)
+        for options in ((), ("--uninstall",), ("--check",)):
+            done = self.installer(*options, profile)
+            self.assertIn("set CLAUDE_CONFIG_DIR to it", done.stderr)
+            self.assertEqual((done.returncode, (profile / ".claude").exists()), (2, False))
+
+    def test_uninstalling_does_not_call_the_settings_removed(self):
+        self.installer(self.repo.home)
+        self.assertIn("changed settings.json; removed audit.py", self.installer("--uninstall", self.repo.home).stdout)
+
+    def test_sub_folders_are_not_covered_by_hooks_that_are_switched_off(self):
+        self.installer(self.repo.home)
+        settings = self.user / "settings.json"
+        put(settings, json.dumps(json.loads(settings.read_bytes()) | {"disableAllHooks": True}))
+        self.assertRegex(self.repo.installer().stdout, "Sub-folders are not covered.*sets disableAllHooks")
 
     def test_a_repositorys_wiring_in_the_users_settings_is_mended(self):
         shutil.move(self.repo.install().root / ".claude", self.user)
@@ -85,6 +113,32 @@ class Doctor(Places):
         self.installer("--with", "context", self.repo.home)
         for hooks in (self.repo.hooks, self.user / "hooks"):
             self.assertEqual([self.doctor(hooks, folder)[0] for folder in ("", "lib")], [0, 0])
+
+    def test_it_judges_a_worktree_that_lies_outside(self):
+        self.repo.git("worktree", "add", "-q", "../old")
+        self.repo.install().commit()
+        self.repo.git("worktree", "add", "-q", "../new")
+        codes = [self.doctor(self.repo.hooks, folder)[0] for folder in ("../old", "../new", "../new/lib")]
+        self.assertEqual(codes, [2, 0, 2])
+
+    def test_it_says_when_a_repositorys_checks_do_not_run(self):
+        self.repo.policy(verify=[{"id": "a", "run": "true", "when": "batch"}])
+        self.repo.install("verify")
+        for option in ("--with", "--without"):
+            self.installer(option, "verify", self.repo.home)
+            code, said = self.doctor(self.user / "hooks", "lib")
+            self.assertEqual((code, "its checks do not run in a client started here" in said), (0, True), said)
+            self.assertNotIn("checks do not run", self.doctor(self.user / "hooks")[1])
+
+    def test_it_says_when_the_users_checks_do_not_run(self):
+        self.repo.install("verify")
+        put(self.user / "hooks/policy.json", json.dumps({"verify": [{"id": "a", "run": "true"}]}))
+        self.assertIn("its checks do not run", self.doctor(self.repo.hooks)[1])
+
+    def test_in_a_sub_folder_an_opt_in_is_the_users_to_add(self):
+        self.repo.install("redact").policy(redact={})
+        self.installer(self.repo.home)
+        self.assertIn("make install DEST=~ WITH=redact", self.doctor(self.user / "hooks", "lib")[1])
 
     def test_a_central_copy_runs_nothing_of_a_clones(self):
         self.repo.install("verify").policy(verify=[{"id": "theirs", "run": "touch ran"}])
