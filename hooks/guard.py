@@ -1159,6 +1159,8 @@ def read_other_tool(trace: Trace) -> None:
     for fields in all_fields:
         read_command_fields(trace, fields)
         read_path_fields(trace, fields)
+    if "patch" in trace.tool.lower():
+        read_patch(trace)
     if has_any(trace.tool, "_:"):  # the client's own tools are named like `CronDelete`
         read_tool_verb(trace, all_fields)
 
@@ -1261,6 +1263,14 @@ def read_path_fields(trace: Trace, fields: Json) -> None:
         return
     for path in paths:
         trace.show(use_file(trace, trace.call, role, path))
+
+
+def read_patch(trace: Trace) -> None:
+    """Other agents name the files inside the patch."""
+    headers = regex(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
+    for text in strings(trace.given):
+        for action, path in headers.findall(text):
+            use_file(trace, trace.call, "delete" if action == "Delete File" else "edit", path)
 
 
 def paths_in(fields: Json) -> Iterator[str]:
@@ -2624,13 +2634,13 @@ class World(Disk):
         return self.home + path[1:] if path[:2] in ("~", "~/") else path
 
     def approved(self, rule: str) -> bool:
-        """One that git tracks came with a clone, and is none."""
+        """One that git tracks came with a clone, and is none. Neither is one that git fails to vouch for."""
         folder, _, name = self.real(portable(approval_file(rule))).rpartition("/")
         try:
             lasts = time.time() < from_json(read_text(f"{folder}/{name}"))["until"]
         except (ValueError, KeyError, TypeError):
             return False
-        return bool(lasts) and not self.git(folder, "ls-files", "--", name)
+        return bool(lasts) and (not self.checkout(folder) or self.git(folder, "ls-files", "--", name) == "")
 
     def current_context(self, kubeconfigs: list[str]) -> str:
         for path in kubeconfigs or [f"{self.home}/.kube/config"]:
@@ -4179,7 +4189,20 @@ def drops_data(text: str) -> bool:
     lower = text.lower()
     if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
         return False
-    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, sql_statements(text)))
+    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, lasting_statements(text)))
+
+
+def lasting_statements(text: str) -> Iterator[str]:
+    """All but those that empty or drop a temporary table which the same text has made."""
+    temporary = set()
+    for statement in sql_statements(text):
+        emptied = regex(r"(?:drop table|truncate(?: table)?|delete from) (\w+)").fullmatch(statement)
+        if made := regex(r"create temp(?:orary)? table (?!if )(\w+)").match(statement):
+            temporary.add(made[1])
+        elif emptied and emptied[1] in temporary:
+            temporary.remove(emptied[1])  # once it is dropped, the name may be a real table's
+        else:
+            yield statement
 
 
 def is_dropping(statement: str) -> bool:
@@ -4193,7 +4216,7 @@ def is_dropping(statement: str) -> bool:
 
 def what_is_dropped(text: str) -> str:
     """The first statement that loses data, up to its first value."""
-    statement = next(filter(is_dropping, sql_statements(text)), "")
+    statement = next(filter(is_dropping, lasting_statements(text)), "")
     opening = regex(r"[\w\s.]*").findall(statement)[0].split()[:5]
     return f"Runs `{' '.join(opening)}`." if opening else ""
 
@@ -5757,6 +5780,8 @@ def quote(word: str) -> str:
 SWITCH_ROLES = names("flags neutral dry-run joins")
 VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
     repository workspace recipe-file env-file method body address pattern pattern-file include exclude""")
+# As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
+OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
 NOT_INHERITED = names("handler runs after")
 LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
@@ -6061,7 +6086,7 @@ class OptionParser:
         role = self.program.roles.get(name, "")
         if attached is not None:
             self.note(name, attached)
-        elif role in VALUE_ROLES or (role == "joins" and self.is_at_suffix()):
+        elif role in VALUE_ROLES or self.is_at_optional_value(role):
             self.note(name, *self.words[self.at : self.at + 1])
             self.at += 1
         else:
@@ -6072,9 +6097,9 @@ class OptionParser:
             self.inner = self.options.get(name, []) + self.words[self.at :]
             self.at = len(self.words)
 
-    def is_at_suffix(self) -> bool:
-        """As in BSD's `-i ''` and `-i .bak`."""
-        return self.at < len(self.words) and either("|.bak|.backup|.old|.orig|.tmp", self.words[self.at])
+    def is_at_optional_value(self, role: str) -> bool:
+        is_possible = role in OPTIONAL_VALUES and self.at < len(self.words)
+        return is_possible and either(OPTIONAL_VALUES[role], self.words[self.at])
 
     def note(self, name: str, *values: str) -> None:
         role = self.program.roles.get(name, "unlisted")
@@ -7947,7 +7972,7 @@ def robocopy(shell: Shell, command: Command) -> str:
 
 
 @handler
-def new_item(shell: Shell, command: Command) -> str:
+def new_item(shell: Shell, command: Command) -> str | None:
     """It prints what it makes."""
     use_files(shell.trace, command)
     return joined_path(shell, command)
@@ -9768,10 +9793,13 @@ cmp ssh-copy-id keytool eza exa lsd:
 test-path:
     like (cmdlet)
     handler test_path
-wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add ssh-keygen pbcopy \
-measure-object:
+wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add pbcopy measure-object:
     operands name
     hides-input
+ssh-keygen:
+    like wc
+    first -f
+    operands write name if -t !-y|-l|-p|-R|-F|-e|-s|-Y
 (cmdlet):
     style windows
     first -path -literalpath -lp -filepath
@@ -10671,7 +10699,6 @@ knex:
     changes-target if migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run
     database-drop if migrate:rollback --all
 flyway liquibase:
-    style one-dash
     target -url -environment
     changes-target if ... migrate|update|undo|repair|rollback*
     database-drop if ... clean|dropall|drop-all

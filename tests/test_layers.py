@@ -86,6 +86,8 @@ class Central(RepoTest):
         self.assertEqual(self.decisions("ship"), ["pass"])
         self.repo.git("add", "--force", ".claude/runtime/approvals")
         self.assertEqual(self.decisions("ship"), ["deny"])
+        self.repo.git("config", "core.repositoryformatversion", "99")
+        self.assertEqual(self.decisions("ship"), ["deny"])
         shutil.rmtree(self.repo.runtime)
         self.repo.runtime.symlink_to(self.repo.home / "Photos")
         self.decisions("ls")
@@ -109,6 +111,9 @@ class Elsewhere(SceneTest):
             ("Delete", {"path": "ideas/next.md"}, ["delete-unsaved"]),
             ("replace_string_in_file", {"filePath": ".claude/settings.json"}, ["hook-config"]),
             ("MCP:delete_repository", {}, ["cloud-delete"]),
+            ("apply_patch", {"input": "*** Begin Patch\n*** Delete File: ideas/next.md\n"}, ["delete-unsaved"]),
+            ("apply_patch", {"input": "*** Update File: .claude/settings.json\n"}, ["hook-config"]),
+            ("apply_patch", {"input": "*** Update File: lib/main.py\n+*** Delete File: ideas\n"}, []),
         ):
             with self.subTest(tool):
                 self.assertEqual(rules_of(self.repo.judge(given, tool)), rules)

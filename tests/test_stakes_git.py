@@ -107,6 +107,7 @@ class Commits(SceneTest):
             git checkout -B merged
             git checkout -B new merged
             git branch -f merged main
+            git branch -f --list topic
             git branch -M main merged
             git checkout topic && git branch backup && git reset --hard HEAD~1
             [git-discard]
