@@ -2912,14 +2912,16 @@ class World(Disk):
         tree = self.tree_of(revision) if revision else "--cached"
         if not tree:
             return self.hook_files
-        return {
-            file
-            for file in self.hook_files
-            if self.git(self.project, "grep", "-le", HOOK_FILES[file], tree, "--", file)
-        }
+        found = ""
+        for word in {HOOK_FILES[file] for file in self.hook_files}:
+            files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
+            found += self.git(self.project, "grep", "-le", word, tree, "--", *files) or ""
+        return {file for file in self.hook_files if file in found}
 
     def tree_of(self, revision: str) -> str:
         """A switch also finds a branch that only a remote has."""
+        if revision == "HEAD":
+            return revision
         known = self.git(self.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
         remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
         return (known or self.git(self.project, *remote) or "").strip()
