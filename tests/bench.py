@@ -40,7 +40,8 @@ class Bench:
     def __init__(self, peer):
         self.repo, self.peer = Repo(), f"{peer} hook --coding-cli"
         self.repo.policy(verify=[{"id": "a", "run": "true", "when": "batch"}])
-        self.repo.install("redact context verify")
+        self.repo.install("redact context verify undo")
+        self.command_rows = []
         self.env = self.repo.env | {"CLAUDE_PROJECT_DIR": str(self.repo.root)}
         self.env["PATH"] += os.pathsep + os.pathsep.join(node_folder())
 
@@ -54,13 +55,13 @@ class Bench:
 
     def megabytes(self, line, stdin=b""):
         """Started from a small process, since a child's peak begins at its parent's size."""
-        argv = [sys.executable, "-IS", "-c", MEASURE_MEMORY, f"{{ {line}; }} >/dev/null"]
+        argv = [sys.executable, "-IS", "-c", MEASURE_MEMORY, f"{{ {line}\n}} >/dev/null"]
         done = subprocess.run(argv, input=stdin, env=self.env, cwd=self.repo.root, capture_output=True, check=True)
         return int(done.stdout) / (2**20 if sys.platform == "darwin" else 2**10)
 
-    def hook(self, script, name, event, rounds=41, *, peer=False):
+    def hook(self, script, name, event, rounds=41, *, peer=False, line=None):
         """The median of the ratios within each round, where load falls on all alike."""
-        line, table = self.repo.wired(script, event["hook_event_name"]), []
+        line, table = line or self.repo.wired(script, event["hook_event_name"]), []
         for turn in range(rounds + 1):
             stdin = json.dumps(event | {"tool_use_id": f"{name}-{turn}"}).encode()
             table.append([self.milliseconds(one, stdin) for one in [line, FLOOR] + [self.peer] * peer])
@@ -71,7 +72,7 @@ class Bench:
         print(f"| {script} | {name} | {ours:.1f} | {floor:.1f} | {ratio:.2f}x | {faster} | {peak:.0f} |")
 
     def command(self, name, line):
-        print(f"| {name} | {self.milliseconds(line) / 1000:.2f} | {self.megabytes(line):.0f} |")
+        self.command_rows.append(f"| {name} | {self.milliseconds(line) / 1000:.2f} | {self.megabytes(line):.0f} |")
 
     def bash(self, command):
         return self.repo.call("Bash", {"command": command})
@@ -106,6 +107,13 @@ class Bench:
                 "guard", f"{size} MB heredoc", self.bash("cat > a <<'END'\n" + "some text\n" * size * 10**5 + "END"), 5
             )
 
+    def for_the_user(self):
+        self.repo.run("python3", str(HOOKS / "install.py"), str(self.repo.home))
+        settings = json.loads((self.repo.home / ".claude/settings.json").read_bytes())
+        line = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        self.hook("guard", "chain, installed for the user", self.bash(CHAIN), peer=True, line=line)
+        self.repo.run("python3", str(HOOKS / "install.py"), "--uninstall", str(self.repo.home))
+
     def state(self, files):
         """Calls that read scripts or ask git, in a repository of this many files."""
         self.repo.write({f"src/pkg{n // 50}/part{n // 10}/file{n}.py": f"a = {n}\n" for n in range(files)})
@@ -118,8 +126,10 @@ class Bench:
         self.repo.commit()
         commands = ["npm test", "make test", "bash check.sh", "grep -rn TODO .", "rm src/pkg1/part5/file50.py"]
         commands += ["rm -rf src/pkg1", "git restore src/pkg1", "git reset --hard", "git switch -c topic", "git stash"]
+        rounds = 21 if files < 10_000 else 5
         for command in commands:
-            self.hook("guard", f"{files:,} files: `{command}`", self.bash(command), 21 if files < 10_000 else 5)
+            self.hook("guard", f"{files:,} files: `{command}`", self.bash(command), rounds)
+        self.hook("undo", f"{files:,} files, nothing changed", self.output("ok"), rounds)
 
     def others(self):
         context = [{"text": "A note."}, {"file": "manual/intro.md", "prompt": "release"}]
@@ -145,7 +155,6 @@ class Bench:
 
     def commands(self):
         lines = [command for command, _ in examples() if "\n" not in command]
-        print("\n| command | seconds | peak MB |\n|---|---|---|")
         for count in (10_000, 100_000):
             file = put(
                 self.repo.base / "commands", "".join(f"{lines[n % len(lines)]}; ls a{n}\n" for n in range(count))
@@ -153,6 +162,14 @@ class Bench:
             self.command(f"replay, {count:,} commands", f"python3 .claude/hooks/guard.py replay {file}")
         for count in (100_000, 1_000_000):
             self.command(f"report, {count:,} lines", f"python3 .claude/hooks/audit.py report {self.write_log(count)}")
+        self.command("the same as a page", f"python3 .claude/hooks/audit.py report --html {self.repo.base}/fleet.jsonl")
+        self.repo.write({f"drafts/{n // 100}/{n}.md": f"Draft {n}\n" for n in range(1000)})
+        watch = self.repo.wired("undo", "PostToolUse")
+        for _ in range(5):  # a look copies for a limited time
+            self.milliseconds(watch, json.dumps(self.output("ok")).encode())
+        self.command("undo list, 1,000 files", "python3 .claude/hooks/undo.py list")
+        self.command("undo restore, 1,000 files", "rm -r drafts && python3 .claude/hooks/undo.py restore drafts")
+        self.command("explain", "python3 .claude/hooks/guard.py explain 'make test'")
         self.command("doctor", "python3 .claude/hooks/doctor.py")
         self.command("install", f"python3 {HOOKS}/install.py $(mktemp -d {self.repo.base}/XXXX)")
 
@@ -175,11 +192,13 @@ def main():
         print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores\n")
         print("| hook | input | ms | floor ms | of the floor | faster than the peer | peak MB |\n" + "|---" * 7 + "|")
         bench.guard()
+        bench.for_the_user()
         bench.others()
         bench.behind_a_long_log()
-        for files in (1300, 100_000):
-            bench.state(files)
+        bench.state(1300)
         bench.commands()
+        bench.state(100_000)
+        print("\n| command | seconds | peak MB |\n|---|---|---|", *bench.command_rows, sep="\n")
     finally:
         bench.repo.remove()
 
