@@ -951,44 +951,52 @@ def review_input(hook: Hook, source: Source) -> Iterator[Finding]:
 
 
 def review_exits(hook: Hook, source: Source) -> Iterator[Finding]:
-    can_block, event, exits = hook.event in BLOCKING_EVENTS, hook.event, list(source.exits())
+    exits = list(source.exits())
     for match, status in exits:
-        start = source.branch_start(match)
-        if status == 2 and source.prints_decision(start, match.start()):
-            problem = "JSON is printed together with exit 2, so the client ignores the JSON and its reason"
-            yield Finding(
-                "error", source.at(match), problem, "exit 0 after the JSON, or exit 2 with the reason on stderr"
-            )
-        elif status == 2 and event == "PermissionRequest":
-            yield Finding("error", source.at(match), f"exit 2 blocks nothing on {event}", "print a JSON decision")
-        elif status == 2 and not can_block and event != "WorktreeCreate":
-            is_feedback = (
-                event.startswith("PostToolUse") and re.search("&2|stderr", source.code) and hook.matcher != "Bash"
-            )
-            problem = f"exit 2 blocks nothing on {event}" + ("; it only tells the model" if is_feedback else "")
-            yield Finding(
-                "advice" if is_feedback else "error", source.at(match), problem, "to prevent a call, use PreToolUse"
-            )
-        elif status not in (0, 2) and can_block and not hook.fails_closed and not source.shows_usage(match):
-            own_failure = re.search(
-                r"\b(?:except|catch|command -v|which)\b|\bcd .*\|\| *$", source.code[start : match.start()]
-            )
-            problem = f"exit {status} does not block, so the action goes ahead"
-            yield Finding("advice" if own_failure else "error", source.at(match), problem, "use exit 2")
-    if not can_block or not (source.decisions or any(status == 2 for _, status in exits)):
+        if status == 2:
+            yield from review_exit_2(hook, source, match)
+        elif status != 0:
+            yield from review_other_exit(hook, source, match, status)
+    means_to_block = source.decisions or any(status == 2 for _, status in exits)
+    if means_to_block and hook.event in BLOCKING_EVENTS:
+        yield from review_blocking(hook, source)
+
+
+def review_exit_2(hook: Hook, source: Source, match: re.Match[str]) -> Iterator[Finding]:
+    place = source.at(match)
+    in_vain = f"exit 2 blocks nothing on {hook.event}"
+    if source.prints_decision(source.branch_start(match), match.start()):
+        problem = "JSON is printed together with exit 2, so the client ignores the JSON and its reason"
+        yield Finding("error", place, problem, "exit 0 after the JSON, or exit 2 with the reason on stderr")
+    elif hook.event == "PermissionRequest":
+        yield Finding("error", place, in_vain, "print a JSON decision")
+    elif hook.event in (*BLOCKING_EVENTS, "WorktreeCreate"):
         return
+    elif hook.event.startswith("PostToolUse") and re.search("&2|stderr", source.code) and hook.matcher != "Bash":
+        yield Finding("advice", place, f"{in_vain}; it only tells the model", "to prevent a call, use PreToolUse")
+    else:
+        yield Finding("error", place, in_vain, "to prevent a call, use PreToolUse")
+
+
+def review_other_exit(hook: Hook, source: Source, match: re.Match[str], status: int) -> Iterator[Finding]:
+    if hook.event not in BLOCKING_EVENTS or hook.fails_closed or source.shows_usage(match):
+        return
+    branch = source.code[source.branch_start(match) : match.start()]
+    own_failure = re.search(r"\b(?:except|catch|command -v|which)\b|\bcd .*\|\| *$", branch)
+    problem = f"exit {status} does not block, so the action goes ahead"
+    yield Finding("advice" if own_failure else "error", source.at(match), problem, "use exit 2")
+
+
+def review_blocking(hook: Hook, source: Source) -> Iterator[Finding]:
+    """What keeps a hook that means to block from doing so."""
     if key := background_key(hook):
         problem = "an async hook can't block: the action does not wait for it"
         yield Finding("error", hook.place, problem, f'remove "{key}"')
-    if (
-        not source.decisions
-        and source.place != hook.place
-        and re.search(r"(?:\|\||;) *(?:true|:|exit 0) *$", hook.command)
-    ):
-        yield Finding(
-            "error", hook.place, "the command hides the script's exit 2, so nothing is blocked", "remove its ending"
-        )
-    if event == "PreToolUse" and not hook.fails_closed and (strict := re.search(r"\bset -\w*e", source.code)):
+    drops_status = re.search(r"(?:\|\||;) *(?:true|:|exit 0) *$", hook.command)
+    if drops_status and not source.decisions and source.place != hook.place:
+        problem = "the command hides the script's exit 2, so nothing is blocked"
+        yield Finding("error", hook.place, problem, "remove its ending")
+    if hook.event == "PreToolUse" and not hook.fails_closed and (strict := re.search(r"\bset -\w*e", source.code)):
         problem = "under set -e a failing command ends the hook with a status other than 2, so the call runs"
         yield Finding("advice", source.at(strict), problem, "end the hook's command with || exit 2")
 
@@ -1001,37 +1009,36 @@ def background_key(hook: Hook) -> str:
 
 
 def review_output(hook: Hook, source: Source) -> Iterator[Finding]:
-    event = hook.event
     for match in source.decisions:
-        is_permission = match[1] == "permissionDecision"
-        ignored = event != "PreToolUse" if is_permission else event not in (*BLOCKING_EVENTS, *TOOL_EVENTS)
-        if ignored:
-            yield Finding(
-                "error", source.at(match), f"{event} ignores this decision, so nothing is blocked", "use PreToolUse"
-            )
-        elif match[2] == ("block" if is_permission else "deny") and match[0][-len(match[2]) - 1] in "'\"":
-            problem = f"the client rejects {match[2]} as a {match[1]}, so the action goes ahead"
-            yield Finding(
-                "error", source.at(match), problem, 'use "permissionDecision": "deny", or "decision": "block"'
-            )
-        elif is_permission and "hookEventName" not in source.text:
-            problem = "the client rejects a permissionDecision with no hookEventName, so the call runs"
-            yield Finding("error", source.at(match), problem, 'put both in "hookSpecificOutput"')
-    if event in READS_STDOUT or not (printed := source.plain_print()):
-        return
+        yield from review_decision(hook.event, source, match)
+    if hook.event not in READS_STDOUT and (printed := source.plain_print()):
+        yield review_plain_print(hook.event, source, source.at(printed))
+
+
+def review_decision(event: str, source: Source, match: re.Match[str]) -> Iterator[Finding]:
+    place = source.at(match)
+    key, value = match[1], match[2]
+    is_permission = key == "permissionDecision"
+    heard_on = ("PreToolUse",) if is_permission else (*BLOCKING_EVENTS, *TOOL_EVENTS)
+    wrong_value = "block" if is_permission else "deny"
+    if event not in heard_on:
+        yield Finding("error", place, f"{event} ignores this decision, so nothing is blocked", "use PreToolUse")
+    elif value == wrong_value and match[0][-len(value) - 1] in "'\"":
+        problem = f"the client rejects {value} as a {key}, so the action goes ahead"
+        yield Finding("error", place, problem, 'use "permissionDecision": "deny", or "decision": "block"')
+    elif is_permission and "hookEventName" not in source.text:
+        problem = "the client rejects a permissionDecision with no hookEventName, so the call runs"
+        yield Finding("error", place, problem, 'put both in "hookSpecificOutput"')
+
+
+def review_plain_print(event: str, source: Source, place: str) -> Finding:
+    unseen = f"on {event} the model never sees plain stdout"
     if source.decisions:
-        yield Finding(
-            "error", source.at(printed), "a stray line on stdout voids the JSON decision", "print it to stderr"
-        )
-    else:
-        is_the_job = event in ("PostCompact", "SubagentStart") or source.only_prints()
-        fix = "print it on SessionStart, which follows compaction" if event == "PostCompact" else "use JSON, or stderr"
-        yield Finding(
-            "error" if is_the_job else "advice",
-            source.at(printed),
-            f"on {event} the model never sees plain stdout",
-            fix,
-        )
+        return Finding("error", place, "a stray line on stdout voids the JSON decision", "print it to stderr")
+    if event == "PostCompact":
+        return Finding("error", place, unseen, "print it on SessionStart, which follows compaction")
+    is_the_job = event == "SubagentStart" or source.only_prints()
+    return Finding("error" if is_the_job else "advice", place, unseen, "use JSON, or stderr")
 
 
 # ======================================================================================================================

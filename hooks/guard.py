@@ -732,14 +732,21 @@ def place_of(site: Site, world: World) -> str:
 
 
 def opening_words(command: Command) -> str:
-    """Enough to know a command by. What may be a password from a file is left out."""
+    """Enough to know a command by."""
     switches = (name for name in command.options if not command.options[name])
     telling = {*command.verbs, *certain_operands(command), *command.inner, *switches}
     words = [word for word in command.words[1:] if word in telling or word[:2] in telling]
-    plain = [word for word in words if len(word) < 50 and not has_any(word, "=@ \n" + UNKNOWN)]
-    if command.site.script:
-        plain = [word for word in plain if word.startswith("-") or (word.islower() and "://" not in word)]
+    plain = [word for word in words if may_be_repeated(word, command.site)]
     return " ".join([base_name(command.words[0]), *plain[:5]])
+
+
+def may_be_repeated(word: str, site: Site) -> bool:
+    """Not a value or a login and, from a file, nothing that could be a password or a secret address."""
+    if len(word) >= 50 or has_any(word, "=@ \n" + UNKNOWN):
+        return False
+    if not site.script or word.startswith("-"):
+        return True
+    return word.islower() and "://" not in word
 
 
 # ---- Questions that nobody would see
@@ -1841,20 +1848,19 @@ class TeamPattern:
         if not self.names_program(command):
             return False
         options, words = self.as_read_by(command.program)
-        is_typed = any(follows(with_gaps(self.terms), typed) for typed in spellings_of(command))
-        given = (option for option in options if "=" in option and command.values(option.partition("=")[0]))
-        if is_typed and all(has_option(command, option) for option in given):
+        missing = [option for option in options if not has_option(command, option)]
+        if any(command.values(option.partition("=")[0]) for option in missing):  # it is there, with another value
+            return False
+        if any(follows(with_gaps(self.terms), typed) for typed in spellings_of(command)):
             return True
-        return all(has_option(command, option) for option in options) and follows(
-            with_gaps(words), [*command.verbs, *command.operands, *command.inner]
-        )
+        return not missing and follows(with_gaps(words), [*command.verbs, *command.operands, *command.inner])
 
     def covers(self, command: Command) -> bool:
         """For `except`: the command has no word that the pattern does not account for."""
         if not self.names_program(command):
             return False
         options, words = self.as_read_by(command.program)
-        if self.is_open and turns_elsewhere(command, options):
+        if self.is_open and (adds_a_target(command, options) or overrides(command, options)):
             return False
         if any(self.accounts_for(self.terms, typed, command) for typed in spellings_of(command)):
             return True
@@ -1908,13 +1914,17 @@ def spellings_of(command: Command) -> tuple[list[str], list[str]]:
     return words, [part for word in words for part in (word.split("=", 1) if word.startswith("--") else [word])]
 
 
-def turns_elsewhere(command: Command, options: list[str]) -> bool:
-    """Whether a command gives one of a pattern's options another value too, or names a target beside the pattern's."""
+def adds_a_target(command: Command, options: list[str]) -> bool:
+    """A pattern that says `-n scratch` has said where, and covers no `--namespace` or `--context` beside it."""
+    spellings = "|".join(option.partition("=")[0] for option in options)
+    targets = [name for name in command.options if command.program.roles.get(name) == "target"]
+    are_named = [either(spellings, name) for name in targets]
+    return any(are_named) and not all(are_named)
+
+
+def overrides(command: Command, options: list[str]) -> bool:
+    """Whether a command gives one of a pattern's options another value too."""
     named = [option.partition("=")[0] for option in options]
-    targets = {name for name in command.options if command.program.roles.get(name) == "target"}
-    in_pattern = {name for name in targets if any(either(spelt, name) for spelt in named)}
-    if in_pattern and targets != in_pattern:
-        return True
     repeated = (option for option, name in zip(options, named) if len(command.values(name)) > named.count(name))
     return any("=" not in option or not has_option(command, option, either, all) for option in repeated)
 
@@ -2792,12 +2802,18 @@ class World(Disk):
     def find_secrets(self, path: str, *, hidden_too: bool) -> list[str]:
         """The secret files below a folder, or those that find's `folder/**/name` meets."""
         top, _, glob = path.partition("/**/")
+        found = self.likely_secrets(top)
+        if hidden_too:
+            found += self.likely_secrets(f"{top}/.git/{UNDO_STORE}")
+        return [file for file in found[:MAX_MATCHES] if (not glob or covers(path, file)) and self.is_secret(file)]
+
+    def likely_secrets(self, top: str) -> list[str]:
+        """A quick first sieve, by name and place."""
         found = []
-        copies = (self.walk(f"{top}/.git/{UNDO_STORE}"),) if hidden_too else ()
-        for folder, files in itertools.chain(self.walk(top), *copies):
+        for folder, files in self.walk(top):
             is_store = ("/." in folder[len(top) :] or UNDO_STORE in folder) and self.is_in_a_store(folder)
             found += [f"{folder}/{name}" for name in files if is_store or looks_secret(name.lower())]
-        return [file for file in found[:MAX_MATCHES] if (not glob or covers(path, file)) and self.is_secret(file)]
+        return found
 
     def search_shows(self, search: Search, top: str, path: str) -> bool:
         folder, _, name = path.rpartition("/")
@@ -2912,11 +2928,12 @@ class World(Disk):
         tree = self.tree_of(revision) if revision else "--cached"
         if not tree:
             return self.hook_files
-        found = ""
-        for word in {HOOK_FILES[file] for file in self.hook_files}:
-            files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
-            found += self.git(self.project, "grep", "-le", word, tree, "--", *files) or ""
-        return {file for file in self.hook_files if file in found}
+        return {file for file in self.hook_files if file in self.hooks_holding(HOOK_FILES[file], tree)}
+
+    def hooks_holding(self, word: str, tree: str) -> str:
+        """One question for all the files that need this word."""
+        files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
+        return self.git(self.project, "grep", "-le", word, tree, "--", *files) or ""
 
     def tree_of(self, revision: str) -> str:
         """A switch also finds a branch that only a remote has."""
@@ -8499,23 +8516,25 @@ def rules(_: Namespace, policy: Policy, world: World) -> None:
 
 def notes_on(rule: Rule, policy: Policy, world: World) -> Iterator[str]:
     if rule.sources:
-        yield "from " + ", ".join(
-            ["the built-ins"] * (rule.id in BUILT_IN) + [world.short(portable(one)) for one in rule.sources]
-        )
+        yield f"from {', '.join(sources_of(rule, world))}"
     if rule.id in policy.locked:
         yield "locked"
-    for key in (*MATCHERS, "tools", "except"):
-        if rule.patterns(key):
-            yield f"{key}: {', '.join(rule.patterns(key))}"
-    for key in ("owner", "review_by"):
-        if key in rule.given:
-            yield f"{key}: {rule.given[key]}"
+    for key in (*MATCHERS, "tools", "except", "owner", "review_by"):
+        if rule.given.get(key):
+            yield f"{key}: {', '.join(strings(rule.given[key]))}"
     if rule.observe:
         yield "only observed"
     if rule.can_be_approved and world.approved(rule.id):
         yield "approved now"
     elif rule.unless_approved:
         yield "unless approved"
+
+
+def sources_of(rule: Rule, world: World) -> Iterator[str]:
+    if rule.id in BUILT_IN:
+        yield "the built-ins"
+    for path in rule.sources:
+        yield world.short(portable(path))
 
 
 def check(_: Namespace, policy: Policy, world: World) -> int:
@@ -8525,12 +8544,18 @@ def check(_: Namespace, policy: Policy, world: World) -> int:
         return 0
     own = [rule for rule in policy.rules if rule.sources]
     failures = [failure for rule in own for failure in failed_examples(rule, world)]
-    reviews = (f"review: {rule.id} {note}" for rule in own for note in review_notes(rule, world))
-    for line in itertools.chain(failures, reviews, (f"note: {note}" for note in policy.notes)):
+    for line in (*failures, *remarks(own, policy, world)):
         say(line)
     examples = sum(len(rule.patterns("match") + rule.patterns("no_match")) for rule in own)
     say(f"{', '.join(policy.layers)}: {len(own)} rules, {examples} examples, {len(failures)} failed")
     return 1 if failures else 0
+
+
+def remarks(own: list[Rule], policy: Policy, world: World) -> Iterator[str]:
+    """What is worth a look, and is no fault."""
+    for rule in own:
+        yield from (f"review: {rule.id} {note}" for note in review_notes(rule, world))
+    yield from (f"note: {note}" for note in policy.notes)
 
 
 def failed_examples(rule: Rule, world: World) -> Iterator[str]:
