@@ -8178,10 +8178,12 @@ class JsonOptions:
     """Those of json.loads."""
 
     strict = True
-    object_hook = None
     object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
     parse_float = parse_constant = float
     parse_int = int
+
+    def __getattr__(self, hook: str) -> None:
+        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
 
 
 def from_json(text: str, options: JsonOptions | None = None) -> Any:
