@@ -139,7 +139,7 @@ class Stress(LogTest):
             return child
         try:
             os.environ["CLAUDE_PROJECT_DIR"] = str(self.repo.root)
-            with mock.patch.object(audit, "ROTATE_BYTES", 60_000):
+            with mock.patch.object(audit, "ROTATE_BYTES", 90_000):
                 for call in ids:
                     audit.log("tool-audit", {"event": "PostToolUse", "tool_use_id": call}, {})
                     acknowledge(call)
@@ -151,7 +151,7 @@ class Stress(LogTest):
         for child in [self.fork_writer(ids[writer % 8 :: 8]) for writer in range(16)]:  # each id is written twice
             os.waitpid(child, 0)
         self.assertEqual(sorted(self.ids()), sorted(ids))
-        self.assertGreater(len(list(self.repo.runtime.glob("tool-audit*"))), 1)
+        self.assertEqual(len(list(self.repo.runtime.glob("tool-audit*"))), 2)
 
     def test_five_hundred_kills(self):
         chance, finished = random.Random(4), []
