@@ -33,10 +33,10 @@ Json = dict[str, Any]
 VERSION = "2.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 OLDEST_CLIENT = "2.1.227"
-OUR_COMMAND = (  # as this release wires it, and as earlier ones did
+OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
     r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
-    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*(?:from|import) """
-    r"(?P<script>\w+)(?: import main\b[^']*|; sys\.exit\((?P=script)\.main\(\)\))' \S+(?: \|\| exit [12])?$",
+    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
+    r"\S+(?: \|\| exit 2)?$",
 )
 MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
 REINSTALL = "run install.py again"

@@ -58,10 +58,10 @@ WIRING = (
     ("undo", "PostToolUse", MAY_WRITE, 30, False),
     ("undo", "PostToolUseFailure", MAY_WRITE, 30, False),
 )
-OUR_COMMAND = (  # as this release wires it, and as earlier ones did
+OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
     r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
-    r"""(?:cd (?:/|"\$CLAUDE_PROJECT_DIR") && )?(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*(?:from|import) """
-    r"(?P<script>\w+)(?: import main\b[^']*|; sys\.exit\((?P=script)\.main\(\)\))' \S+(?: \|\| exit [12])?$",
+    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
+    r"\S+(?: \|\| exit 2)?$",
 )
 
 # Runs a script from cached bytecode, which for a read-only folder is the user's own. Damaged bytecode is emptied, and
@@ -436,7 +436,7 @@ class Plan:
         path = self.folder / name
         if not path.exists() or not self.is_ours(path):
             return
-        if re.search(rf"\.claude/hooks/{name}|echo {name} |import {path.stem};|from {path.stem} import", remaining):
+        if re.search(rf"\.claude/hooks/{name}|echo {name} |import {path.stem};", remaining):
             self.notes.append(f"{name} stays, because an entry that is not the installer's still runs it")
         else:
             self.keep_local_edit(path)

@@ -70,7 +70,7 @@ class Upgrade(RepoTest):
         done = self.repo.installer()
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertNotIn("note:", done.stdout)
-        self.assertNotRegex(self.repo.settings.read_text(), "import guard;|from guard import")
+        self.assertNotRegex(self.repo.settings.read_text(), "import guard;")
         self.assertEqual(self.repo.installer("--check").returncode, 0)
         self.everything_works()
 
@@ -84,7 +84,3 @@ class Upgrade(RepoTest):
         self.assertRegex(
             self.repo.installer().stdout, r"^.*\n  note: an entry of verify.py is reset.*61.*\nSub-folders.*\n$"
         )
-
-
-class UpgradeFromOneInterpreter(Upgrade):
-    earlier = "1d97997"
