@@ -68,6 +68,7 @@ MAX_STEPS = 500_000
 MAX_COMMANDS = 50_000
 MAX_FILES = 50_000
 MAX_MATCHES = 1000
+MAX_INDEX_BYTES = 100_000_000
 MAX_WALKED = 300_000
 MAX_LOSSES = 100
 MAX_SCRIPT_DEPTH = 8
@@ -2644,13 +2645,21 @@ class World(Disk):
         return self.home + path[1:] if path[:2] in ("~", "~/") else path
 
     def approved(self, rule: str) -> bool:
-        """One that git tracks came with a clone, and is none. Neither is one that git fails to vouch for."""
+        """One that git tracks came with a clone, and is none."""
         folder, _, name = self.real(portable(approval_file(rule))).rpartition("/")
         try:
             lasts = time.time() < from_json(read_text(f"{folder}/{name}"))["until"]
         except (ValueError, KeyError, TypeError):
             return False
-        return bool(lasts) and (not self.checkout(folder) or self.git(folder, "ls-files", "--", name) == "")
+        return bool(lasts) and not self.is_in_index(folder, name)
+
+    def is_in_index(self, folder: str, name: str) -> bool:
+        """Git may be missing, or refuse a folder that another user owns. Its index holds the names as they are."""
+        answer = self.git(folder, "ls-files", "--", name)
+        if answer is not None:
+            return bool(answer)
+        top = self.checkout(folder)
+        return os.fsencode(f"{folder[len(top) + 1 :]}/{name}") in read_bytes(f"{top}/.git/index", MAX_INDEX_BYTES)
 
     def current_context(self, kubeconfigs: list[str]) -> str:
         for path in kubeconfigs or [f"{self.home}/.kube/config"]:

@@ -88,6 +88,8 @@ class Central(RepoTest):
         self.assertEqual(self.decisions("ship"), ["deny"])
         self.repo.git("config", "core.repositoryformatversion", "99")
         self.assertEqual(self.decisions("ship"), ["deny"])
+        (self.repo.root / ".git/index").write_bytes(b"")
+        self.assertEqual(self.decisions("ship"), ["pass"])
         shutil.rmtree(self.repo.runtime)
         self.repo.runtime.symlink_to(self.repo.home / "Photos")
         self.decisions("ls")
