@@ -9811,7 +9811,6 @@ icacls takeown:
 new-item ps:ni:
     like (cmdlet)
     takes -itemtype -value
-    last -name
     handler new_item
     operands create
     operands edit if -force -itemtype=file
