@@ -130,11 +130,7 @@ def replace_file(path: str, data: bytes) -> None:
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
-        cache = private_folder(os.path.join(HERE, "__pycache__"))
-        if not sys.implementation.cache_tag:  # the wiring found the bytecode damaged; the next call writes it anew
-            for name in os.listdir(cache):
-                if name.startswith(f"{__name__}."):
-                    os.remove(os.path.join(cache, name))
+        private_folder(os.path.join(HERE, "__pycache__"))
     except OSError:
         pass
     sys.stdout.flush()

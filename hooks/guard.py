@@ -559,7 +559,7 @@ def run_hook() -> NoReturn:
         event = read_event()
         trace = Trace(event, World.here())
         verdict = decide(trace, policy.rules) if isinstance(policy, Policy) else repair_verdict(trace, policy)
-        record: Json = {"decision": verdict.decision, "rules": {hit.rule.id: hit.outcome for hit in verdict.hits}}
+        record: Json = {"decision": verdict.decision, "rules": verdict.outcomes()}
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
         if reply := answer(verdict):
             print(to_json(reply), flush=True)
@@ -667,6 +667,9 @@ class Verdict:
             self.hits = [hit for hit in hits if hit.outcome != "ask"]
         elif outcomes & {"ask", "unasked"}:
             self.decision = "ask"
+
+    def outcomes(self) -> dict[str, str]:
+        return {hit.rule.id: hit.outcome for hit in self.hits}
 
     def reasons(self, *outcomes: str) -> str:
         return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
@@ -8165,11 +8168,7 @@ def replace_file(path: str, data: bytes) -> None:
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
-        cache = private_folder(os.path.join(HERE, "__pycache__"))
-        if not sys.implementation.cache_tag:  # the wiring found the bytecode damaged; the next call writes it anew
-            for name in os.listdir(cache):
-                if name.startswith(f"{__name__}."):
-                    os.remove(os.path.join(cache, name))
+        private_folder(os.path.join(HERE, "__pycache__"))
     except OSError:
         pass
     sys.stdout.flush()
@@ -8406,8 +8405,9 @@ def log_decision(event: Json, record: Json, policies: list[Json] | None, began: 
 
 def approval_file(rule: str) -> str:
     """The user's own folder serves many projects, and an approval covers one."""
-    folder = os.path.join(runtime_dir(), "approvals")
-    if os.path.dirname(runtime_dir()) == user_dir():
+    runtime = runtime_dir()
+    folder = os.path.join(runtime, "approvals")
+    if os.path.dirname(runtime) == user_dir():
         folder = os.path.join(folder, pseudonym(in_main_checkout(project_dir())[-100:]))
     return os.path.join(folder, f"{rule}.json")
 
@@ -8612,27 +8612,27 @@ def replay(given: Namespace, _: Policy, world: World) -> None:
     with ProcessPoolExecutor() as cores:
         while batch := list(itertools.islice(events, 5000)):
             answers = cores.map(functools.partial(rehearse, given.policy), batch, chunksize=100)
-            for event, outcomes in zip(batch, answers):
-                tally.add(event, outcomes)
+            for event, (decision, outcomes) in zip(batch, answers):
+                tally.add(event, decision, outcomes)
             if sys.stderr.isatty():
                 print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
     for line in tally.lines():
         say(line)
 
 
-def rehearse(draft: str | None, event: Json) -> dict[str, str] | None:
-    """The outcome of each rule that a call meets, or None if the call is malformed."""
+def rehearse(draft: str | None, event: Json) -> tuple[str, dict[str, str]]:
+    """The decision, which is `error` for a malformed call, and the outcome of each rule that it meets."""
     policy, world = stage_for(draft)
     set_deadline(DEADLINE_SECONDS, TimeoutError("a call takes too long, so the guard would block it"))
     try:
         verdict = decide(Trace(event, world), policy.rules, approvals=False)
     except GuardError:
-        return None
+        return "error", {}
     except TimeoutError as error:
         raise TimeoutError(f"{error}: {example_of(event)}") from None
     finally:
         set_deadline(86_400, TimeoutError("a day has passed"))  # the next call may be long in coming
-    return {hit.rule.id: hit.outcome for hit in verdict.hits}
+    return verdict.decision, verdict.outcomes()
 
 
 @functools.cache
@@ -8652,12 +8652,12 @@ class Replay:
         self.damaged = 0
         self.examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
 
-    def add(self, event: Json, outcomes: dict[str, str] | None) -> None:
-        if outcomes is None:
+    def add(self, event: Json, decision: str, outcomes: dict[str, str]) -> None:
+        if decision == "error":
             self.damaged += 1
             return
         self.calls += 1
-        self.interrupted += any(outcome in ("deny", "ask", "unasked") for outcome in outcomes.values())
+        self.interrupted += decision != "pass"
         for met in outcomes.items():
             self.examples.setdefault(met, []).append(example_of(event))
 

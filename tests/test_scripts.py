@@ -38,7 +38,7 @@ class Plumbing(unittest.TestCase):
             for node in ast.parse(source).body:
                 name = getattr(node, "name", None) or getattr(getattr(node, "targets", [None])[0], "id", None)
                 copies.setdefault(name, set()).add("\n".join(lines[node.lineno - 1 : node.end_lineno]))
-                if f"\ndef {name}(" in section:
+                if f"\ndef {name}(" in section or f"\nclass {name}:" in section:
                     plumbing.add(name)
         self.assertGreater(len(plumbing), 20)
         self.assertEqual([name for name in plumbing if len(copies[name]) != 1], [])
