@@ -462,7 +462,7 @@ class Prober:
         """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
         event = {"hook_event_name": hook.event, "cwd": start_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
         text = json.dumps(event) if fields else "{"
-        environment |= {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root}
+        environment = {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root} | environment
         done = run([find_shell(), "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
         if done.returncode:
             cause = done.stderr.strip().rpartition("\n")[2][:400]
@@ -503,7 +503,8 @@ class Prober:
                 shutil.copy(Path(scripts_folder(hook), name), hooks)
         run(["git", "init", "--quiet", "--template=", str(project)])
         draft.write_bytes(b"unsaved")
-        call, inside = bash_call("tidy") | {"cwd": str(project)}, {"CLAUDE_PROJECT_DIR": str(project)}
+        call = bash_call("tidy") | {"cwd": str(project)}
+        inside = {"CLAUDE_PROJECT_DIR": str(project), "CLAUDE_HOOKS_RUNTIME": str(project / ".claude" / "runtime")}
         replies = [self.send(hook, call, **inside)[1]]
         draft.unlink()
         afterwards = [after for after in self.wired("undo", "PostToolUse") if after.scope == hook.scope]
@@ -513,7 +514,7 @@ class Prober:
             return f"a lost file was not reported. {said}"
         restore = "import os, runpy, sys; os.chdir(sys.argv.pop()); runpy.run_path(sys.argv.pop(), None, '__main__')"
         argv = [sys.executable, "-IS", "-c", restore, "restore", str(hooks / "undo.py"), str(project)]
-        done = run(argv, CLAUDE_PROJECT_DIR=str(project))
+        done = run(argv, "", 30, **inside)
         if not draft.exists() or draft.read_bytes() != b"unsaved":
             return f"a lost file did not come back. {done.stderr.strip()}"
         self.record("(a lost file comes back)", "undo", "undo")

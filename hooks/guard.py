@@ -2349,7 +2349,7 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     appdata/roaming/composer/auth.json appdata/roaming/pypoetry/auth.toml appdata/roaming/netlify
     appdata/roaming/com.vercel.cli appdata/roaming/helm/repositories.yaml appdata/roaming/mozilla/firefox
     appdata/local/google/chrome/userdata appdata/local/microsoft/edge/userdata appdata/local/.identityservice""".split()
-UNDO_STORE = "claude-undo"  # in git's folder, where undo.py keeps its copies, those of secret files too
+UNDO_STORE = "claude-undo"  # where undo.py keeps its copies, those of secret files too
 SECRET_IN_SYSTEM = tuple(
     """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
     /var/db/dslocal /var/db/systemkey /etc/kcpassword
@@ -2815,7 +2815,9 @@ class World(Disk):
         """The secret files below a folder, or those that find's `folder/**/name` meets."""
         top, _, glob = path.partition("/**/")
         found = self.likely_secrets(top)
-        if hidden_too:
+        if inside(copies := f"{self.client_folder}/runtime/{UNDO_STORE}", top):  # a walk may end before it gets there
+            found += self.likely_secrets(copies)
+        if hidden_too:  # 2.0.0's copies, until undo.py has moved them
             found += self.likely_secrets(f"{top}/.git/{UNDO_STORE}")
         return [file for file in found[:MAX_MATCHES] if (not glob or covers(path, file)) and self.is_secret(file)]
 

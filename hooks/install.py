@@ -369,6 +369,14 @@ class Plan:
         self.remove_scripts(set(ALWAYS + OPT_INS) - scripts, new)
         self.update_manifest(scripts)
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
+        if "undo" in self.present - scripts:
+            self.note_copies()
+
+    def note_copies(self) -> None:
+        """They hold secrets, and only undo.py expires them."""
+        places = [Path(user_dir(), "runtime", "claude-undo"), self.root / ".git" / "claude-undo"]
+        for place in filter(Path.is_dir, places):
+            self.notes.append(printable(f"undo's copies stay in {place}; to erase them all, delete that folder"))
 
     def scripts_in(self, settings: Json) -> set[str]:
         """Those that are wired or in the manifest."""
@@ -523,7 +531,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--replace-bash", action="store_true", help="unwire guard-bash.sh and audit-tool-use.sh")
     add("--downgrade", action="store_true", help="replace scripts of a newer version")
     add("--check", action="store_true", help="change nothing, and exit 1 if anything would change")
-    add("--uninstall", action="store_true", help="remove the scripts and their entries; the policy and logs stay")
+    add(
+        "--uninstall",
+        action="store_true",
+        help="remove the scripts and their entries; the policy, logs and copies stay",
+    )
     add("--doctor", action="store_true", help="then show that the guard blocks, and exit 2 if it does not")
     add("--version", action="version", version=VERSION)
     return parser.parse_args()

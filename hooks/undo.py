@@ -9,17 +9,19 @@
 
 A restore first keeps what it replaces, and replaces unsaved work only at a PATH that it is given.
 
-It reads no commands: it looks at the working tree before and after each call. The copies lie in claude-undo/ in the
-repository's git folder. An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
+It judges no commands: it looks at the working tree before and after each call. The copies lie in runtime/claude-undo/
+in the client's folder. An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
 
-import _json
+import json
 import os
+import re
 import stat
 import sys
 import time
+from contextlib import contextmanager, suppress
 
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     sys.exit("undo.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
@@ -30,20 +32,25 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     Json = dict[str, Any]
+    Parts = dict[str, os.stat_result]
+    Batches = Iterator[list[str]]
 
 VERSION = "2.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
 
-FORMAT = "v1"  # a folder in the store, so that no release misreads another's copies
+STORES = "claude-undo"  # the guard takes all that lies in a folder of this name for a secret
+FORMAT = "v2"  # a folder in that one, so that no release misreads another's copies
+CLONE_FILE = "claude-undo-id"  # in the git folder: a random name for this clone
+OLDEST_GIT = "2.18"
 DEFAULT_BOUNDS = {"days": 7, "total_mb": 1000, "file_mb": 50}
-MAX_FILES = 5000  # in one working tree, the shallowest first
+MAX_FILES = 5000  # in one working tree, and as many again of those that git ignores
 MAX_FOLDER_ENTRIES = 1000
+MAX_DEPTH = 100
 SEARCH_SECONDS = 0.3
 COPY_SECONDS = 0.4  # what is left waits for the next look
 GIT_SECONDS = 10
 LOCK_SECONDS = 10
 RECENT_COMMITS = 100  # searched for contents that seem lost
-MAX_COMPARED = 20  # new files that a missing one may have become
 
 # Where git tracks nothing in these, a tool can make them again.
 BUILD_FOLDERS = {
@@ -52,9 +59,11 @@ BUILD_FOLDERS = {
     .svelte-kit .parcel-cache .angular .gradle .terraform .dart_tool Pods DerivedData""".split()
 }
 IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
-BUILD_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG"}
+# What a Python environment puts beside its pyvenv.cfg.
+ENVIRONMENT = {*"pyvenv.cfg CACHEDIR.TAG .gitignore .lock bin lib lib64 include share etc Scripts Lib Include".split()}
 BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
-PASSING_ENDINGS = ("-wal", "-journal", ".lock", ".orig", ".rej", ".coverage", "~")  # these come and go
+JOURNALS = ("-wal", "-journal")  # SQLite's, which hold part of the database
+PASSING_ENDINGS = ("-wal", ".lock", ".orig", ".rej", ".coverage", "~")  # these come and go
 EDITORS = ("Edit", "Write", "NotebookEdit")
 
 
@@ -170,37 +179,6 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-class JsonOptions:
-    """Those of json.loads."""
-
-    strict = True
-    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-    def __getattr__(self, hook: str) -> None:
-        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
-
-
-def from_json(text: str, options: JsonOptions | None = None) -> Any:
-    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
-    text = text.removeprefix("\ufeff").strip(" \t\r\n")
-    try:
-        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
-    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
-        end = -1
-    if end != len(text):
-        raise ValueError("not JSON")
-    return value
-
-
-def to_json(value: object) -> str:
-    """json.dumps, of objects, strings and numbers."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
-    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
-
-
 def known_keys(value: object, keys: str, place: str) -> Json:
     if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
         raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
@@ -247,7 +225,8 @@ def describe_script() -> int:
 # A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
 # "sub/". Its tips have paths too, which no file can have: .git/HEAD, .git/branch/NAME and .git/stash/COMMIT.
 # .git/HEAD/merge is the tree that git wrote when it stopped at a conflict.
-# A version is "MODE DIGEST SIZE" for a file, and "COMMIT DIGEST SIZE TITLE" for a tip. DIGEST names the copy.
+# A version is "MODE DIGEST SIZE" for a file, and "COMMIT DIGEST SIZE TITLE" for a tip. DIGEST names the copy, or starts
+# with "-" if there is none. A database's copy ends with its journals, and its version with their lengths: "-wal=4152".
 
 NO_COPY = "- 0"
 
@@ -262,6 +241,17 @@ def size_in(version: str) -> int:
 
 def commit_in(version: str) -> str:
     return version.split()[0]
+
+
+def has_copy(version: str) -> bool:
+    return not digest_in(version).startswith("-")
+
+
+def without_copy(status: os.stat_result) -> str:
+    """The version of a file or folder that is not copied. It stays the same through a move."""
+    return (
+        f"{status.st_mode:o} -{status.st_ino}.{status.st_mtime_ns} {status.st_size or stat.S_ISDIR(status.st_mode):d}"
+    )
 
 
 def digest_of(data: bytes) -> str:
@@ -280,18 +270,18 @@ def tip_in(path: str) -> tuple[str, str, str]:
 
 def label(path: str) -> str:
     repository, kind, name = tip_in(path)
-    if not kind:
-        return path
-    if kind == "stash":
-        name = name[:8]
-    return f"{kind} {name} in {repository}".removesuffix(" in ")
+    return f"{kind} {name[:8] if kind == 'stash' else name} in {repository}".removesuffix(" in ") if kind else path
 
 
 def some(paths: Iterable[str]) -> str:
     labels = sorted(map(label, paths))
-    if len(labels) > 3:
-        return f"{', '.join(labels[:3])} and {len(labels) - 3:,} more"
-    return ", ".join(labels)
+    return ", ".join(labels[:3]) + (f" and {len(labels) - 3:,} more" if len(labels) > 3 else "")
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder between the top and these."""
+    parents = {path.rpartition("/")[0] for path in paths} - {""}
+    return parents | folders_of(parents) if parents else parents
 
 
 def is_within(path: str, places: Container[str]) -> bool:
@@ -309,22 +299,21 @@ def is_hooks_own(path: str) -> bool:
 
 
 def status_of(path: str) -> os.stat_result | None:
-    """That of a file or a link. Anything else has no contents to keep."""
     try:
-        status = os.lstat(path)
+        return os.lstat(path)
     except OSError:
         return None
-    return status if stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode) else None
 
 
-def stamp_of(status: os.stat_result | None) -> str:
-    """While this stays the same, so does the file. Empty if one more write could leave the clock where it is."""
-    if not status:
-        return ""
-    tick = 0.03 if status.st_ctime_ns % 10**9 else 2
-    if min(abs(time.time() - status.st_ctime), abs(time.time() - status.st_mtime)) < tick:
-        return ""
-    return f"{status.st_mode} {status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+def stamp_of(*statuses: os.stat_result | None) -> str:
+    """While this stays the same, so do the files. Empty if one more write could leave the clock where it is."""
+    stamp = ""
+    for status in filter(None, statuses):
+        tick = 0.03 if status.st_ctime_ns % 10**9 else 2
+        if min(abs(time.time() - status.st_ctime), abs(time.time() - status.st_mtime)) < tick:
+            return ""
+        stamp += f" {status.st_mode} {status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return stamp[1:]
 
 
 def read_bytes(path: str) -> bytes:
@@ -332,15 +321,52 @@ def read_bytes(path: str) -> bytes:
         return file.read()
 
 
-def contents_of(path: str, status: os.stat_result) -> bytes:
-    return os.fsencode(os.readlink(path)) if stat.S_ISLNK(status.st_mode) else read_bytes(path)
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """Nothing, of what is no readable file."""
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return file.read(size)
+    return b""
 
 
 def discard(path: str) -> None:
-    try:
+    with suppress(OSError):  # gone already, or left for another day
         os.remove(path)
-    except OSError:  # gone already, or left for another day
-        return
+
+
+def database_of(path: str) -> str:
+    return path.rpartition("-")[0] if path.endswith(JOURNALS) else path
+
+
+def is_journal(path: str) -> bool:
+    """A person's travel-journal starts with text."""
+    return path.endswith("-wal") or (path.endswith("-journal") and b"\0" in (start_of(path, 28) or b"\0"))
+
+
+def parts_of(path: str, journals: Iterable[str] = JOURNALS) -> Parts:
+    """The status of a file or link under "", and that of each of its journals under its ending."""
+    status = status_of(path)
+    if not status or stat.S_IFMT(status.st_mode) not in (stat.S_IFREG, stat.S_IFLNK):
+        return {}
+    beside = {ending: status_of(path + ending) for ending in journals if is_journal(path + ending)}
+    return {"": status} | {ending: journal for ending, journal in beside.items() if journal and journal.st_size}
+
+
+def size_of(parts: Parts) -> int:
+    return sum(status.st_size for status in parts.values())
+
+
+def times_of(parts: Parts) -> list[int]:
+    return [status.st_mtime_ns for status in parts.values()]
+
+
+def read_version(path: str, parts: Parts) -> tuple[str, bytes]:
+    mode = parts[""].st_mode
+    contents = os.fsencode(os.readlink(path)) if stat.S_ISLNK(mode) else read_bytes(path)
+    journals = {ending: read_bytes(path + ending) for ending in parts if ending}
+    data = b"".join([contents, *journals.values()])
+    lengths = "".join(f" {ending}={len(journal)}" for ending, journal in journals.items())
+    return f"{mode:o} {digest_of(data)} {len(data)}{lengths}", data
 
 
 # ======================================================================================================================
@@ -357,7 +383,7 @@ def listing(folder: str, *arguments: str) -> list[str]:
     """For a question whose failure must not read as an empty list."""
     output = ask_git(folder, ["--no-optional-locks", *arguments], GIT_SECONDS)
     if output is None:
-        raise ValueError(f"git fails or is too slow in {folder}")
+        raise ValueError(f"git fails, is older than {OLDEST_GIT} or is too slow in {folder}")
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
@@ -379,19 +405,15 @@ def without_filters(folder: str) -> list[str]:
 
 def git_folder(top: str) -> str:
     """That of the working tree whose top this is, or nothing."""
-    folder = os.path.join(top, ".git")
-    if os.path.isfile(folder):
-        folder = os.path.join(top, os.fsdecode(read_bytes(folder)).removeprefix("gitdir:").strip())
+    pointer = os.fsdecode(start_of(os.path.join(top, ".git"))).removeprefix("gitdir:").strip()
+    folder = os.path.join(top, pointer or ".git")
     return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
 
 
 def common_folder(top: str) -> str:
-    """The git folder that all of a repository's worktrees share."""
+    """The git folder that all of a repository's worktrees share, or nothing."""
     folder = git_folder(top)
-    pointer = os.path.join(folder, "commondir")
-    if os.path.isfile(pointer):
-        folder = os.path.join(folder, os.fsdecode(read_bytes(pointer)).strip())
-    return os.path.realpath(folder)
+    return folder and os.path.realpath(os.path.join(folder, os.fsdecode(start_of(f"{folder}/commondir")).strip()))
 
 
 def top_of(folder: str) -> str:
@@ -404,11 +426,9 @@ def top_of(folder: str) -> str:
     return folder
 
 
-def object_named_in(path: str) -> str:
-    try:
-        name = read_bytes(path).strip()
-    except OSError:
-        return ""
+def name_in(path: str) -> str:
+    """The letters and digits that are a file's first line."""
+    name = start_of(path).partition(b"\n")[0].strip()
     return name.decode() if name.isalnum() else ""
 
 
@@ -421,74 +441,145 @@ def written_by(folder: str, *revisions: str) -> Iterator[tuple[str, str]]:
             yield path, digest
 
 
+def origin_of(top: str) -> Json:
+    """What another clone of a repository would share with it: the remote's owner and name, and one of some commits."""
+    url = git(top, "config", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
+    commits = git(top, "rev-list", "--no-walk", "--ignore-missing", "HEAD", "--remotes=origin", "--").split()
+    return {"remote": "/".join(url.replace(":", "/").split("/")[-2:]).rpartition("@")[2], "commits": commits[-100:]}
+
+
 # ======================================================================================================================
 # What is unsaved
 # ======================================================================================================================
 
 
+def in_turns(walks: Iterable[Batches]) -> Batches:
+    """The walk that has had the fewest files goes next, so that no folder crowds out another."""
+    import heapq
+
+    turns = [(0, place, walk) for place, walk in enumerate(walks)]
+    while turns:
+        had, place, walk = heapq.heappop(turns)
+        if (batch := next(walk, None)) is not None:
+            yield batch
+            heapq.heappush(turns, (had + len(batch) + 1, place, walk))
+
+
 class Survey:
-    """The paths of the unsaved work in a working tree and in the repositories inside it."""
+    """The paths of the unsaved work in a working tree and in the repositories inside it. A folder's ends in a slash."""
 
     def __init__(self, top: str, indexes: dict[str, str]) -> None:
         self.top, self.earlier_indexes = top, indexes
         self.files: list[str] = []
         self.changed: dict[str, str] = {}  # tracked files, with the staged digest if the file has gone on from that
         self.hidden: set[str] = set()  # tracked files that are kept even if git sees no change
-        self.skipped: set[str] = set()  # files and folders beyond the bounds
+        self.skipped: set[str] = set()  # files and folders that the search has met and not taken
         self.tips: dict[str, str] = {}  # each with its commit and title
         self.indexes: dict[str, str] = {}  # for each repository, its index's stamp and what that hides from status
-        self.folders: list[str] = []  # a queue, so that the shallowest come first
-        if git_folder(top):
-            self.add_repository("")
-        give_up = time.monotonic() + SEARCH_SECONDS
-        for folder in self.folders:
-            if len(self.files) >= MAX_FILES or time.monotonic() > give_up:
-                self.skipped.add(folder)
-            else:
-                self.add_folder(folder)
+        self.worktrees: list[str] = []  # the tops of this repository's other working trees that lie in this one
+        self.ignored: set[str] = set()
+        self.waiting: list[str] | None = []  # ignored paths, until their turn comes
 
-    def add_files(self, paths: Iterable[str]) -> None:
-        wanted = sorted(paths, key=lambda path: path.count("/"))
-        room = max(MAX_FILES - len(self.files), 0)
-        self.files += wanted[:room]
-        self.skipped.update(wanted[room:])
+    def search(self) -> None:
+        self.take(self.walk("", self.add_repository("") if git_folder(self.top) else []))
+        ignored, self.waiting = self.waiting or [], None
+        self.take(self.walk("", ignored))
+        skipped = {path.rstrip("/") for path in self.skipped}
+        while len(skipped) > MAX_FOLDER_ENTRIES and any("/" in path for path in skipped):
+            skipped = {path.rpartition("/")[0] or path for path in skipped}
+        self.skipped = skipped
 
-    def add_repository(self, prefix: str) -> None:
-        folder, changed = f"{self.top}/{prefix}", {}
+    def take(self, batches: Batches) -> None:
+        enough, give_up = len(self.files) + MAX_FILES, time.monotonic() + SEARCH_SECONDS
+        for batch in batches:
+            self.files += batch
+            self.skipped.difference_update(batch)
+            if len(self.files) >= enough or time.monotonic() > give_up:
+                return
+
+    def walk(self, folder: str, paths: list[str]) -> Batches:
+        """The files at and under some paths, which lie at any depth in one folder."""
+        self.skipped.update(paths)
+        groups: dict[str, list[str]] = {}
+        for path in paths:
+            groups.setdefault(path[: path.find("/", len(folder)) + 1], []).append(path)
+        files = [path for path in groups.pop("", []) if not self.must_wait(path)]
+        walks: list[Batches] = [(files[start : start + 100] for start in range(0, len(files), 100))]
+        for inner, group in groups.items():
+            if inner not in group:
+                walks.append(self.walk(inner, group))
+            elif not self.must_wait(inner):
+                self.skipped.difference_update(set(group) - {inner})
+                walks.append(self.walk_folder(inner))
+        return in_turns(walks)
+
+    def must_wait(self, path: str) -> bool:
+        if self.waiting is None or path not in self.ignored:
+            return False
+        self.waiting.append(path)
+        return True
+
+    def walk_folder(self, folder: str) -> Batches:
+        yield []  # a turn of its own, so that the clock is read between two folders
+        with suppress(OSError, ValueError):  # a folder that can't be searched stays skipped
+            paths = self.paths_in(folder)
+            self.skipped.discard(folder)
+            yield from self.walk(folder, paths)
+
+    def paths_in(self, folder: str) -> list[str]:
+        if common := common_folder(f"{self.top}/{folder}"):
+            if common != common_folder(self.top):
+                return self.add_repository(folder)
+            self.worktrees.append(os.path.normpath(f"{self.top}/{folder}"))
+            return []
+        with os.scandir(f"{self.top}/{folder}") as found:
+            entries = [entry for _, entry in zip(range(MAX_FOLDER_ENTRIES + 1), found)]
+        names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
+        if "CACHEDIR.TAG" in names and "pyvenv.cfg" not in names:
+            return []
+        if len(names) > MAX_FOLDER_ENTRIES or folder.count("/") > MAX_DEPTH:
+            raise ValueError("beyond the bounds")
+        return [folder + name for name in names if self.may_be_work(folder + name)]
+
+    def may_be_work(self, path: str) -> bool:
+        """Of what git does not track."""
+        folder, _, name = f"{self.top}/{path}".rstrip("/").rpartition("/")
+        if name == ".git" or (name in ENVIRONMENT and os.path.exists(f"{folder}/pyvenv.cfg")):
+            return False
+        if not path.endswith("/"):
+            return not name.endswith(BUILD_ENDINGS)
+        if name in BUILD_FOLDERS or (name in IF_IGNORED and path in self.ignored):
+            return bool(git_folder(f"{folder}/{name}"))
+        return not is_hooks_own(path) and not (name == "runtime" and os.path.normpath(folder) == user_dir())
+
+    def add_repository(self, prefix: str) -> list[str]:
+        """Its unsaved paths. Git names a folder in which it tracks nothing, and not the files inside."""
+        folder, changed, others, has_conflicts = f"{self.top}/{prefix}", {}, [], False
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules")
-        for line in listing(folder, *without_filters(folder), "status", "--untracked-files=no", *options):
+        for line in listing(folder, *without_filters(folder), "status", "-unormal", "--ignored", *options):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 self.tips[f"{prefix}.git/HEAD"] = line.split()[2]
             elif count := {"1": 8, "u": 10}.get(line[0]):
                 fields = line.split(" ", count)
                 changed[prefix + fields[-1]] = fields[7] if fields[1] in ("MM", "AM") else ""
+                has_conflicts |= line[0] == "u"
+            elif line[0] in "?!":
+                others.append(prefix + line[2:])
+                self.ignored.update(others[-1:] if line[0] == "!" else ())
         self.changed |= changed
-        self.add_files(changed)
-        self.add_untracked(prefix)
-        self.add_hidden(prefix)
+        hidden = self.add_hidden(prefix)
         self.add_tips(prefix)
-        self.add_unfinished(prefix)
+        self.add_unfinished(prefix, has_conflicts)
+        return [*changed, *hidden, *filter(self.may_be_work, others)]
 
-    def add_untracked(self, prefix: str) -> None:
-        """Ignored files too. Git names a folder in which it tracks nothing, and does not look inside."""
-        folder = f"{self.top}/{prefix}"
-        others = listing(folder, "ls-files", "-z", "--others", "--directory")
-        folders = [path[:-1] for path in others if path.endswith("/")]
-        doubtful = [f"./{path}" for path in folders if path.rpartition("/")[2] in IF_IGNORED]
-        ignored = git(folder, "check-ignore", *doubtful).splitlines() if doubtful else []
-        self.folders += [prefix + path for path in folders if f"./{path}" not in ignored]
-        self.add_files(prefix + path for path in others if not path.endswith(("/", *BUILD_ENDINGS)))
-
-    def add_hidden(self, prefix: str) -> None:
+    def add_hidden(self, prefix: str) -> list[str]:
         stamp = stamp_of(status_of(os.path.join(git_folder(f"{self.top}/{prefix}"), "index")))
         earlier_stamp, *paths = self.earlier_indexes.get(prefix, "").split("\0")
         if not stamp or stamp != earlier_stamp:
             paths = self.hidden_by_index(prefix)
         self.indexes[prefix] = "\0".join([stamp, *paths])
-        self.folders += [prefix + path[:-1] for path in paths if path.endswith("/")]
-        files = [prefix + path for path in paths if not path.endswith("/")]
-        self.hidden.update(files)
-        self.add_files(files)
+        self.hidden.update(prefix + path for path in paths)
+        return [prefix + path for path in paths]
 
     def hidden_by_index(self, prefix: str) -> list[str]:
         """Submodules, files that git is told not to check, and all files of a repository that goes with its folder."""
@@ -512,48 +603,15 @@ class Survey:
             for stash in listing(folder, "log", "-g", "-z", "--no-show-signature", "--format=%H %gs", ref, "--"):
                 self.tips[f"{prefix}.git/stash/{commit_in(stash)}"] = stash
 
-    def add_unfinished(self, prefix: str) -> None:
-        """What a merge or a rebase that has stopped holds outside the refs."""
+    def add_unfinished(self, prefix: str, has_conflicts: bool) -> None:
+        """What a merge or a rebase that has stopped holds outside the refs. A popped stash leaves AUTO_MERGE too."""
         folder = git_folder(f"{self.top}/{prefix}")
-        if tree := object_named_in(f"{folder}/AUTO_MERGE"):
+        heads = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD") if has_conflicts else ("MERGE_HEAD",)
+        if any(name_in(f"{folder}/{head}") for head in heads) and (tree := name_in(f"{folder}/AUTO_MERGE")):
             self.tips[f"{prefix}.git/HEAD/merge"] = tree
         for name in ("MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-apply/autostash"):
-            if commit := object_named_in(f"{folder}/{name}"):
+            if commit := name_in(f"{folder}/{name}"):
                 self.tips[f"{prefix}.git/stash/{commit}"] = f"{commit} autostash"
-
-    def add_folder(self, folder: str) -> None:
-        if git_folder(f"{self.top}/{folder}"):
-            self.add_nested(folder)
-            return
-        if folder.rpartition("/")[2] in BUILD_FOLDERS or is_hooks_own(folder):
-            return
-        try:
-            with os.scandir(f"{self.top}/{folder}") as found:
-                first = zip(range(MAX_FOLDER_ENTRIES + 1), found)
-                entries = {entry.name: entry.is_dir(follow_symlinks=False) for _, entry in first}
-        except OSError:
-            self.skipped.add(folder)
-        else:
-            self.add_entries(folder, entries)
-
-    def add_nested(self, folder: str) -> None:
-        try:
-            self.add_repository(f"{folder}/")
-        except ValueError:  # one broken repository must not end the search
-            self.skipped.add(folder)
-
-    def add_entries(self, folder: str, entries: dict[str, bool]) -> None:
-        if BUILD_MARKERS & entries.keys():
-            return
-        if len(entries) > MAX_FOLDER_ENTRIES:
-            self.skipped.add(folder)
-            return
-        entries.pop(".git", None)
-        for name, is_folder in sorted(entries.items()):
-            if is_folder:
-                self.folders.append(f"{folder}/{name}")
-            elif not name.endswith(BUILD_ENDINGS):
-                self.files.append(f"{folder}/{name}")
 
 
 # ======================================================================================================================
@@ -562,11 +620,10 @@ class Survey:
 
 
 def read_bounds() -> dict[str, float]:
-    """Through from_json, since the json package would take a third of a call to import."""
     policies = []
     for path in policy_files():
         try:
-            policy = from_json(read_bytes(path).decode())
+            policy = json.loads(read_bytes(path).decode("utf-8-sig"))
         except ValueError:
             raise ValueError(f"{path} is not JSON in UTF-8") from None
         keys = "version owner locked rules audit redact context verify undo"
@@ -578,66 +635,78 @@ def read_bounds() -> dict[str, float]:
     return bounds
 
 
-def wait_for_lock(path: str) -> int:
+@contextmanager
+def locked(path: str) -> Iterator[None]:
     """The kernel frees this lock when its holder dies. Nothing here is safe without it."""
-    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + LOCK_SECONDS
-    while time.monotonic() < give_up:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return lock
-        except (BlockingIOError, PermissionError):
+    try:
+        lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError:  # the client's sandbox may only read the store
+        lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
+    give_up = time.monotonic() + LOCK_SECONDS
+    with open(lock, "rb"):
+        while not try_lock(lock):
+            if time.monotonic() > give_up:
+                raise ValueError("another call holds the copies for too long")
             time.sleep(0.002)
-    os.close(lock)
-    raise ValueError("another call holds the copies for too long")
+        yield
+
+
+def try_lock(lock: int) -> bool:
+    with suppress(BlockingIOError, PermissionError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
 
 
 class Store:
-    """One repository's copies, locked inside `with`. A file is written whole, and before any that names it.
+    """The copies of one clone at one place. A file is written whole. The caller holds the lock.
 
     copies/DIGEST   contents
     trees/NAME      for each working tree, the versions that the last look found
-    changes/ID      the versions that one look found gone or replaced, and which of them were lost
+    changes/ID      the versions that one look found gone or replaced, and what became of them
     marks/NAME      calls under way, and things that were said
-    ledger          the last ID, the bytes in use, and when the store was last tidied
+    ledger          the last ID, the bytes in use, the bounds, and the repository's origin
+    due             by its time, when to tidy
     """
 
-    def __init__(self, top: str) -> None:
-        self.home = os.path.join(common_folder(top), "claude-undo")
-        self.folder = os.path.join(self.home, FORMAT)
-
-    def __enter__(self) -> Store:
-        if not os.path.isdir(f"{self.folder}/marks"):
-            os.makedirs(self.home, 0o700, exist_ok=True)
-            for part in ("", "copies", "trees", "changes", "marks"):
-                os.makedirs(f"{self.folder}/{part}", 0o700, exist_ok=True)
-        self.lock = wait_for_lock(f"{self.home}/lock")
-        self.ledger = self.read("ledger") or {"id": max(self.ids(), default=0), "bytes": 0, "tidied": 0}
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        os.close(self.lock)
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.fault = ""  # why a record could not be written
+        self.unwritten: dict[str, Json] = {}  # that record and all later ones, which hold until the script ends
+        self.ledger: Json = {"id": 0, "bytes": 0, "bounds": DEFAULT_BOUNDS} | self.read("ledger")
 
     def names(self, part: str) -> list[str]:
-        return [f"{part}/{name}" for name in os.listdir(f"{self.folder}/{part}")]
+        written = os.listdir(f"{self.folder}/{part}") if os.path.isdir(f"{self.folder}/{part}") else []
+        return [*{f"{part}/{name}" for name in written} | {name for name in self.unwritten if name.startswith(part)}]
 
     def ids(self) -> list[int]:
-        return sorted(int(name) for name in os.listdir(f"{self.folder}/changes") if name.isdecimal())
+        return sorted(int(name) for name in map(os.path.basename, self.names("changes")) if name.isdecimal())
+
+    def changes(self) -> Iterator[tuple[int, Json]]:
+        """The newest first."""
+        return ((number, change) for number in reversed(self.ids()) if (change := self.read(f"changes/{number}")))
 
     def read(self, name: str) -> Json:
         try:
-            return dict(from_json(read_bytes(f"{self.folder}/{name}").decode()))
+            return dict(self.unwritten.get(name) or json.loads(read_bytes(f"{self.folder}/{name}")))
         except (FileNotFoundError, ValueError, TypeError):  # a damaged record is as good as none
             return {}
 
     def write(self, name: str, record: Json) -> None:
-        self.write_bytes(name, to_json(record).encode())
+        try:
+            if not self.fault:
+                self.write_bytes(name, json.dumps(record).encode())
+        except OSError as error:
+            self.fault = error.strerror or type(error).__name__
+        if self.fault:
+            self.unwritten[name] = record
 
     def write_bytes(self, name: str, data: bytes) -> None:
         try:
@@ -646,32 +715,134 @@ class Store:
             discard(f"{self.folder}/{name}.{os.getpid()}.tmp")
             raise
 
-    def keep(self, data: bytes) -> str:
-        """The digest and size of a copy of these bytes."""
-        digest = digest_of(data)
-        present = status_of(f"{self.folder}/copies/{digest}")
-        if not present or present.st_size != len(data):
-            self.write_bytes(f"copies/{digest}", data)
-            self.ledger["bytes"] += len(data)
-        return f"{digest} {len(data)}"
-
-    def keep_file(self, path: str, status: os.stat_result) -> str:
-        return f"{status.st_mode:o} {self.keep(contents_of(path, status))}"
-
-    def record(self, top: str, versions: dict[str, str], lost: Iterable[str], **kinds: Iterable[str]) -> int:
-        """Other kinds are `saved`, which git took over, and `stale`, which had changed since their last copy."""
-        self.ledger["id"] += 1
+    def record(self, change: Json, wanted_id: int = 0) -> int:
+        number = self.ledger["id"] = max(wanted_id, max([self.ledger["id"], *self.ids()]) + 1)
+        self.write(f"changes/{number}", {"time": time.time(), "lost": []} | change)
         self.write("ledger", self.ledger)
-        change: Json = {"time": time.time(), "top": top, "versions": versions, "lost": dict.fromkeys(lost, 1)}
-        change |= {kind: dict.fromkeys(paths, 1) for kind, paths in kinds.items()}
-        self.write(f"changes/{self.ledger['id']}", change)
-        return int(self.ledger["id"])
+        return int(number)
 
-    def changes(self) -> Iterator[tuple[int, Json]]:
-        """The newest first."""
-        for number in reversed(self.ids()):
-            if change := self.read(f"changes/{number}"):
-                yield number, change
+    def copy_path(self, version: str) -> str:
+        return f"{self.folder}/copies/{digest_in(version)}"
+
+    def keep(self, version: str, data: bytes) -> str:
+        if start_of(self.copy_path(version), len(data) + 1) != data:
+            self.write_bytes(f"copies/{digest_in(version)}", data)
+            self.ledger["bytes"] += len(data)
+        return version
+
+    def copy_of(self, version: str) -> bytes:
+        data = start_of(self.copy_path(version), size_in(version))
+        if digest_of(data) == digest_in(version):
+            return data
+        if not os.path.exists(self.copy_path(version)):
+            raise ValueError("no copy of it is kept; undo.py list shows any older one")
+        discard(self.copy_path(version))  # so that the next look copies it anew, if the work is still there
+        raise ValueError("its copy is damaged")
+
+    def room(self) -> float:
+        """The copies leave at least as much of the disk free as they take."""
+        if sys.platform == "win32":
+            import shutil
+
+            free = shutil.disk_usage(self.folder).free
+        else:
+            disk = os.statvfs(self.folder)
+            free = disk.f_bavail * disk.f_frsize
+        return float(min(self.ledger["bounds"]["total_mb"] * 1e6, max((free + self.ledger["bytes"]) / 2, 1e6)))
+
+
+# ======================================================================================================================
+# Whose store it is
+# ======================================================================================================================
+
+
+def name_for(text: str) -> str:
+    """A short file name. Unlike a digest, it needs no import."""
+    return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
+
+
+def stores_dir() -> str:
+    """Outside every project, so that nothing that packs, searches or deletes one takes the copies along."""
+    return os.path.join(os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(user_dir(), "runtime"), STORES, FORMAT)
+
+
+def all_stores() -> list[str]:
+    return [os.path.join(stores_dir(), name) for name in os.listdir(stores_dir())]
+
+
+def store_folder(top: str) -> str:
+    """Named for the place and the clone, since containers put different repositories at one path."""
+    common = common_folder(top)
+    return os.path.join(stores_dir(), f"{name_for(common)}-{name_in(f'{common}/{CLONE_FILE}')}")
+
+
+@contextmanager
+def opened(top: str) -> Iterator[Store]:
+    """The store of a working tree's repository, locked."""
+    if not start_of(clone_file := f"{common_folder(top)}/{CLONE_FILE}"):
+        with open(clone_file, "a") as file:  # of two calls at once, the first line wins
+            file.write(f"{os.urandom(8).hex()}\n")
+    folder = store_folder(top)
+    if not os.path.isdir(f"{folder}/marks"):
+        for level in (os.path.dirname(os.path.dirname(stores_dir())), os.path.dirname(stores_dir())):
+            private_folder(level)
+        for part in (stores_dir(), folder, *(f"{folder}/{name}" for name in ("copies", "trees", "changes", "marks"))):
+            os.makedirs(part, 0o700, exist_ok=True)
+    with locked(f"{folder}/lock"):
+        store = Store(folder)
+        store.ledger["bounds"] = read_bounds()
+        move_in_old_store(store, top)
+        for earlier in earlier_clones(store, top)[-1:] if "origin" not in store.ledger else ():
+            with locked(f"{earlier}/lock"):
+                take_over(store, Store(earlier), {})
+        yield store
+
+
+def earlier_clones(store: Store, top: str) -> list[str]:
+    """The stores of other clones of this repository that stood in this place, the latest last."""
+    found, place = [], store.folder.rpartition("-")[0]
+    for folder in all_stores():
+        origin = Store(folder).ledger.get("origin") if folder.startswith(place) and folder != store.folder else None
+        has_same_remote = origin and origin["remote"] in ("", origin_of(top)["remote"])
+        if origin and has_same_remote and git(top, "rev-list", "--no-walk", "--ignore-missing", *origin["commits"]):
+            found.append(folder)
+    return sorted(found, key=lambda folder: os.path.getmtime(f"{folder}/ledger"))
+
+
+def move_in_old_store(store: Store, top: str) -> None:
+    """That of 2.0.0, in the git folder. If it has never seen this place, the project was moved or copied here."""
+    common = common_folder(top)
+    if not os.path.isdir(home := f"{common}/{STORES}"):
+        return
+    import shutil
+
+    with locked(f"{home}/lock"):
+        old, main = Store(f"{home}/v1"), top_of(os.path.dirname(common)) if common.endswith(".git") else top
+        tops = {change["top"] for _, change in old.changes() if common_folder(change["top"]) != common}
+        take_over(store, old, {} if old.read(f"trees/{name_for(main)}") else dict.fromkeys(tops, main or top))
+    shutil.rmtree(home, ignore_errors=sys.platform == "win32")
+
+
+def take_over(store: Store, source: Store, new_tops: dict[str, str]) -> None:
+    """Adds what another store holds, which stays whole. After a kill, it goes on where it stopped."""
+    store.write("ledger", store.ledger)
+    known = {change["time"] for _, change in store.changes()}
+    for number, change in reversed(list(source.changes())):
+        if change["time"] not in known:
+            number = store.record(change | {"top": new_tops.get(change["top"], change["top"])}, number)
+            os.utime(
+                f"{store.folder}/changes/{number}", (change["time"], change["time"])
+            )  # it expires as it would have
+    for name in set(source.names("trees")) - set(store.names("trees")):
+        store.write(name, source.read(name))
+    if store.fault:
+        raise ValueError(f"the earlier copies can't be moved ({store.fault})")
+    for name in set(source.names("copies")) - set(store.names("copies")):
+        try:
+            os.link(f"{source.folder}/{name}", f"{store.folder}/{name}")
+        except OSError:  # another disk
+            store.write_bytes(name, read_bytes(f"{source.folder}/{name}"))
+    discard(f"{store.folder}/due")
 
 
 # ======================================================================================================================
@@ -679,76 +850,75 @@ class Store:
 # ======================================================================================================================
 
 
-def is_untidy(store: Store, bounds: dict[str, float]) -> bool:
-    """Tidying reads all that is kept, so it is seldom due."""
-    is_full = store.ledger["bytes"] > bounds["total_mb"] * 1e6
-    return bool(is_full or abs(time.time() - store.ledger["tidied"]) > bounds["days"] * 86_400 / 10)
-
-
-def by_worth(changes: dict[int, Json]) -> list[tuple[int, str]]:
+def by_worth(changes: list[Json]) -> list[str]:
     """Each version, the last to give up first: a path's last loss, and then those whose path has taken least room.
 
     So a database that changes on every call pushes out its own past, and nothing else.
     """
     taken: dict[str, int] = {}
-    ranked, lost_later = [], set()
-    for number, change in changes.items():
+    lost_later: set[str] = set()
+    ranked = []
+    for age, change in enumerate(changes):
+        last_losses = set(change["lost"]) - lost_later
+        lost_later |= last_losses
         for path, version in change["versions"].items():
             taken[path] = taken.get(path, 0) + size_in(version)
-            is_last_loss = path in change["lost"] and path not in lost_later
-            if is_last_loss:
-                lost_later.add(path)
-            ranked.append((not is_last_loss, taken[path], -number, path))
-    return [(-negated, path) for _, _, negated, path in sorted(ranked)]
+            ranked.append((path not in last_losses, taken[path], age, version))
+    return [version for *_, version in sorted(ranked)]
 
 
-def sizes_in_use(store: Store) -> dict[str, int]:
-    """The copies of the work as it is now, in every working tree."""
-    states = [store.read(name) for name in store.names("trees")]
-    versions = [version for state in states for version in state.get("versions", {}).values()]
-    return {digest_in(version): size_in(version) for version in versions}
+def tidy(store: Store) -> None:
+    """Drop what is too old, and then what is worth least, until a fifth of the room is free.
 
-
-def expire(store: Store, oldest: float) -> None:
+    The work as it is now stays, and so does the last loss. A change outlives its copies, to say what is not kept.
+    """
+    lifetime = store.ledger["bounds"]["days"] * 86_400
     for name in (*store.names("trees"), *store.names("changes"), *store.names("marks")):
         status = status_of(f"{store.folder}/{name}")
-        if status and (status.st_mtime < oldest or name.endswith(".tmp")):
+        if status and (status.st_mtime < time.time() - lifetime or name.endswith(".tmp")):
             discard(f"{store.folder}/{name}")
-
-
-def give_up_versions(store: Store, number: int, change: Json, paths: list[str]) -> None:
-    for path in paths:
-        del change["versions"][path]
-        change["lost"].pop(path, None)
-    if change["versions"]:
-        store.write(f"changes/{number}", change)
-        os.utime(f"{store.folder}/changes/{number}", (change["time"], change["time"]))  # it expires as it would have
-    else:
-        discard(f"{store.folder}/changes/{number}")
-
-
-def tidy(store: Store, bounds: dict[str, float]) -> None:
-    """Drop what is too old, and then what is worth least, until a fifth of the room is free."""
-    expire(store, time.time() - bounds["days"] * 86_400)
-    sizes, changes = sizes_in_use(store), dict(store.changes())
-    room = 0.8 * bounds["total_mb"] * 1e6 - sum(sizes.values())
-    surplus: dict[int, list[str]] = {}
-    for number, path in by_worth(changes):
-        version = changes[number]["versions"][path]
-        if digest_in(version) in sizes:
-            continue
-        if size_in(version) > max(room, 0):
-            surplus.setdefault(number, []).append(path)
-        else:
-            sizes[digest_in(version)] = size_in(version)
-            room -= size_in(version)
-    for number, paths in surplus.items():
-        give_up_versions(store, number, changes[number], paths)
-    for name in store.names("copies"):
-        if name.removeprefix("copies/") not in sizes:
-            discard(f"{store.folder}/{name}")
-    store.ledger |= {"bytes": sum(sizes.values()), "tidied": time.time()}
+    sizes = {entry.name: entry.stat().st_size for entry in os.scandir(f"{store.folder}/copies")}
+    changes = [change for _, change in store.changes()]
+    last_loss = next(
+        ([change["versions"][path] for path in change["lost"]] for change in changes if change["lost"]), []
+    )
+    present = [version for name in store.names("trees") for version in store.read(name).get("versions", {}).values()]
+    kept = sizes.keys() & map(digest_in, present + last_loss)
+    store.ledger["bytes"] = sum(sizes.values())
+    room = 0.8 * store.room() - sum(sizes[digest] for digest in kept)
+    for digest in map(digest_in, by_worth(changes)):
+        if digest in sizes and digest not in kept and sizes[digest] <= room:
+            kept.add(digest)
+            room -= sizes[digest]
+    for digest in sizes.keys() - kept:
+        discard(f"{store.folder}/copies/{digest}")
+    store.ledger["bytes"] = sum(sizes[digest] for digest in kept)
     store.write("ledger", store.ledger)
+    with suppress(OSError):
+        store.write_bytes("due", b"")
+        os.utime(f"{store.folder}/due", (time.time() + min(lifetime / 10, 86_400),) * 2)
+
+
+def is_due(folder: str) -> bool:
+    status = status_of(f"{folder}/due")
+    return not status or not 0 < status.st_mtime - time.time() <= 86_400
+
+
+def tidy_other_stores() -> None:
+    """Each by its own bounds, so that the copies of a project that nobody opens again expire too."""
+    give_up = time.monotonic() + SEARCH_SECONDS
+    for folder in filter(is_due, all_stores()):
+        with suppress(OSError, ValueError), locked(f"{folder}/lock"):
+            if os.path.exists(f"{folder}/ledger") and time.monotonic() < give_up:  # without one, it is being made
+                tidy(store := Store(folder))
+                if store.ledger.get("origin") and not store.names("trees") and not store.names("changes"):
+                    erase(folder)
+
+
+def erase(folder: str) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)  # Windows keeps the lock file
 
 
 # ======================================================================================================================
@@ -759,37 +929,36 @@ def tidy(store: Store, bounds: dict[str, float]) -> None:
 class Holdings:
     """What one repository and its files still hold, after a look that found something gone."""
 
-    def __init__(self, look: Look, prefix: str, missing: list[str]) -> None:
+    def __init__(self, look: Look, prefix: str) -> None:
         self.look, self.prefix, self.folder = look, prefix, f"{look.top}/{prefix}"
         self.digests = set(map(digest_in, look.versions.values()))
         self.saved: set[str] = set()  # paths that were just committed or stashed, perhaps after an edit or a filter
-        before, after = self.commits(look.earlier), self.commits(look.versions)
-        if made := after - before:
-            recent = written_by(self.folder, f"--max-age={int(look.last_looked) - 1}", *made, "--not", *before)
-            staged = look.state.get("changed", {})  # to commit only that saves none of the later work
+
+    def lacks(self, missing: list[str]) -> list[str]:
+        earlier, versions, prefix = self.look.earlier, self.look.versions, self.prefix
+        before = self.commits(earlier)
+        if made := self.commits(versions) - before:
+            recent = written_by(self.folder, f"--max-age={int(self.look.last_looked) - 1}", *made, "--not", *before)
+            staged = self.look.state.get("changed", {})  # to commit only that saves none of the later work
             self.saved = {prefix + path for path, digest in recent if digest != staged.get(prefix + path)}
-        for versions in (look.earlier, look.versions):
-            self.add_committed(versions.get(f"{prefix}.git/HEAD"), missing)
-        self.add_committed(look.earlier.get(f"{prefix}.git/HEAD/merge"), missing)
-        if not all(self.holds(path, look.earlier[path]) for path in missing):
+        heads = {tips.get(f"{prefix}.git/HEAD") for tips in (earlier, versions)}
+        named = [path.removeprefix(prefix) for path in missing] if len(missing) < 200 else []
+        for head in filter(None, [*heads, earlier.get(f"{prefix}.git/HEAD/merge")]):
+            entries = git(self.folder, "--literal-pathspecs", "ls-tree", "-rz", commit_in(head), "--", *named)
+            self.digests.update(entry.split()[2] for entry in entries.split("\0")[:-1])
+        if missing := [path for path in missing if not self.holds(path)]:
             history = written_by(self.folder, f"--max-count={RECENT_COMMITS}", "--all", *made)
             self.digests.update(digest for _, digest in history)
+        return [path for path in missing if not self.holds(path)]
 
     def commits(self, versions: dict[str, str]) -> set[str]:
         tips = [path for path in versions if path.startswith(f"{self.prefix}.git/")]
         return {commit_in(versions[path]) for path in tips if path != f"{self.prefix}.git/HEAD/merge"}
 
-    def add_committed(self, head: str | None, paths: list[str]) -> None:
-        if not head:
-            return
-        named = [path.removeprefix(self.prefix) for path in paths] if len(paths) < 200 else []
-        entries = git(self.folder, "--literal-pathspecs", "ls-tree", "-rz", commit_in(head), "--", *named)
-        self.digests.update(entry.split()[2] for entry in entries.split("\0")[:-1])
-
-    def holds(self, path: str, version: str) -> bool:
-        kind, commit = tip_in(path)[1], commit_in(version)
+    def holds(self, path: str) -> bool:
+        kind, commit = tip_in(path)[1], commit_in(self.look.earlier[path])
         if not kind:
-            return path in self.saved or digest_in(version) in self.digests
+            return path in self.saved or digest_in(self.look.earlier[path]) in self.digests
         if not git(self.folder, "rev-parse", "--quiet", "--verify", f"{commit}^{{commit}}"):
             return False
         if kind == "stash":
@@ -802,224 +971,298 @@ class Holdings:
         return is_changed or path in self.saved or digest in self.digests
 
 
+def words_in(text: bytes) -> set[bytes]:
+    """What a formatter leaves as it is."""
+    return set(re.findall(rb"[\w\x80-\xff]+", text.lower()))
+
+
+def has_twin(path: str, contents: bytes) -> bool:
+    """As after `cp .env.example .env`."""
+    others = [entry for entry in os.scandir(os.path.dirname(path)) if entry.name != os.path.basename(path)]
+    alike = [
+        entry for entry in others[:MAX_FOLDER_ENTRIES] if entry.is_file() and entry.stat().st_size == len(contents)
+    ]
+    return any(start_of(entry.path) == contents for entry in alike)
+
+
+def names_to_delete(command: str) -> set[str]:
+    """The words after a program that deletes or moves. A pattern or a variable matches no file, and so names none."""
+    names = set()
+    for operands in re.findall(r"(?i)(?<![\w.-])(?:rm|unlink|mv|trash|del|remove-item) ([^;&|\n)]*)", command):
+        names |= {"".join(word) for word in re.findall(r""""([^"]*)"|'([^']*)'|([^\s,]+)""", operands)}
+    return {os.path.normpath(name).replace("\\", "/").split("../")[-1].strip("/") for name in names}
+
+
+class Fates:
+    """What became of the versions that a look no longer finds."""
+
+    def __init__(self, look: Look) -> None:
+        self.look, self.earlier, self.versions = look, look.earlier, look.versions
+
+    def of(self, past: list[str]) -> Json:
+        """Work is `lost` unless it was moved, committed, stashed, applied, or the agent's own and deleted by name."""
+        gone = set(filter(self.is_gone, past))
+        overwritten = {path for path in past if path not in gone and self.is_written_over(path)}
+        lost, saved = self.lacking([*filter(self.is_missed, gone), *overwritten])
+        absent = {path for path in gone if not tip_in(path)[1] and not os.path.lexists(f"{self.look.top}/{path}")}
+        arrived = {self.identity(path, self.versions) for path in self.versions.keys() - self.earlier.keys()}
+        untracked = absent - saved - self.look.state.get("changed", {}).keys()
+        deleted = {path for path in untracked if self.identity(path, self.earlier) not in arrived}
+        meant = self.named(filter(self.look.is_agents, deleted))
+        if lost := lost - meant:
+            lost |= deleted - meant  # a package needs its empty __init__.py back
+        kinds = {"lost": lost, "deleted": deleted, "saved": gone - lost - absent}
+        left = {path: self.versions[path] for path in overwritten & lost}
+        return {"overwritten": left} | {kind: sorted(paths) for kind, paths in kinds.items()}
+
+    def identity(self, path: str, versions: dict[str, str]) -> str:
+        return digest_in(versions[path]) if size_in(versions[path]) else os.path.basename(path)
+
+    def lacking(self, missing: list[str]) -> tuple[set[str], set[str]]:
+        """Those that nothing holds, and the paths that git has just saved."""
+        places: dict[str, list[str]] = {}
+        for path in missing:
+            prefix = max(filter(path.startswith, self.look.survey.indexes), key=len, default="")
+            places.setdefault(prefix, []).append(path)
+        holdings = {prefix: Holdings(self.look, prefix) for prefix in places}
+        lost = {path for prefix, paths in places.items() for path in holdings[prefix].lacks(paths)}
+        return lost, {path for one in holdings.values() for path in one.saved}
+
+    def is_gone(self, path: str) -> bool:
+        """Not just edited: deleted, emptied, or now as git has it."""
+        if path not in self.versions or size_in(self.versions[path]) == 0:
+            return True
+        was_changed = path in self.look.state.get("changed", {})
+        return was_changed and path in self.look.survey.hidden and path not in self.look.survey.changed
+
+    def is_missed(self, path: str) -> bool:
+        is_slight = size_in(self.earlier[path]) == 0 or path.endswith(PASSING_ENDINGS)
+        return bool(tip_in(path)[1]) or not (is_slight or self.look.is_untouched(path))
+
+    def is_written_over(self, path: str) -> bool:
+        """A command has left little of a file that was the user's."""
+        before, target = self.earlier[path], f"{self.look.top}/{path}"
+        if self.look.ended.get("tool_name", EDITORS[0]) in EDITORS or self.look.is_agents(path):
+            return False
+        if not before.startswith("100") or not self.is_missed(path):
+            return False
+        old, new = start_of(self.look.store.copy_path(before)), start_of(target)
+        if not old or b"\0" in old:  # with no text to compare: it has shrunk, or is another kind of file
+            has_shrunk = 2 * size_in(self.versions[path]) < size_in(before) and "=" not in before
+            return has_shrunk or not new.startswith(old[:4])
+        words = words_in(old)
+        dropped = sum(map(len, words - words_in(new)))
+        return 2 * dropped > sum(map(len, words)) or (dropped > 0 and has_twin(target, new))
+
+    def named(self, paths: Iterable[str]) -> set[str]:
+        """Those that the call named for deletion, by themselves or by a folder that has gone."""
+        names, top = names_to_delete(str(self.look.ended.get("tool_input", {}).get("command"))), self.look.top
+        endings, paths = tuple(f"/{name}" for name in names), set(paths)
+        places = {path for path in paths | folders_of(paths) if f"/{top}/{path}".replace("\\", "/").endswith(endings)}
+        places = {path for path in places if not os.path.lexists(f"{top}/{path}")}
+        return {path for path in paths if is_within(path, places)}
+
+
 # ======================================================================================================================
 # One look at a working tree
 # ======================================================================================================================
 
 
 class Look:
-    """Compares a working tree with the last look at it, and keeps what is new. The caller holds the store."""
+    """Compares a working tree with the last look at it, and keeps what is new."""
 
-    def __init__(self, store: Store, top: str, bounds: dict[str, float]) -> None:
-        self.store, self.top, self.bounds = store, top, bounds
-        self.name = f"trees/{name_for(top)}"
+    def __init__(self, store: Store, top: str, ended: Json | None = None) -> None:
+        self.store, self.top, self.name = store, top, f"trees/{name_for(top)}"
+        self.ended = ended or {}  # the call that has just run, if any
         self.state = store.read(self.name)
-        self.last_looked = os.path.getmtime(f"{store.folder}/{self.name}") if self.state else 0
+        self.last_looked = status.st_mtime if (status := status_of(f"{store.folder}/{self.name}")) else 0
         self.earlier: dict[str, str] = self.state.get("versions", {})
         self.versions: dict[str, str] = {}
         self.stamps: dict[str, str] = {}
+        self.made: dict[str, str] = dict(self.state.get("made", {}))  # the agent's files, each with its conversation
+        self.untold: list[str] = list(self.state.get("untold", []))  # the IDs of losses that nobody was told of
         self.not_kept: dict[str, list[str]] = {}  # by the reason, which ends a sentence for the user
-        self.untold: dict[str, int] = dict(self.state.get("untold", {}))  # the IDs of losses that nobody was told of
         self.survey = Survey(top, self.state.get("indexes", {}))
+
+    def take(self) -> Look:
+        self.survey.search()
         self.keep_files(self.changed_files())
+        for path in sorted(self.survey.skipped - self.versions.keys())[:MAX_FOLDER_ENTRIES]:
+            if status := status_of(f"{self.top}/{path}"):
+                self.pass_over(path, status, "among too many files, or can't be searched")
         self.keep_tips()
-        self.record_changes()
+        self.note_makers(self.record_changes())
         self.save()
-        if is_untidy(store, bounds):
-            tidy(store, bounds)
+        if is_due(self.store.folder) or self.store.ledger["bytes"] > self.store.room():
+            tidy(self.store)
+        return self
 
-    def watched_files(self) -> set[str]:
+    def changed_files(self) -> dict[str, Parts]:
         """A file that has a copy stays watched when its folder outgrows the bounds."""
-        paths, skipped = set(self.survey.files), self.survey.skipped
-        if skipped:
-            self.not_kept["among too many files, or can't be searched"] = list(skipped)
-            paths.update(path for path in self.earlier.keys() - paths if is_within(path, skipped))
-        return {path for path in paths if "/.git/" not in path and not is_hooks_own(path)}
-
-    def changed_files(self) -> dict[str, os.stat_result]:
-        changed, stamps = {}, self.state.get("stamps", {})
-        for path in self.watched_files():
-            if not (status := status_of(f"{self.top}/{path}")):
+        paths, skipped, changed = set(self.survey.files), self.survey.skipped, {}
+        paths.update(path for path in self.state.get("stamps", ()) if skipped and is_within(path, skipped))
+        journals = {path for path in paths if path.endswith(JOURNALS) and is_journal(f"{self.top}/{path}")}
+        databases = set(map(database_of, journals))
+        for path in paths - journals | databases:
+            if is_hooks_own(path) or not (parts := parts_of(f"{self.top}/{path}", JOURNALS * (path in databases))):
                 continue
-            stamp = stamp_of(status)
-            if stamp and stamp == stamps.get(path):
+            stamp = stamp_of(*parts.values())
+            if stamp and stamp == self.state.get("stamps", {}).get(path) and self.is_intact(self.earlier[path]):
                 self.versions[path], self.stamps[path] = self.earlier[path], stamp
             else:
-                changed[path] = status
+                changed[path] = parts
         return changed
 
-    def keep_files(self, changed: dict[str, os.stat_result]) -> None:
-        """The smallest first. The work as it is now gets half of the room, and its past the rest."""
-        if not changed:
-            return
-        room = self.bounds["total_mb"] * 1e6 / 2 - sum(map(size_in, self.versions.values()))
-        give_up = time.monotonic() + COPY_SECONDS
-        for path, status in sorted(changed.items(), key=lambda item: item[1].st_size):
-            if status.st_size > self.bounds["file_mb"] * 1e6:
-                self.pass_over(path, f"over {self.bounds['file_mb']:g} MB (undo.file_mb)")
-            elif status.st_size > room:
-                self.pass_over(path, "beyond the room for copies (undo.total_mb)")
-            elif time.monotonic() > give_up:
-                self.pass_over(path, "waiting for a later call, as there is much to copy")
-            else:
-                self.keep_file(path, status)
-                room -= status.st_size
+    def is_intact(self, version: str) -> bool:
+        """Nothing has touched its copy since the last look."""
+        if not has_copy(version) or not size_in(version):
+            return True
+        copy = status_of(self.store.copy_path(version))
+        return bool(copy and copy.st_size == size_in(version) and max(copy.st_mtime, copy.st_ctime) < self.last_looked)
 
-    def keep_file(self, path: str, status: os.stat_result) -> None:
-        stamp = stamp_of(status)  # before the file is read, so that a write in between shows at the next look
+    def keep_files(self, changed: dict[str, Parts]) -> None:
+        """The smallest first. The work as it is now gets half of the room, and its past the rest."""
+        room = self.store.room() / 2 - sum(map(size_in, self.versions.values()))
+        largest, give_up = self.store.ledger["bounds"]["file_mb"], time.monotonic() + COPY_SECONDS
+        for path, parts in sorted(changed.items(), key=lambda item: size_of(item[1])):
+            if size_of(parts) > largest * 1e6:
+                self.pass_over(path, parts[""], f"over {largest:g} MB (undo.file_mb)")
+            elif size_of(parts) > max(room, 0) and not self.is_untouched(path):
+                self.pass_over(path, parts[""], "beyond the room for copies (undo.total_mb, or half of the free disk)")
+            elif time.monotonic() > give_up and not self.is_untouched(path):
+                self.pass_over(path, parts[""], "waiting for a later call, as there is much to copy")
+            else:
+                self.keep_file(path, parts)
+                room -= size_of(parts)
+
+    def keep_file(self, path: str, parts: Parts) -> None:
+        target, stamp = f"{self.top}/{path}", stamp_of(*parts.values())  # first, so that a write in between shows
         try:
-            self.versions[path] = self.store.keep_file(f"{self.top}/{path}", status)
-            self.stamps[path] = stamp
+            version, data = read_version(target, parts)
+            if len(parts) > 1 and times_of(parts_of(target)) != times_of(parts):
+                self.pass_over(path, parts[""], "a database that is being written")
+            else:
+                self.versions[path], self.stamps[path] = self.store.keep(version, data), stamp
         except FileNotFoundError:  # a call that runs beside this one has just deleted it
             return
         except OSError as error:
-            self.pass_over(path, f"can't be copied ({error.strerror})")
+            self.pass_over(path, parts[""], f"can't be copied ({error.strerror})")
 
-    def pass_over(self, path: str, reason: str) -> None:
-        """Its last copy, if it has one, goes on standing for it."""
+    def pass_over(self, path: str, status: os.stat_result, reason: str) -> None:
         self.not_kept.setdefault(reason, []).append(path)
-        if path in self.earlier:
-            self.versions[path] = self.earlier[path]
+        self.versions[path] = without_copy(status)
+
+    def is_untouched(self, path: str) -> bool:
+        """It has a copy, and has not changed since that was made."""
+        stamp = stamp_of(*parts_of(f"{self.top}/{path}").values())
+        return bool(stamp) and stamp == self.state.get("stamps", {}).get(path)
 
     def keep_tips(self) -> None:
         """A stash is packed at once: nothing holds a dropped one, so the same call could have git prune it."""
         give_up = time.monotonic() + COPY_SECONDS
         for path, tip in self.survey.tips.items():
             commit, _, title = tip.partition(" ")
-            if self.earlier.get(path, "").startswith(commit):
+            if self.earlier.get(path, "").startswith(commit) and self.is_intact(self.earlier[path]):
                 self.versions[path] = self.earlier[path]
             elif tip_in(path)[1] == "stash" and time.monotonic() < give_up:
-                self.versions[path] = f"{commit} {self.pack(path, commit, [f'{commit}^'])} {title}"
+                self.versions[path] = f"{self.pack(path, commit, f'{commit}^')} {title}"
             else:
                 self.versions[path] = f"{commit} {NO_COPY} {title}"
 
-    def pack(self, path: str, commit: str, others: Iterable[str]) -> str:
-        """A copy of what a commit holds and the others don't, if it is small enough."""
-        folder, revisions = f"{self.top}/{tip_in(path)[0]}", [commit, "--not", *others]
-        size = git(folder, "rev-list", "--objects", "--disk-usage", *revisions, "--")
-        if not size or int(size) > min(self.bounds["file_mb"], self.bounds["total_mb"] / 10) * 1e6:
-            return NO_COPY
-        try:
-            objects = os.fsencode(git(folder, "rev-list", "--objects", *revisions, "--"))
-            return self.store.keep(feed_git(folder, objects, "pack-objects", "--stdout", "--quiet", "--window=0"))
-        except (OSError, ValueError):
-            return NO_COPY
+    def pack(self, path: str, commit: str, others: str) -> str:
+        """A version with a copy of what a commit holds and the others don't, if that is small enough."""
+        folder = f"{self.top}/{tip_in(path)[0]}"
+        objects = os.fsencode(git(folder, "rev-list", "--objects", commit, "--not", others, "--"))
+        with suppress(OSError, ValueError):
+            lines = feed_git(folder, objects, "cat-file", "--batch-check=%(objectsize:disk) %(rest)").splitlines()
+            size = sum(int(line.split()[0]) for line in lines)
+            if 0 < size <= min(self.store.ledger["bounds"]["file_mb"] * 1e6, self.store.room() / 10):
+                data = feed_git(folder, objects, "pack-objects", "--stdout", "--quiet", "--window=0")
+                return self.store.keep(f"{commit} {digest_of(data)} {len(data)}", data)
+        return f"{commit} {NO_COPY}"
 
-    def record_changes(self) -> None:
-        past = {path: version for path, version in self.earlier.items() if self.versions.get(path) != version}
-        past = {path: version for path, version in past.items() if self.is_worth_recording(path)}
+    def record_changes(self) -> Json:
+        past = {
+            path: old for path, old in self.earlier.items() if self.versions.get(path) != old and self.is_news(path)
+        }
         if not past:
-            return
-        missing = {path: version for path, version in past.items() if self.is_gone(path)}
-        lost = self.losses(missing)
-        for path in lost:
+            return {}
+        change = Fates(self).of(list(past))
+        for path in change["lost"]:
             if tip_in(path)[1] == "branch":  # before a later gc can take its commits
-                past[path] = f"{commit_in(past[path])} {self.pack(path, commit_in(past[path]), ['--all'])} "
-        saved = [path for path in missing.keys() - lost if os.path.lexists(f"{self.top}/{path}")]
-        stale = [path for path in lost if not tip_in(path)[1] and path not in self.state["stamps"]]
-        number = self.store.record(self.top, past, lost, saved=saved, stale=stale)
-        if lost:
-            self.untold = dict.fromkeys([*self.untold, str(number)][-100:], 1)
+                past[path] = f"{self.pack(path, commit_in(past[path]), '--all')} "
+        modes = self.state.get("folders", {})
+        folders = {folder: modes[folder] for folder in folders_of(past) & modes.keys()}
+        number = self.store.record(change | {"top": self.top, "versions": past, "folders": folders})
+        if change["lost"]:
+            self.untold = [*self.untold, str(number)][-100:]
+        return change
 
-    def is_worth_recording(self, path: str) -> bool:
-        """Git's reflog has the earlier places of a tip that only moved. An inner worktree shares this tree's tips."""
+    def is_news(self, path: str) -> bool:
+        """Git's reflog has the earlier places of a tip that only moved, and another worktree may have seen it go."""
         repository, kind, _ = tip_in(path)
-        if not kind:
+        if not kind and has_copy(self.earlier[path]):
             return True
+        if not kind:
+            status = status_of(f"{self.top}/{path}")
+            is_still_skipped = status and stat.S_ISDIR(status.st_mode) and path in self.versions
+            return not status or not (is_still_skipped or without_copy(status) == self.earlier[path])
         if kind == "HEAD" or path in self.versions or repository not in self.survey.indexes:
             return False
-        return not repository or common_folder(f"{self.top}/{repository}") != common_folder(self.top)
+        last = self.store.read(f"changes/{self.store.ledger['id']}")
+        return last.get("top") == self.top or path not in last.get("versions", ())
 
-    def is_gone(self, path: str) -> bool:
-        """Not just edited: deleted, emptied, or now as git has it."""
-        if path not in self.versions or size_in(self.versions[path]) == 0:
-            return True
-        return path in self.survey.hidden and path in self.state.get("changed", {}) and path not in self.survey.changed
+    def is_agents(self, path: str) -> bool:
+        return bool(self.ended) and self.made.get(path) == name_for(str(self.ended.get("session_id")))
 
-    def losses(self, missing: dict[str, str]) -> list[str]:
-        """Of the work that is no longer unsaved, that which was not just moved, committed, stashed or applied."""
-        places: dict[str, list[str]] = {}
-        for path in filter(self.is_missed, missing):
-            prefix = max(filter(path.startswith, self.survey.indexes), key=len, default="")
-            places.setdefault(prefix, []).append(path)
-        lost = []
-        for prefix, paths in places.items():
-            holdings = Holdings(self, prefix, paths)
-            lost += [path for path in paths if not holdings.holds(path, missing[path])]
-        lost = self.without_moved(lost)
-        if lost:  # a package needs its empty __init__.py back, and a database its -wal
-            lost += [path for path in missing if self.is_slight(path) and not os.path.lexists(f"{self.top}/{path}")]
-        return lost
-
-    def without_moved(self, paths: list[str]) -> list[str]:
-        """A file was moved and edited if a new one has three quarters of its text. If in doubt, it was lost."""
-        new = [path for path in self.versions.keys() - self.earlier.keys() if not tip_in(path)[1]]
-        lost, give_up = [], time.monotonic() + SEARCH_SECONDS
-        for path in paths:
-            is_deleted = not tip_in(path)[1] and not os.path.lexists(f"{self.top}/{path}")
-            if not (new and is_deleted and time.monotonic() < give_up and self.lives_on(path, new)):
-                lost.append(path)
-        return lost
-
-    def lives_on(self, path: str, new: list[str]) -> bool:
-        lines, name = self.lines_of(self.earlier[path]), os.path.basename(path)
-        enough = 0.75 * sum(map(len, lines))
-        likely = sorted(new, key=lambda other: os.path.basename(other) != name)[:MAX_COMPARED]
-        return any(sum(map(len, lines & self.lines_of(self.versions[other]))) > enough for other in likely)
-
-    def lines_of(self, version: str) -> set[bytes]:
-        """None, of what is too big to be source or has no sound copy."""
-        try:
-            return set(copy_of(self.store, version).splitlines()) if size_in(version) < 500_000 else set()
-        except (OSError, ValueError):
-            return set()
-
-    def is_slight(self, path: str) -> bool:
-        """A file whose going is no loss by itself."""
-        return not tip_in(path)[1] and (size_in(self.earlier[path]) == 0 or path.endswith(PASSING_ENDINGS))
-
-    def is_missed(self, path: str) -> bool:
-        if tip_in(path)[1]:
-            return True
-        stamp = stamp_of(status_of(f"{self.top}/{path}"))
-        is_untouched = stamp and stamp == self.state["stamps"].get(path)
-        return not is_untouched and not self.is_slight(path)
+    def note_makers(self, change: Json) -> None:
+        """What a call brings is the agent's, until someone else changes it. The user's work stays so through a move."""
+        changed = {path for path, version in self.versions.items() if version != self.earlier.get(path)}
+        stays = {
+            path for path in self.made.keys() & self.versions.keys() if path not in changed or self.is_agents(path)
+        }
+        is_popped = any(tip_in(path)[1] == "stash" for path in self.earlier.keys() - self.versions.keys())
+        new = changed - self.earlier.keys() | change.get("overwritten", {}).keys()
+        users = {digest_in(old) for path, old in self.earlier.items() if new and not self.is_agents(path)}
+        self.made = {path: self.made[path] for path in stays}
+        if self.ended and self.state and not is_popped:
+            own = [path for path in new if digest_in(self.versions[path]) not in users and not tip_in(path)[1]]
+            self.made |= dict.fromkeys(own, name_for(str(self.ended.get("session_id"))))
 
     def save(self) -> None:
+        statuses = {folder: status_of(f"{self.top}/{folder}") for folder in folders_of(self.stamps)}
+        config = stamp_of(status_of(f"{common_folder(self.top)}/config"))
         state = {
             "versions": self.versions,
             "stamps": self.stamps,
+            "folders": {folder: stat.S_IMODE(status.st_mode) for folder, status in statuses.items() if status},
+            "made": self.made,
+            "untold": list(self.untold),
             "indexes": self.survey.indexes,
             "changed": self.survey.changed,
-            "untold": dict(self.untold),
+            "origin": f"{self.versions.get('.git/HEAD')} {config}",  # while this stays the same, so does the origin
         }
-        if state == self.state:
-            os.utime(f"{self.store.folder}/{self.name}")
-            return
-        self.store.write("ledger", self.store.ledger)
-        self.store.write(self.name, state)
+        if git_folder(self.top) and (state["origin"] != self.state.get("origin") or "origin" not in self.store.ledger):
+            self.store.ledger["origin"] = origin_of(self.top)
+        if self.store.ledger != self.store.read("ledger"):
+            self.store.write("ledger", self.store.ledger)
+        if state != self.state:
+            self.store.write(self.name, state)
         self.state = state
+        with suppress(OSError):
+            os.utime(f"{self.store.folder}/{self.name}")
 
-    def unsaved(self) -> set[str]:
-        """The files that git does not have as they are."""
-        as_committed = {path for path in self.survey.hidden - self.survey.changed.keys() if self.is_nested(path)}
-        return self.watched_files() - as_committed
-
-    def is_nested(self, path: str) -> bool:
-        return any(prefix and path.startswith(prefix) for prefix in self.survey.indexes)
-
-    def covers(self, top: str) -> bool:
-        return any(os.path.normpath(f"{self.top}/{prefix}") == top for prefix in self.survey.indexes)
+    def is_unsaved(self, path: str) -> bool:
+        """Git does not have it as it is."""
+        is_nested = any(prefix and path.startswith(prefix) for prefix in self.survey.indexes)
+        if is_nested and path in self.survey.hidden and path not in self.survey.changed:
+            return False
+        return is_within(path, self.versions) or not git_folder(self.top)
 
 
-def name_for(text: str) -> str:
-    """A short file name. Unlike a digest, it needs no import."""
-    return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
-
-
-def working_trees(cwd: str) -> list[str]:
-    """The project's, and then the one in which the work goes on."""
-    return list(dict.fromkeys(filter(None, map(top_of, (project_dir(), cwd)))))
+def covers(outer: str, state: Json, top: str) -> bool:
+    """A look at the outer working tree takes in the one with this top."""
+    return any(os.path.normpath(f"{outer}/{prefix}") == top for prefix in state.get("indexes", ()))
 
 
 # ======================================================================================================================
@@ -1027,80 +1270,85 @@ def working_trees(cwd: str) -> list[str]:
 # ======================================================================================================================
 
 
-def quoted(path: str) -> str:
-    """For a shell. shlex would import `re`."""
-    path = path.replace(os.sep, "/")
-    if all(char.isalnum() or char in "/._-" for char in path):
-        return path
-    return "'" + path.replace("'", r"'\''") + "'"
-
-
 class Call:
     """One event of a tool call, and what there is to say about it."""
 
     def __init__(self, event: Json) -> None:
-        self.event = event
+        self.event, self.cwd = event, event.get("cwd") or project_dir()
+        self.ended = event if event["hook_event_name"] != "PreToolUse" else {}
         self.mark = f"marks/{name_for(str(event.get('tool_use_id')))}"
-        self.tops = working_trees(event.get("cwd") or project_dir())
+        self.tops = list(dict.fromkeys(filter(None, map(top_of, (project_dir(), self.cwd)))))
+        self.looks: dict[str, Look] = {}
         self.losses: list[str] = []  # for the user and the model
         self.notes: list[str] = []  # for the user
 
     def watch(self) -> None:
         if not self.tops:
             raise ValueError("this folder is in no git repository")
-        looks: list[Look] = []
         for top in self.tops:
-            if not any(look.covers(top) for look in looks):
-                with Store(top) as store:
-                    looks.append(self.visit(store, top, read_bounds()))
-        for look in looks:
+            if not any(covers(outer, look.state, top) for outer, look in self.looks.items()):
+                with opened(top) as store:
+                    self.visit(store, top)
+        for look in self.looks.values():
             for reason, paths in look.not_kept.items():
                 self.name_once(reason, paths)
+            if look.store.fault:
+                self.fail(look.store.fault)
+        tidy_other_stores()
 
-    def visit(self, store: Store, top: str, bounds: dict[str, float]) -> Look:
+    def visit(self, store: Store, top: str) -> None:
         """A call answers for the losses that were recorded between its two events, by whichever look."""
-        look, began = Look(store, top, bounds), store.read(self.mark)
-        if self.event["hook_event_name"] == "PreToolUse":
-            store.write(self.mark, began | {top: store.ledger["id"]})
-            return look
-        discard(f"{store.folder}/{self.mark}")
-        if self.event.get("tool_name") in EDITORS:
-            return look
-        command = self.restore_command(look)
-        for watched, last_id in began.items():  # a worktree that the call left or removed is among these
-            self.tell(look if watched == top else Look(store, watched, bounds), last_id, command)
-        return look
+        began, last_id = store.read(self.mark), int(store.ledger["id"])
+        tops = [top, *began]  # a worktree that the call left or removed is among these
+        for one in tops:
+            if one not in self.looks:
+                look = self.looks[one] = Look(store, one, self.ended).take()
+                tops += look.survey.worktrees
+                if self.ended and self.event.get("tool_name") not in EDITORS:
+                    self.tell(look, began.get(one, last_id))
+        if self.ended:
+            discard(f"{store.folder}/{self.mark}")
+        else:
+            store.write(self.mark, dict.fromkeys(tops, store.ledger["id"]))
 
-    def tell(self, look: Look, last_id: int, command: str) -> None:
+    def tell(self, look: Look, last_id: int) -> None:
+        """A loss that could not be recorded is found again by each look, and is told once."""
         for number in [number for number in look.untold if int(number) > last_id]:
-            del look.untold[number]
+            look.untold.remove(number)
             change = look.store.read(f"changes/{number}")
-            if lost := change.get("lost"):
-                caveat = f" (only an older copy is kept of {some(change['stale'])})" if change.get("stale") else ""
-                self.losses.append(f"unsaved work has gone: {some(lost)}{caveat}. To bring it back: {command} {number}")
+            if change and (not look.store.fault or self.is_news(" ".join(change["lost"]))):
+                self.losses.append(self.notice(look, number, change))
             look.save()
 
-    def restore_command(self, look: Look) -> str:
-        """One that works from where the agent is now. Each repository has its own IDs."""
+    def notice(self, look: Look, number: str, change: Json) -> str:
+        import shlex
+
+        unheld = {path for path in change["lost"] if not tip_in(path)[1]}
+        for path in list(unheld):
+            with suppress(ValueError):
+                look.store.copy_of(change["versions"][path])
+                unheld.remove(path)
+        gone = f"unsaved work has gone: {some(change['lost'])}"
+        if len(unheld) == len(change["lost"]):
+            return f"{gone}. No copy of it is kept"
         script = os.path.join(HERE, "undo.py")
-        if not look.covers(self.tops[-1]):
-            return f"cd {quoted(look.top)} && python3 {quoted(script)} restore"
-        here = os.path.join(self.event.get("cwd") or project_dir(), "")
-        return f"python3 {quoted(script.removeprefix(here))} restore"
+        command = f"python3 {shlex.quote(script.removeprefix(os.path.join(self.cwd, '')).replace(os.sep, '/'))}"
+        if store_folder(watcher_of(self.cwd)) != look.store.folder:  # each repository has its own IDs
+            folder, script = (shlex.quote(path.replace(os.sep, "/")) for path in (self.tops[0], script))
+            command = f"cd {folder} && python3 {script}"
+        offer = f"No copy is kept of {some(unheld)}. To bring back the rest" if unheld else "To bring it back"
+        return f"{gone}. {offer}: {command} restore {number}"
 
     def name_once(self, reason: str, paths: list[str]) -> None:
         """A file that is too big is news in itself. For the rest, the reason is."""
-        if "file_mb" in reason:
-            news = [path for path in paths[:100] if self.is_news(path)]
-        else:
-            news = paths * self.is_news(reason)
+        news = list(filter(self.is_news, paths[:100])) if "file_mb" in reason else paths * self.is_news(reason)
         if news:
             self.notes.append(f"no copy is kept of {some(news)}: {reason}")
 
     def is_news(self, cause: str) -> bool:
         """True once in a conversation, or once for good where there is no store to expire the mark."""
         try:
-            if self.tops and os.access(marks := f"{Store(self.tops[0]).folder}/marks", os.W_OK):
+            if self.tops and os.access(marks := f"{store_folder(self.tops[0])}/marks", os.W_OK):
                 path = os.path.join(marks, name_for(f"{self.event.get('session_id')} {cause}"))
             else:
                 path = os.path.join(private_folder(runtime_dir()), f"undo-{name_for(cause + project_dir())}")
@@ -1118,13 +1366,22 @@ class Call:
         if self.losses or self.notes:
             output["systemMessage"] = printable(f"undo.py: {'; '.join(self.losses + self.notes)}")
         if self.losses:
-            advice = "If that loss was not meant, run this command and tell the user."
+            advice = "If that loss was not meant, bring back what is kept and tell the user."
             context = printable(f"During this call, {'; '.join(self.losses)}") + f"\n{advice}"
             output["hookSpecificOutput"] = {
                 "hookEventName": self.event["hook_event_name"],
                 "additionalContext": context,
             }
         return output
+
+
+def watcher_of(folder: str) -> str:
+    """The working tree whose looks take in a folder: a submodule's are those of the tree around it."""
+    outer = top = top_of(folder) or top_of(project_dir())
+    while outer and os.path.dirname(outer) != outer and (outer := top_of(os.path.dirname(outer))):
+        if covers(outer, Store(store_folder(outer)).read(f"trees/{name_for(outer)}"), top):
+            return outer
+    return top
 
 
 def answer(event: Json) -> Json:
@@ -1142,30 +1399,17 @@ def answer(event: Json) -> Json:
 
 def run_hook() -> NoReturn:
     try:
-        output = answer(from_json(sys.stdin.buffer.read().decode(errors="replace")))
+        output = answer(json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace")))
     except Exception as error:
         output = {"systemMessage": f"undo.py: this call was not watched ({type(error).__name__})"}
     if output:
-        print(to_json(output))
+        print(json.dumps(output))
     leave(0)
 
 
 # ======================================================================================================================
 # Restoring
 # ======================================================================================================================
-
-
-def copy_of(store: Store, version: str) -> bytes:
-    data = read_bytes(f"{store.folder}/copies/{digest_in(version)}")
-    if digest_of(data) != digest_in(version):
-        raise ValueError("its copy is damaged")
-    return data
-
-
-def places_of_hooks() -> tuple[str, ...]:
-    """Where they really are, if .claude/ holds links."""
-    settings = [os.path.join(project_dir(), ".claude", name) for name in ("settings.json", "settings.local.json")]
-    return tuple(os.path.realpath(place) + os.sep for place in (HERE, runtime_dir(), *settings))
 
 
 def place_for(top: str, path: str, hooks_own: tuple[str, ...]) -> str:
@@ -1176,7 +1420,7 @@ def place_for(top: str, path: str, hooks_own: tuple[str, ...]) -> str:
         raise ValueError("a link now stands in the place of its folder")
     if is_hooks_own(path) or os.path.basename(path).lower() == ".claude" or (target + os.sep).startswith(hooks_own):
         raise ValueError("it belongs to the hooks")
-    if os.path.lexists(target) and not status_of(target):
+    if os.path.lexists(target) and not parts_of(target):
         raise ValueError("a folder stands in its place; move that away first")
     while not os.path.lexists(folder):
         folder = os.path.dirname(folder)
@@ -1185,30 +1429,39 @@ def place_for(top: str, path: str, hooks_own: tuple[str, ...]) -> str:
     return target
 
 
-def put_file(target: str, mode: int, data: bytes) -> None:
-    """Whole or not at all, and never through a link."""
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    draft = os.path.join(os.path.dirname(target), f".undo-{os.urandom(6).hex()}.tmp")
+def put_file(target: str, version: str, data: bytes) -> None:
+    """Whole or not at all, and never through a link. A database never lies beside a journal that is not its own."""
+    mode, _, _, *journals = version.split()
+    drafts = {}
     try:
-        if stat.S_ISLNK(mode):
-            os.symlink(os.fsdecode(data), draft)
-        else:
-            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(data)
-            os.chmod(draft, stat.S_IMODE(mode))
-        os.replace(draft, target)
+        for ending, _, length in (part.partition("=") for part in [*reversed(journals), ""]):
+            draft = drafts[ending] = os.path.join(os.path.dirname(target), f".undo-{os.urandom(6).hex()}.tmp")
+            start = len(data) - int(length or len(data))
+            if stat.S_ISLNK(int(mode, 8)) and not ending:
+                os.symlink(os.fsdecode(data), draft)
+                continue
+            replace_file(draft, data[start:])
+            os.chmod(draft, stat.S_IMODE(int(mode, 8)))
+            data = data[:start]
+        for path in (f"{target}-shm", *filter(is_journal, (target + ending for ending in JOURNALS))):
+            with suppress(FileNotFoundError):
+                os.remove(path)
+        for ending, draft in sorted(drafts.items()):
+            os.replace(draft, target + ending)
     finally:
-        discard(draft)
+        for draft in drafts.values():
+            discard(draft)
+            discard(f"{draft}.{os.getpid()}.tmp")
 
 
 def put_tip(store: Store, top: str, path: str, version: str) -> str:
     """What it came back as. A branch whose name is taken gets another."""
     repository, kind, name = tip_in(path)
-    folder, (commit, _, size, title) = f"{top}/{repository}", version.split(" ", 3)
-    if int(size):
-        feed_git(folder, copy_of(store, version), "unpack-objects", "-q")
+    folder, (commit, _, _, title) = f"{top}/{repository}", version.split(" ", 3)
+    with suppress(ValueError):  # git may still have the commits
+        feed_git(folder, store.copy_of(version), "unpack-objects", "-q")
     if not git(folder, "rev-list", "--objects", "--count", commit, "--not", "--all", "--"):
-        raise ValueError("git has pruned its commits")
+        raise ValueError("git no longer has its commits, and no sound copy is kept")
     if kind == "stash":
         if commit not in git(folder, "rev-list", "--walk-reflogs", "refs/stash", "--"):
             feed_git(folder, b"", "update-ref", "--create-reflog", "-m", title or "restored", "refs/stash", commit)
@@ -1221,47 +1474,79 @@ def put_tip(store: Store, top: str, path: str, version: str) -> str:
 
 
 class Restore:
-    """Puts versions back in one working tree, after it has recorded what they replace. It replaces no `spared` file."""
+    """Puts a change's versions back, after it has recorded what they replace."""
 
-    def __init__(self, store: Store, top: str, versions: dict[str, str], spared: Container[str] = ()) -> None:
-        self.store, self.top, self.spared = store, top, spared
-        self.hooks_own, self.largest = places_of_hooks(), read_bounds()["file_mb"] * 1e6
-        self.failed: set[str] = set()
+    def __init__(self, look: Look, change: Json, is_named: bool) -> None:
+        self.look, self.change, self.is_named = look, change, is_named
+        settings = [os.path.join(project_dir(), ".claude", name) for name in ("settings.json", "settings.local.json")]
+        self.hooks_own = tuple(os.path.realpath(place) + os.sep for place in (HERE, runtime_dir(), *settings))
+        self.left: dict[str, str] = dict(change["versions"])  # those that have not failed
         self.replaced: dict[str, str] = {}
-        for path, version in versions.items():
-            self.attempt(self.keep_present, path, version)
-        number = store.record(top, self.replaced, ()) if self.replaced else 0
-        for path in sorted(versions.keys() - self.failed):
-            self.attempt(self.put_back, path, versions[path])
-        if number:
-            print(f"What this replaced is kept: undo.py restore {number} PATH...")
+        self.new_folders: list[str] = []
 
-    def attempt(self, step: Callable[[str, str], None], path: str, version: str) -> None:
-        try:
-            step(path, version)
-        except (OSError, ValueError) as error:
-            self.failed.add(path)
-            print(printable(f"undo.py: {label(path)} is not restored: {error}"), file=sys.stderr)
+    def run(self) -> bool:
+        look, modes = self.look, self.change.get("folders", {})
+        self.attempt(self.keep_present)
+        number = look.store.record({"top": look.top, "versions": self.replaced}) if self.replaced else 0
+        self.attempt(self.put_back)
+        for folder in reversed(self.new_folders):
+            if folder in modes:
+                os.chmod(f"{look.top}/{folder}", modes[folder])
+        if number and not look.store.fault:
+            print(f"What this replaced is kept: undo.py restore {number} PATH...")
+        look.versions |= self.left  # what it replaced is recorded already, and is no loss
+        look.stamps |= {path: "" for path in self.left if not tip_in(path)[1]}
+        look.made = {path: maker for path, maker in look.made.items() if path not in self.left}
+        look.save()
+        return len(self.left) == len(self.change["versions"])
+
+    def attempt(self, step: Callable[[str, str], None]) -> None:
+        for path, version in sorted(self.left.items()):
+            try:
+                step(path, version)
+            except (OSError, ValueError) as error:
+                del self.left[path]
+                print(printable(f"undo.py: {label(path)} is not restored: {error}"), file=sys.stderr)
 
     def keep_present(self, path: str, version: str) -> None:
-        if tip_in(path)[1] or not (status := status_of(target := place_for(self.top, path, self.hooks_own))):
+        """The guard sees only the paths that are named, so no other unsaved work is replaced."""
+        store = self.look.store
+        if tip_in(path)[1]:
             return
-        if status.st_size > self.largest:
-            raise ValueError("the file in its place is too big to keep; move that away first")
-        if (present := self.store.keep_file(target, status)) == version:
-            return
-        if path in self.spared and status.st_size:
-            raise ValueError("newer unsaved work is in its place; to replace that, add its path to the command")
-        self.replaced[path] = present
+        store.copy_of(version)
+        target = place_for(self.look.top, path, self.hooks_own)
+        for ending in ("",) if os.path.lexists(target) else [end for end in JOURNALS if is_journal(target + end)]:
+            if not (parts := parts_of(target + ending)):
+                continue
+            if size_of(parts) > store.ledger["bounds"]["file_mb"] * 1e6:
+                raise ValueError("the file in its place is too big to keep; move that away first")
+            present, data = read_version(target + ending, parts)
+            is_work = bool(data) and self.look.is_unsaved(path + ending)
+            if is_work and not self.is_named and present not in (version, self.change.get("overwritten", {}).get(path)):
+                raise ValueError("newer unsaved work is in its place; to replace that, add its path to the command")
+            if is_work and present != version:
+                self.replaced[path + ending] = store.keep(present, data)
 
     def put_back(self, path: str, version: str) -> None:
+        top, store = self.look.top, self.look.store
         if tip_in(path)[1]:
-            print(printable(f"restored {put_tip(self.store, self.top, path, version)}"))
-        else:
-            put_file(
-                place_for(self.top, path, self.hooks_own), int(version.split()[0], 8), copy_of(self.store, version)
-            )
-            print(printable(f"restored {path}"))
+            print(printable(f"restored {put_tip(store, top, path, version)}"))
+            return
+        if store.fault and path in self.replaced:
+            raise ValueError(f"the work in its place can't be kept first ({store.fault}); move that away first")
+        target = place_for(top, path, self.hooks_own)
+        for folder in sorted(folders_of([path])):
+            if not os.path.isdir(f"{top}/{folder}"):
+                os.makedirs(f"{top}/{folder}", 0o700 if folder in self.change.get("folders", ()) else 0o777)
+                self.new_folders.append(folder)
+        os.makedirs(top, exist_ok=True)
+        put_file(target, version, store.copy_of(version))
+        print(printable(f"restored {path}"))
+
+
+# ======================================================================================================================
+# What a restore is asked for
+# ======================================================================================================================
 
 
 def path_in(top: str, given: str) -> str:
@@ -1273,64 +1558,79 @@ def path_in(top: str, given: str) -> str:
 
 def files_under(change: Json, given: str) -> dict[str, str]:
     place = {path_in(change["top"], given)}
-    return {path: version for path, version in change["versions"].items() if is_within(path, place)}
+    files = change["versions"].items()
+    return {path: version for path, version in files if is_within(path, place) or database_of(path) in place}
 
 
-def before_last_change(look: Look, given: str) -> dict[str, str]:
+def before_last_change(look: Look, given: str, folders: dict[str, int]) -> dict[str, str]:
+    """What the last change to a path replaced, and what earlier calls took from under it that has not come back."""
+    found: dict[str, str] = {}
+    seen: set[str] = set()
     for _, change in look.store.changes():
-        found = files_under(change, given) if change["top"] == look.top else {}
-        if older := {path: version for path, version in found.items() if not is_in_place(look.top, path, version)}:
-            for path in older.keys() & change.get("saved", {}).keys():
+        files = files_under(change, given) if change["top"] == look.top else {}
+        if found:
+            taken = {
+                *change["lost"],
+                *(path for path in change.get("deleted", ()) if not path.endswith(PASSING_ENDINGS)),
+            }
+            older = {path: files[path] for path in files.keys() & taken - seen if is_still_gone(look, path, change)}
+        else:
+            older = {path: version for path, version in files.items() if look.versions.get(path) != version}
+            older = {path: version for path, version in older.items() if not is_in_place(look.top, path, version)}
+            for path in older.keys() & change.get("saved", ()):
                 check_not_overtaken(look, path, older[path])
-            return older
-    raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
+        found |= older
+        seen |= files.keys()
+        folders |= {name: mode for name, mode in change.get("folders", {}).items() if older and name not in folders}
+    if not found:
+        raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
+    return found
+
+
+def is_still_gone(look: Look, path: str, change: Json) -> bool:
+    present = look.versions.get(path)
+    if tip_in(path)[1] or present == change["versions"][path]:
+        return False
+    return not present or not size_in(present) or present == change.get("overwritten", {}).get(path)
 
 
 def check_not_overtaken(look: Look, path: str, version: str) -> None:
     """A file that changed after git took it over was last as git has it, and that may be newer than the copy."""
-    if path not in look.survey.changed:
-        return
     folder, name = os.path.split(f"{look.top}/{path}")
-    if git(folder, "rev-parse", "--quiet", "--verify", f"HEAD:./{name}").strip() != digest_in(version):
+    if path in look.survey.changed and git(folder, "rev-parse", f"HEAD:./{name}").strip() != digest_in(version):
         raise ValueError(f"git has what {path} was before its last change; undo.py list shows older versions")
 
 
 def is_in_place(top: str, path: str, version: str) -> bool:
-    target = f"{top}/{path}"
-    status = status_of(target)
-    if not status or (f"{status.st_mode:o}", status.st_size) != (version.split()[0], size_in(version)):
-        return False
-    return digest_of(contents_of(target, status)) == digest_in(version)
+    parts = parts_of(f"{top}/{path}")
+    return bool(parts) and size_of(parts) == size_in(version) and read_version(f"{top}/{path}", parts)[0] == version
 
 
-def last_loss(look: Look) -> Json:
-    """In this working tree, or in one that is gone."""
-    for _, change in look.store.changes():
-        if change["lost"] and (change["top"] == look.top or not git_folder(change["top"])):
-            return change
-    raise ValueError("no loss is known; undo.py list shows the earlier versions")
+def chosen_change(look: Look, words: list[str]) -> Json:
+    """With no ID, the last loss in this working tree, in one inside it, or in one that is gone.
 
-
-def chosen(look: Look, words: list[str]) -> tuple[str, dict[str, str]]:
-    """The working tree and the versions that `restore` is asked for."""
-    if words and not words[0].isdecimal():
-        return look.top, {path: old for given in words for path, old in before_last_change(look, given).items()}
-    change = look.store.read(f"changes/{words[0]}") if words else last_loss(look)
+    With no paths, what the change lost, so that the edits of the same call stay. If it lost nothing, all of it.
+    """
+    near = (look.top, *look.survey.worktrees)
+    changes = (change for _, change in look.store.changes() if change["top"] in near or not git_folder(change["top"]))
+    change = look.store.read(f"changes/{words[0]}") if words else next((one for one in changes if one["lost"]), {})
+    if not change and not words:
+        raise ValueError("no loss is known; undo.py list shows the earlier versions")
     if not change:
         raise ValueError(f"nothing is kept under {words[0]}; for a file of that name, write ./{words[0]}")
-    return change["top"], chosen_in(change, words[1:])
-
-
-def chosen_in(change: Json, paths: list[str]) -> dict[str, str]:
-    """With no paths, what it lost, so that the edits of the same call stay. If it lost nothing, all of it."""
-    if not paths:
-        return {path: change["versions"][path] for path in change["lost"] or change["versions"]}
-    versions = {}
-    for given in paths:
+    versions = {} if words[1:] else {path: change["versions"][path] for path in change["lost"] or change["versions"]}
+    for given in words[1:]:
         if not (found := files_under(change, given)):
             raise ValueError(f"that ID has no version of {given}")
-        versions.update(found)
-    return versions
+        versions |= found
+    return change | {"versions": versions}
+
+
+def look_at(top: str, look: Look) -> Look:
+    """Another working tree of the same repository, or the place where one stood."""
+    if common_folder(top) not in ("", common_folder(look.top)):
+        raise ValueError(f"that was kept for {top}, which is now another repository")
+    return look if top == look.top else Look(look.store, top).take()
 
 
 # ======================================================================================================================
@@ -1339,76 +1639,65 @@ def chosen_in(change: Json, paths: list[str]) -> dict[str, str]:
 
 
 def restore(look: Look, words: list[str]) -> int:
-    """The guard sees only the paths that are named, so no other unsaved work is replaced."""
-    words = [word for word in words if word != "--"]
-    top, versions = chosen(look, words)
-    spared: Container[str] = ()
-    if len(words) < 2 and all(map(str.isdecimal, words)):
-        spared = (look if top == look.top else Look(look.store, top, look.bounds)).unsaved()
-    failed = Restore(look.store, top, versions, spared).failed
-    look.versions |= {path: versions[path] for path in versions.keys() - failed if top == look.top}
-    look.stamps = {path: stamp for path, stamp in look.stamps.items() if path not in versions}
-    look.save()  # what it replaced is recorded already, and is no loss
-    return 2 if failed else 0
+    if not words or words[0].isdecimal():
+        change = chosen_change(look, words)
+        return 0 if Restore(look_at(change["top"], look), change, bool(words[1:])).run() else 2
+    tops = {look.top, *look.survey.worktrees, *(change["top"] for _, change in look.store.changes())}
+    around = [top for top in tops if path_in(top, words[0]).split("/")[0] != ".."]
+    look = look_at(max(around, key=len, default=look.top), look)
+    change = {"versions": {}, "folders": {}}
+    for given in words:
+        change["versions"] |= before_last_change(look, given, change["folders"])
+    return 0 if Restore(look, change, is_named=True).run() else 2
 
 
 def show(look: Look) -> int:
-    changes = list(look.store.changes())
-    for number, change in reversed(changes):
-        when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(change["time"]))
+    for number, change in reversed(list(look.store.changes())):
+        when, lost = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(change["time"])), set(change["lost"])
         elsewhere = "" if change["top"] == look.top else f"  (in {change['top']})"
-        for path in sorted(change["versions"]):
-            fate = "lost" if path in change["lost"] else "earlier"
-            print(printable(f"{number:>5}  {when}  {fate:<7}  {label(path)}{elsewhere}"))
+        for path, version in sorted(change["versions"].items()):
+            is_kept = tip_in(path)[1] or not size_in(version) or os.path.exists(look.store.copy_path(version))
+            if is_kept or path in lost:
+                fate, remark = "lost" if path in lost else "earlier", "" if is_kept else "  (no copy)"
+                print(printable(f"{number:>5}  {when}  {fate:<7}  {label(path)}{elsewhere}{remark}"))
     for reason, paths in look.not_kept.items():
         print(printable(f"No copy is kept of {some(paths)}: {reason}"))
     megabytes = look.store.ledger["bytes"] / 1e6
-    print(printable(f"{len(look.stamps):,} unsaved files are watched; {megabytes:.1f} MB in {look.store.home}"))
+    print(printable(f"{len(look.stamps):,} unsaved files are watched; {megabytes:.1f} MB in {look.store.folder}"))
     return 0
 
 
-def forget(top: str) -> int:
-    import shutil
-
-    with Store(top) as store:
-        for name in set(os.listdir(store.home)) - {"lock"}:
-            shutil.rmtree(os.path.join(store.home, name))
-    print(printable(f"erased the copies in {store.home}"))
+def forget(store: Store, top: str) -> int:
+    for folder in (*earlier_clones(store, top), store.folder):
+        erase(folder)
+        if os.path.exists(f"{folder}/copies"):
+            raise ValueError(f"the copies in {folder} can't be erased from here")
+    print(printable(f"erased the copies in {store.folder}"))
     return 0
 
 
 def run_command(command: str, words: list[str]) -> int:
-    """It acts on the working tree that it is run in, or on the project's where that covers it."""
-    tops = working_trees(os.getcwd())
-    if not tops:
+    if command != "restore" and (words or command not in ("list", "forget")):
+        raise ValueError("the commands are: list, restore [ID] [PATH...], forget")
+    if not (top := watcher_of(os.getcwd())):
         raise ValueError("this folder is in no git repository")
-    with Store(tops[0]) as store:
-        inner = store.read(f"trees/{name_for(tops[0])}").get("indexes", {})
-    is_covered = any(os.path.normpath(f"{tops[0]}/{prefix}") == tops[-1] for prefix in inner)
-    top = tops[0] if is_covered else tops[-1]
-    if command == "forget":
-        return forget(top)
-    with Store(top) as store:
-        look = Look(store, top, read_bounds())
-        return show(look) if command == "list" else restore(look, words)
-
-
-def run_command_line(command: str, *words: str) -> int:
-    if command in ("--version", "--help", "-h") or "--help" in words:
-        return describe_script()
-    try:
-        if command != "restore" and (words or command not in ("list", "forget")):
-            raise ValueError("the commands are: list, restore [ID] [PATH...], forget")
-        return run_command(command, list(words))
-    except (OSError, ValueError) as error:
-        print(f"undo.py: {printable(str(error))}", file=sys.stderr)
-        return 2
+    with opened(top) as store:
+        if command == "forget":
+            return forget(store, top)
+        look = Look(store, top).take()
+        return show(look) if command == "list" else restore(look, [word for word in words if word != "--"])
 
 
 def main() -> int:
-    if sys.argv[1:]:
-        return run_command_line(*sys.argv[1:])
-    return describe_script() if sys.stdin.isatty() else run_hook()
+    if not sys.argv[1:]:
+        return describe_script() if sys.stdin.isatty() else run_hook()
+    if sys.argv[1] in ("--version", "-h") or "--help" in sys.argv:
+        return describe_script()
+    try:
+        return run_command(sys.argv[1], sys.argv[2:])
+    except (OSError, ValueError) as error:
+        print(f"undo.py: {printable(str(error))}", file=sys.stderr)
+        return 2
 
 
 if __name__ == "__main__":

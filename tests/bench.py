@@ -130,6 +130,7 @@ class Bench:
         for command in commands:
             self.hook("guard", f"{files:,} files: `{command}`", self.bash(command), rounds)
         self.hook("undo", f"{files:,} files, nothing changed", self.output("ok"), rounds)
+        self.hook("git status", f"{files:,} files", self.output("ok"), rounds, line="git status")
 
     def others(self):
         context = [{"text": "A note."}, {"file": "manual/intro.md", "prompt": "release"}]
@@ -197,7 +198,7 @@ def main():
         bench.behind_a_long_log()
         bench.state(1300)
         bench.commands()
-        bench.state(100_000)
+        bench.state(200_000)
         print("\n| command | seconds | peak MB |\n|---|---|---|", *bench.command_rows, sep="\n")
     finally:
         bench.repo.remove()

@@ -222,7 +222,7 @@ class Undo(RepoTest):
         done = self.repo.script("doctor")
         self.assertEqual(done.returncode, 0, done.stdout)
         self.assertIn("a lost file comes back", done.stdout)
-        self.assertFalse((self.repo.root / ".git/claude-undo").exists())
+        self.assertFalse((self.repo.home / ".claude/runtime").exists())
 
     def test_a_script_that_keeps_nothing(self):
         put(self.repo.hooks / "undo.py", "def main(): pass")
@@ -230,7 +230,7 @@ class Undo(RepoTest):
 
     def test_a_script_that_restores_nothing(self):
         script = self.repo.hooks / "undo.py"
-        put(script, script.read_text().replace("os.replace(draft, target)", "pass"))
+        put(script, script.read_text().replace("os.replace(draft, target + ending)", "pass"))
         self.assertIn("a lost file did not come back", self.repo.script("doctor").stdout)
 
     def test_wiring_that_would_block(self):

@@ -157,6 +157,20 @@ class Searches(SceneTest):
         """)
 
     def test_the_copies_that_undo_keeps_are_secret(self):
+        put(self.repo.home / ".claude/runtime/claude-undo/v2/a-b/copies/cdef", "OLD_PASSWORD=a")
+        self.repo.write({f"../../.claude/projects/{number // 100}/{number}": "" for number in range(6000)})
+        self.expect("""
+            [secret-read]
+            cat ~/.claude/runtime/claude-undo/v2/a-b/copies/cdef
+            grep -r OLD_PASSWORD ~/.claude/runtime
+            grep -r OLD_PASSWORD ~/.claude
+            rg OLD_PASSWORD ~/.claude
+            [pass]
+            grep -r OLD_PASSWORD .
+            grep -r other ~/.claude
+        """)
+
+    def test_so_are_those_that_it_has_not_moved_yet(self):
         put(self.repo.root / ".git/claude-undo/copies/ab/cdef", "OLD_PASSWORD=a")
         self.expect("""
             [secret-read]

@@ -29,14 +29,25 @@ CALLS = [
     (f"{CONFLICT}; echo resolved > manual/intro.md", "git merge --abort", "manual/intro.md"),
     (f"{RIVALS}; git rebase --autostash side || true", "rm -r .git/rebase-merge", r"stash \w{8}"),
     ("seq 50 > a.py", "rm a.py; seq 40 90 > b.py", "a.py"),
-    ("seq 50 > a.py", "mv a.py b.py; echo more >> b.py", ""),
+    ("seq 50 > a.py", "rm a.py; seq 49 > b.py", "a.py"),
+    ("git stash -q; git stash pop -q", "git checkout -q lib", "lib/main.py"),
+    ("", "echo other > ideas/next.md", "ideas/next.md"),
+    ("seq 50 | tee .env > .env.sample; echo KEY=1 >> .env", "cp .env.sample .env", ".env"),
+    ("printf 'PNG\\0data' > logo.png", "echo 'Not found' > logo.png", "logo.png"),
+    ("mkdir env; touch env/pyvenv.cfg; echo mine > env/model.py", "rm -r env", "env/model.py"),
+    ("echo Day one > travel; echo Day two > travel-journal", "rm travel-journal", "travel-journal"),
+    ("mkdir -p env/lib env/bin; echo x | tee env/pyvenv.cfg env/lib/a.py > env/bin/pip", "rm -r env", ""),
+    ("echo 'f(a,b)' > a.py", r"printf 'f(\n  a,\n  b,\n)' > a.py", ""),
+    ("seq 50 > a.py", "sed s/4/four/ a.py > b; mv b a.py", ""),
+    ("printf 'PNG\\0data' > logo.png", "printf 'PNG\\0other' > logo.png", ""),
+    ("", "cp ideas/next.md old.md; echo other > ideas/next.md", ""),
     (INNER, "git -C inner commit -qam Two", ""),
     (CONFLICT, "git merge --abort", ""),
     (RIVALS, "git rebase --autostash side || true", ""),
     (f"{RIVALS}; git rebase --autostash side || true", "git rebase --abort", ""),
     (f"{SIDE}; git checkout -q side -- side.txt", "git rm -qf side.txt", ""),
     ("git clone -q . reference", "rm -rf reference", ""),
-    ("", "echo more >> lib/main.py; echo other > ideas/next.md", ""),
+    ("", "echo more >> lib/main.py; echo more >> ideas/next.md", ""),
     ("", "mv ideas plans", ""),
     ("", "echo more >> lib/main.py; git commit -qam More", ""),
     ("", "git switch -qc side; git add ideas; git commit -qm Ideas; git switch -q -", ""),
@@ -50,6 +61,18 @@ CALLS = [
     ("", "rm manual/intro.md", ""),
     ("touch empty; echo rows > a.db-wal", "rm empty a.db-wal", ""),
 ]
+# What a call does after making trial/a.py and `b c.py`, what the next call does and says, and what that loses.
+OWN_FILES = [
+    ("", "rm 'b c.py'", ""),
+    ("", "cd trial && rm -f ./a.py", ""),
+    ("", "rm -r trial/", ""),
+    ("", "mv trial/a.py a.py; echo more >> a.py", ""),
+    ("", "echo other > trial/a.py", ""),
+    ("", "rm trial/*.py", "trial/a.py"),
+    ("", "cat trial/a.py; git clean -qfd tri*", "trial/a.py"),
+    ("", "rm -r trial .env", ".env"),
+    ("mv ideas/next.md trial", "rm -r trial", "trial/next.md"),
+]
 
 
 class UndoTest(RepoTest):
@@ -57,7 +80,7 @@ class UndoTest(RepoTest):
 
     def setUp(self):
         super().setUp()
-        self.store = self.repo.root / ".git/claude-undo"
+        self.store = self.repo.home / ".claude/runtime/claude-undo/v2"
 
     def shell(self, line, cwd=None):
         done = self.repo.run("sh", "-ec", f"{GIT}\n{line}", cwd=cwd)
@@ -68,8 +91,8 @@ class UndoTest(RepoTest):
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return done.reply.get("systemMessage", "")
 
-    def begin(self, **fields):
-        return self.repo.call("Bash", {"command": "tidy"}, **fields)
+    def begin(self, command="tidy", **fields):
+        return self.repo.call("Bash", {"command": command}, **fields)
 
     def during(self, line, ending="PostToolUse", **fields):
         """What the user is told around a call that does this."""
@@ -92,6 +115,30 @@ class Telling(UndoTest):
                 self.setUp()
                 self.shell(before)
                 self.assertRegex(self.during(line), rf"^undo.py: unsaved work has gone: {lost}\. To" if lost else "^$")
+
+    def test_the_agents_own_files(self):
+        for before, line, lost in OWN_FILES:
+            with self.subTest(line):
+                self.setUp()
+                self.assertEqual(self.during(f"mkdir trial; echo a > trial/a.py; echo b > 'b c.py'; {before}"), "")
+                self.assertRegex(self.during(line, command=line), rf"gone: {lost}\. To" if lost else "^$")
+
+    def test_what_the_agent_deletes_by_name_is_kept_all_the_same(self):
+        self.during("echo trial > try.py")
+        self.during("rm try.py", command="rm try.py")
+        self.undo("restore", "try.py")
+        self.assertEqual(self.text("try.py"), "trial\n")
+
+    def test_a_file_is_the_users_in_a_later_conversation_or_once_they_edit_it(self):
+        self.during("echo a > a.py; echo b > b.py")
+        self.assertIn("gone: a.py", self.during("rm a.py", command="rm a.py", session_id="later"))
+        self.shell("echo mine >> b.py")
+        self.assertIn("gone: b.py", self.during("rm b.py", command="rm b.py"))
+
+    def test_the_users_work_stays_theirs_through_a_stash(self):
+        self.during("git stash -qu -- ideas")
+        self.during("git stash pop -q")
+        self.assertIn("gone: ideas/next.md", self.during("rm -r ideas", command="rm -r ideas"))
 
     def test_the_model_is_told_after_a_failed_call_too(self):
         self.send(call := self.begin())
@@ -143,7 +190,8 @@ class Telling(UndoTest):
 
     def test_the_copies_are_for_their_owner_alone(self):
         self.during("true")
-        self.assertEqual({path.stat().st_mode & 0o077 for path in (self.store, *self.store.rglob("*"))}, {0})
+        runtime = self.store.parents[1]
+        self.assertEqual({path.stat().st_mode & 0o077 for path in (runtime, *runtime.rglob("*"))}, {0})
 
 
 class Failing(UndoTest):

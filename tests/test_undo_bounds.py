@@ -33,13 +33,23 @@ class InProcess(UndoTest):
     def look(self):
         return self.module.answer(self.begin()).get("systemMessage", "")
 
+    def command(self, *words, cwd=None):
+        """The exit code and the errors."""
+        errors, screen = io.StringIO(), io.TextIOWrapper(io.BytesIO())
+        terminal = mock.patch.multiple("sys", argv=["undo.py", *words], stdout=screen, stderr=errors)
+        with terminal, mock.patch("os.getcwd", lambda: str(cwd or self.repo.root)):
+            return self.module.main(), errors.getvalue()
+
+    def changes(self):
+        with self.module.opened(str(self.repo.root)) as store:
+            return list(store.changes())
+
     def restorable(self):
         """Each path and its contents, as restoring every ID in turn brings them back."""
-        module, top, found = self.module, str(self.repo.root), set()
-        with module.Store(top) as store, contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
-            for _, change in list(store.changes()):
-                files = {path: version for path, version in change["versions"].items() if ".git/" not in path}
-                self.assertEqual(module.Restore(store, top, files).failed, set())
+        found = set()
+        for number, change in self.changes():
+            if files := [path for path in change["versions"] if ".git/" not in path]:
+                self.assertEqual(self.command("restore", str(number), *files), (0, ""))
                 found |= {(path, self.text(path)) for path in files}
         return found
 
@@ -83,11 +93,45 @@ class Properties(InProcess):
         self.look()
         self.assertEqual({text for _, text in self.restorable()}, texts)
 
+    def test_a_loss_is_told_once_when_nothing_can_be_written(self):
+        self.look()
+        with mock.patch("os.replace", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+            said = []
+            for line in ("rm .env", "true"):
+                self.module.answer(call := self.begin())
+                self.shell(line)
+                said.append(self.module.answer(call | {"hook_event_name": "PostToolUse"}).get("systemMessage", ""))
+        self.assertRegex(said[0], "gone: .env. To bring it back: .* restore 1$")
+        self.assertEqual((said[1], self.command("restore", "1")), ("", (0, "")))
+
+    def test_old_versions_go_before_the_disk_is_full(self):
+        def disk(_):
+            used = sum(copy.stat().st_size for copy in self.store.glob("*/copies/*"))
+            return mock.Mock(f_bavail=4_700_000 - used, f_frsize=1)
+
+        put(self.repo.root / "big", os.urandom(800_000))
+        with mock.patch("os.statvfs", disk):
+            for _ in range(6):
+                self.shell("echo more >> big")
+                self.assertEqual(self.look(), "")
+                self.assertGreater(disk("").f_bavail, 2_300_000)
+            self.assertEqual(self.command("restore", "big"), (0, ""))
+
+    def test_no_folder_crowds_out_the_rest(self):
+        work = [".env", "new/src/main/java/com/acme/A.java", "uploads/z/deep/down/a.db"]
+        for crowd in ("uploads/tiles/{}/{}", "ideas/{}/{}", "lib/{}-{}", "manual/{}-{}/a"):
+            self.repo.write({crowd.format(number // 20, number): crowd for number in range(400)})
+        self.repo.write({path: path for path in work})
+        with mock.patch.object(self.module, "MAX_FILES", 300), mock.patch.object(self.module, "COPY_SECONDS", 60):
+            self.assertIn("among too many files", self.look())
+            self.shell(f"rm {' '.join(work)}")
+            self.assertEqual(self.command("restore", *work), (0, ""))
+
     def test_a_full_disk_is_named_once_and_costs_no_copy(self):
         self.look()
         self.shell("echo new > new.txt; rm .env")
         with mock.patch("os.replace", side_effect=OSError(errno.ENOSPC, "No space left on device")):
-            self.assertEqual([self.look().count("No space left") for _ in range(2)], [1, 0])
+            self.assertEqual(["No space left" in self.look() for _ in range(2)], [True, False])
         self.assertEqual(list(self.store.rglob("*.tmp")), [])
         self.look()
         self.assertIn((".env", "STRIPE_KEY=abc\n"), self.restorable())
@@ -95,7 +139,7 @@ class Properties(InProcess):
     def test_a_file_that_has_not_changed_is_not_read_again(self):
         with mock.patch("time.time", return_value=os.path.getmtime(self.repo.settings) + 60):
             self.look()
-            with mock.patch.object(self.module, "contents_of") as reader:
+            with mock.patch.object(self.module, "read_version") as reader:
                 self.assertEqual(self.look(), "")
         reader.assert_not_called()
 
@@ -114,7 +158,12 @@ class Bounds(UndoTest):
     def test_a_crowded_folder_is_named_once_and_its_neighbours_are_kept(self):
         self.repo.write({f"uploads/many/{number}": "x" for number in range(1001)} | {"uploads/one.db": "rows"})
         self.assertEqual(self.during("true").count("uploads/many: among too many files"), 1)
-        self.assertIn("gone: uploads/one.db,", self.during("rm -r uploads"))
+        self.assertEqual(self.during("mv uploads/many uploads/all"), "")
+        self.assertIn("No copy is kept of uploads/all. To bring back the rest", self.during("rm -r uploads"))
+        for words in ((), ("uploads",)):
+            done = self.undo("restore", *words)
+            self.assertEqual((done.returncode, self.text("uploads/one.db")), (2, "rows"))
+            self.assertIn("uploads/all is not restored: no copy", done.stderr)
 
     def test_a_busy_database_pushes_out_only_its_own_past(self):
         self.repo.policy(undo={"total_mb": 0.1})
@@ -129,7 +178,7 @@ class Bounds(UndoTest):
         self.during("rm .env")
         for path in (*self.store.glob("*/changes/*"), *self.store.glob("*/copies/*")):
             os.utime(path, (0, 0))
-        next(self.store.glob("*/ledger")).unlink()
+        os.utime(next(self.store.glob("*/due")), (0, 0))
         self.during("rm -r ideas")
         copies = {copy.read_text() for copy in self.store.glob("*/copies/*")}
         self.assertEqual(("STRIPE_KEY=abc\n" in copies, "Next\n" in copies), (False, True))

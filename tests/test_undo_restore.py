@@ -1,6 +1,7 @@
 """What was lost comes back as it was, and a restore destroys nothing."""
 
 import os
+import time
 
 from tests.support import put
 from tests.test_undo import INNER, SIDE, UndoTest
@@ -33,14 +34,14 @@ class Files(UndoTest):
     def test_an_id_brings_back_an_older_version(self):
         self.during("echo two > .env; echo two > ideas/next.md")
         self.during("echo three > .env")
-        self.assertRegex(self.undo("list").stdout, r"(?m)^ +1 .* earlier +\.env$")
+        self.assertRegex(self.undo("list").stdout, r"(?m)^ +1 .* lost +\.env$")
         self.undo("restore", "1", ".env")
         self.assertEqual((self.text(".env"), self.text("ideas/next.md")), ("STRIPE_KEY=abc\n", "two\n"))
 
     def test_the_last_loss_leaves_the_same_calls_edits(self):
-        self.during("rm .env; echo edited > ideas/next.md")
+        self.during("rm .env; echo edited >> ideas/next.md")
         self.undo("restore")
-        self.assertEqual((self.text(".env"), self.text("ideas/next.md")), ("STRIPE_KEY=abc\n", "edited\n"))
+        self.assertEqual((self.text(".env"), self.text("ideas/next.md")), ("STRIPE_KEY=abc\n", "Next\nedited\n"))
 
     def test_unsaved_work_is_replaced_only_where_it_is_named(self):
         self.during("rm .env; git checkout -q lib; : > ideas/next.md")
@@ -66,7 +67,9 @@ class Files(UndoTest):
     def test_a_file_that_outgrew_its_copy_is_not_promised_back(self):
         self.repo.policy(undo={"file_mb": 0.001})
         self.during("seq 1000 >> .env")
-        self.assertIn("only an older copy is kept of .env", self.during("rm .env"))
+        self.assertIn("gone: .env. No copy of it is kept", self.during("rm .env"))
+        self.assertEqual(self.undo("restore", ".env").returncode, 2)
+        self.assertEqual(self.undo("restore", "1").returncode, 0)
 
     def test_a_file_in_the_place_of_a_folder_stays(self):
         self.during("rm -r ideas; echo mine > ideas")
@@ -106,10 +109,40 @@ class Files(UndoTest):
             put(copy, bytes(copy.stat().st_size))
         self.assertIn("its copy is damaged", self.undo("restore").stderr)
 
+    def test_a_copy_that_is_damaged_during_the_call_is_named(self):
+        self.send(call := self.begin())
+        self.shell(f"rm -r .env ideas; echo STRIPE_KEY=xyz > $(grep -rl STRIPE_KEY {self.store})")
+        self.assertIn("No copy is kept of .env. To bring back the rest", self.send(call, "PostToolUse"))
+        done = self.undo("restore")
+        self.assertEqual((done.returncode, done.stdout), (2, "restored ideas/next.md\n"))
+        self.assertIn(".env is not restored", done.stderr)
+
+    def test_the_next_look_replaces_a_damaged_copy(self):
+        time.sleep(0.05)  # so that the files' stamps are trusted
+        for damage in ("rm", "echo STRIPE_KEY=xyz >", ": >"):
+            self.during("true")
+            self.shell(f"{damage} $(grep -rl STRIPE_KEY {self.store})")
+            self.during("true")
+            self.assertIn("STRIPE_KEY=abc\n", [copy.read_text() for copy in self.store.glob("*/copies/*")])
+
+    def test_the_notices_command_undoes_an_overwrite(self):
+        self.shell(self.during("echo ok > ideas/next.md").partition("back: ")[2])
+        self.assertEqual(self.text("ideas/next.md"), "Next\n")
+
+    def test_a_folder_comes_back_with_what_several_calls_took_and_with_its_modes(self):
+        self.repo.write({f"own/deep/{name}": name for name in "abcd"} | {"own/same": "Intro\n", "own/x.lock": "1"})
+        self.shell("chmod 700 own; chmod 750 own/deep")
+        for line in ("rm own/deep/a", "rm own/x.lock", "mv own/deep/d .", "rm own/deep/b", "rm -r own"):
+            self.during(line)
+        self.assertEqual(self.undo("restore", "own").returncode, 0)
+        found = {path.name: path.stat().st_mode & 0o777 for path in (self.repo.root / "own").parent.glob("own/**/*")}
+        self.assertEqual((sorted(found), found["deep"]), (["a", "b", "c", "deep", "same"], 0o750))
+        self.assertEqual((self.repo.root / "own").stat().st_mode & 0o777, 0o700)
+
     def test_forget_erases_the_copies(self):
         self.during("rm .env")
         self.undo("forget")
-        self.assertEqual(os.listdir(self.store), ["lock"])
+        self.assertEqual(os.listdir(self.store), [])
         self.assertIn("no loss is known", self.undo("restore").stderr)
 
 
@@ -158,6 +191,24 @@ class OtherTrees(UndoTest):
         self.assertIn("gone: new.txt", self.during("git worktree remove --force .", cwd=str(second)))
         self.undo("restore")
         self.assertEqual((second / "new.txt").read_text(), "mine\n")
+
+    def test_a_worktree_inside_the_project_from_there_and_from_outside(self):
+        self.shell("git add .claude; git commit -qm Hooks; git worktree add -q .claude/worktrees/side")
+        side = self.repo.root / ".claude/worktrees/side"
+        for during_in, words, restore_in in (
+            (side, [], side),
+            (self.repo.root, [], side),
+            (self.repo.root, [], self.repo.root),
+            (side, [str(side / "plan.md")], self.repo.root),
+        ):
+            put(side / "plan.md", "Plan")
+            self.assertEqual(self.during(f"rm {side}/plan.md", cwd=str(during_in)).count("gone: plan.md"), 1)
+            self.repo.run("python3", ".claude/hooks/undo.py", "restore", *words, cwd=restore_in)
+            self.assertEqual((side / "plan.md").read_text(), "Plan")
+
+    def test_a_branch_that_two_worktrees_share_is_told_once(self):
+        self.shell(f"{SIDE}; git worktree add -q .claude/worktrees/other")
+        self.assertEqual(self.during("git branch -qD side").count("gone: branch side"), 1)
 
     def test_the_command_works_from_another_repository(self):
         self.shell("git init -q ../other")
