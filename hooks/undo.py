@@ -46,6 +46,7 @@ DEFAULT_BOUNDS = {"days": 7, "total_mb": 1000, "file_mb": 50}
 MAX_FILES = 5000  # in one working tree, and as many again of those that git ignores
 MAX_FOLDER_ENTRIES = 1000
 MAX_DEPTH = 100
+RESERVE_BYTES = 65_536
 SEARCH_SECONDS = 0.3
 COPY_SECONDS = 0.4  # what is left waits for the next look
 GIT_SECONDS = 10
@@ -60,7 +61,8 @@ BUILD_FOLDERS = {
 }
 IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
 # What a Python environment puts beside its pyvenv.cfg.
-ENVIRONMENT = {*"pyvenv.cfg CACHEDIR.TAG .gitignore .lock bin lib lib64 include share etc Scripts Lib Include".split()}
+ENVIRONMENT = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
 BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
 JOURNALS = ("-wal", "-journal")  # SQLite's, which hold part of the database
 PASSING_ENDINGS = ("-wal", ".lock", ".orig", ".rej", ".coverage", "~")  # these come and go
@@ -245,13 +247,6 @@ def commit_in(version: str) -> str:
 
 def has_copy(version: str) -> bool:
     return not digest_in(version).startswith("-")
-
-
-def without_copy(status: os.stat_result) -> str:
-    """The version of a file or folder that is not copied. It stays the same through a move."""
-    return (
-        f"{status.st_mode:o} -{status.st_ino}.{status.st_mtime_ns} {status.st_size or stat.S_ISDIR(status.st_mode):d}"
-    )
 
 
 def digest_of(data: bytes) -> str:
@@ -442,10 +437,21 @@ def written_by(folder: str, *revisions: str) -> Iterator[tuple[str, str]]:
 
 
 def origin_of(top: str) -> Json:
-    """What another clone of a repository would share with it: the remote's owner and name, and one of some commits."""
+    """What another clone of a repository would share with it: the remote's host and path, and one of some commits."""
     url = git(top, "config", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
+    remote = url.rpartition("://")[2].rpartition("@")[2].replace(":", "/")
     commits = git(top, "rev-list", "--no-walk", "--ignore-missing", "HEAD", "--remotes=origin", "--").split()
-    return {"remote": "/".join(url.replace(":", "/").split("/")[-2:]).rpartition("@")[2], "commits": commits[-100:]}
+    return {"remote": remote, "commits": commits[-100:]}
+
+
+def is_clone_of(origin: Json, top: str) -> bool:
+    """Two repositories from one template share a commit. With no remote, only a local clone at that one counts."""
+    remote = origin_of(top)["remote"]
+    if not origin["remote"]:
+        return os.path.isabs(remote) and git(top, "rev-parse", "HEAD").split() == origin["commits"]
+    return remote == origin["remote"] and bool(
+        git(top, "rev-list", "--no-walk", "--ignore-missing", *origin["commits"])
+    )
 
 
 # ======================================================================================================================
@@ -544,7 +550,8 @@ class Survey:
     def may_be_work(self, path: str) -> bool:
         """Of what git does not track."""
         folder, _, name = f"{self.top}/{path}".rstrip("/").rpartition("/")
-        if name == ".git" or (name in ENVIRONMENT and os.path.exists(f"{folder}/pyvenv.cfg")):
+        part = re.search(ENVIRONMENT, f"/{path}")
+        if name == ".git" or (part and os.path.exists(f"{self.top}/{path[: part.start()]}/pyvenv.cfg")):
             return False
         if not path.endswith("/"):
             return not name.endswith(BUILD_ENDINGS)
@@ -673,7 +680,7 @@ class Store:
     changes/ID      the versions that one look found gone or replaced, and what became of them
     marks/NAME      calls under way, and things that were said
     ledger          the last ID, the bytes in use, the bounds, and the repository's origin
-    due             by its time, when to tidy
+    due             by its time, when to tidy; and by its size, room for records when the disk is full
     """
 
     def __init__(self, folder: str) -> None:
@@ -705,6 +712,10 @@ class Store:
                 self.write_bytes(name, json.dumps(record).encode())
         except OSError as error:
             self.fault = error.strerror or type(error).__name__
+            with suppress(OSError):
+                os.remove(f"{self.folder}/due")
+                self.write_bytes(name, json.dumps(record).encode())
+                self.fault = ""
         if self.fault:
             self.unwritten[name] = record
 
@@ -794,7 +805,7 @@ def opened(top: str) -> Iterator[Store]:
         move_in_old_store(store, top)
         for earlier in earlier_clones(store, top)[-1:] if "origin" not in store.ledger else ():
             with locked(f"{earlier}/lock"):
-                take_over(store, Store(earlier), {})
+                take_over(store, Store(earlier))
         yield store
 
 
@@ -803,8 +814,7 @@ def earlier_clones(store: Store, top: str) -> list[str]:
     found, place = [], store.folder.rpartition("-")[0]
     for folder in all_stores():
         origin = Store(folder).ledger.get("origin") if folder.startswith(place) and folder != store.folder else None
-        has_same_remote = origin and origin["remote"] in ("", origin_of(top)["remote"])
-        if origin and has_same_remote and git(top, "rev-list", "--no-walk", "--ignore-missing", *origin["commits"]):
+        if origin and is_clone_of(origin, top):
             found.append(folder)
     return sorted(found, key=lambda folder: os.path.getmtime(f"{folder}/ledger"))
 
@@ -818,21 +828,46 @@ def move_in_old_store(store: Store, top: str) -> None:
 
     with locked(f"{home}/lock"):
         old, main = Store(f"{home}/v1"), top_of(os.path.dirname(common)) if common.endswith(".git") else top
-        tops = {change["top"] for _, change in old.changes() if common_folder(change["top"]) != common}
-        take_over(store, old, {} if old.read(f"trees/{name_for(main)}") else dict.fromkeys(tops, main or top))
+        has_moved = not old.read(f"trees/{name_for(main)}")
+        later = {name: old.read(name).get("versions", {}) for name in old.names("trees")}
+        for name, versions in later.items():
+            old.unwritten[name] = with_journals(old.read(name), versions, old, store)
+        for number, change in list(old.changes()):
+            name = f"trees/{name_for(change['top'])}"
+            later[name] = later.get(name, {}) | change["versions"]
+            if has_moved and common_folder(change["top"]) != common:
+                change["top"] = main or top
+            old.unwritten[f"changes/{number}"] = with_journals(change, later[name], old, store)
+        take_over(store, old)
     shutil.rmtree(home, ignore_errors=sys.platform == "win32")
 
 
-def take_over(store: Store, source: Store, new_tops: dict[str, str]) -> None:
+def with_journals(record: Json, then: dict[str, str], old: Store, store: Store) -> Json:
+    """2.0.0 kept a write-ahead log as a file of its own. It joins its database, as that was `then`."""
+    versions, lost = dict(record.get("versions", {})), set(record.get("lost", ()))
+    for log in [path for path in versions if path.endswith("-wal")]:
+        database, version = database_of(log), versions.pop(log)
+        if log in lost:
+            lost = lost - {log} | {database}
+        try:
+            data = old.copy_of(then[database]) + old.copy_of(version)
+        except (KeyError, ValueError):
+            versions[database] = f"100644 - {size_in(version)}"
+            continue
+        length = f" -wal={size_in(version)}" if size_in(version) else ""
+        versions[database] = store.keep(f"{version.split()[0]} {digest_of(data)} {len(data)}{length}", data)
+    return record | {"versions": versions, "lost": sorted(lost)}
+
+
+def take_over(store: Store, source: Store) -> None:
     """Adds what another store holds, which stays whole. After a kill, it goes on where it stopped."""
     store.write("ledger", store.ledger)
     known = {change["time"] for _, change in store.changes()}
     for number, change in reversed(list(source.changes())):
         if change["time"] not in known:
-            number = store.record(change | {"top": new_tops.get(change["top"], change["top"])}, number)
-            os.utime(
-                f"{store.folder}/changes/{number}", (change["time"], change["time"])
-            )  # it expires as it would have
+            path = f"{store.folder}/changes/{store.record(change, number)}"
+            with suppress(FileNotFoundError):
+                os.utime(path, (change["time"], change["time"]))  # it expires as it would have
     for name in set(source.names("trees")) - set(store.names("trees")):
         store.write(name, source.read(name))
     if store.fault:
@@ -895,7 +930,7 @@ def tidy(store: Store) -> None:
     store.ledger["bytes"] = sum(sizes[digest] for digest in kept)
     store.write("ledger", store.ledger)
     with suppress(OSError):
-        store.write_bytes("due", b"")
+        store.write_bytes("due", bytes(RESERVE_BYTES if store.room() > 1e6 else 0))
         os.utime(f"{store.folder}/due", (time.time() + min(lifetime / 10, 86_400),) * 2)
 
 
@@ -988,9 +1023,11 @@ def has_twin(path: str, contents: bytes) -> bool:
 def names_to_delete(command: str) -> set[str]:
     """The words after a program that deletes or moves. A pattern or a variable matches no file, and so names none."""
     names = set()
-    for operands in re.findall(r"(?i)(?<![\w.-])(?:rm|unlink|mv|trash|del|remove-item) ([^;&|\n)]*)", command):
+    for operands in re.findall(
+        r"(?i)(?<![\w.-])(?:rm|unlink|mv|trash|del|remove-item) ((?:\\\n|[^;&|\n)>])*)", command
+    ):
         names |= {"".join(word) for word in re.findall(r""""([^"]*)"|'([^']*)'|([^\s,]+)""", operands)}
-    return {os.path.normpath(name).replace("\\", "/").split("../")[-1].strip("/") for name in names}
+    return {re.sub(r".*(?:\.\.|PWD\}?)/", "", os.path.normpath(name).replace("\\", "/")).strip("/") for name in names}
 
 
 class Fates:
@@ -998,6 +1035,7 @@ class Fates:
 
     def __init__(self, look: Look) -> None:
         self.look, self.earlier, self.versions = look, look.earlier, look.versions
+        self.command = str(look.ended.get("tool_input", {}).get("command"))
 
     def of(self, past: list[str]) -> Json:
         """Work is `lost` unless it was moved, committed, stashed, applied, or the agent's own and deleted by name."""
@@ -1032,6 +1070,8 @@ class Fates:
         """Not just edited: deleted, emptied, or now as git has it."""
         if path not in self.versions or size_in(self.versions[path]) == 0:
             return True
+        if stat.S_ISDIR(int(self.versions[path].split()[0], 8)):  # one with no copy, which has lost entries
+            return True
         was_changed = path in self.look.state.get("changed", {})
         return was_changed and path in self.look.survey.hidden and path not in self.look.survey.changed
 
@@ -1048,15 +1088,27 @@ class Fates:
             return False
         old, new = start_of(self.look.store.copy_path(before)), start_of(target)
         if not old or b"\0" in old:  # with no text to compare: it has shrunk, or is another kind of file
-            has_shrunk = 2 * size_in(self.versions[path]) < size_in(before) and "=" not in before
+            has_shrunk = 2 * size_in(self.versions[path]) < size_in(before)
+            if "-wal=" in before:  # a checkpoint shrinks a database too
+                has_shrunk = "-wal" in self.command and "-wal=" not in self.versions[path]
             return has_shrunk or not new.startswith(old[:4])
-        words = words_in(old)
-        dropped = sum(map(len, words - words_in(new)))
-        return 2 * dropped > sum(map(len, words)) or (dropped > 0 and has_twin(target, new))
+        words, left = words_in(old), words_in(new)
+        dropped = sum(map(len, words - left))
+        if 2 * dropped > sum(map(len, words)):
+            return True
+        return dropped > 0 and (has_twin(target, new) or self.is_rewound(path, words, left))
+
+    def is_rewound(self, path: str, words: set[bytes], left: set[bytes]) -> bool:
+        """It is now as git has it in some revision, and nothing is left of what was unsaved."""
+        folder, name = os.path.split(f"{self.look.top}/{path}")
+        if "git" not in self.command or not git(folder, "cat-file", "-t", digest_in(self.versions[path])):
+            return False
+        unsaved = words - words_in(os.fsencode(git(folder, "cat-file", "blob", f"HEAD:./{name}")))
+        return bool(unsaved) and unsaved.isdisjoint(left)
 
     def named(self, paths: Iterable[str]) -> set[str]:
         """Those that the call named for deletion, by themselves or by a folder that has gone."""
-        names, top = names_to_delete(str(self.look.ended.get("tool_input", {}).get("command"))), self.look.top
+        names, top = names_to_delete(self.command), self.look.top
         endings, paths = tuple(f"/{name}" for name in names), set(paths)
         places = {path for path in paths | folders_of(paths) if f"/{top}/{path}".replace("\\", "/").endswith(endings)}
         places = {path for path in places if not os.path.lexists(f"{top}/{path}")}
@@ -1150,7 +1202,16 @@ class Look:
 
     def pass_over(self, path: str, status: os.stat_result, reason: str) -> None:
         self.not_kept.setdefault(reason, []).append(path)
-        self.versions[path] = without_copy(status)
+        self.versions[path] = self.without_copy(path, status)
+
+    def without_copy(self, path: str, status: os.stat_result) -> str:
+        """A version that stays the same through a move. A folder's size counts itself and its entries."""
+        version, size = f"{status.st_mode:o} -{status.st_ino}.{status.st_mtime_ns} ", status.st_size
+        if self.earlier.get(path, "").startswith(version):
+            return self.earlier[path]
+        with suppress(OSError):
+            size = 1 + len(os.listdir(f"{self.top}/{path}")) if stat.S_ISDIR(status.st_mode) else size
+        return f"{version}{size}"
 
     def is_untouched(self, path: str) -> bool:
         """It has a copy, and has not changed since that was made."""
@@ -1204,30 +1265,39 @@ class Look:
         if not kind and has_copy(self.earlier[path]):
             return True
         if not kind:
-            status = status_of(f"{self.top}/{path}")
-            is_still_skipped = status and stat.S_ISDIR(status.st_mode) and path in self.versions
-            return not status or not (is_still_skipped or without_copy(status) == self.earlier[path])
+            return self.has_changed_uncopied(path)
         if kind == "HEAD" or path in self.versions or repository not in self.survey.indexes:
             return False
         last = self.store.read(f"changes/{self.store.ledger['id']}")
         return last.get("top") == self.top or path not in last.get("versions", ())
 
+    def has_changed_uncopied(self, path: str) -> bool:
+        """A folder has, if it holds fewer entries."""
+        if not (status := status_of(f"{self.top}/{path}")):
+            return True
+        now = self.without_copy(path, status)
+        return size_in(now) < size_in(self.earlier[path]) if stat.S_ISDIR(status.st_mode) else now != self.earlier[path]
+
     def is_agents(self, path: str) -> bool:
         return bool(self.ended) and self.made.get(path) == name_for(str(self.ended.get("session_id")))
 
     def note_makers(self, change: Json) -> None:
-        """What a call brings is the agent's, until someone else changes it. The user's work stays so through a move."""
+        """New contents that a call brings are the agent's, until someone else changes them.
+
+        The user's work has a copy from before, and so stays theirs through a move, a stash or a reset.
+        """
         changed = {path for path, version in self.versions.items() if version != self.earlier.get(path)}
-        stays = {
-            path for path in self.made.keys() & self.versions.keys() if path not in changed or self.is_agents(path)
+        agents = {
+            path: digest_in(self.earlier[path]) for path in self.made.keys() & self.earlier if self.is_agents(path)
         }
-        is_popped = any(tip_in(path)[1] == "stash" for path in self.earlier.keys() - self.versions.keys())
-        new = changed - self.earlier.keys() | change.get("overwritten", {}).keys()
-        users = {digest_in(old) for path, old in self.earlier.items() if new and not self.is_agents(path)}
-        self.made = {path: self.made[path] for path in stays}
-        if self.ended and self.state and not is_popped:
-            own = [path for path in new if digest_in(self.versions[path]) not in users and not tip_in(path)[1]]
-            self.made |= dict.fromkeys(own, name_for(str(self.ended.get("session_id"))))
+        self.made = {path: self.made[path] for path in self.made.keys() & self.versions if path not in changed}
+        if not self.ended or not self.state:
+            return
+        for path in changed & self.stamps.keys():
+            copy = status_of(self.store.copy_path(self.versions[path]))
+            is_new = not copy or copy.st_mtime >= self.last_looked or digest_in(self.versions[path]) in agents.values()
+            if path in agents or (is_new and (path not in self.earlier or path in change.get("overwritten", ()))):
+                self.made[path] = name_for(str(self.ended.get("session_id")))
 
     def save(self) -> None:
         statuses = {folder: status_of(f"{self.top}/{folder}") for folder in folders_of(self.stamps)}
@@ -1337,6 +1407,8 @@ class Call:
             folder, script = (shlex.quote(path.replace(os.sep, "/")) for path in (self.tops[0], script))
             command = f"cd {folder} && python3 {script}"
         offer = f"No copy is kept of {some(unheld)}. To bring back the rest" if unheld else "To bring it back"
+        if look.store.fault:
+            gone += " (its copy may be older, as nothing can be written)"
         return f"{gone}. {offer}: {command} restore {number}"
 
     def name_once(self, reason: str, paths: list[str]) -> None:
@@ -1498,7 +1570,9 @@ class Restore:
         look.stamps |= {path: "" for path in self.left if not tip_in(path)[1]}
         look.made = {path: maker for path, maker in look.made.items() if path not in self.left}
         look.save()
-        return len(self.left) == len(self.change["versions"])
+        if stale := self.left.keys() & self.change.get("stale", ()):
+            print(printable(f"undo.py: only an older copy was kept of {some(stale)}"), file=sys.stderr)
+        return len(self.left) - len(stale) == len(self.change["versions"])
 
     def attempt(self, step: Callable[[str, str], None]) -> None:
         for path, version in sorted(self.left.items()):
@@ -1557,34 +1631,34 @@ def path_in(top: str, given: str) -> str:
 
 
 def files_under(change: Json, given: str) -> dict[str, str]:
-    place = {path_in(change["top"], given)}
-    files = change["versions"].items()
-    return {path: version for path, version in files if is_within(path, place) or database_of(path) in place}
+    place = path_in(change["top"], given)
+    return {path: old for path, old in change["versions"].items() if is_within(path, (place, database_of(place)))}
 
 
 def before_last_change(look: Look, given: str, folders: dict[str, int]) -> dict[str, str]:
-    """What the last change to a path replaced, and what earlier calls took from under it that has not come back."""
-    found: dict[str, str] = {}
+    """What the last change to a path replaced, and what calls took from under it that has not come back.
+
+    Where something was taken, an edit in a later call is not what the user asks about, and stays.
+    """
+    last: dict[str, str] = {}
+    taken: dict[str, str] = {}
     seen: set[str] = set()
     for _, change in look.store.changes():
         files = files_under(change, given) if change["top"] == look.top else {}
-        if found:
-            taken = {
-                *change["lost"],
-                *(path for path in change.get("deleted", ()) if not path.endswith(PASSING_ENDINGS)),
-            }
-            older = {path: files[path] for path in files.keys() & taken - seen if is_still_gone(look, path, change)}
-        else:
-            older = {path: version for path, version in files.items() if look.versions.get(path) != version}
-            older = {path: version for path, version in older.items() if not is_in_place(look.top, path, version)}
-            for path in older.keys() & change.get("saved", ()):
-                check_not_overtaken(look, path, older[path])
-        found |= older
+        gone = {*change["lost"], *(path for path in change.get("deleted", ()) if not path.endswith(PASSING_ENDINGS))}
+        taken |= {path: files[path] for path in files.keys() & gone - seen if is_still_gone(look, path, change)}
+        if not last:
+            last = {path: version for path, version in files.items() if not is_in_place(look.top, path, version)}
+            saved = last.keys() & change.get("saved", ())
         seen |= files.keys()
-        folders |= {name: mode for name, mode in change.get("folders", {}).items() if older and name not in folders}
-    if not found:
+        folders |= {name: mode for name, mode in change.get("folders", {}).items() if files and name not in folders}
+    if not last:
         raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
-    return found
+    if taken and taken.keys().isdisjoint(last):
+        return taken
+    for path in saved:
+        check_not_overtaken(look, path, last[path])
+    return taken | last
 
 
 def is_still_gone(look: Look, path: str, change: Json) -> bool:
@@ -1630,6 +1704,9 @@ def look_at(top: str, look: Look) -> Look:
     """Another working tree of the same repository, or the place where one stood."""
     if common_folder(top) not in ("", common_folder(look.top)):
         raise ValueError(f"that was kept for {top}, which is now another repository")
+    is_linked = os.path.isfile(f"{git_folder(look.top)}/commondir")
+    if top != look.top and is_linked and git_folder(top) in ("", git_folder(look.top)):  # it was moved or copied here
+        raise ValueError(f"that was kept for {top}; to bring it back there, run this in the main checkout")
     return look if top == look.top else Look(look.store, top).take()
 
 

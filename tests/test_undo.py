@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.support import RepoTest, put
 
 GIT = 'git() { command git -c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always "$@"; }'
-SIDE = "git switch -qc side; echo side > side.txt; git add side.txt; git commit -qm Side; git switch -q -"
+SIDE = "git checkout -qb side; echo side > side.txt; git add side.txt; git commit -qm Side; git checkout -q -"
 RIVALS = (
-    "git switch -qc side; echo side > manual/intro.md; echo side > side.txt; git add manual side.txt;"
-    "git commit -qm Side; git switch -q -; echo main > manual/intro.md; git commit -qm Main manual"
+    "git checkout -qb side; echo side > manual/intro.md; echo side > side.txt; git add manual side.txt;"
+    "git commit -qm Side; git checkout -q -; echo main > manual/intro.md; git commit -qm Main manual"
 )
 CONFLICT = f"{RIVALS}; git merge side || true"
+TWO_COMMITS = "seq 50 > a.py; git add a.py; git commit -qm A; seq 51 > a.py; git commit -qm B a.py"
 INNER = "git init -q inner; cd inner; echo one > a; git add a; git commit -qm A; echo two > a"
 # What happened before the call, what the call does, and what it loses.
 CALLS = [
@@ -36,10 +37,15 @@ CALLS = [
     ("printf 'PNG\\0data' > logo.png", "echo 'Not found' > logo.png", "logo.png"),
     ("mkdir env; touch env/pyvenv.cfg; echo mine > env/model.py", "rm -r env", "env/model.py"),
     ("echo Day one > travel; echo Day two > travel-journal", "rm travel-journal", "travel-journal"),
-    ("mkdir -p env/lib env/bin; echo x | tee env/pyvenv.cfg env/lib/a.py > env/bin/pip", "rm -r env", ""),
+    ("mkdir -p env/lib/python3 env/bin; echo x | tee env/pyvenv.cfg env/lib/python3/a > env/bin/a", "rm -r env", ""),
     ("echo 'f(a,b)' > a.py", r"printf 'f(\n  a,\n  b,\n)' > a.py", ""),
     ("seq 50 > a.py", "sed s/4/four/ a.py > b; mv b a.py", ""),
     ("printf 'PNG\\0data' > logo.png", "printf 'PNG\\0other' > logo.png", ""),
+    (f"{TWO_COMMITS}; echo mine >> a.py", "git checkout -q HEAD~1 -- a.py", "a.py"),
+    (f"{TWO_COMMITS}; echo mine >> a.py", "git show HEAD~1:a.py > a.py", "a.py"),
+    (f"{TWO_COMMITS}; echo mine >> a.py", "sed /49/d a.py > b; mv b a.py; git add a.py", ""),
+    ("mkdir -p env/lib; touch env/pyvenv.cfg; echo mine > env/lib/mine.py", "rm -r env", "env/lib/mine.py"),
+    ("printf 'SQL\\0' > a.db; echo rows > a.db-wal", "rm a.db-wal", "a.db"),
     ("", "cp ideas/next.md old.md; echo other > ideas/next.md", ""),
     (INNER, "git -C inner commit -qam Two", ""),
     (CONFLICT, "git merge --abort", ""),
@@ -50,7 +56,7 @@ CALLS = [
     ("", "echo more >> lib/main.py; echo more >> ideas/next.md", ""),
     ("", "mv ideas plans", ""),
     ("", "echo more >> lib/main.py; git commit -qam More", ""),
-    ("", "git switch -qc side; git add ideas; git commit -qm Ideas; git switch -q -", ""),
+    ("", "git checkout -qb side; git add ideas; git commit -qm Ideas; git checkout -q -", ""),
     ("", "git stash -qu -- ideas lib", ""),
     ("git stash -qu -- ideas lib", "git stash pop -q", ""),
     ("git stash -q; git stash apply -q", "git stash drop -q", ""),
@@ -66,6 +72,7 @@ OWN_FILES = [
     ("", "rm 'b c.py'", ""),
     ("", "cd trial && rm -f ./a.py", ""),
     ("", "rm -r trial/", ""),
+    ("", 'rm -r \\\n "$PWD/trial">/dev/null', ""),
     ("", "mv trial/a.py a.py; echo more >> a.py", ""),
     ("", "echo other > trial/a.py", ""),
     ("", "rm trial/*.py", "trial/a.py"),
@@ -114,7 +121,8 @@ class Telling(UndoTest):
             with self.subTest(line):
                 self.setUp()
                 self.shell(before)
-                self.assertRegex(self.during(line), rf"^undo.py: unsaved work has gone: {lost}\. To" if lost else "^$")
+                said = self.during(line, command=line)
+                self.assertRegex(said, rf"^undo.py: unsaved work has gone: {lost}\. To" if lost else "^$")
 
     def test_the_agents_own_files(self):
         for before, line, lost in OWN_FILES:
@@ -137,7 +145,8 @@ class Telling(UndoTest):
 
     def test_the_users_work_stays_theirs_through_a_stash(self):
         self.during("git stash -qu -- ideas")
-        self.during("git stash pop -q")
+        self.during("git stash apply -q")
+        self.during("git stash drop -q")
         self.assertIn("gone: ideas/next.md", self.during("rm -r ideas", command="rm -r ideas"))
 
     def test_the_model_is_told_after_a_failed_call_too(self):

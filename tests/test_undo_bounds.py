@@ -13,7 +13,7 @@ from tests.test_undo import GIT, UndoTest
 NAMES = ("a.txt", "ideas/b c.txt", "uploads/d.bin", "lib/main.py", "lib/new.py")
 STEPS = """echo {text} > "{one}"; echo {text} > "{one}"; echo {text} >> "{one}"; rm "{one}"; mv "{one}" "{other}"
     chmod +x "{one}"; git add "{one}"; git commit -qam Save; git reset -q --hard; git clean -qxdf -e .claude
-    git stash -q; git stash pop -q; git stash drop -q; git switch -qc b{text}; git checkout -qf -; rm -r ideas"""
+    git stash -q; git stash pop -q; git stash drop -q; git checkout -qb b{text}; git checkout -qf -; rm -r ideas"""
 
 
 class Killed(BaseException):
@@ -101,8 +101,23 @@ class Properties(InProcess):
                 self.module.answer(call := self.begin())
                 self.shell(line)
                 said.append(self.module.answer(call | {"hook_event_name": "PostToolUse"}).get("systemMessage", ""))
-        self.assertRegex(said[0], "gone: .env. To bring it back: .* restore 1$")
+        self.assertRegex(said[0], r"gone: .env \(its copy may be older.* restore 1$")
         self.assertEqual((said[1], self.command("restore", "1")), ("", (0, "")))
+
+    def test_a_disk_that_fills_up_gives_no_older_copy_for_the_last(self):
+        self.look()
+        replace = os.replace
+
+        def only_in_the_reserve(draft, path):
+            if "/copies/" in path or any(self.store.glob("*/due")):
+                raise OSError(errno.ENOSPC, "No space left on device")
+            replace(draft, path)
+
+        for line in ("echo more >> .env", "rm .env"):
+            self.shell(line)
+            with mock.patch("os.replace", only_in_the_reserve):
+                self.look()
+        self.assertIn(".env is not restored: no copy", self.command("restore")[1])
 
     def test_old_versions_go_before_the_disk_is_full(self):
         def disk(_):
@@ -158,6 +173,8 @@ class Bounds(UndoTest):
     def test_a_crowded_folder_is_named_once_and_its_neighbours_are_kept(self):
         self.repo.write({f"uploads/many/{number}": "x" for number in range(1001)} | {"uploads/one.db": "rows"})
         self.assertEqual(self.during("true").count("uploads/many: among too many files"), 1)
+        self.assertEqual(self.during("touch uploads/many/a uploads/many/b"), "")
+        self.assertIn("gone: uploads/many. No copy", self.during("rm uploads/many/1"))
         self.assertEqual(self.during("mv uploads/many uploads/all"), "")
         self.assertIn("No copy is kept of uploads/all. To bring back the rest", self.during("rm -r uploads"))
         for words in ((), ("uploads",)):

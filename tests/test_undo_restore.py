@@ -139,6 +139,13 @@ class Files(UndoTest):
         self.assertEqual((sorted(found), found["deep"]), (["a", "b", "c", "deep", "same"], 0o750))
         self.assertEqual((self.repo.root / "own").stat().st_mode & 0o777, 0o700)
 
+    def test_a_folder_keeps_an_edit_that_came_after_its_loss(self):
+        self.during("echo b > ideas/b")
+        self.during("rm ideas/next.md")
+        self.during("echo good >> ideas/b")
+        self.undo("restore", "ideas")
+        self.assertEqual((self.text("ideas/next.md"), self.text("ideas/b")), ("Next\n", "b\ngood\n"))
+
     def test_forget_erases_the_copies(self):
         self.during("rm .env")
         self.undo("forget")
@@ -205,6 +212,15 @@ class OtherTrees(UndoTest):
             self.assertEqual(self.during(f"rm {side}/plan.md", cwd=str(during_in)).count("gone: plan.md"), 1)
             self.repo.run("python3", ".claude/hooks/undo.py", "restore", *words, cwd=restore_in)
             self.assertEqual((side / "plan.md").read_text(), "Plan")
+
+    def test_a_worktree_that_is_moved_or_copied_restores_nothing_into_its_old_place(self):
+        first = self.repo.root.with_name("first")
+        self.shell("git worktree add -q ../first; echo mine > ../first/new.txt")
+        self.during("rm new.txt", cwd=str(first))
+        for line in ("cp -a ../first ../copy", "git worktree move ../first ../moved"):
+            self.shell(line)
+            self.assertEqual(self.undo("restore", "1", cwd=self.repo.root / line.split()[-1]).returncode, 2)
+            self.assertFalse((first / "new.txt").exists())
 
     def test_a_branch_that_two_worktrees_share_is_told_once(self):
         self.shell(f"{SIDE}; git worktree add -q .claude/worktrees/other")

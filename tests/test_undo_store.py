@@ -56,6 +56,19 @@ class Place(UndoTest):
                 self.undo("forget")
                 self.assertEqual(len(self.holders(self.store)), 0 if is_same else 1)
 
+    def test_repositories_from_one_template_are_told_apart_by_their_remotes(self):
+        for first, second, is_same in (
+            ("", "https://b.example/web/site", False),
+            ("https://a.example/web/site", "https://b.example/web/site", False),
+            ("https://me:secret@a.example/web/site", "git@a.example:web/site.git", True),
+        ):
+            with self.subTest(first):
+                self.setUp()
+                self.shell(f"git config remote.origin.url '{first}'")
+                self.during("rm .env")
+                self.shell(f"rm .git/claude-undo-id; git config remote.origin.url {second}")
+                self.assertEqual(self.undo("restore").returncode, 0 if is_same else 2)
+
     def test_the_copies_of_a_project_that_nobody_opens_expire(self):
         self.during("true")
         self.shell("git init -q ../other")
@@ -102,9 +115,11 @@ class FromTheGitFolder(InProcess):
         new = script.read_bytes()
         put(script, old.stdout)
         self.shell(f"{SIDE}; git stash -q; echo rows > a.db; echo newer > a.db-wal")
-        for line in ("rm .env", "echo Later > ideas/next.md", "git stash drop -q; git branch -qD side", "rm a.db*"):
+        for line in ("rm .env", "echo Later > ideas/next.md", "git stash drop -q; git branch -qD side"):
             self.during(line)
         self.listed = self.undo("list").stdout.splitlines()[:-1]
+        for line in ("echo newest > a.db-wal", "echo other | tee a.db > a.db-wal"):
+            self.during(line)
         self.shell("git reflog expire --expire=now --all; git gc -q --prune=now; rm -r ideas")
         put(script, new)
 
@@ -112,6 +127,8 @@ class FromTheGitFolder(InProcess):
         self.assertEqual(self.undo("list").stdout.splitlines()[: len(self.listed)], self.listed)
         self.assertFalse((self.repo.root / ".git/claude-undo").exists())
         self.assertEqual([self.undo("restore", word).returncode for word in ("1", "3", "a.db", "ideas")], [0] * 4)
+        self.assertEqual((self.text("a.db"), self.text("a.db-wal")), ("rows\n", "newest\n"))
+        self.undo("restore", "4", "a.db")
         texts = [self.text(path) for path in (".env", "ideas/next.md", "a.db", "a.db-wal")]
         self.assertEqual(texts, [SECRET, "Later\n", "rows\n", "newer\n"])
         self.assertEqual(self.repo.git("show", "side:side.txt", "stash:lib/main.py"), "side\none = 2\n")
