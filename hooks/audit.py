@@ -91,12 +91,68 @@ def runtime_dir() -> str:
     return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
 def policy_files() -> list[str]:
-    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
-    central = [HERE] if is_central() else []
-    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
-    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
 
 
 def unlocked(policies: list[Json]) -> list[Json]:
@@ -190,7 +246,7 @@ def read_policies() -> dict[str, Json]:
                 policy = json.loads(file.read())
             except (ValueError, RecursionError) as error:
                 raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked rules audit redact context verify undo"
+        keys = "version owner locked observe rules audit redact context verify undo"
         policies[path] = known_keys(policy, keys, "the top level")
     return policies
 
@@ -358,6 +414,7 @@ def log(name: str, key: Json, details: Json) -> None:
 # ======================================================================================================================
 
 MAX_LINE_CHARS = 100_000
+CENTRAL = "central install"
 EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Approval", "Revocation", "FalsePositive", "Redaction")
 
 
@@ -406,7 +463,7 @@ def logs_by_source(paths: list[str]) -> dict[str, list[str]]:
 def source_name(folder: str, given: str) -> str:
     """The way to a folder from the path that was given, or else its own name. A report is sent to other people."""
     if folder == os.path.join(user_dir(), "runtime"):
-        return "central install"
+        return CENTRAL
     project = folder.removesuffix(os.path.join(os.sep, ".claude", "runtime"))
     if project.startswith(given + os.sep):
         return os.path.relpath(project, given).replace(os.sep, "/")
@@ -443,10 +500,39 @@ class LineParser:
         text = line.strip("\ufeff \t\r\n")
         try:
             record, end = self.decode(text)
+            if record["time"][-6:-5] in ("+", "-") or record["time"][-5:-4] in ("+", "-"):  # a collector's offset
+                record["time"] = in_utc(record["time"])
             day = record["time"][:10]
             return record if end == len(text) and self.day_of(day) == day and is_sound(record) else {}
-        except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
+        except (ValueError, RecursionError, KeyError, TypeError, AttributeError, OverflowError):
             return {}
+
+
+def stamp_at(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
+def in_utc(stamp: str) -> str:
+    """A date, or a time with no offset, is in UTC already."""
+    import re
+    from datetime import datetime, timezone
+
+    plain = re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", re.sub(r"\.\d+|Z$", "", stamp))  # as Python 3.9 needs it
+    moment = datetime.fromisoformat(plain)
+    return stamp_at(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp())
+
+
+def approvals_beside(logs: list[str]) -> Iterator[Json]:
+    """Those in a runtime folder, as the lines that they have in a log. An approval may outlast that line."""
+    from pathlib import Path
+
+    for path in Path(logs[0]).with_name("approvals").rglob("*.json"):
+        try:
+            terms = json.loads(path.read_bytes())
+            given = {"time": stamp_at(path.stat().st_mtime), "rule": path.stem, "until": stamp_at(terms["until"])}
+            yield given | {"event": "Approval", "ref": terms.get("ref")}
+        except (OSError, ValueError, KeyError, TypeError, OverflowError):
+            continue
 
 
 def is_sound(record: Json) -> bool:
@@ -496,8 +582,9 @@ def kind_of(record: Json) -> str:
 class Tally:
     """Counts each event once, for the first source that has it."""
 
-    def __init__(self, since: str) -> None:
-        self.since = since
+    def __init__(self, since: str, until: str) -> None:
+        self.since, self.until = since, until
+        self.would: dict[str, dict[str, int]] = {}  # for each rule on trial, what it would have done, and how often
         self.seen: set[int] = set()
         self.asks: dict[str, list[int]] = {}  # for each rule, the calls that it asked about
         self.marks: set[tuple[int, str]] = set()
@@ -518,9 +605,22 @@ class Tally:
                 continue
             call = hash(identity(record))
             key = event_key(kind_of(record), call)
-            if key not in self.seen and record["time"] >= self.since:
+            if key in self.seen:
+                continue
+            if self.covers(record["time"]) or record["event"] in ("Approval", "Revocation"):
                 self.seen.add(key)
                 self.add(record, call, source)
+
+    def covers(self, stamp: str) -> bool:
+        return self.since[:19] <= stamp[:19] and (not self.until or stamp[:19] <= self.until[:19])
+
+    def is_shown(self, approval: Json) -> bool:
+        """It was in force in the period, or is now."""
+        later = (one for one in self.revocations if one["time"] >= approval["time"])
+        ends = [one["time"] for one in later if (one["rule"], one["source"]) == (approval["rule"], approval["source"])]
+        end = min([approval["until"], *ends])
+        overlaps = end >= self.since and (not self.until or approval["time"] <= self.until)
+        return self.covers(approval["time"]) or overlaps or end > stamp_at(time.time())
 
     def add(self, record: Json, call: int, source: str) -> None:
         event, counts = record["event"], self.sources[source]
@@ -534,7 +634,6 @@ class Tally:
         elif event == "Approval":
             terms = {"ref": str(record.get("ref") or ""), "until": str(record.get("until", ""))}
             self.approvals.append({"time": record["time"], "rule": record["rule"], **terms, "source": source})
-            counts["approvals"] += 1
         elif event == "Revocation":
             self.revocations.append({"time": record["time"], "rule": record["rule"], "source": source})
         else:
@@ -566,6 +665,10 @@ class Tally:
                 rule, day = self.rule(name), record["time"][:10]
                 rule[outcome] += 1
                 rule["days"][day] = rule["days"].get(day, 0) + 1
+            if outcome == "observed":
+                would = self.would.setdefault(name, {})
+                action = str(record["would"].get(name)) if isinstance(record.get("would"), dict) else ""
+                would[action] = would.get(action, 0) + 1
             if outcome == "ask":
                 self.asks.setdefault(name, []).append(call)
 
@@ -581,6 +684,10 @@ class Tally:
 
     def join_up(self) -> None:
         """An ask was approved if its call then ran. A mark counts where its decision does."""
+        self.approvals = list(filter(self.is_shown, self.approvals))
+        self.revocations = [one for one in self.revocations if self.covers(one["time"])]
+        for approval in self.approvals:
+            self.sources[approval["source"]]["approvals"] += 1
         for name, calls in self.asks.items():
             self.rule(name)["approved"] = sum(event_key("PostToolUse", call) in self.seen for call in calls)
         for call, name in self.marks:
@@ -603,16 +710,20 @@ class Tally:
 MAX_NAMED_SOURCES = 5
 
 
-def build_report(paths: list[str], since: str) -> Json:
-    sources, tally, unreadable = logs_by_source(paths), Tally(since), list[str]()
+def build_report(paths: list[str], since: str, until: str) -> Json:
+    sources, tally, unreadable = logs_by_source(paths), Tally(since, until), list[str]()
     for source, files in sources.items():
         tally.read(source, records(files, unreadable))
+        logged = {(one["rule"], one["until"]) for one in tally.approvals}
+        tally.read(source, (one for one in approvals_beside(files) if (one["rule"], one["until"]) not in logged))
     tally.join_up()
-    if tally.totals["damaged_lines"] > len(tally.seen) and not since:
+    if tally.totals["damaged_lines"] > len(tally.seen) and not since + until:
         unreadable.append("most lines are damaged: a log is JSON lines in UTF-8")
     return {
         **tally.totals,
         "since": since,
+        "until": until,
+        "folders": sorted({os.path.dirname(os.path.abspath(file)) for files in sources.values() for file in files}),
         "files": sum(map(len, sources.values())),
         "unreadable": unreadable,
         "latency_ms": {"p50": tally.percentile(0.5), "p95": tally.percentile(0.95)},
@@ -622,7 +733,13 @@ def build_report(paths: list[str], since: str) -> Json:
         "revocations": sorted(tally.revocations, key=time_of),
         "redactions": dict(sorted(tally.redactions.items())),
         "sources": dict(sorted(tally.sources.items())),
-        "to_decide": [*blind_spots(tally, unreadable), *tampering(tally.rules), *calibration(tally.rules), *overdue()],
+        "to_decide": [
+            *blind_spots(tally, unreadable),
+            *tampering(tally.rules),
+            *trials(tally.would),
+            *calibration(tally.rules),
+            *overdue(),
+        ],
     }
 
 
@@ -659,6 +776,13 @@ def tampering(rules: dict[str, Json]) -> Iterator[str]:
 
 def times(count: int) -> str:
     return "once" if count == 1 else f"{count:,} times"
+
+
+def trials(would: dict[str, dict[str, int]]) -> Iterator[str]:
+    verbs = {"deny": "denied", "ask": "asked", "advise": "advised"}
+    for name, counts in sorted(would.items()):
+        done = " and ".join(f"{verbs.get(action, 'fired')} {times(count)}" for action, count in sorted(counts.items()))
+        yield f"{name} was on trial, and would have {done}: enforce it, narrow it or turn it off"
 
 
 def calibration(rules: dict[str, Json]) -> Iterator[str]:
@@ -703,7 +827,7 @@ def redactions_table(report: Json) -> Table:
 
 
 def to_the_minute(stamp: str) -> str:
-    """A stamp that a collector rewrote with an offset stays whole, so that it is not taken for UTC."""
+    """A stamp with an offset stays whole, so that it is not taken for UTC."""
     return stamp if stamp[-6:-5] in ("+", "-") else stamp[:16].replace("T", " ")
 
 
@@ -725,6 +849,8 @@ MAX_PADDED_CHARS = 60
 
 def report_lines(report: Json) -> Iterator[str]:
     yield f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}"
+    yield from (f"From {folder}" for folder in report["folders"][:MAX_NAMED_SOURCES])
+    yield from scope_of(report)
     yield from (f"Not read whole: {problem}" for problem in report["unreadable"])
     yield f"Finished calls: {report['calls']:,} ({report['failed_calls']:,} failed)"
     yield f"Guard: {report['decisions']:,} decisions, {report['errors']:,} errors"
@@ -738,6 +864,14 @@ def report_lines(report: Json) -> Iterator[str]:
         yield from table_lines(counts_table("source", report["sources"], SOURCE_COLUMNS))
     yield "Needs a decision:" if report["to_decide"] else "Nothing needs a decision."
     yield from (f"- {item}" for item in report["to_decide"])
+
+
+def scope_of(report: Json) -> Iterator[str]:
+    if CENTRAL in report["sources"]:
+        yield f"The logs of the {CENTRAL} hold all of this user's projects that have no hooks of their own."
+    for bound, side in (("since", "before"), ("until", "after")):
+        if report[bound]:
+            yield f"Events {side} {to_the_minute(report[bound])} UTC are left out."
 
 
 def trend_table(rules: dict[str, Json]) -> Table:
@@ -856,8 +990,7 @@ def summary(report: Json) -> str:
 def provenance(report: Json) -> str:
     """The paths of unreadable logs stay off the page: they are the sender's."""
     facts = [f"Made on {time.strftime('%Y-%m-%d', time.gmtime())} by audit.py {VERSION}."]
-    if report["since"]:
-        facts.append(f"Events before {to_the_minute(report['since'])} UTC are left out.")
+    facts += scope_of(report)
     facts.append(f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}.")
     if report["decisions"]:
         facts.append("Guard latency after start-up: p50 {p50} ms, p95 {p95} ms.".format(**report["latency_ms"]))
@@ -1005,11 +1138,23 @@ def decisive_rules(record: Json) -> Json:
     return {name: outcome for name, outcome in rules.items() if outcome == record.get("decision")} or rules
 
 
+def moment(text: str, time_of_day: str) -> str:
+    """A time, a date at that time of day, or a duration ago."""
+    try:
+        if "-" not in text[1:]:
+            return text and stamp_at(time.time() - seconds_in(text))
+        return in_utc(f"{text}T{time_of_day}" if len(text) == len("2027-01-31") else text)
+    except (ValueError, OverflowError):
+        raise ValueError(
+            f"{text} is no duration, date or time, as in 7d, 2027-01-31 or 2027-01-31T09:00-03:00"
+        ) from None
+
+
 def print_report(given: Namespace) -> None:
-    since = ""
-    if given.since:
-        since = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(max(time.time() - seconds_in(given.since), 0)))
-    report = build_report(given.paths, since)
+    since, until = moment(given.since, "00:00:00"), moment(given.until, "23:59:59")
+    if until and until < since:
+        raise ValueError("--until is before --since")
+    report = build_report(given.paths, since, until)
     if given.html:
         sys.stdout.buffer.write("\n".join([*page_lines(report), ""]).encode())  # UTF-8, whatever the terminal has
     elif given.json:
@@ -1026,7 +1171,10 @@ def parse_arguments() -> Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
     report = commands.add_parser("report", help="which rule decided what, and when")
     report.add_argument("paths", nargs="*", metavar="PATH", help="logs, or folders of them (default: this project's)")
-    report.add_argument("--since", metavar="DURATION", help="as in 12h or 7d (default: all that is kept)")
+    report.add_argument(
+        "--since", default="", metavar="WHEN", help="as in 7d or 2027-01-01 (default: all that is kept)"
+    )
+    report.add_argument("--until", default="", metavar="WHEN", help="likewise; a date is in UTC, and counts whole")
     form = report.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="for a program")
     form.add_argument("--html", action="store_true", help="one self-contained page, to send or print")

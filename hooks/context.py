@@ -64,12 +64,68 @@ def way_down() -> list[str]:
     return folders
 
 
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
 def policy_files() -> list[str]:
-    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
-    central = [HERE] if is_central() else []
-    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
-    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
 
 
 def private_folder(folder: str) -> str:
@@ -134,7 +190,7 @@ def read_policies() -> dict[str, Json]:
                 policy = json.loads(file.read())
             except (ValueError, RecursionError) as error:
                 raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked rules audit redact context verify undo"
+        keys = "version owner locked observe rules audit redact context verify undo"
         policies[path] = known_keys(policy, keys, "the top level")
     return policies
 
@@ -169,12 +225,14 @@ def layered_rules(policies: list[Json]) -> list[Json]:
     locked: set[str] = set()
     built_ins_locked = False
     for policy in policies:
+        trial = {"observe": policy["observe"]} if "observe" in policy else {}
+        by_id |= {name: by_id[name] | trial for name in by_id.keys() - locked}
         for given in policy.get("rules", ()):
             name = given["id"]
             is_built_in = name not in by_id and given.keys().isdisjoint((*MATCHERS, "tools"))
             if name in locked or (is_built_in and built_ins_locked):
                 continue
-            by_id[name] = {"owner": policy.get("owner")} | adjusted(by_id.get(name, {}), given)
+            by_id[name] = {"owner": policy.get("owner")} | trial | adjusted(by_id.get(name, {}), given)
         locked.update(name for name in by_id if policy.get("locked") or by_id[name].get("locked"))
         built_ins_locked |= bool(policy.get("locked"))
     return list(by_id.values())
@@ -207,7 +265,7 @@ def describe_rule(rule: Json) -> str:
 def folder_of(policy_file: str) -> str:
     """Where a policy's files lie: beside a central or a user's policy, else in the folder that holds its .claude."""
     hooks = os.path.dirname(policy_file)
-    if hooks == os.path.realpath(os.path.join(user_dir(), "hooks")):
+    if hooks in (os.path.realpath(os.path.join(folder, "hooks")) for folder in (user_dir(), managed_dir())):
         return hooks
     if is_central() and hooks == os.path.realpath(HERE):
         return hooks

@@ -56,7 +56,6 @@ TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFet
 RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
 SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
 HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
-MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 MANAGED_SWITCHES = ("allowManagedHooksOnly", "strictPluginOnlyCustomization")  # ignored in any other file
 SPARED_SCOPES = {  # whose hooks still run when a switch is set
     "allowManagedHooksOnly": ("managed",),
@@ -71,7 +70,7 @@ SHARED_SETTINGS = ".claude/settings.json"
 NEEDS = {
     "guard": {"PreToolUse": "Bash PowerShell Monitor Read Write Edit NotebookEdit Grep mcp__a__b"},
     "audit": {"PostToolUse": "Bash Write Edit", "PostToolUseFailure": "Bash"},
-    "redact": {"PreToolUse": "Bash Write Edit WebFetch mcp__a__b", "PostToolUse": "Bash Read Grep mcp__a__b"},
+    "redact": {"PreToolUse": "Bash Monitor Write Edit WebFetch mcp__a__b", "PostToolUse": "Bash Read Grep mcp__a__b"},
     "context": {"SessionStart": "startup resume clear compact", "SubagentStart": "Explore", "UserPromptSubmit": "-"},
     "verify": {"SessionStart": "startup", "Stop": "-"},
     "undo": dict.fromkeys(TOOL_EVENTS[:3], "Bash PowerShell Monitor Write Edit NotebookEdit mcp__a__b"),
@@ -202,12 +201,68 @@ def runtime_dir() -> str:
     return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
 def policy_files() -> list[str]:
-    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
-    central = [HERE] if is_central() else []
-    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
-    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
 
 
 def printable(text: str) -> str:
@@ -266,7 +321,7 @@ def other_worktrees() -> list[Path]:
 
 
 def start_dir() -> str:
-    """Where the client starts. It loads the project's settings from there alone."""
+    """Where the client starts. It loads the project's shared settings from there alone."""
     return way_down()[-1]
 
 
@@ -297,11 +352,12 @@ def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: st
 def settings_files() -> dict[Path, str]:
     """Each file and its scope, the strongest last."""
     user, project = Path(user_dir()), Path(start_dir(), ".claude")
-    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    managed = Path(managed_dir())
     files = {user / "settings.json": "user"}
     if project.resolve() != user:
         files[project / "settings.json"] = "project"
     files[project / "settings.local.json"] = "local"
+    files[Path(in_main_checkout(way_down()[0]), ".claude", "settings.local.json")] = "local"
     files |= dict.fromkeys(
         [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))], "managed"
     )
@@ -323,6 +379,9 @@ def read_settings(findings: list[Finding]) -> list[Hook]:
         switches |= {key: Switch(key, shown(path), scope, is_on) for key, is_on in switches_in(settings, scope)}
         if isinstance(settings.get("enabledPlugins"), dict):
             plugins |= settings["enabledPlugins"]
+    if "managed" in settings_files().values():
+        problem = "settings from a server or from MDM, which the doctor can't see, would replace these whole"
+        findings.append(Finding("advice", managed_dir(), problem, "see /status in the client for the source in force"))
     for name in filter(plugins.get, plugins):
         hooks += plugin_hooks(name)
     for switch in switches.values():
@@ -477,12 +536,21 @@ class Prober:
         for wanted, commands in {**PROBES, "block": ("",)}.items():
             for command in commands:
                 got, reply = self.send(hook, bash_call(command) if command else None)
-                if got == wanted or got in ("block", "fail"):
+                if got == "pass" and wanted in self.on_trial():
+                    got = "trial"
+                if got in (wanted, "trial", "block", "fail"):
                     break
             self.record(command or "(a malformed event)", wanted, got)
-            if got != wanted:
+            if got not in (wanted, "trial"):
                 return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
         return ""
+
+    def on_trial(self) -> list[str]:
+        """What the rules on trial would have done with the last probe, whose line in the log this takes away."""
+        log = Path(self.runtime, "guard.jsonl")
+        lines = log.read_bytes().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return list(json.loads(lines[-1]).get("would", {}).values()) if lines else []
 
     def probe_audit(self, hook: Hook) -> str:
         got, reply = self.send(hook, bash_call("ls"))
@@ -684,6 +752,19 @@ def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
         loosened.setdefault(path, []).append(rule)
     for path, rules in loosened.items():
         yield Finding("advice", path, f"it loosens {', '.join(rules)}", "lock a rule that must hold in every project")
+    if on_trial := re.findall(r"(?m)^(\S+) .*\n(?: .*\n)*? +only observed$", said):
+        named = ", ".join(on_trial[:3]) + (f" and {len(on_trial) - 3} more" if on_trial[3:] else "")
+        problem = f"on trial, and so only observed: {named}"
+        yield Finding("advice", "policy.json", problem, 'read audit.py report, and then remove "observe"')
+
+
+def check_foreign_policies() -> Iterator[Finding]:
+    for folder in repository_hooks():
+        if Path(folder, "policy.json").exists() and not holds_our_policy(folder):
+            problem = "it is taken for another tool's, and is not read"
+            yield Finding(
+                "advice", shown(Path(folder, "policy.json")), problem, "if it is ours, see guard.py check --policy"
+            )
 
 
 # ======================================================================================================================
@@ -1170,6 +1251,7 @@ def examine() -> Json:
         findings += check_hooks(prober)
     hand_over_bytecode()
     findings += (*check_client(), *check_loosened(hooks), *check_clones(hooks), *check_runtime())
+    findings += check_foreign_policies()
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),

@@ -73,6 +73,8 @@ MAX_WALKED = 300_000
 MAX_LOSSES = 100
 MAX_SCRIPT_DEPTH = 8
 MAX_SCRIPT_BYTES = 128_000
+MAX_MANIFEST_BYTES = 8_000_000
+LOCKED_APPROVAL_SECONDS = 86_400
 MAX_SCRIPT_COMMANDS = 4000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
@@ -101,6 +103,10 @@ class PolicyError(GuardError):
 
 class UnreadableError(Exception):
     """A command line is malformed, or past a limit."""
+
+
+class LimitError(UnreadableError):
+    """Past a limit."""
 
 
 # ---- Values
@@ -293,6 +299,10 @@ class Mention(Effect):
         self.text = text
 
 
+class Quote(Mention):
+    """A program in a file holds this string. It may be a safety check, so its site hangs on a condition."""
+
+
 class Skip(Effect):
     """A file that a command starts is not read, or not to its end. `explain` says why."""
 
@@ -300,6 +310,14 @@ class Skip(Effect):
         super().__init__(command)
         self.path = path
         self.why = why
+
+
+class PastLimit(Skip):
+    """The rest of a script is not read, because of a limit."""
+
+    def __init__(self, script: Script, why: str) -> None:
+        super().__init__(script.starter, script.path, why)
+        self.script = script
 
 
 class Harm(Effect):
@@ -560,6 +578,8 @@ def run_hook() -> NoReturn:
         trace = Trace(event, World.here())
         verdict = decide(trace, policy.rules) if isinstance(policy, Policy) else repair_verdict(trace, policy)
         record: Json = {"decision": verdict.decision, "rules": verdict.outcomes()}
+        if would := {hit.rule.id: hit.would for hit in verdict.hits if hit.outcome == "observed"}:
+            record["would"] = would
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
         if reply := answer(verdict):
             print(to_json(reply), flush=True)
@@ -627,6 +647,7 @@ class Hit:
         self.outcome = outcome
         self.stake = stake
         self.way_on = way_on
+        self.would = outcome  # if the rule were not on trial
 
     def reason(self) -> str:
         """The screen shows about two lines, so what is at stake in this call comes first."""
@@ -649,7 +670,7 @@ def approve_line(rule: Rule) -> str:
     words = [python, os.path.join(HERE, "guard.py"), "approve", rule.id, "--for", "15m"]
     if is_central():
         words += ("--project", way_down()[-1])
-    if rule.unless_approved:
+    if rule.needs_reference:
         words += ("--ref", "TICKET")
     spelt = (word.replace(os.sep, "/") for word in words)
     return printable(" ".join(quote(word) if word.strip(NAME_CHARS + "/.:-") else word for word in spelt))
@@ -686,8 +707,11 @@ def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdic
     hits = []
     for rule in rules:
         if causes := rule.action != "off" and rule.causes(trace):
-            is_lifted = approvals and rule.can_be_approved and trace.world.approved(rule.id)
-            hits.append(Hit(rule, "lifted" if is_lifted else outcome_of(rule, causes), stake_of(causes, trace.world)))
+            hits.append(hit := Hit(rule, outcome_of(rule, causes), stake_of(causes, trace.world)))
+            if approvals and rule.is_approved(trace.world):
+                hit.outcome = "lifted"
+            elif rule.observe:
+                hit.outcome = "observed"
     verdict = Verdict(hits)
     if verdict.decision == "ask" and drops_questions(trace):
         return Verdict([without_question(hit, trace.mode) for hit in hits])
@@ -696,8 +720,6 @@ def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdic
 
 def outcome_of(rule: Rule, causes: list[Cause]) -> str:
     """In a script, a denial that hangs on a condition which can't be known is a question."""
-    if rule.observe:
-        return "observed"
     if rule.action == "deny" and all(cause.command.site.is_conditional() for cause in causes):
         return "ask"
     return rule.action
@@ -756,7 +778,7 @@ def may_be_repeated(word: str, site: Site) -> bool:
 # ---- Questions that nobody would see
 
 # In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
-UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto"}
+UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
 CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
     .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
     .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
@@ -875,12 +897,12 @@ class Trace:
         self.commands += commands
         self.chars += chars
         if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
-            raise UnreadableError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
+            raise LimitError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
 
     def spend_on_script(self) -> None:
         self.script_budget -= 1
         if self.script_budget < 0:
-            raise UnreadableError("it holds too many commands, so the rest of it is not read")
+            raise LimitError("it holds too many commands, so the rest of it is not read")
 
     # ---- Secrets
 
@@ -986,11 +1008,13 @@ class Trace:
 
     def script_text(self, command: Command, path: str) -> str:
         """The text of a file that a command starts, or as much of it as is read."""
-        if command.site.host or not is_known(path) or self.script_budget <= 0:
+        if command.site.host or not is_known(path):
             return ""
         text, why = self.world.script_at(path)
+        if text and self.script_budget <= 0:
+            text, why = "", f"{ONLY_PART} {MAX_SCRIPT_COMMANDS:,} commands in scripts are read"
         if why:
-            self.add(Skip(command, path, why))
+            self.add(PastLimit(Script(path, command), why) if why.startswith(ONLY_PART) else Skip(command, path, why))
         self.script_budget -= min(len(text) // 100, self.script_budget // 2)
         return text
 
@@ -1041,13 +1065,13 @@ class Trace:
         return [effect.command for effect in self.effects if isinstance(effect, Run)]
 
     @functools.cached_property
-    def texts(self) -> list[tuple[Command, str]]:
+    def texts(self) -> list[Mention]:
         """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
-        texts = [(effect.command, effect.text) for effect in self.effects if isinstance(effect, Mention)]
-        texts += ((command, text) for command in self.commands_run for text in texts_of(command, self.wrappers))
+        texts = [effect for effect in self.effects if isinstance(effect, Mention)]
+        texts += (Mention(command, text) for command in self.commands_run for text in texts_of(command, self.wrappers))
         skipped = () if self.has_given_up else self.lines
         others = strings(list(self.given.values()), keys=True)
-        return texts + [(self.call, text) for text in others if text not in skipped]
+        return texts + [Mention(self.call, text) for text in others if text not in skipped]
 
 
 def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
@@ -1399,7 +1423,7 @@ ROUTINE_NAMES = names("test tests check checks lint build pretest posttest prebu
 def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
     """A false stop in a script would repeat on every run."""
     script = effect.command.site.script
-    if not script or is_on_typed_path(effect, script, world):
+    if not script or isinstance(effect, PastLimit) or is_on_typed_path(effect, script, world):
         return True
     if rule.id == "unreadable" or (isinstance(effect, Touch) and not is_known(effect.path)):
         return False
@@ -1408,6 +1432,13 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
     if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
         return True
     return not world.is_reviewed(script)
+
+
+def is_left_unread(skip: PastLimit, trace: Trace) -> str:
+    world = trace.world
+    if world.is_built(skip.path) or world.is_reviewed(skip.script):
+        return ""
+    return f"{world.short(skip.path)} is new or changed, and {skip.why}."
 
 
 def is_routine(script: Script) -> bool:
@@ -1697,10 +1728,12 @@ LOCAL_TESTS: dict[type, list[Test]] = {
     ],
     Rewind: [("git-discard", discards_work), ("hook-config", rewinds_hooks)],
     Undo: [("hook-config", undoes_hooks)],
+    PastLimit: [("unreadable", is_left_unread)],
 }
 REMOTE_TESTS: dict[type, list[Test]] = {
     **GIT_TESTS,
     Write: [("disk-write", writes_device)],
+    PastLimit: [("unreadable", is_left_unread)],
     Delete: [("delete-critical", deletes_critical)],
 }
 
@@ -1728,12 +1761,27 @@ class Rule:
         self.observe: bool = given.get("observe", False)
         self.unless_approved: bool = given.get("unless_approved", False)
         self.can_be_approved = self.unless_approved or self.action == "ask"
+        self.is_locked: bool = given.get("locked", False)
+        self.needs_reference = self.unless_approved or self.is_locked
+
+    def is_approved(self, world: World) -> bool:
+        """One from before the rule was locked must meet the same terms."""
+        approval = world.approval(self.id) if self.can_be_approved else {}
+        if approval and self.is_locked:
+            return bool(approval.get("ref")) and approval["seconds"] <= LOCKED_APPROVAL_SECONDS + 60
+        return bool(approval)
 
     def patterns(self, key: str) -> list[str]:
         return list(self.given.get(key, ()))
 
     def takes_tool(self, tool: str) -> bool:
-        return any(in_any_case(pattern, tool) for pattern in self.given.get("tools", ["*"]))
+        """Of the globs that fit, the last decides. One after `!` leaves a tool out."""
+        patterns = self.patterns("tools")
+        takes = not patterns or patterns[0].startswith("!")
+        for pattern in patterns:
+            if in_any_case(pattern.removeprefix("!"), tool):
+                takes = not pattern.startswith("!")
+        return takes
 
     def causes(self, trace: Trace) -> list[Cause]:
         """Why the rule fires, if it does."""
@@ -1744,7 +1792,7 @@ class Rule:
             return causes
         if not self.takes_tool(trace.tool):
             return []
-        causes = [*causes, *map(Cause, map(Run, self.own_hits(trace))), *self.path_causes(trace)]
+        causes = [*causes, *self.own_causes(trace), *self.path_causes(trace)]
         return [cause for cause in causes if not self.exempts(cause.command)]
 
     def exempts(self, command: Command) -> bool:
@@ -1752,13 +1800,15 @@ class Rule:
         starters = [script.starter for script in command.site.script.chain()] if command.site.script else []
         return any(team_pattern(text).covers(one) for text in self.patterns("except") for one in (command, *starters))
 
-    def own_hits(self, trace: Trace) -> Iterator[Command]:
+    def own_causes(self, trace: Trace) -> Iterator[Cause]:
         for text in self.patterns("command"):
-            yield from filter(team_pattern(text).is_found_in, trace.commands_run)
+            for command in filter(team_pattern(text).is_found_in, trace.commands_run):
+                is_plain = all(word in opening_words(command).split() for word in text.split()) or " -" not in text
+                yield Cause(Run(command), "" if is_plain else f"Matches `{text}`.")
         for pattern in self.patterns("text"):
-            yield from self.text_hits(pattern, trace)
+            yield from self.text_causes(pattern, trace)
         if self.id not in BUILT_IN and not any(map(self.patterns, MATCHERS)):  # it covers whole tools
-            yield from trace.commands_run or [trace.call]
+            yield from map(Cause, map(Run, trace.commands_run or [trace.call]))
 
     def path_causes(self, trace: Trace) -> Iterator[Cause]:
         world = trace.world
@@ -1770,13 +1820,19 @@ class Rule:
                 if not is_addition:
                     yield Cause(change, changing(change, world))
 
-    def text_hits(self, pattern: str, trace: Trace) -> list[Command]:
-        """Where a command is exempt, so is the call's description of it."""
-        search = regex(pattern, IGNORE_CASE).search
-        found = [(command, text) for command, text in trace.texts if text and search(text)]
-        if found and any(map(self.exempts, trace.commands_run)):
-            return [command for command, text in found if text != trace.given.get("description")]
-        return [command for command, _ in found]
+    def text_causes(self, pattern: str, trace: Trace) -> Iterator[Cause]:
+        """Where a command is exempt, so is the call's description of it. No text of a file is repeated."""
+        for mention in trace.texts:
+            command, script = mention.command, mention.command.site.script
+            if not (match := mention.text and regex(pattern, IGNORE_CASE).search(mention.text)):
+                continue
+            if isinstance(mention, Quote) and script and trace.world.is_reviewed(script):
+                continue
+            if mention.text == trace.given.get("description") and any(map(self.exempts, trace.commands_run)):
+                continue
+            is_safe = match[0].lower() in pattern.lower() or (not script and may_be_repeated(match[0], command.site))
+            program = f" in `{base_name(command.words[0])}`" if command.words and not script else ""
+            yield Cause(Run(command), f"Matches `{match[0] if is_safe and match[0] else pattern}`{program}.")
 
 
 def path_hits(glob: str, kinds: tuple[type[Touch], ...], trace: Trace) -> Iterator[Touch]:
@@ -1965,6 +2021,7 @@ POLICY_SHAPE = {
     "version": "text",
     "owner": "text",
     "locked": "flag",
+    "observe": "flag",
     "rules": [RULE_SHAPE],
     "audit": {"retention_days": "number"},
     "redact": {
@@ -1992,7 +2049,6 @@ class Policy:
         self.by_id = {
             name: Rule({"id": name, "action": "deny", "reason": DENYING[name]}) for name in DENYING
         } | self.by_id
-        self.locked: set[str] = set()
         self.notes: list[str] = []  # what a policy asks for in vain
         self.loosened: list[str] = []
 
@@ -2016,12 +2072,21 @@ class Policy:
     def add(self, path: str, data: bytes) -> Policy:
         layer = parse_policy(data)
         defaults = {"owner": layer["owner"]} if "owner" in layer else {}
+        if "observe" in layer:
+            defaults["observe"] = layer["observe"]
+            self.set_on_all("observe", layer["observe"])
         for index, given in enumerate(layer.get("rules", ())):
             self.add_rule(path, f"rules[{index}]", defaults, self.anchored(given, path))
         self.note_sections(path, layer)
-        self.locked.update(rule.id for rule in self.rules if layer.get("locked") or rule.given.get("locked"))
+        if layer.get("locked"):
+            self.set_on_all("locked", True)
         self.layers[path] = layer
         return self
+
+    def set_on_all(self, key: str, value: bool) -> None:
+        for rule in self.rules:
+            if not rule.is_locked:
+                self.by_id[rule.id] = Rule(rule.given | {key: value}, rule.sources)
 
     def anchored(self, given: Json, path: str) -> Json:
         """In a repository, a policy's paths start at the folder that holds its .claude."""
@@ -2036,7 +2101,7 @@ class Policy:
         name = given["id"]
         if given.get("tools") == []:
             raise PolicyError(f"{place} ({name}).tools: is empty, so the rule could never fire")
-        if name in self.locked:
+        if name in self.by_id and self.by_id[name].is_locked:
             self.notes.append(f"{path} can't change {name}, which is locked")
         elif name in self.by_id:
             self.adjust(self.by_id[name], path, defaults, given)
@@ -2213,6 +2278,7 @@ def fault_in_regex(text: str) -> str:
 
 
 def fault_in_tool(text: str) -> str:
+    text = text.removeprefix("!")
     if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
         return ""
     near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
@@ -2283,6 +2349,7 @@ CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .n
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
 # The files without which a checkout is unguarded, each with a word that it must hold.
 HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
+ONLY_PART = "only the first"  # begins the reason why a script is not read to its end
 NO_FILES = "(no files)"  # a revision that holds nothing
 
 
@@ -2418,7 +2485,12 @@ def read_bytes(path: str, limit: int) -> bytes:
 
 
 def read_text(path: str) -> str:
-    return read_bytes(path, 1_000_000).decode(errors="replace").removeprefix("\ufeff")
+    return text_of(read_bytes(path, 1_000_000))
+
+
+def text_of(data: bytes) -> str:
+    """Windows tools save UTF-16, and mark it so."""
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
 
 
 def birth_time(path: str) -> float:
@@ -2647,14 +2719,15 @@ class World(Disk):
     def from_home(self, path: str) -> str:
         return self.home + path[1:] if path[:2] in ("~", "~/") else path
 
-    def approved(self, rule: str) -> bool:
-        """One that git tracks came with a clone, and is none."""
+    def approval(self, rule: str) -> Json:
+        """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
         folder, _, name = self.real(portable(approval_file(rule))).rpartition("/")
         try:
-            lasts = time.time() < from_json(read_text(f"{folder}/{name}"))["until"]
-        except (ValueError, KeyError, TypeError):
-            return False
-        return bool(lasts) and not self.is_in_index(folder, name)
+            terms: Json = from_json(read_text(f"{folder}/{name}"))
+            terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
+        except (OSError, ValueError, KeyError, TypeError):
+            return {}
+        return terms if time.time() < terms["until"] and not self.is_in_index(folder, name) else {}
 
     def is_in_index(self, folder: str, name: str) -> bool:
         """Git may be missing, or refuse a folder that another user owns. Its index holds the names as they are."""
@@ -2861,15 +2934,23 @@ class World(Disk):
             return "", ""
         if any(is_tool_made(part) or part in DEPENDENCY_FOLDERS for part in path[len(root) :].split("/")):
             return "", ""
-        data = b"" if self.is_secret(path) else read_bytes(path, MAX_SCRIPT_BYTES + 1)
-        if b"\0" in data[:1000]:
-            return "", "it is binary, or not UTF-8"
-        if b"Generated by GNU Autoconf" in data[:1000]:
+        limit = MAX_MANIFEST_BYTES if path.endswith("/package.json") else MAX_SCRIPT_BYTES
+        data = b"" if self.is_secret(path) else read_bytes(path, limit + 1)
+        text = text_of(data).replace("\r\n", "\n")
+        if "\0" in text[:1000]:
+            return "", "it is binary"
+        if "Generated by GNU Autoconf" in text[:1000]:
             return "", "it is generated"
-        text = data.decode(errors="replace").removeprefix("\ufeff").replace("\r\n", "\n")
-        if len(data) > MAX_SCRIPT_BYTES:
-            return text.rpartition("\n")[0], f"only its first {MAX_SCRIPT_BYTES:,} bytes are read"
+        if len(data) > limit:
+            return text.rpartition("\n")[0], f"{ONLY_PART} {limit:,} bytes are read"
         return text, "" if self.exists(path) else "it is not there"
+
+    def is_built(self, path: str) -> bool:
+        """It lies in a build folder, or is JavaScript that git ignores. People write scripts in tmp/."""
+        folders = set(path[len(self.zone(path)[1]) :].split("/")[:-1]) - {"tmp", ".tmp"}
+        return not folders.isdisjoint(BUILD_FOLDERS) or (
+            path.endswith((".js", ".mjs", ".cjs")) and self.is_ignored(path)
+        )
 
     def nearest(self, folder: str, files: Sequence[str], *, above_too: bool = True) -> str:
         """The first of these files in a folder, or above it in the project."""
@@ -2898,11 +2979,11 @@ class World(Disk):
         held = Checkout(self, posixpath.dirname(script.path)).reviewed_text(script.path)
         if held is None:
             return False
-        if script.path.endswith("/package.json"):
+        if script.path.endswith("/package.json") and script.entry:
             return (
                 scripts_in(json_object(held)).get(script.entry) == scripts_in(self.manifest(script.path))[script.entry]
             )
-        return held.splitlines() == read_text(script.path).splitlines()
+        return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()
 
     # ---- Git
 
@@ -3065,7 +3146,7 @@ class Checkout:
             remotes = (self.ask("rev-parse", "--remotes") or "").split()[:MAX_MATCHES]
             commit = self.ask("merge-base", "HEAD", *remotes) if remotes else "HEAD"
         text = commit and self.ask("cat-file", "blob", f"{commit.strip()}:{path[len(self.top) + 1 :]}")
-        return text.removeprefix("\ufeff") if text else None
+        return text_of(os.fsencode(text)) if text else None
 
     def branch_named(self, branch: str) -> str:
         if branch != "HEAD":
@@ -3254,7 +3335,7 @@ class Reader:
     def take_to(self, end: int) -> str:
         self.steps += 1
         if self.steps > MAX_STEPS:
-            self.fail(f"more than {MAX_STEPS:,} words, quotes and operators")
+            self.fail(f"more than {MAX_STEPS:,} words, quotes and operators", LimitError)
         text = self.text[self.at : end]
         self.at = end
         return text
@@ -3293,13 +3374,13 @@ class Reader:
         if not self.skip(literal):
             self.fail(f"expected {literal}")
 
-    def fail(self, cause: str) -> NoReturn:
-        raise UnreadableError(f"{cause} at character {self.at}")
+    def fail(self, cause: str, kind: type[UnreadableError] = UnreadableError) -> NoReturn:
+        raise kind(f"{cause} at character {self.at}")
 
     def nested(self, read: Callable[[], Node]) -> Node:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            self.fail(f"nested more than {MAX_NESTING} deep")
+            self.fail(f"nested more than {MAX_NESTING} deep", LimitError)
         node = read()
         self.depth -= 1
         return node
@@ -4199,6 +4280,7 @@ BUILDS_A_DROP = r"""(?xs)
     | '(?:drop\ (?:table|database|schema)|truncate)\b.{0,500}\\gexec"""
 CHANGES_ROWS = r"""(?x) (?:^|\)\ ?|\bas\ ?\(\ ?|\bbegin\ |^explain\ analyze\ (?:verbose\ )?|^use\ \S+\ )
     (?:delete\ (?:(?:low_priority|quick|ignore)\ )*(?:from|\S+$)|update\ (?:\S+\ ){1,4}set\ )"""
+SQL_COMMENT = r"(?s)--[^\n]*|/\*.*?(?:\*/|$)"
 LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true) ?(?:$|returning ))"
 ONLY_PLANS = r"explain (?!.*\banaly[sz]e\b)"
 WRITING_WORDS = (
@@ -4212,7 +4294,7 @@ WRITES_DATA = r"""(?x) ^(?:insert|update|delete|merge|replace|create|alter|drop|
 def sql_statements(text: str) -> list[str]:
     """In lower case, with single spaces, and without strings and comments, which are data."""
     lower = without_marks(text, "x").lower().replace("('", "(x'")
-    bare = regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|$)").sub(" ", lower)
+    bare = regex(f"{SQL_COMMENT}|'[^']*'").sub(" ", lower)
     # A statement is also ended by a client's own lines, and by unknown ones.
     statements = regex(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$").split(bare)
     return [" ".join(statement.split()) for statement in statements]
@@ -4758,6 +4840,16 @@ class CodeReader:
     def without_data(self) -> str:
         return "".join(token if len(token) < 9 or token[0] not in QUOTES + "#/" else token[:9] for token in self.tokens)
 
+    def strings(self) -> Iterator[str]:
+        """All but docstrings: three quotes that start a line, and continue no expression."""
+        before, last = "\n", ";"
+        for token in self.tokens[1:-2]:
+            is_docstring = token.startswith(('"""', "'''")) and before == "\n" and last not in "(,=[{+"
+            if token[0] in QUOTES and not is_docstring:
+                yield token.strip(token[0])
+            before = before if token == "r" else token
+            last = last if token in ("\n", "r") or token[0] == "#" else token
+
     def calls(self) -> Iterator[Call]:
         line = 1
         for at, token in enumerate(self.tokens[1:-2], 1):
@@ -5138,7 +5230,8 @@ class Variables:
     def assign(self, word: str) -> str:
         """Carry out `name=value` or `name+=value`, and return the name."""
         name, _, value = word.partition("=")
-        self.trace.add(Mention(self.trace.call, word))
+        site = self.site.but(facts=(CONDITION,))  # a script may hold a name in order to check for it
+        self.trace.add(Mention(Command([], site) if site.script else self.trace.call, word))
         if name.endswith("+") or value.startswith(ITEM):
             name = name.removesuffix("+")
             self.set(name, *((old + value).removeprefix(ITEM) for old in self.state.get(name, ("",))))
@@ -5252,7 +5345,9 @@ class Shell(Variables):
         try:
             read(text, node.kids)
         except UnreadableError as error:
-            if site.script:
+            if site.script and isinstance(error, LimitError):
+                self.trace.add(PastLimit(site.script, f"it has {error}"))
+            elif site.script:
                 self.trace.add(Skip(parent, site.script.path, str(error)))
             else:
                 self.trace.give_up(parent, str(error))
@@ -7063,6 +7158,9 @@ def run_code(shell: Shell, reader: Command, code: str, arguments: Sequence[str] 
     source = CodeReader(code, "".join(reader.says("comments")), backticks_run=reader.means("backticks"))
     source.variables = known_to_code(trace.world, arguments, site)
     output = marks(reader.site.stdin)
+    if site or not reader.has("@code"):
+        holder = Command([], (site or reader.site).but(facts=(CONDITION,)))
+        trace.effects += (Quote(holder, text) for text in set(source.strings()))
     if runs_foreign_code(source.without_data() if site else code, reader.site.stdin):
         trace.add(Harm(Command([], site) if site else reader, "download-run"))
     for call in source.calls():
@@ -7127,7 +7225,7 @@ def call_actions() -> dict[str, str]:
 
 
 def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
-    """Judge what is in a script. Past a limit, and where a script starts itself, the rest passes.
+    """Judge what is in a script, unless it starts itself.
 
     It may spend half of the commands that are left, so that a huge one does not hide what follows it.
     """
@@ -7136,7 +7234,7 @@ def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
     if (script.path, script.entry, script.arguments) in outer:
         return SOME_LINES
     if len(outer) >= MAX_SCRIPT_DEPTH:
-        trace.add(Skip(script.starter, script.path, "scripts go too deep"))
+        trace.add(PastLimit(script, "scripts go too deep"))
         return SOME_LINES
     chars = trace.chars
     kept = trace.script_budget // 2
@@ -7144,7 +7242,7 @@ def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
     try:
         return run(script.starter.site.but(script=script, line=0))
     except (UnreadableError, RecursionError) as error:
-        trace.add(Skip(script.starter, script.path, str(error)))
+        trace.add(PastLimit(script, str(error)))
         trace.script_budget = 0
         return SOME_LINES
     finally:
@@ -7263,6 +7361,7 @@ def manifests_for(trace: Trace, command: Command) -> list[str]:
         return [path for path in world.workspaces(cwd) if is_picked(path, filters or ["*"], cwd, world)]
     path = world.nearest(cwd, ["package.json"])
     if path and not world.manifest(path):
+        trace.script_text(command, path)  # which notes a limit
         trace.add(Skip(command, path, "it is not a JSON object"))
     return [path] if path else []
 
@@ -7573,6 +7672,8 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
         trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
     if changes_data(text):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
+    if command is not client:
+        trace.add(Quote(Command([], command.site.but(facts=(CONDITION,))), regex(SQL_COMMENT).sub("", text)))
     for path in trace.files_in(text):
         run_query_file(shell, client, command, path)
     for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):
@@ -8131,12 +8232,68 @@ def runtime_dir() -> str:
     return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
 def policy_files() -> list[str]:
-    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
-    central = [HERE] if is_central() else []
-    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
-    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
 
 
 def unlocked(policies: list[Json]) -> list[Json]:
@@ -8464,10 +8621,22 @@ def chosen_policy(given: Namespace) -> Policy | PolicyError:
 def policy_with(draft: str | None) -> Policy:
     """A draft stands in for the project's own policy."""
     paths = policy_files()
+    first = sum(path.startswith(os.path.realpath(managed_dir())) for path in paths)
+    paths[first:first] = [path for path in plugin_policies() if path not in paths]
     if draft:
         own = os.path.realpath(os.path.join(project_dir(), ".claude", "hooks"))
         paths = [*(path for path in paths if os.path.dirname(path) != own), draft]
     return Policy.load(paths, project_dir())
+
+
+def plugin_policies() -> list[str]:
+    """Those that a company ships in its fork of the plugin, whose own copy of the guard reads them."""
+    enabled = json_object(read_text(portable(os.path.join(user_dir(), "settings.json")))).get("enabledPlugins", {})
+    installed = json_object(read_text(portable(os.path.join(user_dir(), "plugins", "installed_plugins.json"))))
+    installs = [one for name, some in installed.get("plugins", {}).items() if enabled.get(name) for one in some]
+    folders = [os.path.realpath(os.path.join(one["installPath"], "hooks")) for one in installs]
+    ours = (folder for folder in folders if is_our_script(os.path.join(folder, "guard.py")))
+    return list(filter(os.path.isfile, (os.path.join(folder, "policy.json") for folder in ours)))
 
 
 def say(text: str) -> None:
@@ -8513,7 +8682,8 @@ def described(effect: Effect, world: World) -> str:
     else:
         return ""
     indent = "  " * len(site.script.chain()) if site.script else ""
-    return f"{type(effect).__name__.lower():<9}{indent}{subject}" + "".join(f"  ({note})" for note in notes if note)
+    kind = "skip" if isinstance(effect, Skip) else type(effect).__name__.lower()
+    return f"{kind:<9}{indent}{subject}" + "".join(f"  ({note})" for note in notes if note)
 
 
 def rules(_: Namespace, policy: Policy, world: World) -> None:
@@ -8521,23 +8691,23 @@ def rules(_: Namespace, policy: Policy, world: World) -> None:
     width = max(len(rule.id) for rule in policy.rules)
     for rule in policy.rules:
         say(f"{rule.id:<{width}}  {rule.action:<6}  {rule.given.get('reason', '').partition('. ')[0].rstrip('.')}")
-        for note in notes_on(rule, policy, world):
+        for note in notes_on(rule, world):
             say(f"{'':<{width + 10}}{note}")
     for note in policy.notes + policy.loosened:
         say(f"note: {note}")
 
 
-def notes_on(rule: Rule, policy: Policy, world: World) -> Iterator[str]:
+def notes_on(rule: Rule, world: World) -> Iterator[str]:
     if rule.sources:
         yield f"from {', '.join(sources_of(rule, world))}"
-    if rule.id in policy.locked:
+    if rule.is_locked:
         yield "locked"
     for key in (*MATCHERS, "tools", "except", "owner", "review_by"):
         if rule.given.get(key):
             yield f"{key}: {', '.join(strings(rule.given[key]))}"
     if rule.observe:
         yield "only observed"
-    if rule.can_be_approved and world.approved(rule.id):
+    if rule.is_approved(world):
         yield "approved now"
     elif rule.unless_approved:
         yield "unless approved"
@@ -8774,8 +8944,10 @@ def require_approvable(given: Namespace, policy: Policy) -> None:
     if not rule.can_be_approved:
         raise GuardError(f'{rule.id} does not ask, and has no "unless_approved", so it can\'t be approved')
     is_reference = regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) and given.ref != "TICKET"
-    if not is_reference and (given.ref or rule.unless_approved):
+    if not is_reference and (given.ref or rule.needs_reference):
         raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
+    if rule.is_locked and seconds_in(given.duration) > LOCKED_APPROVAL_SECONDS:
+        raise GuardError(f"{rule.id} is locked, so it can be approved for a day at most")
 
 
 def approve(given: Namespace, policy: Policy, _: World) -> None:
@@ -8799,7 +8971,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
 
 def revoke(given: Namespace, policy: object, world: World) -> None:
     """end an approval now"""
-    if not fault_in(given.rule, "id") and world.approved(given.rule):
+    if not fault_in(given.rule, "id") and world.approval(given.rule):
         os.remove(approval_file(given.rule))
         append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, layers_of(policy))
         say(f"The approval of {given.rule} is revoked.")

@@ -15,6 +15,7 @@ import os
 import re
 import shlex
 import shutil
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -371,6 +372,12 @@ class Plan:
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
         if "undo" in self.present - scripts:
             self.note_copies()
+        self.closed = self.closed_to_others() if given.managed and scripts else []
+
+    def closed_to_others(self) -> list[Path]:
+        """What another user can't read blocks each of their calls."""
+        paths = [self.root, self.place.settings, self.folder, *self.folder.glob("*.py"), *self.folder.glob("*.json")]
+        return [path for path in paths if path.exists() and open_mode(path) != stat.S_IMODE(path.stat().st_mode)]
 
     def note_copies(self) -> None:
         """They hold secrets, and only undo.py expires them."""
@@ -457,6 +464,11 @@ class Plan:
             self.notes.append(f"{path.name} has a local edit, which goes to {copy.name}")
 
 
+def open_mode(path: Path) -> int:
+    """Its mode, with what everyone needs to read it."""
+    return stat.S_IMODE(path.stat().st_mode) | (0o555 if path.is_dir() else 0o444)
+
+
 def give_owner(path: Path, model: Path) -> None:
     """What root writes for a user stays the user's."""
     if sys.platform == "win32" or os.geteuid() != 0:
@@ -495,6 +507,8 @@ def carry_out(plan: Plan) -> None:
             path.unlink(missing_ok=True)
         else:
             write(path, data)
+    for path in plan.closed:
+        path.chmod(open_mode(path))
     for name in plan.installed:  # changed or not, since bytecode can be damaged on its own
         for bytecode in plan.folder.glob(f"__pycache__/{name}.*.pyc"):
             bytecode.unlink(missing_ok=True)
@@ -581,6 +595,8 @@ def report(plan: Plan, given: argparse.Namespace) -> None:
     for path, data in plan.changes.items():
         verb = "removed" if data is None else "changed"
         names.setdefault("would change" if given.check else verb, []).append(path.name)
+    if plan.closed:
+        names["other users can't read" if given.check else "let all users read"] = [path.name for path in plan.closed]
     said = "; ".join(f"{verb} {', '.join(names[verb])}" for verb in names)
     where = plan.place.settings.parent if plan.place.is_central else plan.root
     print(printable(f"{where}: {said or 'nothing to change'}"))
@@ -603,6 +619,8 @@ def conclude(places: list[Place], given: argparse.Namespace) -> int:
 
 
 def run(given: argparse.Namespace) -> int:
+    if given.managed:
+        os.umask(0o022)
     named = [place_for(root, given) for root in given.folders]
     places = list({place.settings.parent.resolve(): place for place in named}.values())
     plans = [Plan(place, given) for place in places]
@@ -611,7 +629,7 @@ def run(given: argparse.Namespace) -> int:
             carry_out(plan)
         report(plan, given)
     if given.check:
-        return int(any(plan.changes for plan in plans))
+        return int(any(plan.changes or plan.closed for plan in plans))
     return 0 if given.uninstall else conclude(places, given)
 
 

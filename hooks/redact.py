@@ -107,12 +107,68 @@ def runtime_dir() -> str:
     return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
 def policy_files() -> list[str]:
-    """Each policy once: beside a central copy, the user's, then the repository's from its root down."""
-    central = [HERE] if is_central() else []
-    in_repository = [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-    folders = map(os.path.realpath, [*central, os.path.join(user_dir(), "hooks"), *in_repository, HERE])
-    return list(filter(os.path.lexists, (os.path.join(folder, "policy.json") for folder in dict.fromkeys(folders))))
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
 
 
 def unlocked(policies: list[Json]) -> list[Json]:
@@ -201,7 +257,7 @@ def read_policies() -> dict[str, Json]:
                 policy = json.loads(file.read())
             except (ValueError, RecursionError) as error:
                 raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked rules audit redact context verify undo"
+        keys = "version owner locked observe rules audit redact context verify undo"
         policies[path] = known_keys(policy, keys, "the top level")
     return policies
 
@@ -386,6 +442,9 @@ TOKENS = {
     "tskey-auth- tskey-api- tskey-client- sq0atp- sq0csp- AGE-SECRET-KEY-1": r"[\w-]{22,255}",
     "ATATT3 ATCTT3 sntrys_eyJ glc_eyJ ops_eyJ ABSK": r"[\w+/=-]{100,2000}",
     "dp.pt. dp.st. dp.sa. dp.ct.": r"(?:[\w-]{2,35}\.)?[A-Za-z0-9]{40,60}",
+    "cfut_ cfat_ cfk_ nfp_ nfc_ nfo_ nfu_ nfb_": r"[A-Za-z0-9]{36,255}",
+    "HRKU- fo1_ sha256~": r"[\w-]{36,255}",
+    "fm2_ fm1r_ fm1a_": r"[\w+/=-]{100,20000}",
     "pul-": r"[0-9a-f]{40}\b",
     "atlasv1.": r"[\w=-]{60,100}",
     "ghs_": r"(?:\w{1,40}_eyJ[\w.-]{30,4000}[\w-]|[A-Za-z0-9]{30,255})",
@@ -397,9 +456,11 @@ TOKENS = {
     "AIza pypi-AgE 1//0": r"[\w-]{35,2000}",
     "ya29.": r"[\w.-]{35,4000}[\w-]",
     "SG.": r"[\w-]{22}\.[\w-]{43}",
-    "hooks.slack.com/services/ discord.com/api/webhooks/": r"[\w/-]{30,120}",
+    "hooks.slack.com/services/ hooks.slack.com/triggers/ hooks.slack.com/workflows/": r"[\w/-]{30,120}",
+    "discord.com/api/webhooks/": r"[\w/-]{30,120}",
     "eyJ": r"(?<![\w-]eyJ)[\w-]{10,2000}\.eyJ[\w-]{10,20000}\.[\w-]{10,2000}",
 }
+ENTRA_SECRET = r"(?<![\w~.-])[\w~.-]{3}[0-9]Q~[\w~.-]{31,34}"  # its mark stands after its start
 AWS_KEY_ID = r"A[KS]IA[A-Z0-9]{16}\b"
 AWS_SECRET = r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40}(?![A-Za-z0-9+/=])"
 AWS_REACH = 250  # characters between a key's id and its secret
@@ -516,6 +577,8 @@ def find_tokens(text: str) -> Iterator[Span]:
             in_a_word = text[match.start() - 1 : match.start()].isalnum()
             if not in_a_word and len(set(match[0].removeprefix(start))) > 4:  # ghp_xxxx... is a sample
                 yield *match.span(), "token"
+    if "Q~" in text:
+        yield from ((*match.span(), "token") for match in regex(ENTRA_SECRET).finditer(text))
 
 
 def find_aws_secrets(text: str) -> Iterator[Span]:
@@ -864,13 +927,17 @@ SENDING_METHODS = ("POST", "PUT", "PATCH")
 LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|cut|git (?:grep|log|commit))\b[^>`$]*"
 QUOTED_MESSAGE = r"""(?s)"\$\(cat <<'(\w+)'\n(?:(?!\n\1\n).)*\n\1\n\s*\)\""""  # how the client writes a commit's
 NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
+UNSEEN_OUTPUT = (
+    "What Monitor prints reaches you unredacted. Run the command with Bash and run_in_background, and read its output"
+    " file with Read."
+)
 STORED_PLACEHOLDER = (
     "This would store a placeholder in place of real data. Edit around the redacted values, or move them with a"
     " program that reads them from the file itself. If the placeholder itself is meant, ask the user to add it."
 )
 
 # In these modes the client doesn't show a hook's question about a call that writes to a path which it protects.
-UNATTENDED_MODES = ("bypassPermissions", "auto")
+UNATTENDED_MODES = ("bypassPermissions", "auto", "plan")
 PROTECTED_PATH = r"""(?x) -wrapper\.properties | (?<![\w.-]) (?: bunfig\.toml | \.?lefthook\.y | pyrightconfig\.json
     | \.(?: git(?:config|modules)? | config/git | vscode | idea | husky | cargo | devcontainer | yarn(?:rc)? | mvn
           | claude(?!/worktrees) | envrc | npmrc | pnp | pnpmfile | bazel\w* | pre-commit-config | ripgreprc | mcp
@@ -885,6 +952,8 @@ def before_call(event: Json, redactor: Redactor) -> Json:
     name, given = event["tool_name"], event["tool_input"]
     if redactor.placeholders(json.dumps(given, ensure_ascii=False)) and stores_placeholder(event, redactor):
         return decision("deny", STORED_PLACEHOLDER)
+    if name == "Monitor" and not redactor.trusts(name):
+        return decision("deny", UNSEEN_OUTPUT)
     if not name.startswith(("WebFetch", "WebSearch", "mcp__")) or redactor.trusts(name):
         return {}
     rewrite_data(given, redactor)

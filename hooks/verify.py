@@ -273,12 +273,15 @@ def pathspecs(check: Json) -> tuple[str, ...]:
 
 
 @functools.lru_cache(maxsize=1)  # a check seldom changes the index
-def versions_in_index(listing: str) -> dict[str, str]:
-    versions = {}
+def versions_in_index(listing: str) -> tuple[dict[str, str], list[str]]:
+    """With the paths that git is told not to check."""
+    versions, unchecked = {}, []
     for entry in entries(listing):
         version, _, path = entry.partition("\t")
-        versions[path] = version
-    return versions
+        versions[path] = version[2:]
+        if version[0] in "hsS" and not version.startswith("160000", 2):
+            unchecked.append(path)
+    return versions, unchecked
 
 
 def link_version(path: str) -> str:
@@ -327,8 +330,10 @@ class Files:
             compare = ("diff-files", "-z", "--name-only", "--relative", "--ignore-submodules")
             touched = pool.submit(git, folder, *compare, "--", *specs, settings=settings)
             others = pool.submit(git, folder, "ls-files", "-z", "--others", "--exclude-standard", "--", *specs)
-            self.versions = versions_in_index(git(folder, "ls-files", "-z", "--stage", "--", *specs)).copy()
+            versions, unchecked = versions_in_index(git(folder, "ls-files", "-z", "-v", "--stage", "--", *specs))
+        self.versions = versions.copy()
         changed, self.untracked = entries(touched.result()), entries(others.result())
+        changed += (path for path in unchecked if os.path.lexists(os.path.join(folder, path)))
         for path in changed:
             self.versions.pop(path, None)
         self.versions |= versions_on_disk(folder, changed + self.untracked, settings)
@@ -745,7 +750,7 @@ def checks_in(hooks: str) -> list[Json]:
             policy = json.loads(file.read())
         except (ValueError, RecursionError) as error:
             raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-    known_keys(policy, "version owner locked rules audit redact context verify undo", "the top level")
+    known_keys(policy, "version owner locked observe rules audit redact context verify undo", "the top level")
     checks = [known_keys(check, "id run when paths timeout", "a check") for check in policy.get("verify", ())]
     for check in checks:
         if not {"id", "run"} <= check.keys() or timing(check) not in ("stop", "batch"):

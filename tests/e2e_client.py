@@ -18,6 +18,11 @@ class Guard(RepoTest):
         for name in ("terraform", "npm"):
             put(self.repo.bin / name, f'#!/bin/sh\necho "$1" >> "{self.record}"\n').chmod(0o755)
 
+    def test_plan_mode_gets_a_denial_where_it_would_drop_the_question(self):
+        seen = Conversation(self.repo, bash("npm publish && mkdir .idea"), options=["--permission-mode", "plan"])
+        self.assertIn("In plan mode the user would not be asked", seen.received)
+        self.assertEqual(self.record.read_text(), "")
+
     def test_ordinary_commands_run_and_stopped_ones_leave_no_trace(self):
         script = [bash(command) for command in ("cd lib", "terraform plan", "terraform apply", "npm publish", "exit 3")]
         seen = Conversation(self.repo, *script)

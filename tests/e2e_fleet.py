@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import time
 
-from tests.support import RepoTest, put
+from tests.support import HOOKS, RepoTest, put
 from tests.test_docs import MANUAL, blocks
 
 
@@ -25,7 +25,9 @@ class Fleet(RepoTest):
 
     def test_every_event_arrives_once(self):
         base, collected = self.repo.base, self.repo.base / "collected.jsonl"
-        recipe = blocks(MANUAL, "rsyslog")[0].replace("/home/*/code", f"{base}/*/work")
+        recipe = (
+            blocks(MANUAL, "rsyslog")[0].replace("/home/*/code", f"{base}/*/work").replace('"/home/*/.', f'"{base}/*/.')
+        )
         recipe = f'global(workDirectory="{base}")\n' + recipe.replace("/var/log/claude/hooks.jsonl", str(collected))
         program = shutil.which("rsyslogd", path=os.environ["PATH"] + ":/usr/sbin")
         self.assertTrue(program, "install rsyslog")
@@ -38,9 +40,13 @@ class Fleet(RepoTest):
         for log in self.repo.runtime.glob("*.jsonl"):
             os.utime(log, (time.time() - 86_400,) * 2)  # a day passes
         self.push(5)
-        self.wait_for(collected, 20)
+        self.repo.installer("--uninstall")
+        self.repo.run("python3", HOOKS / "install.py", self.repo.home)
+        self.repo.settings = self.repo.home / ".claude/settings.json"
+        self.push(1)
+        self.wait_for(collected, 22)
         self.assertEqual(len(list(self.repo.runtime.glob("*.jsonl"))), 4)
-        report = json.loads(self.repo.script("audit", "report", "--json", collected).stdout)
+        report = json.loads(self.repo.run("python3", HOOKS / "audit.py", "report", "--json", collected).stdout)
         self.assertEqual(
-            (report["calls"], report["rules"]["git-push"]["approved"], report["damaged_lines"]), (10, 10, 0)
+            (report["calls"], report["rules"]["git-push"]["approved"], report["damaged_lines"]), (11, 11, 0)
         )

@@ -100,6 +100,36 @@ class FromAClone(RepoTest):
         self.blocks(folder="lib")
         self.succeeds("python3", self.clone / "hooks/doctor.py", cwd=self.repo.root / "lib")
 
+    def test_a_fork_of_the_plugin_delivers_its_policy_when_its_version_changes(self):
+        plugin, manifest = (os.environ["CLAUDE_BIN"], "plugin"), self.source / ".claude-plugin/plugin.json"
+        self.succeeds(*plugin, "marketplace", "add", self.served_url())
+        self.succeeds(*plugin, "install", "guard-hooks@guard-hooks")
+        put(
+            self.source / "hooks/policy.json",
+            '{"rules": [{"id": "no-plan", "action": "deny", "command": "terraform"}]}',
+        )
+        released = json.loads(manifest.read_bytes())
+        for suffix, is_delivered in (("", False), ("-acme.1", True)):
+            put(manifest, json.dumps(released | {"version": released["version"] + suffix}))
+            self.repo.git("-C", self.source, "add", "-A")
+            self.repo.git("-C", self.source, "commit", "-qm", "Policy")
+            self.succeeds(*plugin, "marketplace", "update", "guard-hooks")
+            self.succeeds(*plugin, "update", "guard-hooks@guard-hooks")
+            received = Conversation(self.repo, use("Bash", command="terraform plan")).received
+            self.assertEqual("[no-plan]" in received, is_delivered)
+        self.assertIn("[no-plan]", self.repo.install().script("guard", "explain", "terraform plan").stdout)
+
+    def test_the_doctor_agrees_with_the_client_on_the_main_checkouts_local_settings(self):
+        self.succeeds("python3", self.clone / "hooks/install.py", self.repo.home)
+        self.repo.git("worktree", "add", "-q", "../side")
+        put(self.repo.root / ".claude/settings.local.json", '{"disableAllHooks": true}')
+        for folder in ("lib", "../side"):
+            self.assertNotIn(
+                "[infra-apply]", Conversation(self.repo, use("Bash", command="terraform apply"), folder=folder).received
+            )
+            doctor = self.repo.run("python3", self.repo.home / ".claude/hooks/doctor.py", cwd=self.repo.root / folder)
+            self.assertEqual(doctor.returncode, 2)
+
     def test_in_managed_settings(self):
         (self.repo.base / "layer").mkdir()
         wrapper = ["unshare", "--mount", "sh", "-c", WITH_MANAGED_FOLDER, str(self.repo.base)]

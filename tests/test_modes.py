@@ -23,7 +23,7 @@ class Modes(RepoTest):
 
     def test_a_question_that_would_be_dropped_is_a_denial(self):
         self.assertEqual(self.decisions(DROPPED, "default"), {"ask"})
-        for mode in ("bypassPermissions", "auto"):
+        for mode in ("bypassPermissions", "auto", "plan"):
             self.assertEqual(self.decisions(DROPPED, mode), {"deny"})
             self.assertEqual(self.decisions(SHOWN, mode), {"ask"})
             self.assertEqual(self.decisions(["mkdir .idea"], mode), {"pass"})

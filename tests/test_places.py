@@ -178,11 +178,28 @@ class Doctor(Places):
         self.assertEqual(self.decisions(managed), ["pass", "deny"])
         doctor = load("doctor")
         with (
-            mock.patch.dict(doctor.MANAGED_FOLDERS, {sys.platform: str(managed.parent)}),
+            mock.patch.object(doctor, "managed_dir", lambda: str(managed.parent)),
             mock.patch.dict(os.environ, self.repo.env | {"CLAUDE_PROJECT_DIR": str(self.repo.root)}, clear=True),
         ):
             result = doctor.examine()
-        self.assertEqual((result["findings"], len(result["probes"])), ([], 4))
+        (finding,) = result["findings"]
+        self.assertEqual((finding["level"], "MDM" in finding["problem"], len(result["probes"])), ("advice", True, 4))
+
+    def test_a_managed_install_is_readable_by_all_whatever_the_umask(self):
+        managed = self.repo.base / "etc/managed"
+        install = ("sh", "-c", 'umask 077; python3 "$@"', "-", HOOKS / "install.py", "--managed", managed)
+        self.repo.run(*install)
+        self.assertEqual({path.stat().st_mode & 0o004 for path in (managed.parent, *managed.rglob("*"))}, {0o004})
+        put(managed / "hooks/policy.json", "{}").chmod(0o640)
+        codes = [self.repo.run(*install, *options).returncode for options in (["--check"], [], ["--check"])]
+        self.assertEqual(codes, [1, 0, 0])
+
+    def test_the_main_checkouts_local_settings_count_in_a_sub_folder_and_a_worktree(self):
+        self.installer(self.repo.home)
+        self.repo.git("worktree", "add", "-q", "../side")
+        put(self.repo.root / ".claude/settings.local.json", '{"disableAllHooks": true}')
+        for folder in ("lib", "../side"):
+            self.assertEqual(self.doctor(self.repo.home / ".claude/hooks", folder)[0], 2)
 
     def test_on_windows_the_shell_lies_beside_git(self):
         doctor, git = load("doctor"), self.repo.base / "Git/cmd/git.exe"

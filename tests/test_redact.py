@@ -15,11 +15,20 @@ BARE = "39053344705"
 MARK = "[REDACTED:cpf]"
 PREFIXES = "sk-ant-api03- sk-admin- ya29.c. glrt- xoxe.xoxp-1- dckr_pat_ sb_secret_ rk_test_ GOCSPX- hvb.".split()
 PREFIXES += "glsa_ figd_ nvapi- PMAK- APP_USR- tskey-auth- dp.st.prd. sk-None-".split()
+PREFIXES += "cfut_ cfat_ cfk_ nfp_ nfc_ HRKU-AA fo1_ sha256~ hooks.slack.com/triggers/T1/2/".split()
 FOUND = {
     "cpf": [CPF, "39053344705", "390533447-05"],
     "cnpj": ["45.723.174/0001-10", "45723174000110", "12.ABC.345/01DE-35", "12ABC34501DE35"],
     "card": ["5500 0000 0000 0004", "4012-8888-8888-1881", "378282246310005", "3782 822463 10005", *LONG_CARDS],
-    "token": [TOKEN, AWS_ID, JWT, "ghs_" + f"123456_{JWT}", *(prefix + RANDOM * 2 for prefix in PREFIXES)],
+    "token": [
+        TOKEN,
+        AWS_ID,
+        JWT,
+        "fm2_" + RANDOM * 9,
+        f"ab.8Q~{RANDOM}-{RANDOM[:9]}",
+        "ghs_" + f"123456_{JWT}",
+        *(prefix + RANDOM * 2 for prefix in PREFIXES),
+    ],
 }
 AROUND = ["{}", "holder: {}.", '"{}",', "a\\n{}", "\x1b[32m{}\x1b[0m", "?q=a%3A{}&b", "2024 {} é"]
 PARTS = [
@@ -193,6 +202,12 @@ class Events(RepoTest):
             self.assertEqual(self.before("mcp__crm__update", {"cpf": CPF, "title": CPF}).stdout, "")
             self.assertEqual(self.before("mcp__crm__update", {"cpf": MARK}).decision, "deny")
             self.assertEqual(self.before("mcp__erp__update", {"cpf": CPF}).decision, "ask")
+
+    def test_monitor_is_denied_unless_it_is_trusted(self):
+        watch = self.repo.call("Monitor", {"command": "tail -f people.csv"})
+        self.assertIn("run_in_background", self.repo.send("redact", watch).output["permissionDecisionReason"])
+        self.repo.policy(redact={"trusted_tools": "Monitor"})
+        self.assertEqual(self.repo.send("redact", watch).decision, "pass")
 
     def test_a_servers_keys_and_numbers_are_redacted(self):
         shown = self.after("mcp__a__b", {CPF: int(BARE), "run_id": int(BARE)}).output["updatedToolOutput"]

@@ -42,9 +42,36 @@ class Contents(ReportTest):
         self.assertEqual(report["revocations"], [{"time": "2026-03-03T10:00:00Z", "rule": "deploy", "source": "ana"}])
         self.assertRegex(self.text(fleet), r"deploy +2026-03-01 10:15 +CHG-1\n.*\(none given\)\n.*deploy +revoked\n")
 
-    def test_a_time_in_another_zone_keeps_its_offset(self):
+    def test_a_time_in_another_zone_is_shown_in_utc(self):
         stamp = "2026-03-01T07:00:00-03:00"
-        self.assertIn(stamp, self.text(self.log(line("Revocation", "a", rule="deploy", time=stamp))))
+        self.assertIn("2026-03-01 10:00", self.text(self.log(line("Revocation", "a", rule="deploy", time=stamp))))
+
+    def test_a_month(self):
+        stamps = [
+            "02-28T23:59:59Z",
+            "02-28T22:00:00-03:00",
+            "03-31T23:59:59.5Z",
+            "04-01T01:00:00+0200",
+            "04-01T00:00:00Z",
+        ]
+        fleet = self.log(*(line("PostToolUse", stamp, time=f"2026-{stamp}") for stamp in stamps))
+        self.assertEqual(self.report("--since", "2026-03-01", "--until", "2026-03-31", fleet)["calls"], 3)
+        self.assertEqual(self.report("--since", "2026-03-31T21:00-03:00", fleet)["calls"], 1)
+        self.assertIn(f"From {fleet / 'ana'}\n", self.text(fleet))
+        self.assertIn("no duration, date or time", self.repo.script("audit", "report", "--until", "2026-13-01").stderr)
+
+    def test_an_approval_is_shown_while_it_is_in_force_even_when_its_line_has_expired(self):
+        terms = {"ref": "CHG-1", "until": "2999-01-01T00:00:00Z"}
+        fleet = self.log(
+            line("Approval", "a", rule="lasts", **terms),
+            line("Approval", "b", rule="revoked", **terms),
+            line("Revocation", "c", "2026-03-02", rule="revoked"),
+            line("Approval", "d", rule="ended", ref="", until="2026-03-02T00:00:00Z"),
+        )
+        put(fleet / "ana/approvals/unlogged.json", json.dumps({"until": 2**34, "ref": "CHG-2"}))
+        self.assertEqual(
+            [one["rule"] for one in self.report("--since", "1h", fleet)["approvals"]], ["lasts", "unlogged"]
+        )
 
     def test_redactions_count_once_for_each_stage_of_a_call(self):
         going = line("Redaction", "a", stage="input", kinds={"cpf": 2})

@@ -32,6 +32,15 @@ class VerifyTest(RepoTest):
 
 
 class Verify(VerifyTest):
+    def test_a_file_that_git_is_told_not_to_check(self):
+        for flag in ("--assume-unchanged", "--skip-worktree"):
+            self.setUp()
+            self.repo.git("update-index", flag, "lib/main.py")
+            self.begin(CHECK)
+            self.assertEqual(self.send(), {})
+            put(self.repo.root / "lib/main.py", "BROKEN")
+            self.assertEqual(self.send()["decision"], "block")
+
     def test_what_counts_as_a_change(self):
         self.begin(CHECK)
         lib = self.repo.root / "lib"
