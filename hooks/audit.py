@@ -123,7 +123,7 @@ def holds_our_policy(folder: str) -> bool:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
     sections = {
         "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
@@ -135,7 +135,8 @@ def holds_our_policy(folder: str) -> bool:
     }
     for section, inner in sections.items():
         is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 

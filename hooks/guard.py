@@ -302,6 +302,9 @@ class Mention(Effect):
 class Quote(Mention):
     """A program in a file holds this string. It may be a safety check, so its site hangs on a condition."""
 
+    def __init__(self, site: Site, text: str) -> None:
+        super().__init__(Command([], site.but(facts=(CONDITION,))), text)
+
 
 class Skip(Effect):
     """A file that a command starts is not read, or not to its end. `explain` says why."""
@@ -1832,6 +1835,8 @@ class Rule:
                 continue
             is_safe = match[0].lower() in pattern.lower() or (not script and may_be_repeated(match[0], command.site))
             program = f" in `{base_name(command.words[0])}`" if command.words and not script else ""
+            if script and {"test", "expression", "echo"}.intersection(command.says("handler")):  # it acts on nothing
+                command = Command(command.words, command.site.but(facts=(CONDITION,)))
             yield Cause(Run(command), f"Matches `{match[0] if is_safe and match[0] else pattern}`{program}.")
 
 
@@ -2946,11 +2951,10 @@ class World(Disk):
         return text, "" if self.exists(path) else "it is not there"
 
     def is_built(self, path: str) -> bool:
-        """It lies in a build folder, or is JavaScript that git ignores. People write scripts in tmp/."""
+        """In dist/, or ignored and either JavaScript or in a build folder. People write scripts in tmp/."""
         folders = set(path[len(self.zone(path)[1]) :].split("/")[:-1]) - {"tmp", ".tmp"}
-        return not folders.isdisjoint(BUILD_FOLDERS) or (
-            path.endswith((".js", ".mjs", ".cjs")) and self.is_ignored(path)
-        )
+        is_likely = path.endswith((".js", ".mjs", ".cjs")) or not folders.isdisjoint(BUILD_FOLDERS)
+        return "dist" in folders or (is_likely and self.is_ignored(path))
 
     def nearest(self, folder: str, files: Sequence[str], *, above_too: bool = True) -> str:
         """The first of these files in a folder, or above it in the project."""
@@ -4841,14 +4845,14 @@ class CodeReader:
         return "".join(token if len(token) < 9 or token[0] not in QUOTES + "#/" else token[:9] for token in self.tokens)
 
     def strings(self) -> Iterator[str]:
-        """All but docstrings: three quotes that start a line, and continue no expression."""
-        before, last = "\n", ";"
-        for token in self.tokens[1:-2]:
-            is_docstring = token.startswith(('"""', "'''")) and before == "\n" and last not in "(,=[{+"
-            if token[0] in QUOTES and not is_docstring:
+        """All but docstrings, which are statements by themselves."""
+        level, last = 0, "\n"
+        for token, after in zip(self.tokens[1:-2], self.tokens[2:]):
+            level += (token in "([{") - (token in ")]}")
+            if token[0] in QUOTES and (level or last not in "\n:" or after[0] not in "\n# "):
                 yield token.strip(token[0])
-            before = before if token == "r" else token
-            last = last if token in ("\n", "r") or token[0] == "#" else token
+            if token not in ("r", "u") and not (token == "\n" and last in "=+\\"):
+                last = token
 
     def calls(self) -> Iterator[Call]:
         line = 1
@@ -5230,8 +5234,7 @@ class Variables:
     def assign(self, word: str) -> str:
         """Carry out `name=value` or `name+=value`, and return the name."""
         name, _, value = word.partition("=")
-        site = self.site.but(facts=(CONDITION,))  # a script may hold a name in order to check for it
-        self.trace.add(Mention(Command([], site) if site.script else self.trace.call, word))
+        self.trace.add(Quote(self.site, word) if self.site.script else Mention(self.trace.call, word))
         if name.endswith("+") or value.startswith(ITEM):
             name = name.removesuffix("+")
             self.set(name, *((old + value).removeprefix(ITEM) for old in self.state.get(name, ("",))))
@@ -7159,8 +7162,7 @@ def run_code(shell: Shell, reader: Command, code: str, arguments: Sequence[str] 
     source.variables = known_to_code(trace.world, arguments, site)
     output = marks(reader.site.stdin)
     if site or not reader.has("@code"):
-        holder = Command([], (site or reader.site).but(facts=(CONDITION,)))
-        trace.effects += (Quote(holder, text) for text in set(source.strings()))
+        trace.effects += (Quote(site or reader.site, text) for text in set(source.strings()))
     if runs_foreign_code(source.without_data() if site else code, reader.site.stdin):
         trace.add(Harm(Command([], site) if site else reader, "download-run"))
     for call in source.calls():
@@ -7673,7 +7675,7 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     if changes_data(text):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     if command is not client:
-        trace.add(Quote(Command([], command.site.but(facts=(CONDITION,))), regex(SQL_COMMENT).sub("", text)))
+        trace.add(Quote(command.site, regex(SQL_COMMENT).sub("", text)))
     for path in trace.files_in(text):
         run_query_file(shell, client, command, path)
     for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):
@@ -8264,7 +8266,7 @@ def holds_our_policy(folder: str) -> bool:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(is_near(key, "locked observe") for key in set().union(*objects[:1])):
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
     sections = {
         "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
@@ -8276,7 +8278,8 @@ def holds_our_policy(folder: str) -> bool:
     }
     for section, inner in sections.items():
         is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        if is_named and any(2 * sum(is_near(key, inner) for key in keys) > len(keys - {"comment"}) for keys in objects):
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 

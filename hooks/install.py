@@ -376,7 +376,8 @@ class Plan:
 
     def closed_to_others(self) -> list[Path]:
         """What another user can't read blocks each of their calls."""
-        paths = [self.root, self.place.settings, self.folder, *self.folder.glob("*.py"), *self.folder.glob("*.json")]
+        paths = [self.root, self.place.settings, self.folder, *self.folder.rglob("*")]
+        paths = [path for path in paths if "__pycache__" not in path.parts and not path.is_symlink()]
         return [path for path in paths if path.exists() and open_mode(path) != stat.S_IMODE(path.stat().st_mode)]
 
     def note_copies(self) -> None:

@@ -17,11 +17,15 @@ CALLS = {
         ("mcp__queue__send_message", {"destination": "MRDPRD", "text": "stop"}),
         ("mcp__sap__post_document", {"note": "Post it on MRDPRD."}),
         ("WebFetch", {"url": "https://mrdprd.example.com/stop"}),
-        ("Bash", {"command": "git push mrdprd main"}),
+        ("mcp__erp__post_goods_issue", {"destination": "MRDPRD"}),
+        ("mcp__basis__set_profile", {"host": "basis@mrdprd01.corp"}),
+        ("NewTool", {"destination": "MRDPRD"}),
         ("Bash", {"command": "echo x | tee -a /sapmnt/MRDPRD/notes.md"}),
     ],
     "pass": [
         ("Write", {"file_path": "manual/MRDPRD.md", "content": "MRDPRD"}),
+        ("mcp__whatsapp__send_message", {"text": "MRDPRD is down."}),
+        ("Bash", {"command": "git -C lib log --grep MRDPRD; git pull origin fix/MRDPRD; sed -n /MRDPRD/p a"}),
         ("Grep", {"pattern": "MRDPRD"}),
         ("AskUserQuestion", {"questions": ["Is it MRDPRD?"]}),
         ("mcp__wiki__search", {"query": "MRDPRD"}),
@@ -35,16 +39,19 @@ SCRIPTS = {
         "a.py": 'connect(\n    """MRDPRD"""\n)',
         "a.js": "connect({ dest: `MRDQAS` })",
         "a.sh": "SYSTEM=MRDPRD",
+        "c.py": "to = {\n 'system':\n '''MRDPRD''',\n}",
+        "a.ps1": "if ($env:SID -eq 'MRDPRD') { exit 1 }",
         "a.sql": "CONNECT MRDPRD;",
     },
     "pass": {
         "b.py": 'r"""Not for MRDQAS."""\ndef a():\n    """Nor MRDPRD."""\n    # nor MRDPRD\n',
+        "d.py": 'def a(): u"Not MRDPRD"',
         "b.js": "/* not MRDPRD */ // nor MRDQAS",
         "b.sh": '# not MRDPRD\n[ "$1" = MRDPRD ] && exit',
         "b.sql": "-- not MRDPRD\nSELECT 1;",
     },
 }
-STARTERS = {"py": "python3", "js": "node", "sh": "sh", "sql": "psql -f"}
+STARTERS = {"py": "python3", "js": "node", "sh": "sh", "sql": "psql -f", "ps1": "pwsh"}
 
 
 class TheExample(SceneTest):
@@ -63,7 +70,7 @@ class TheExample(SceneTest):
         written = "cat > c.py <<'END'\nconnect('MRDPRD')\nEND\npython3 c.py"
         self.assertEqual(self.repo.judge(written, rules=EXAMPLE).decision, "ask")
         self.repo.commit()
-        self.assertEqual(self.repo.judge("python3 a.py", rules=EXAMPLE).decision, "pass")
+        self.assertEqual(self.repo.judge("python3 a.py; sh a.sh", rules=EXAMPLE).decision, "pass")
 
     def test_a_reason_says_what_matched_and_repeats_nothing_from_a_file(self):
         self.assertIn("Matches `MRDPRD` in `sapcontrol`.", self.reason("sapcontrol -host MRDPRD", rules=EXAMPLE))
@@ -132,6 +139,8 @@ class Foreign(RepoTest):
             ('{"rules": [{"id": "a", "pattern": "rm", "severity": 1}]}', False),
             ('// a comment\n{"rules": {"bash": ["rm"]}}', False),
             ("[]", False),
+            ('{"blocked": ["rm"]}', False),
+            ('{"rules": [{"id": "a", "action": "deny", "command": "a", "b": 1, "c": 1, "d": 1}]}', True),
             ('{"rule": [{"id": "a", "action": "deny", "text": "a{2}"}]}', True),
             ('{"rules": [{"id": "a", "acton": "deny", "comand": "a"},]}', True),
             ('{"other": 1, "Locked": true}', True),

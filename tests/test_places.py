@@ -190,7 +190,7 @@ class Doctor(Places):
         install = ("sh", "-c", 'umask 077; python3 "$@"', "-", HOOKS / "install.py", "--managed", managed)
         self.repo.run(*install)
         self.assertEqual({path.stat().st_mode & 0o004 for path in (managed.parent, *managed.rglob("*"))}, {0o004})
-        put(managed / "hooks/policy.json", "{}").chmod(0o640)
+        put(managed / "hooks/notes/rules.md", "Rules").chmod(0o640)
         codes = [self.repo.run(*install, *options).returncode for options in (["--check"], [], ["--check"])]
         self.assertEqual(codes, [1, 0, 0])
 

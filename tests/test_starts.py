@@ -240,9 +240,9 @@ class Limits(SceneTest):
 
     def test_past_a_limit_a_new_script_asks_and_the_teams_does_not(self):
         self.repo.write({f"{depth}.sh": f"sh {depth + 1}.sh" for depth in range(8)} | {"8.sh": "npm publish"})
-        big = dict.fromkeys(("big.sh", "dist/big.sh", "tmp/big.sh", "big.sql"), "#\n" * 700_000)
+        big = dict.fromkeys(("big.sh", "dist/big.sh", "tmp/big.sh", "build/big.sh", "big.sql"), "#\n" * 700_000)
         self.repo.write(big | {"long.sh": "ls\n" * 5000, "deep.sh": "(" * 50 + "ls" + " )" * 50})
-        lines = "sh 0.sh\nsh big.sh\nsh tmp/big.sh\nsh long.sh\nsh deep.sh\npsql -f big.sql"
+        lines = "sh 0.sh\nsh big.sh\nsh tmp/big.sh\nsh build/big.sh\nsh long.sh\nsh deep.sh\npsql -f big.sql"
         self.expect(f"[publish]\nsh 1.sh\n[pass]\nsh dist/big.sh\n[unreadable]\n{lines}")
         self.assertIn("big.sh is new or changed, and only the first 128,000 bytes", self.reason("sh big.sh"))
         self.repo.commit()
