@@ -232,21 +232,34 @@ class Site:
         return any(fact.startswith(CONDITION) for fact in self.facts)
 
 
+class Arguments:
+    """A program's words, sorted by what they are to it."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.verbs: list[str] = []  # the subcommands
+        self.options: dict[str, list[str]] = {}  # by name, and by "@role"
+        self.operands: list[str] = []
+        self.owners: dict[int, str] = {}  # for each operand that may be an unlisted option's value, that option
+        self.dashes: int | None = None  # how many operands stand before `--`, if that is given
+        self.inner: list[str] = []  # the words of the command that this one runs
+
+
 class Command:
     """One reading of one program's words, and what the catalogue says of it. It never changes."""
 
-    def __init__(self, words: list[str], site: Site, parsed: OptionParser | None = None) -> None:
-        parsed = parsed or OptionParser([], site, NO_PROGRAM)
+    def __init__(self, words: list[str], site: Site, parsed: Arguments | None = None) -> None:
+        parsed = parsed or Arguments(NO_PROGRAM)
         self.words: Final = words
         self.program: Final = parsed.program
-        self.verbs: Final = tuple(parsed.verbs)  # the subcommands
+        self.verbs: Final = tuple(parsed.verbs)
         self.operands: Final = list(parsed.operands)
-        self.owners: Final = dict(parsed.owners)  # for each operand that may be an unlisted option's value, that option
-        self.dashes: Final = parsed.dashes  # how many operands stand before `--`, if that is given
+        self.owners: Final = dict(parsed.owners)
+        self.dashes: Final = parsed.dashes
         self.options: Final = {name: list(values) for name, values in parsed.options.items()}
-        self.inner: Final = parsed.inner  # the words of the command that this one runs
+        self.inner: Final = parsed.inner
         self.site: Final = site_after(self.given("chdir"), site)
-        self.facts: Final = self.program.facts_about(self)
+        self.facts: Final = facts_about(self)
 
     def has(self, *options: str) -> bool:
         return not self.options.keys().isdisjoint(options)
@@ -291,6 +304,18 @@ class Run(Effect):
     """The command runs."""
 
 
+class Wrap(Effect):
+    """The command hands its inner words on, and they are judged as a command of their own."""
+
+
+class Line(Effect):
+    """This string of the tool's input is read as commands."""
+
+    def __init__(self, command: Command, text: str) -> None:
+        super().__init__(command)
+        self.text = text
+
+
 class Mention(Effect):
     """An assignment or a redirection holds this text, which a team's `text` rule may look for."""
 
@@ -330,6 +355,10 @@ class Harm(Effect):
         super().__init__(command)
         self.rule = rule
         self.stake = stake
+
+
+class GiveUp(Harm):
+    """Part of what was typed is not read."""
 
 
 class Aim(Effect):
@@ -578,7 +607,7 @@ def run_hook() -> NoReturn:
         set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
         policy = policy_or_fault()
         event = read_event()
-        trace = Trace(event, World.here())
+        trace = trace_call(event, World.here())
         verdict = decide(trace, policy.rules) if isinstance(policy, Policy) else repair_verdict(trace, policy)
         record: Json = {"decision": verdict.decision, "rules": verdict.outcomes()}
         if would := {hit.rule.id: hit.would for hit in verdict.hits if hit.outcome == "observed"}:
@@ -717,7 +746,7 @@ def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdic
                 hit.outcome = "observed"
     verdict = Verdict(hits)
     if verdict.decision == "ask" and drops_questions(trace):
-        return Verdict([without_question(hit, trace.mode) for hit in hits])
+        return Verdict([without_question(hit, trace.request.mode) for hit in hits])
     return verdict
 
 
@@ -794,7 +823,7 @@ HOW_TO_GO_ON = (
 
 
 def drops_questions(trace: Trace) -> bool:
-    if trace.mode not in UNASKING_MODES:
+    if trace.request.mode not in UNASKING_MODES:
         return False
     touches = (effect for effect in trace.effects if isinstance(effect, Touch))
     changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
@@ -820,7 +849,7 @@ def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
     policy = trace.world.real(portable(fault.path))
     touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
     on_policy = {touch.path for touch in touches} == {policy}
-    if not on_policy or trace.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
+    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
         raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
     if all(isinstance(touch, Read) for touch in touches):
         return Verdict([])
@@ -839,62 +868,78 @@ def is_plain_access(effect: Effect) -> bool:
 # ======================================================================================================================
 
 
-class GitSoFar:
-    """What a call has done to the repository so far, which git can't know of yet."""
+class Request:
+    """One tool call, as the client describes it. It never changes."""
 
-    def __init__(self) -> None:
-        self.branch = "HEAD"  # the one that it has switched to
-        self.branches_made: dict[str, str] = {}  # each with where it starts
-        self.committed_on: set[str] = set()
-        self.settings: dict[str, str] = {}
-        self.has_staged = False
-        self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
-
-
-class Trace:
-    """All that one tool call would do."""
-
-    def __init__(self, event: Json, world: World) -> None:
+    def __init__(self, event: Json) -> None:
         tool = event.get("tool_name")
         given = event.get("tool_input")
         if isinstance(given, str):  # as other agents pass it
             given = json_object(given) or None
         if not isinstance(tool, str) or not isinstance(given, dict):
             raise GuardError("the event has no tool_name or no tool_input")
-        self.world = world
-        self.tool = tool
-        self.given = given
-        self.mode = str(event.get("permission_mode"))
-        self.call = Command([], Site().but(cwd=world.folder_named(event.get("cwd"))))  # stands for the tool itself
-        self.effects: list[Effect] = []
-        self.transcript = str(event.get("transcript_path"))
-        self.has_given_up = False
-        self.lines: set[str] = set()  # the strings of the input that were read as commands
-        self.written: dict[tuple[str, str], str] = {}  # by host and path, what the call has put in files so far
+        self.tool: Final = tool
+        self.given: Final[Json] = given
+        self.cwd: Final = event.get("cwd")
+        self.mode: Final = str(event.get("permission_mode"))
+        self.transcript: Final = str(event.get("transcript_path"))
+
+
+class Journal:
+    """What a call has done so far, which the disk and git can't know of yet."""
+
+    def __init__(self) -> None:
+        self.written: dict[tuple[str, str], str] = {}  # by host and path, what it has put in files
         self.files_read: list[str] = []  # by the number in their mark
-        self.folders_made: set[str] = set()  # the names of those that the call may have made so far
-        self.git = GitSoFar()
-        self.changes: list[Effect] = []  # its writes so far, and the commands that edit files unnamed
+        self.folders_made: set[str] = set()  # the names of those that it may have made
+        self.changes: list[Effect] = []  # its writes, and the commands that edit files unnamed
         self.moves: list[tuple[str, File]] = []  # where it has moved what
-        self.wrappers: set[Command] = set()  # those whose inner words were judged as a command
+        self.branch = "HEAD"  # the one that it has switched to
+        self.branches_made: dict[str, str] = {}  # each with where it starts
+        self.committed_on: set[str] = set()
+        self.git_settings: dict[str, str] = {}
+        self.has_staged = False
+        self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
+
+    def note_changes(self, changes: Iterable[Effect]) -> None:
+        """A stash does not hold what changes after it."""
+        self.changes += changes
+        self.stashed.clear()
+
+
+class Leaks:
+    """Which commands answer for a secret that is shown."""
+
+    def __init__(self, call: Command) -> None:
         self.informed: list[Harm] = []  # for each command that came by a secret, what it does if that is shown
-        self.last_shown = [Harm(self.call, "secret-read")]
+        self.last_shown = [Harm(call, "secret-read")]
+
+    def shown(self) -> list[Harm]:
+        harms = self.informed or self.last_shown
+        self.last_shown = harms[-1:]
+        self.informed = []
+        return harms
+
+
+class Trace:
+    """The effects of one tool call, as they are found. Readers and programs add to it, and rules only read it."""
+
+    def __init__(self, request: Request, world: World) -> None:
+        self.request: Final = request
+        self.world: Final = world
+        self.call: Final = Command([], Site().but(cwd=world.folder_named(request.cwd)))  # stands for the tool itself
+        self.effects: list[Effect] = []
+        self.journal: Final = Journal()
+        self.leaks: Final = Leaks(self.call)
         self.commands = 0
         self.chars = 0
         self.script_budget = MAX_SCRIPT_COMMANDS
-        try:
-            read_tool(self)
-        except UnreadableError as error:
-            self.give_up(self.call, str(error))
-        except RecursionError:
-            self.give_up(self.call, "commands start each other without end")
 
     def add(self, effect: Effect) -> None:
         self.effects.append(effect)
 
     def give_up(self, command: Command, problem: str) -> None:
-        self.has_given_up = True
-        self.add(Harm(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
+        self.add(GiveUp(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
 
     def spend(self, commands: int = 0, chars: int = 0) -> None:
         self.commands += commands
@@ -911,15 +956,13 @@ class Trace:
 
     def learn(self, command: Command, secret: str, paths: Sequence[str] = ()) -> str:
         stake = about("Shows what {} holds.", paths, self.world)
-        self.informed.append(Harm(command, "secret-read", stake or ""))
+        self.leaks.informed.append(Harm(command, "secret-read", stake or ""))
         return secret
 
     def show(self, text: str) -> None:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
-            self.effects += self.informed or self.last_shown
-            self.last_shown = self.informed[-1:] or self.last_shown
-            self.informed = []
+            self.effects += self.leaks.shown()
 
     # ---- Files
 
@@ -952,32 +995,34 @@ class Trace:
         text = ""
         for file in self.files_named(command, word):
             self.add(Read(command, file, tree=tree))
-            text += self.written.get((command.site.host, file.path)) or self.contents(command, file)
+            text += self.journal.written.get((command.site.host, file.path)) or self.contents(command, file)
         return text or UNKNOWN
 
     def contents(self, command: Command, file: File) -> str:
-        if self.world.may_be_secret(file, local=not command.site.host):
+        if may_be_secret(self.world, file, local=not command.site.host):
             return self.learn(command, SECRET, [file.named.removeprefix(UNKNOWN + "/")])
-        if len(self.files_read) >= MAX_FILES or command.site.host:
+        if len(self.journal.files_read) >= MAX_FILES or command.site.host:
             return UNKNOWN
-        self.files_read.append(file.named)
-        return file_mark(len(self.files_read) - 1)
+        self.journal.files_read.append(file.named)
+        return file_mark(len(self.journal.files_read) - 1)
 
     def files_in(self, text: str) -> list[str]:
         """The files whose contents are in a text."""
-        return [self.files_read[number] for number in file_numbers(text) if number < len(self.files_read)]
+        return [
+            self.journal.files_read[number] for number in file_numbers(text) if number < len(self.journal.files_read)
+        ]
 
     def search(self, command: Command, word: str, search: Search) -> str:
         """A search of a folder shows a secret only if its pattern hits one."""
         file = self.file_named(command, word)
         is_tree = "/**/" in file.path or self.world.is_folder(file.path)
-        if command.site.host or not is_tree or self.world.is_secret(file.path):
+        if command.site.host or not is_tree or is_secret(self.world, file.path):
             return self.read(command, word)
         read = Read(command, file, tree=True)
         read.search = search
         self.add(read)
-        secrets = self.world.secrets_under(file.path, hidden_too=not search.skips and ".git" not in search.unwanted)
-        hit = next((path for path in secrets if self.world.search_shows(search, file.path, path)), "")
+        secrets = secrets_under(self.world, file.path, hidden_too=not search.skips and ".git" not in search.unwanted)
+        hit = next((path for path in secrets if search_shows(self.world, search, file.path, path)), "")
         return self.learn(command, SECRET, [hit]) if hit else UNKNOWN
 
     def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
@@ -985,8 +1030,7 @@ class Trace:
         writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
         self.effects += writes
         if how in ("replace", "append"):
-            self.changes += writes
-            self.git.stashed.clear()
+            self.journal.note_changes(writes)
 
     def write(self, command: Command, word: str, text: str, how: str = "replace") -> None:
         """Note a write, and remember the text for whatever reads or runs the file later."""
@@ -995,25 +1039,25 @@ class Trace:
         path = self.locate(command, word)
         self.change(command, word, "create" if path in command.site.facts else how)
         key = (command.site.host, path)
-        before = self.written.get(key, SOME_LINES) if how == "append" else ""
-        self.written[key] = before + text
-        self.spend(chars=len(self.written[key]))
-        if marks(text, CONFIDENTIAL) and not self.world.is_secret(path):
+        before = self.journal.written.get(key, SOME_LINES) if how == "append" else ""
+        self.journal.written[key] = before + text
+        self.spend(chars=len(self.journal.written[key]))
+        if marks(text, CONFIDENTIAL) and not is_secret(self.world, path):
             self.show(text)
 
     def text_written(self, command: Command, word: str) -> str:
         """What this call has put in a file."""
         if word in ("-", "/dev/stdin"):
             return command.site.stdin
-        if not self.written:
+        if not self.journal.written:
             return ""
-        return self.written.get((command.site.host, self.locate(command, word)), "")
+        return self.journal.written.get((command.site.host, self.locate(command, word)), "")
 
     def script_text(self, command: Command, path: str) -> str:
         """The text of a file that a command starts, or as much of it as is read."""
         if command.site.host or not is_known(path):
             return ""
-        text, why = self.world.script_at(path)
+        text, why = script_at(self.world, path)
         if text and self.script_budget <= 0:
             text, why = "", f"{ONLY_PART} {MAX_SCRIPT_COMMANDS:,} commands in scripts are read"
         if why:
@@ -1023,8 +1067,8 @@ class Trace:
 
     def pipe_holding(self, text: str) -> str:
         """The path that `<(...)` becomes."""
-        path = f"/dev/fd/{len(self.written) + 63}"
-        self.written["", path] = text
+        path = f"/dev/fd/{len(self.journal.written) + 63}"
+        self.journal.written["", path] = text
         return path
 
     def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
@@ -1038,43 +1082,45 @@ class Trace:
 
     def moved_into(self, path: str) -> Iterator[File]:
         """What this call has moved to a path, by where it is now."""
-        self.spend(chars=10 * len(self.moves))
-        for target, file in self.moves:
+        self.spend(chars=10 * len(self.journal.moves))
+        for target, file in self.journal.moves:
             if covers(path, target):
                 yield file
             elif inside(path, target):
                 yield File(file.named + path[len(target) :], type(path)(file.path + path[len(target) :]))
 
-    # ---- What the rules ask
 
-    @functools.cached_property
-    def built_in_hits(self) -> dict[str, list[Cause]]:
-        hits: dict[str, list[Cause]] = {}
-        for effect in self.effects:
-            for rule, stake in built_in_rules(effect, self):
-                hits.setdefault(rule, []).append(Cause(effect, stake))
-        return hits
+@functools.lru_cache(maxsize=1)
+def built_in_hits(trace: Trace) -> dict[str, list[Cause]]:
+    hits: dict[str, list[Cause]] = {}
+    for effect in trace.effects:
+        for rule, stake in built_in_rules(effect, trace):
+            hits.setdefault(rule, []).append(Cause(effect, stake))
+    return hits
 
-    @functools.cached_property
-    def losses(self) -> Losses:
-        """One question to git serves every delete of the call."""
-        deletes = (
-            effect for effect in self.effects if isinstance(effect, Delete) and may_lose_files(effect, self.world)
-        )
-        return Losses(self.world, [path for delete in deletes for path in self.world.targets(delete.path)])
 
-    @functools.cached_property
-    def commands_run(self) -> list[Command]:
-        return [effect.command for effect in self.effects if isinstance(effect, Run)]
+@functools.lru_cache(maxsize=1)
+def losses_of(trace: Trace) -> Losses:
+    """One question to git serves every delete of the call."""
+    deletes = (effect for effect in trace.effects if isinstance(effect, Delete) and may_lose_files(effect, trace.world))
+    return Losses(trace.world, [path for delete in deletes for path in trace.world.targets(delete.path)])
 
-    @functools.cached_property
-    def texts(self) -> list[Mention]:
-        """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
-        texts = [effect for effect in self.effects if isinstance(effect, Mention)]
-        texts += (Mention(command, text) for command in self.commands_run for text in texts_of(command, self.wrappers))
-        skipped = () if self.has_given_up else self.lines
-        others = strings(list(self.given.values()), keys=True)
-        return texts + [Mention(self.call, text) for text in others if text not in skipped]
+
+@functools.lru_cache(maxsize=1)
+def commands_run(trace: Trace) -> list[Command]:
+    return [effect.command for effect in trace.effects if isinstance(effect, Run)]
+
+
+@functools.lru_cache(maxsize=1)
+def mentions(trace: Trace) -> list[Mention]:
+    """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
+    texts = [effect for effect in trace.effects if isinstance(effect, Mention)]
+    wrappers = {effect.command for effect in trace.effects if isinstance(effect, Wrap)}
+    texts += (Mention(command, text) for command in commands_run(trace) for text in texts_of(command, wrappers))
+    lines = {effect.text for effect in trace.effects if isinstance(effect, Line)}
+    is_all_read = not any(isinstance(effect, GiveUp) for effect in trace.effects)
+    others = strings(list(trace.request.given.values()), keys=True)
+    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in lines)]
 
 
 def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
@@ -1115,16 +1161,27 @@ PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edi
 PATH_FIELD_NAMES = ("file_path", "notebook_path", "path", "filePath", "target_file")  # the last are other agents'
 
 
+def trace_call(event: Json, world: World) -> Trace:
+    trace = Trace(Request(event), world)
+    try:
+        read_tool(trace)
+    except UnreadableError as error:
+        trace.give_up(trace.call, str(error))
+    except RecursionError:
+        trace.give_up(trace.call, "commands start each other without end")
+    return trace
+
+
 def read_tool(trace: Trace) -> None:
-    tool = trace.tool
-    if tool == "Monitor" and "command" not in trace.given:
+    tool = trace.request.tool
+    if tool == "Monitor" and "command" not in trace.request.given:
         return  # it watches a socket
     if tool in SHELL_TOOLS:
         read_line(trace, field(trace, "command"), trace.call.site.but(windows=tool == "PowerShell"))
     elif tool in PATH_TOOLS:
-        path = field(trace, next(filter(trace.given.__contains__, PATH_FIELD_NAMES), "file_path"))
+        path = field(trace, next(filter(trace.request.given.__contains__, PATH_FIELD_NAMES), "file_path"))
         trace.show(use_file(trace, trace.call, PATH_TOOLS[tool], trace.world.from_home(path)))
-    elif tool == "Grep" and "pattern" in trace.given:
+    elif tool == "Grep" and "pattern" in trace.request.given:
         read_grep(trace)
     elif tool == "ExitWorktree":
         read_exit_worktree(trace)
@@ -1133,7 +1190,7 @@ def read_tool(trace: Trace) -> None:
 
 
 def field(trace: Trace, name: str, default: str | None = None) -> str:
-    value = trace.given.get(name)
+    value = trace.request.given.get(name)
     if value is None:
         value = default
     if not isinstance(value, str):
@@ -1142,22 +1199,24 @@ def field(trace: Trace, name: str, default: str | None = None) -> str:
 
 
 def read_line(trace: Trace, line: str, site: Site) -> None:
-    trace.lines.add(line)
-    trace.show(Shell(trace, site).run_script(line, trace.call))
+    trace.add(Line(trace.call, line))
+    trace.show(Shell(trace, site, run_program).run_script(line, trace.call))
 
 
 def read_grep(trace: Trace) -> None:
-    search = Search([python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.given.get("-i")))
+    search = Search(
+        [python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.request.given.get("-i"))
+    )
     search.wanted, search.unwanted = name_globs([field(trace, "glob", "")])
     search.skips = ("ignored",)
     found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)
-    if trace.given.get("output_mode") == "content":
+    if trace.request.given.get("output_mode") == "content":
         trace.show(found)
 
 
 def read_exit_worktree(trace: Trace) -> None:
     """Unless it is told to discard them, the client refuses to remove changes. The branch goes too."""
-    if trace.given.get("action") == "remove" and trace.given.get("discard_changes"):
+    if trace.request.given.get("action") == "remove" and trace.request.given.get("discard_changes"):
         trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd)))
         trace.add(DropBranch(trace.call, "HEAD"))
 
@@ -1193,20 +1252,20 @@ WRITINGS = names("issue issues ticket task comment page message document")  # th
 
 
 def read_other_tool(trace: Trace) -> None:
-    all_fields = [{key.lower().replace("_", ""): found[key] for key in found} for found in objects(trace.given)]
+    all_fields = [{key.lower().replace("_", ""): found[key] for key in found} for found in objects(trace.request.given)]
     for fields in all_fields:
         read_command_fields(trace, fields)
         read_path_fields(trace, fields)
-    if "patch" in trace.tool.lower():
+    if "patch" in trace.request.tool.lower():
         read_patch(trace)
-    if has_any(trace.tool, "_:"):  # the client's own tools are named like `CronDelete`
+    if has_any(trace.request.tool, "_:"):  # the client's own tools are named like `CronDelete`
         read_tool_verb(trace, all_fields)
 
 
 def tool_words(trace: Trace) -> list[str]:
     """From its verb on: `mcp__aws__s3_delete_bucket` is delete, bucket. Some tools take the verb as a field."""
-    name = trace.tool.replace(":", "__").rpartition("__")[2]
-    actions = strings([trace.given.get(key) for key in ("action", "operation", "operation_name", "method")])
+    name = trace.request.tool.replace(":", "__").rpartition("__")[2]
+    actions = strings([trace.request.given.get(key) for key in ("action", "operation", "operation_name", "method")])
     words = verb_parts("-".join([*(action[:40] for action in actions), name.removeprefix("merge_request_")]))
     verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
     return list(itertools.dropwhile(lambda word: word not in verbs, words))
@@ -1214,17 +1273,17 @@ def tool_words(trace: Trace) -> list[str]:
 
 def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
     verb, *nouns = tool_words(trace) or [""]
-    queries = queries_in(trace.tool.lower(), all_fields)
+    queries = queries_in(trace.request.tool.lower(), all_fields)
     note_queries(trace, trace.call, queries)
-    telling = [*nouns[:1], *nouns[-1:], *verb_parts(trace.tool)[:3]]
+    telling = [*nouns[:1], *nouns[-1:], *verb_parts(trace.request.tool)[:3]]
     if not NO_LOSS.isdisjoint(telling) or all_fields[0].get("dryrun") is True:
         return
     for rule in rules_for_verb(trace, verb, all_fields[0]):
-        trace.add(Harm(trace.call, rule, f"{trace.tool} would {' '.join([verb, *nouns])}."))
-    if any(word in trace.tool.lower() for word in ("kube", "k8s", "helm")):
+        trace.add(Harm(trace.call, rule, f"{trace.request.tool} would {' '.join([verb, *nouns])}."))
+    if any(word in trace.request.tool.lower() for word in ("kube", "k8s", "helm")):
         trace.add(Aim(trace.call, "kube-production", fields_among(all_fields, CLUSTER_FIELDS)))
     if tool_changes_things(verb, nouns, queries):
-        trace.add(Aim(trace.call, "production-change", [trace.tool, *fields_among(all_fields, TARGET_FIELDS)]))
+        trace.add(Aim(trace.call, "production-change", [trace.request.tool, *fields_among(all_fields, TARGET_FIELDS)]))
 
 
 def queries_in(tool: str, all_fields: list[Json]) -> list[str]:
@@ -1246,7 +1305,7 @@ def tool_changes_things(verb: str, nouns: list[str], queries: list[str]) -> bool
 def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
     if verb == "push" and fields.get("force") is True:
         return ["git-force-push"]
-    if verb == "reset" and trace.tool.endswith(("branch", "database")):
+    if verb == "reset" and trace.request.tool.endswith(("branch", "database")):
         return ["database-drop"]
     if verb in ("update", "set", "edit") and is_made_public(fields):
         return ["publish"]
@@ -1269,7 +1328,7 @@ def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
 
 def is_on_local_files(trace: Trace, fields: Json) -> bool:
     """A cookie has a path too, and so has a file in a repository or a bucket somewhere else."""
-    server, _, name = trace.tool.lower().rpartition("__")
+    server, _, name = trace.request.tool.lower().rpartition("__")
     paths = [trace.locate(trace.call, trace.world.from_home(path)) for path in paths_in(fields)]
     if not paths or not fields.keys().isdisjoint(("owner", "repo", "repository", "bucket", "projectid")):
         return False
@@ -1283,17 +1342,17 @@ def read_command_fields(trace: Trace, fields: Json) -> None:
         trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS]) if folder
     ]
     line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
-    site = trace.call.site.but(windows="powershell" in trace.tool.lower())
+    site = trace.call.site.but(windows="powershell" in trace.request.tool.lower())
     if isinstance(line, list):
         line = join(strings(line))
     for text in strings([line, fields.get("commands")]):
-        trace.lines.add(text)
+        trace.add(Line(trace.call, text))
         read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], site))
 
 
 def read_path_fields(trace: Trace, fields: Json) -> None:
     paths = [trace.world.from_home(path.removeprefix("file://")) for path in paths_in(fields)]
-    role = file_role(trace.tool)
+    role = file_role(trace.request.tool)
     if role == "delete-tree" and not is_on_local_files(trace, fields):
         return
     if role in ("move", "copy") and paths:
@@ -1306,7 +1365,7 @@ def read_path_fields(trace: Trace, fields: Json) -> None:
 def read_patch(trace: Trace) -> None:
     """Other agents name the files inside the patch."""
     headers = regex(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
-    for text in strings(trace.given):
+    for text in strings(trace.request.given):
         for action, path in headers.findall(text):
             use_file(trace, trace.call, "delete" if action == "Delete File" else "edit", path)
 
@@ -1434,12 +1493,12 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
         return True
     if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
         return True
-    return not world.is_reviewed(script)
+    return not is_reviewed(world, script)
 
 
 def is_left_unread(skip: PastLimit, trace: Trace) -> str:
     world = trace.world
-    if world.is_built(skip.path) or world.is_reviewed(skip.script):
+    if is_built(world, skip.path) or is_reviewed(world, skip.script):
         return ""
     return f"{world.short(skip.path)} is new or changed, and {skip.why}."
 
@@ -1455,7 +1514,7 @@ def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
     for one in script.chain():
         site = one.starter.site
         given = (posixpath.normpath(absolute(word.rpartition("=")[2], site.cwd)) for word in one.arguments if word)
-        if any(inside(effect.named, path) for path in given) and not (site.script and world.is_reviewed(site.script)):
+        if any(inside(effect.named, path) for path in given) and not (site.script and is_reviewed(world, site.script)):
             return True
     return False
 
@@ -1538,10 +1597,10 @@ def files_lost(delete: Delete, trace: Trace) -> str:
         return ""
     is_one_by_one = "/**/" not in delete.path
     lost: list[str] = []
-    for path in itertools.filterfalse(trace.losses.is_saved, world.targets(delete.path)):
+    for path in itertools.filterfalse(losses_of(trace).is_saved, world.targets(delete.path)):
         if world.is_real_folder(path):
-            lost += trace.losses.under(path) if delete.tree else ()
-        elif trace.losses.is_lost(path) and not (is_one_by_one and is_throwaway(path, trace)):
+            lost += losses_of(trace).under(path) if delete.tree else ()
+        elif losses_of(trace).is_lost(path) and not (is_one_by_one and is_throwaway(path, trace)):
             lost.append(path)
         if len(lost) >= MAX_LOSSES:
             break
@@ -1550,9 +1609,9 @@ def files_lost(delete: Delete, trace: Trace) -> str:
 
 def is_throwaway(path: str, trace: Trace) -> bool:
     """An untracked file that was made during this conversation, and is no database or secret."""
-    if trace.losses.is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or trace.world.is_secret(path):
+    if losses_of(trace).is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or is_secret(trace.world, path):
         return False
-    return trace.world.was_made_during(trace.transcript, path)
+    return trace.world.was_made_during(trace.request.transcript, path)
 
 
 # ---- Writing
@@ -1596,7 +1655,7 @@ def changes_account(change: Touch, trace: Trace) -> str:
         return ""
     if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
         return changing(change, world)
-    if change.how not in ("append", "create", "move") and world.is_secret(change.path) and world.exists(change.path):
+    if change.how not in ("append", "create", "move") and is_secret(world, change.path) and world.exists(change.path):
         return changing(change, world)
     return ""
 
@@ -1606,9 +1665,9 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     if change.how == "folder":
         return ""
     takes_folder = (
-        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in world.central_folders)
+        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in central_folders(world))
     )
-    if takes_folder or world.is_our_own(change.path):
+    if takes_folder or is_our_own(world, change.path):
         return changing(change, world)
     if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
         return changing(change, world)
@@ -1649,7 +1708,7 @@ def discards_work(rewind: Rewind, trace: Trace) -> str:
         return ""
     if not can_ask_git(rewind) or is_changed_first(rewind, world):
         return CANNOT_TELL
-    lost = Checkout(world, rewind.command.site.cwd).lost_by(rewind)
+    lost = lost_by(Checkout(world, rewind.command.site.cwd), rewind)
     if lost is None:
         return CANNOT_TELL
     return about("Discards uncommitted changes in {}." if "changed" in rewind.clears else NOT_IN_GIT, lost, world)
@@ -1672,7 +1731,7 @@ def drops_commits(drop: DropBranch, trace: Trace) -> str:
     if not can_ask_git(drop) or any(checkout.same_branch(drop.branch, branch) for branch in drop.committed_on):
         return CANNOT_TELL
     going = [effect.branch for effect in trace.effects if isinstance(effect, DropBranch)]
-    count = checkout.commits_only_on(drop, going)
+    count = commits_only_on(checkout, drop, going)
     if count is None:
         return f"Git does not know {drop.moved_to or drop.branch}, so what this would discard is not known."
     return f"Drops {count} commit{'s' * (count > 1)} that only {drop.branch} holds." if count else ""
@@ -1693,19 +1752,19 @@ HOOKS_GO = "This would take the hooks out of the working tree."
 
 def rewinds_hooks(rewind: Rewind, trace: Trace) -> str:
     world = trace.world
-    reached = world.hooks_under(rewind.paths or [":/"], rewind.command.site.cwd)
+    reached = hooks_under(world, rewind.paths or [":/"], rewind.command.site.cwd)
     if not rewind.clears:
         return undoes_hooks(Undo(rewind.command, "HEAD", rewind.revision), trace) if reached else ""
-    at_risk = reached and reached & world.hooks_among(rewind.clears)
-    return HOOKS_GO if at_risk and at_risk - world.hooks_at(rewind.revision) else ""
+    at_risk = reached and reached & hooks_among(world, rewind.clears)
+    return HOOKS_GO if at_risk and at_risk - hooks_at(world, rewind.revision) else ""
 
 
 def undoes_hooks(undo: Undo, trace: Trace) -> str:
     world = trace.world
     cwd = undo.command.site.cwd
-    reached = world.hooks_under([":/"], cwd) - world.hooks_under(undo.spared, cwd)
-    missing = reached and reached - world.hooks_at(undo.earlier)
-    return HOOKS_GO if missing and missing & world.hooks_at(undo.later) else ""
+    reached = hooks_under(world, [":/"], cwd) - hooks_under(world, undo.spared, cwd)
+    missing = reached and reached - hooks_at(world, undo.earlier)
+    return HOOKS_GO if missing and missing & hooks_at(world, undo.later) else ""
 
 
 CHANGE_TESTS: list[Test] = [
@@ -1769,7 +1828,7 @@ class Rule:
 
     def is_approved(self, world: World) -> bool:
         """One from before the rule was locked must meet the same terms."""
-        approval = world.approval(self.id) if self.can_be_approved else {}
+        approval = approval_of(world, self.id) if self.can_be_approved else {}
         if approval and self.is_locked:
             return bool(approval.get("ref")) and approval["seconds"] <= LOCKED_APPROVAL_SECONDS + 60
         return bool(approval)
@@ -1789,11 +1848,11 @@ class Rule:
     def causes(self, trace: Trace) -> list[Cause]:
         """Why the rule fires, if it does."""
         causes = [
-            one for one in trace.built_in_hits.get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
+            one for one in built_in_hits(trace).get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
         ]
         if not self.sources:
             return causes
-        if not self.takes_tool(trace.tool):
+        if not self.takes_tool(trace.request.tool):
             return []
         causes = [*causes, *self.own_causes(trace), *self.path_causes(trace)]
         return [cause for cause in causes if not self.exempts(cause.command)]
@@ -1805,13 +1864,13 @@ class Rule:
 
     def own_causes(self, trace: Trace) -> Iterator[Cause]:
         for text in self.patterns("command"):
-            for command in filter(team_pattern(text).is_found_in, trace.commands_run):
+            for command in filter(team_pattern(text).is_found_in, commands_run(trace)):
                 is_plain = all(word in opening_words(command).split() for word in text.split()) or " -" not in text
                 yield Cause(Run(command), "" if is_plain else f"Matches `{text}`.")
         for pattern in self.patterns("text"):
             yield from self.text_causes(pattern, trace)
         if self.id not in BUILT_IN and not any(map(self.patterns, MATCHERS)):  # it covers whole tools
-            yield from map(Cause, map(Run, trace.commands_run or [trace.call]))
+            yield from map(Cause, map(Run, commands_run(trace) or [trace.call]))
 
     def path_causes(self, trace: Trace) -> Iterator[Cause]:
         world = trace.world
@@ -1825,13 +1884,13 @@ class Rule:
 
     def text_causes(self, pattern: str, trace: Trace) -> Iterator[Cause]:
         """Where a command is exempt, so is the call's description of it. No text of a file is repeated."""
-        for mention in trace.texts:
+        for mention in mentions(trace):
             command, script = mention.command, mention.command.site.script
             if not (match := mention.text and regex(pattern, IGNORE_CASE).search(mention.text)):
                 continue
-            if isinstance(mention, Quote) and script and trace.world.is_reviewed(script):
+            if isinstance(mention, Quote) and script and is_reviewed(trace.world, script):
                 continue
-            if mention.text == trace.given.get("description") and any(map(self.exempts, trace.commands_run)):
+            if mention.text == trace.request.given.get("description") and any(map(self.exempts, commands_run(trace))):
                 continue
             is_safe = match[0].lower() in pattern.lower() or (not script and may_be_repeated(match[0], command.site))
             program = f" in `{base_name(command.words[0])}`" if command.words and not script else ""
@@ -1855,7 +1914,7 @@ def is_new(path: str, trace: Trace) -> bool:
         return not world.targets(path)
     if not world.exists(path):
         return True
-    is_fresh = world.is_file(path) and world.was_made_during(trace.transcript, path)
+    is_fresh = world.is_file(path) and world.was_made_during(trace.request.transcript, path)
     return is_fresh and not Losses(world, [path]).is_tracked(path)
 
 
@@ -1881,7 +1940,7 @@ def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: Worl
         if (
             lies_on(path, start, wild)
             and covers(touch.path, path)
-            and (not search or world.search_shows(search, touch.path, path))
+            and (not search or search_shows(world, search, touch.path, path))
         ):
             return True
     return False
@@ -2703,8 +2762,6 @@ class World(Disk):
         self.zone = functools.cache(self.find_zone)
         self.checkout = functools.cache(self.find_checkout)
         self.places_of = functools.cache(self.find_places)
-        self.manifest = functools.cache(self.read_manifest)
-        self.secrets_under = functools.cache(self.find_secrets)
         self.project = self.real(self.resolve(portable(project)))
         self.home = self.resolve(portable(environment.get("HOME") or os.path.expanduser("~")))
         self.temp = self.resolve(portable(environment.get("TMPDIR") or environment.get("TEMP") or "/tmp"))
@@ -2723,24 +2780,6 @@ class World(Disk):
 
     def from_home(self, path: str) -> str:
         return self.home + path[1:] if path[:2] in ("~", "~/") else path
-
-    def approval(self, rule: str) -> Json:
-        """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
-        folder, _, name = self.real(portable(approval_file(rule))).rpartition("/")
-        try:
-            terms: Json = from_json(read_text(f"{folder}/{name}"))
-            terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
-        except (OSError, ValueError, KeyError, TypeError):
-            return {}
-        return terms if time.time() < terms["until"] and not self.is_in_index(folder, name) else {}
-
-    def is_in_index(self, folder: str, name: str) -> bool:
-        """Git may be missing, or refuse a folder that another user owns. Its index holds the names as they are."""
-        answer = self.git(folder, "ls-files", "--", name)
-        if answer is not None:
-            return bool(answer)
-        top = self.checkout(folder)
-        return os.fsencode(f"{folder[len(top) + 1 :]}/{name}") in read_bytes(f"{top}/.git/index", MAX_INDEX_BYTES)
 
     def current_context(self, kubeconfigs: list[str]) -> str:
         for path in kubeconfigs or [f"{self.home}/.kube/config"]:
@@ -2798,19 +2837,6 @@ class World(Disk):
     def client_folder(self) -> str:
         return self.real(portable(self.environment.get("CLAUDE_CONFIG_DIR") or f"{self.home}/.claude"))
 
-    @functools.cached_property
-    def central_folders(self) -> list[str]:
-        """Where a copy that serves every project lies, unless that is the project being worked on."""
-        here = self.real(portable(HERE))
-        return [here] if is_central() and self.zone(here)[0] != "project" else []
-
-    def is_our_own(self, path: str) -> bool:
-        """The files of such a copy, and the settings, plugins and state in the client's own folder."""
-        if any(inside(path, folder) for folder in self.central_folders):
-            return True
-        name = path[len(self.client_folder) + 1 :].partition("/")[0]
-        return inside(path, self.client_folder) and either("|hooks|runtime|plugins|settings*.json", name)
-
     def is_vital(self, path: str) -> bool:
         """A system folder, a drive or a home."""
         lower = path.lower().replace(" ", "")
@@ -2850,144 +2876,9 @@ class World(Disk):
                 places += [(start, wild), (self.real(start), wild)]
         return list(dict.fromkeys(places))
 
-    # ---- Secrets
-
-    def may_be_secret(self, file: File, *, local: bool) -> bool:
-        """`.en*` could be .env, and `*.pem` or `.env.*` is secret whatever it finds."""
-        spellings = {file.path, file.named}
-        folder, _, name = file.path.rpartition("/")
-        if isinstance(file.path, Glob) and len(name.strip("*?")) > 1:
-            spellings.update(f"{folder}/{known}" for known in (".env", "id_rsa") if wildcard(name, known))
-        return any(self.is_secret(path, local=local) for path in spellings)
-
-    def is_secret(self, path: str, *, local: bool = True) -> bool:
-        """Told by its name and place, so that a file need not exist."""
-        lower = path.lower()
-        name = lower.rpartition("/")[2]
-        if self.is_in_a_store(path):
-            return not lower.endswith(("/.ssh/config", "/.aws/config")) and PUBLIC_PARTS.isdisjoint(name_parts(name))
-        if name in SECRET_IF_FILE:
-            return self.holds_credentials(path)
-        if looks_secret(name):
-            return is_secret_file_name(name) and not (local and self.is_folder(path))
-        return lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
-
-    def is_in_a_store(self, path: str) -> bool:
-        """A home may be anywhere but in the project, whose `.aws` or `.kube` holds what it deploys."""
-        lower = f"{path.lower()}/".replace(" ", "")
-        if f"/{UNDO_STORE}/" in lower:
-            return True
-        if "/." not in lower and "/library/" not in lower and "/appdata/" not in lower:
-            return False
-        zone, root = self.zone(path)
-        if zone == "project" and root != self.home:
-            return False
-        return any(f"/{store}/" in lower for store in SECRET_IN_HOME)
-
-    def holds_credentials(self, path: str) -> bool:
-        if path.lower().endswith(".npmrc"):
-            return "_auth" in read_text(path).replace("_authToken=${", "") or not self.exists(path)
-        return self.is_file(path)
-
-    def find_secrets(self, path: str, *, hidden_too: bool) -> list[str]:
-        """The secret files below a folder, or those that find's `folder/**/name` meets."""
-        top, _, glob = path.partition("/**/")
-        found = self.likely_secrets(top)
-        if inside(copies := f"{self.client_folder}/runtime/{UNDO_STORE}", top):  # a walk may end before it gets there
-            found += self.likely_secrets(copies)
-        if hidden_too:  # 2.0.0's copies, until undo.py has moved them
-            found += self.likely_secrets(f"{top}/.git/{UNDO_STORE}")
-        return [file for file in found[:MAX_MATCHES] if (not glob or covers(path, file)) and self.is_secret(file)]
-
-    def likely_secrets(self, top: str) -> list[str]:
-        """A quick first sieve, by name and place."""
-        found = []
-        for folder, files in self.walk(top):
-            is_store = ("/." in folder[len(top) :] or UNDO_STORE in folder) and self.is_in_a_store(folder)
-            found += [f"{folder}/{name}" for name in files if is_store or looks_secret(name.lower())]
-        return found
-
-    def search_shows(self, search: Search, top: str, path: str) -> bool:
-        folder, _, name = path.rpartition("/")
-        below = path.removeprefix(top.partition("/**/")[0]).split("/")
-        if not search.takes(below[1:] or [name]) or not search.hits(read_text(path)):
-            return False
-        if "untracked" in search.skips:
-            return bool(self.git(folder, "ls-files", "--", name))
-        if search.wanted or "ignored" not in search.skips:
-            return True
-        return not self.is_ignored(path)
-
     def is_ignored(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         return self.git(folder, "check-ignore", "--", name) is not None
-
-    def variables_in(self, path: str) -> list[str]:
-        return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
-
-    def secret_variables(self) -> str:
-        """The names that a search of the environment must not hit: those that are set here, and some usual ones."""
-        set_here = (name for name in self.environment if is_secret_name(name) or name.endswith("KEY"))
-        return "\n".join(f"{name}=" for name in (*USUAL_SECRETS, *set_here))
-
-    # ---- Scripts
-
-    def script_at(self, path: str) -> tuple[str, str]:
-        """The start of a script, and why there is no more of it."""
-        zone, root = self.zone(path)
-        if zone not in ("project", "temp") or is_hook_file(path):
-            return "", ""
-        if any(is_tool_made(part) or part in DEPENDENCY_FOLDERS for part in path[len(root) :].split("/")):
-            return "", ""
-        limit = MAX_MANIFEST_BYTES if path.endswith("/package.json") else MAX_SCRIPT_BYTES
-        data = b"" if self.is_secret(path) else read_bytes(path, limit + 1)
-        text = text_of(data).replace("\r\n", "\n")
-        if "\0" in text[:1000]:
-            return "", "it is binary"
-        if "Generated by GNU Autoconf" in text[:1000]:
-            return "", "it is generated"
-        if len(data) > limit:
-            return text.rpartition("\n")[0], f"{ONLY_PART} {limit:,} bytes are read"
-        return text, "" if self.exists(path) else "it is not there"
-
-    def is_built(self, path: str) -> bool:
-        """In dist/, or ignored and either JavaScript or in a build folder. People write scripts in tmp/."""
-        folders = set(path[len(self.zone(path)[1]) :].split("/")[:-1]) - {"tmp", ".tmp"}
-        is_likely = path.endswith((".js", ".mjs", ".cjs")) or not folders.isdisjoint(BUILD_FOLDERS)
-        return "dist" in folders or (is_likely and self.is_ignored(path))
-
-    def nearest(self, folder: str, files: Sequence[str], *, above_too: bool = True) -> str:
-        """The first of these files in a folder, or above it in the project."""
-        while self.zone(folder)[0] in ("project", "temp"):
-            if found := next(filter(self.is_file, (f"{folder}/{name}" for name in files)), ""):
-                return found
-            folder = posixpath.dirname(folder) if above_too else ""
-        return ""
-
-    def read_manifest(self, path: str) -> Json:
-        return json_object(self.script_at(path)[0])
-
-    def workspaces(self, folder: str) -> list[str]:
-        """The package.json of each package in the monorepo around a folder."""
-        while manifest := self.nearest(folder, ("package.json", "pnpm-workspace.yaml")):
-            folder = posixpath.dirname(manifest)
-            globs = workspace_globs(self.manifest(f"{folder}/package.json"), read_text(f"{folder}/pnpm-workspace.yaml"))
-            if globs:
-                patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
-                return sorted({path for pattern in patterns for path in self.targets(pattern)})[:MAX_MATCHES]
-            folder = posixpath.dirname(folder)
-        return []
-
-    def is_reviewed(self, script: Script) -> bool:
-        """The team's branch holds it as it is. Of a package script, only that entry counts."""
-        held = Checkout(self, posixpath.dirname(script.path)).reviewed_text(script.path)
-        if held is None:
-            return False
-        if script.path.endswith("/package.json") and script.entry:
-            return (
-                scripts_in(json_object(held)).get(script.entry) == scripts_in(self.manifest(script.path))[script.entry]
-            )
-        return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()
 
     # ---- Git
 
@@ -3002,45 +2893,236 @@ class World(Disk):
         keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
         return [option for key in keys for option in ("-c", f"{key}=")]
 
-    @functools.cached_property
-    def hook_files(self) -> set[str]:
-        present = (file for file in HOOK_FILES if self.exists(f"{self.project}/{file}"))
-        return {file for file in present if HOOK_FILES[file] in read_text(f"{self.project}/{file}")}
 
-    def hooks_under(self, pathspecs: Sequence[str], cwd: str) -> set[str]:
-        if self.checkout(cwd) != self.checkout(self.project):
-            return set()
-        return {
-            file for file in self.hook_files if Pathspec(pathspecs, cwd, self.project).covers(f"{self.project}/{file}")
-        }
+def approval_of(world: World, rule: str) -> Json:
+    """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
+    folder, _, name = world.real(portable(approval_file(rule))).rpartition("/")
+    try:
+        terms: Json = from_json(read_text(f"{folder}/{name}"))
+        terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    return terms if time.time() < terms["until"] and not is_in_index(world, folder, name) else {}
 
-    def hooks_among(self, kinds: Container[str]) -> set[str]:
-        """The hooks' files that git tracks (as `changed` ones may be), does not track, or ignores."""
-        options = ["--cached"] * ("changed" in kinds) + ["--others"] * ("untracked" in kinds)
-        options += ["--exclude-standard"] * ("ignored" not in kinds)
-        return set((self.git(self.project, "ls-files", *options, "--", *HOOK_FILES) or "").splitlines())
 
-    def hooks_at(self, revision: str) -> set[str]:
-        """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
-        if revision == NO_FILES:
-            return set()
-        tree = self.tree_of(revision) if revision else "--cached"
-        if not tree:
-            return self.hook_files
-        return {file for file in self.hook_files if file in self.hooks_holding(HOOK_FILES[file], tree)}
+def is_in_index(world: World, folder: str, name: str) -> bool:
+    """Git may be missing, or refuse a folder that another user owns. Its index holds the names as they are."""
+    answer = world.git(folder, "ls-files", "--", name)
+    if answer is not None:
+        return bool(answer)
+    top = world.checkout(folder)
+    return os.fsencode(f"{folder[len(top) + 1 :]}/{name}") in read_bytes(f"{top}/.git/index", MAX_INDEX_BYTES)
 
-    def hooks_holding(self, word: str, tree: str) -> str:
-        """One question for all the files that need this word."""
-        files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
-        return self.git(self.project, "grep", "-le", word, tree, "--", *files) or ""
 
-    def tree_of(self, revision: str) -> str:
-        """A switch also finds a branch that only a remote has."""
-        if revision == "HEAD":
-            return revision
-        known = self.git(self.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-        remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
-        return (known or self.git(self.project, *remote) or "").strip()
+def may_be_secret(world: World, file: File, *, local: bool) -> bool:
+    """`.en*` could be .env, and `*.pem` or `.env.*` is secret whatever it finds."""
+    spellings = {file.path, file.named}
+    folder, _, name = file.path.rpartition("/")
+    if isinstance(file.path, Glob) and len(name.strip("*?")) > 1:
+        spellings.update(f"{folder}/{known}" for known in (".env", "id_rsa") if wildcard(name, known))
+    return any(is_secret(world, path, local=local) for path in spellings)
+
+
+def is_secret(world: World, path: str, *, local: bool = True) -> bool:
+    """Told by its name and place, so that a file need not exist."""
+    lower = path.lower()
+    name = lower.rpartition("/")[2]
+    if is_in_a_store(world, path):
+        return not lower.endswith(("/.ssh/config", "/.aws/config")) and PUBLIC_PARTS.isdisjoint(name_parts(name))
+    if name in SECRET_IF_FILE:
+        return holds_credentials(world, path)
+    if looks_secret(name):
+        return is_secret_file_name(name) and not (local and world.is_folder(path))
+    return lower.startswith(SECRET_IN_SYSTEM) or (lower.startswith("/proc/") and name == "environ")
+
+
+def is_in_a_store(world: World, path: str) -> bool:
+    """A home may be anywhere but in the project, whose `.aws` or `.kube` holds what it deploys."""
+    lower = f"{path.lower()}/".replace(" ", "")
+    if f"/{UNDO_STORE}/" in lower:
+        return True
+    if "/." not in lower and "/library/" not in lower and "/appdata/" not in lower:
+        return False
+    zone, root = world.zone(path)
+    if zone == "project" and root != world.home:
+        return False
+    return any(f"/{store}/" in lower for store in SECRET_IN_HOME)
+
+
+def holds_credentials(world: World, path: str) -> bool:
+    if path.lower().endswith(".npmrc"):
+        return "_auth" in read_text(path).replace("_authToken=${", "") or not world.exists(path)
+    return world.is_file(path)
+
+
+@functools.cache
+def secrets_under(world: World, path: str, *, hidden_too: bool) -> list[str]:
+    """The secret files below a folder, or those that find's `folder/**/name` meets."""
+    top, _, glob = path.partition("/**/")
+    found = likely_secrets(world, top)
+    if inside(copies := f"{world.client_folder}/runtime/{UNDO_STORE}", top):  # a walk may end before it gets there
+        found += likely_secrets(world, copies)
+    if hidden_too:  # 2.0.0's copies, until undo.py has moved them
+        found += likely_secrets(world, f"{top}/.git/{UNDO_STORE}")
+    return [file for file in found[:MAX_MATCHES] if (not glob or covers(path, file)) and is_secret(world, file)]
+
+
+def likely_secrets(world: World, top: str) -> list[str]:
+    """A quick first sieve, by name and place."""
+    found = []
+    for folder, files in world.walk(top):
+        is_store = ("/." in folder[len(top) :] or UNDO_STORE in folder) and is_in_a_store(world, folder)
+        found += [f"{folder}/{name}" for name in files if is_store or looks_secret(name.lower())]
+    return found
+
+
+def search_shows(world: World, search: Search, top: str, path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    below = path.removeprefix(top.partition("/**/")[0]).split("/")
+    if not search.takes(below[1:] or [name]) or not search.hits(read_text(path)):
+        return False
+    if "untracked" in search.skips:
+        return bool(world.git(folder, "ls-files", "--", name))
+    if search.wanted or "ignored" not in search.skips:
+        return True
+    return not world.is_ignored(path)
+
+
+def variables_in(path: str) -> list[str]:
+    return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
+
+
+def secret_variables(world: World) -> str:
+    """The names that a search of the environment must not hit: those that are set here, and some usual ones."""
+    set_here = (name for name in world.environment if is_secret_name(name) or name.endswith("KEY"))
+    return "\n".join(f"{name}=" for name in (*USUAL_SECRETS, *set_here))
+
+
+def script_at(world: World, path: str) -> tuple[str, str]:
+    """The start of a script, and why there is no more of it."""
+    zone, root = world.zone(path)
+    if zone not in ("project", "temp") or is_hook_file(path):
+        return "", ""
+    if any(is_tool_made(part) or part in DEPENDENCY_FOLDERS for part in path[len(root) :].split("/")):
+        return "", ""
+    limit = MAX_MANIFEST_BYTES if path.endswith("/package.json") else MAX_SCRIPT_BYTES
+    data = b"" if is_secret(world, path) else read_bytes(path, limit + 1)
+    text = text_of(data).replace("\r\n", "\n")
+    if "\0" in text[:1000]:
+        return "", "it is binary"
+    if "Generated by GNU Autoconf" in text[:1000]:
+        return "", "it is generated"
+    if len(data) > limit:
+        return text.rpartition("\n")[0], f"{ONLY_PART} {limit:,} bytes are read"
+    return text, "" if world.exists(path) else "it is not there"
+
+
+def is_built(world: World, path: str) -> bool:
+    """In dist/, or ignored and either JavaScript or in a build folder. People write scripts in tmp/."""
+    folders = set(path[len(world.zone(path)[1]) :].split("/")[:-1]) - {"tmp", ".tmp"}
+    is_likely = path.endswith((".js", ".mjs", ".cjs")) or not folders.isdisjoint(BUILD_FOLDERS)
+    return "dist" in folders or (is_likely and world.is_ignored(path))
+
+
+def nearest_file(world: World, folder: str, files: Sequence[str], *, above_too: bool = True) -> str:
+    """The first of these files in a folder, or above it in the project."""
+    while world.zone(folder)[0] in ("project", "temp"):
+        if found := next(filter(world.is_file, (f"{folder}/{name}" for name in files)), ""):
+            return found
+        folder = posixpath.dirname(folder) if above_too else ""
+    return ""
+
+
+@functools.cache
+def manifest_at(world: World, path: str) -> Json:
+    return json_object(script_at(world, path)[0])
+
+
+def workspaces(world: World, folder: str) -> list[str]:
+    """The package.json of each package in the monorepo around a folder."""
+    while manifest := nearest_file(world, folder, ("package.json", "pnpm-workspace.yaml")):
+        folder = posixpath.dirname(manifest)
+        globs = workspace_globs(
+            manifest_at(world, f"{folder}/package.json"), read_text(f"{folder}/pnpm-workspace.yaml")
+        )
+        if globs:
+            patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
+            return sorted({path for pattern in patterns for path in world.targets(pattern)})[:MAX_MATCHES]
+        folder = posixpath.dirname(folder)
+    return []
+
+
+def is_reviewed(world: World, script: Script) -> bool:
+    """The team's branch holds it as it is. Of a package script, only that entry counts."""
+    held = Checkout(world, posixpath.dirname(script.path)).reviewed_text(script.path)
+    if held is None:
+        return False
+    if script.path.endswith("/package.json") and script.entry:
+        return (
+            scripts_in(json_object(held)).get(script.entry) == scripts_in(manifest_at(world, script.path))[script.entry]
+        )
+    return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()
+
+
+@functools.lru_cache(maxsize=1)
+def central_folders(world: World) -> list[str]:
+    """Where a copy that serves every project lies, unless that is the project being worked on."""
+    here = world.real(portable(HERE))
+    return [here] if is_central() and world.zone(here)[0] != "project" else []
+
+
+def is_our_own(world: World, path: str) -> bool:
+    """The files of such a copy, and the settings, plugins and state in the client's own folder."""
+    if any(inside(path, folder) for folder in central_folders(world)):
+        return True
+    name = path[len(world.client_folder) + 1 :].partition("/")[0]
+    return inside(path, world.client_folder) and either("|hooks|runtime|plugins|settings*.json", name)
+
+
+@functools.lru_cache(maxsize=1)
+def hook_files(world: World) -> set[str]:
+    present = (file for file in HOOK_FILES if world.exists(f"{world.project}/{file}"))
+    return {file for file in present if HOOK_FILES[file] in read_text(f"{world.project}/{file}")}
+
+
+def hooks_under(world: World, pathspecs: Sequence[str], cwd: str) -> set[str]:
+    if world.checkout(cwd) != world.checkout(world.project):
+        return set()
+    return {
+        file for file in hook_files(world) if Pathspec(pathspecs, cwd, world.project).covers(f"{world.project}/{file}")
+    }
+
+
+def hooks_among(world: World, kinds: Container[str]) -> set[str]:
+    """The hooks' files that git tracks (as `changed` ones may be), does not track, or ignores."""
+    options = ["--cached"] * ("changed" in kinds) + ["--others"] * ("untracked" in kinds)
+    options += ["--exclude-standard"] * ("ignored" not in kinds)
+    return set((world.git(world.project, "ls-files", *options, "--", *HOOK_FILES) or "").splitlines())
+
+
+def hooks_at(world: World, revision: str) -> set[str]:
+    """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
+    if revision == NO_FILES:
+        return set()
+    tree = tree_of(world, revision) if revision else "--cached"
+    if not tree:
+        return hook_files(world)
+    return {file for file in hook_files(world) if file in hooks_holding(world, HOOK_FILES[file], tree)}
+
+
+def hooks_holding(world: World, word: str, tree: str) -> str:
+    """One question for all the files that need this word."""
+    files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
+    return world.git(world.project, "grep", "-le", word, tree, "--", *files) or ""
+
+
+def tree_of(world: World, revision: str) -> str:
+    """A switch also finds a branch that only a remote has."""
+    if revision == "HEAD":
+        return revision
+    known = world.git(world.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
+    return (known or world.git(world.project, *remote) or "").strip()
 
 
 # ---- What is at stake
@@ -3077,71 +3159,12 @@ class Checkout:
         held = self.ask("ls-files", "--stage", "--", f":(literal){path}") or ""
         return (self.ask("hash-object", "--no-filters", "--", native(path)) or "none").strip() not in held
 
-    def lost_by(self, rewind: Rewind) -> list[str] | None:
-        if not is_known("".join([rewind.revision, *rewind.paths])):
-            return None
-        if "changed" in rewind.clears:
-            return self.overwritten(rewind)
-        return self.cleaned(rewind)
-
-    def overwritten(self, rewind: Rewind) -> list[str] | None:
-        paths = ("--", *(rewind.paths or [":/"]))
-        index = self.index(*paths)
-        added = self.added_by(rewind.revision, paths)
-        if index is None or added is None or not (added or index.strip("\0")):
-            return None
-        lost = self.changed(index)
-        if rewind.command.means("enters-submodules"):
-            lost += self.in_submodules(index)
-        if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
-            return sorted(set(lost).difference(self.conflicts()))
-        if not rewind.revision:
-            return lost
-        staged = self.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *paths)
-        return None if staged is None else sorted({*lost, *filter(self.world.exists, staged + added)})
-
     def submodules(self) -> list[str]:
         settings = (line.partition("=") for line in read_text(f"{self.top}/.gitmodules").splitlines())
         return [f"{self.top}/{path.strip()}" for key, _, path in settings if key.strip() == "path"]
 
-    def in_submodules(self, index: str) -> list[str]:
-        reached = (path for path in self.submodules() if f" {path[len(self.top) + 1 :]}\0" in index)
-        return [lost for path in reached for lost in Losses(self.world, [path]).under(path)]
-
     def conflicts(self) -> list[str]:
         return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
-
-    def added_by(self, revision: str, paths: Sequence[str]) -> list[str] | None:
-        """The files that a revision has and HEAD has not. They would replace untracked ones."""
-        if revision in ("", "HEAD", NO_FILES):
-            return []
-        return self.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", revision, *paths)
-
-    def cleaned(self, rewind: Rewind) -> list[str] | None:
-        options = ["--others", "--full-name", *(f"--exclude={glob}" for glob in rewind.command.given("exclude"))]
-        if "ignored" not in rewind.clears:
-            options.append("--exclude-standard")
-        if "untracked" not in rewind.clears:
-            options += ("--ignored", "--exclude-standard")
-        if "ignored" in rewind.clears or not rewind.command.means("recursive"):
-            options.append("--directory")
-        found = self.paths("ls-files", "-z", *options, "--", *rewind.paths)
-        if found is None:
-            return None
-        if not rewind.command.means("recursive"):
-            found = [path for path in found if not path.endswith("/")]
-        return Losses(self.world, [path.rstrip("/") for path in found]).among_all()
-
-    def commits_only_on(self, drop: DropBranch, going: list[str]) -> int | None:
-        """How many commits no other branch, tag or remote would hold. Moving a branch that isn't there makes one."""
-        if not is_known("".join([drop.branch, drop.moved_to, *drop.held_by])):
-            return None
-        tip = "HEAD" if drop.branch == "HEAD" else f"refs/heads/{drop.branch}"
-        if drop.moved_to and tip != "HEAD" and not self.ask("rev-parse", "--verify", tip):
-            return 0
-        holders = [*(f"--exclude={self.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
-        count = self.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), *drop.held_by, "--")
-        return None if count is None else int(count)
 
     def reviewed_text(self, path: str) -> str | None:
         """A file as it was when this branch last met the team's. With no remote, HEAD is the team's."""
@@ -3276,6 +3299,71 @@ class Losses:
                 break
             lost += self.under(path) if self.world.is_real_folder(path) else filter(self.is_lost, [path])
         return lost
+
+
+def lost_by(checkout: Checkout, rewind: Rewind) -> list[str] | None:
+    if not is_known("".join([rewind.revision, *rewind.paths])):
+        return None
+    if "changed" in rewind.clears:
+        return overwritten(checkout, rewind)
+    return cleaned(checkout, rewind)
+
+
+def overwritten(checkout: Checkout, rewind: Rewind) -> list[str] | None:
+    paths = ("--", *(rewind.paths or [":/"]))
+    index = checkout.index(*paths)
+    added = added_by(checkout, rewind.revision, paths)
+    if index is None or added is None or not (added or index.strip("\0")):
+        return None
+    lost = checkout.changed(index)
+    if rewind.command.means("enters-submodules"):
+        lost += in_submodules(checkout, index)
+    if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
+        return sorted(set(lost).difference(checkout.conflicts()))
+    if not rewind.revision:
+        return lost
+    staged = checkout.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *paths)
+    return None if staged is None else sorted({*lost, *filter(checkout.world.exists, staged + added)})
+
+
+def in_submodules(checkout: Checkout, index: str) -> list[str]:
+    reached = (path for path in checkout.submodules() if f" {path[len(checkout.top) + 1 :]}\0" in index)
+    return [lost for path in reached for lost in Losses(checkout.world, [path]).under(path)]
+
+
+def added_by(checkout: Checkout, revision: str, paths: Sequence[str]) -> list[str] | None:
+    """The files that a revision has and HEAD has not. They would replace untracked ones."""
+    if revision in ("", "HEAD", NO_FILES):
+        return []
+    return checkout.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", revision, *paths)
+
+
+def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
+    options = ["--others", "--full-name", *(f"--exclude={glob}" for glob in rewind.command.given("exclude"))]
+    if "ignored" not in rewind.clears:
+        options.append("--exclude-standard")
+    if "untracked" not in rewind.clears:
+        options += ("--ignored", "--exclude-standard")
+    if "ignored" in rewind.clears or not rewind.command.means("recursive"):
+        options.append("--directory")
+    found = checkout.paths("ls-files", "-z", *options, "--", *rewind.paths)
+    if found is None:
+        return None
+    if not rewind.command.means("recursive"):
+        found = [path for path in found if not path.endswith("/")]
+    return Losses(checkout.world, [path.rstrip("/") for path in found]).among_all()
+
+
+def commits_only_on(checkout: Checkout, drop: DropBranch, going: list[str]) -> int | None:
+    """How many commits no other branch, tag or remote would hold. Moving a branch that isn't there makes one."""
+    if not is_known("".join([drop.branch, drop.moved_to, *drop.held_by])):
+        return None
+    tip = "HEAD" if drop.branch == "HEAD" else f"refs/heads/{drop.branch}"
+    if drop.moved_to and tip != "HEAD" and not checkout.ask("rev-parse", "--verify", tip):
+        return 0
+    holders = [*(f"--exclude={checkout.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
+    count = checkout.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), *drop.held_by, "--")
+    return None if count is None else int(count)
 
 
 def folder_ends(path: str) -> list[int]:
@@ -5298,10 +5386,16 @@ def at_most(values: Iterable[str]) -> tuple[str, ...]:
 
 
 class Shell(Variables):
-    """One shell process. Each `run` notes what a node would do, and returns what it would print."""
+    """One shell process. Each `run` notes what a node would do, and returns what it would print.
 
-    def __init__(self, trace: Trace, site: Site) -> None:
+    Programs start shells and shells run programs. `run_program` carries that call back, and nothing else does.
+    """
+
+    def __init__(
+        self, trace: Trace, site: Site, run_program: Callable[[Shell, list[str], Site, Command | None], str]
+    ) -> None:
         super().__init__(trace, site)
+        self.run_program = run_program
         self.exported: frozenset[str] = frozenset()
         self.functions: dict[str, tuple[Node, Script | None]] = {}  # each with the file that defines it
         self.aliases: dict[str, str] = {}
@@ -5313,7 +5407,7 @@ class Shell(Variables):
         self.exits_on_error = False
 
     def child(self, site: Site) -> Shell:
-        child = Shell(self.trace, site)
+        child = Shell(self.trace, site, self.run_program)
         if site.host == self.site.host:
             self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
             child.state = {name: self.lookup(name) for name in self.exported} | child.state
@@ -5561,7 +5655,7 @@ class Shell(Variables):
             return site.stdin  # `$(< file)`
         name = words[0]
         if name in self.active or not (name in self.aliases or name in self.functions):
-            return run_program(self, words, site)
+            return self.run_program(self, words, site, None)
         self.active.add(name)
         if name in self.aliases:
             output = self.run_text(f"{self.aliases[name]} {join(words[1:])}", Command(words, site), site.stdin)
@@ -5928,22 +6022,6 @@ class Row:
         self.form = form.split()
         self.depth = depth  # how many subcommands stand before its form
 
-    def applies_to(self, command: Command) -> bool:
-        terms = []
-        for term in self.form:
-            if term[0] not in "-!@":
-                terms.append(term)
-            elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
-                return False
-        return not terms or self.finds(terms, command)
-
-    def finds(self, terms: list[str], command: Command) -> bool:
-        verbs = command.verbs[self.depth :]
-        if self.key in LOOSENING:
-            return follows(terms, [word.lower() for word in (*verbs, *certain_operands(command))])
-        optional = {place + len(verbs) for place in command.owners}
-        return follows(terms, [word.lower() for word in (*verbs, *command.operands)], optional)
-
 
 class Program:
     """The record of a program, or of a subcommand, which adds to its parent's."""
@@ -5987,15 +6065,6 @@ class Program:
     def find_subcommand(self, word: str) -> Program | None:
         record = entry_for(word, self.subrecords[::-1])
         return Program(self.name, body_of(record), self) if record else None
-
-    def facts_about(self, command: Command) -> dict[str, list[str]]:
-        facts: dict[str, list[str]] = {}
-        for row in self.rows:
-            if row.form and not row.applies_to(command):
-                continue
-            earlier = facts.get(row.key, []) if row.key in ADDED_UP else []
-            facts[row.key] = earlier + row.words
-        return facts
 
     def takes_value(self, option: str) -> bool:
         return self.roles.get(option) in VALUE_ROLES
@@ -6097,13 +6166,13 @@ def program_named(name: str, *, windows: bool) -> Program:
     return Program(same.partition("|")[0], body_of(record))
 
 
-def program_for(word: str, site: Site) -> Program:
+def program_for(word: str, *, windows: bool) -> Program:
     name = base_name(word)
     if word.startswith(("http://", "https://")):
         name = "(address)"
     elif not is_known(name):
         name = "(unknown)"
-    return program_named(name, windows=site.windows)
+    return program_named(name, windows=windows)
 
 
 def base_name(word: str) -> str:
@@ -6125,27 +6194,21 @@ def parse(words: list[str], site: Site) -> list[Command]:
     """The readings of a command. There are several where an unlisted option leaves open what is run."""
     if not words:
         return [Command(words, site)]
-    parser = OptionParser(words, site, program_for(words[0], site))
+    parser = OptionParser(words, site, program_for(words[0], windows=site.windows))
     readings = list(itertools.islice(parser.readings(), 4 * MAX_ALTERNATIVES))
     if len(readings) == 4 * MAX_ALTERNATIVES:
         raise UnreadableError(f"unknown options leave more than {len(readings) - 1} ways to read a command")
     return readings
 
 
-class OptionParser:
+class OptionParser(Arguments):
     """Reads words as a record says. An option that it does not list may or may not take the next word as its value."""
 
     def __init__(self, words: list[str], site: Site, program: Program) -> None:
+        super().__init__(program)
         self.words = words
         self.site = site
-        self.program = program
         self.at = 1
-        self.verbs: list[str] = []
-        self.options: dict[str, list[str]] = {}  # by name, and by "@role"
-        self.operands: list[str] = []
-        self.owners: dict[int, str] = {}
-        self.dashes: int | None = None
-        self.inner: list[str] = []
         self.unlisted = ""  # the option just read, if it may own the next word
 
     def readings(self) -> Iterator[Command]:
@@ -6285,6 +6348,34 @@ def has_option(
     return bool(values) and enough(fits(wanted, value) for value in values)
 
 
+def applies_to(row: Row, command: Command) -> bool:
+    terms = []
+    for term in row.form:
+        if term[0] not in "-!@":
+            terms.append(term)
+        elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
+            return False
+    return not terms or finds_form(row, terms, command)
+
+
+def finds_form(row: Row, terms: list[str], command: Command) -> bool:
+    verbs = command.verbs[row.depth :]
+    if row.key in LOOSENING:
+        return follows(terms, [word.lower() for word in (*verbs, *certain_operands(command))])
+    optional = {place + len(verbs) for place in command.owners}
+    return follows(terms, [word.lower() for word in (*verbs, *command.operands)], optional)
+
+
+def facts_about(command: Command) -> dict[str, list[str]]:
+    facts: dict[str, list[str]] = {}
+    for row in command.program.rows:
+        if row.form and not applies_to(row, command):
+            continue
+        earlier = facts.get(row.key, []) if row.key in ADDED_UP else []
+        facts[row.key] = earlier + row.words
+    return facts
+
+
 def certain_operands(command: Command) -> list[str]:
     """An operand that may be an option's value is as good as unknown."""
     return [UNKNOWN if place in command.owners else word for place, word in enumerate(command.operands)]
@@ -6301,7 +6392,7 @@ def handler(function: Handler) -> Handler:
     return function
 
 
-def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None = None) -> str:
+def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None) -> str:
     """With a `reader`, the first word is a file that this shell or interpreter was given."""
     commands = parse(words, site)
     output = ""
@@ -6351,13 +6442,12 @@ def note_files_used(trace: Trace, command: Command) -> None:
 def note_for_later(trace: Trace, command: Command) -> None:
     """What a command changes bears on those after it."""
     if command.means("edits-files") or command.means("unstages"):
-        trace.changes.append(Run(command))
-        trace.git.stashed.clear()
+        trace.journal.note_changes([Run(command)])
     if command.means("commits"):
-        trace.git.committed_on.add(trace.git.branch)
+        trace.journal.committed_on.add(trace.journal.branch)
     if command.means("makes-folders"):
         parts = (part for word in command.words[1:] for part in word.split("/"))
-        trace.folders_made.update(part.removesuffix(".git") for part in parts)
+        trace.journal.folders_made.update(part.removesuffix(".git") for part in parts)
 
 
 def lines_in_options(shell: Shell, command: Command) -> list[str]:
@@ -6380,7 +6470,7 @@ def run_inner(shell: Shell, command: Command) -> str | None:
         shell.trace.change(command, word)
     if not command.inner:
         return run_login(shell, command)
-    shell.trace.wrappers.add(command)
+    shell.trace.add(Wrap(command))
     if "each" in way:
         return "".join(run_line(shell, command, line) for line in command.inner)
     if "line" in way:
@@ -6413,7 +6503,7 @@ def site_inside(shell: Shell, command: Command) -> Site:
 
 def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None = None) -> str:
     """Run words as a command of their own. They may start with settings, as after `env`."""
-    shell.trace.wrappers.add(outer)
+    shell.trace.add(Wrap(outer))
     site = site_inside(shell, outer)
     if stdin is not None:
         site = site.but(stdin=stdin)
@@ -6467,7 +6557,7 @@ def run_known_rest(shell: Shell, command: Command) -> None:
     """As in `$SUDO docker push a` and `$PYTHON -m twine upload a`: a program with subcommands follows."""
     words = command.words[2:] if command.has("-m") else command.words[1:]
     if len(words) > 1 and record_of(words[0]):
-        program = program_for(words[0], command.site)
+        program = program_for(words[0], windows=command.site.windows)
         if program.subrecords or any(row.form and row.key in BUILT_IN for row in program.rows):
             run_words(shell, command, words)
 
@@ -6483,7 +6573,7 @@ def image(shell: Shell, command: Command) -> None:
 def posix_shell(shell: Shell, command: Command) -> str:
     words = command.inner
     if command.has("-c") and words:
-        shell.trace.wrappers.add(command)
+        shell.trace.add(Wrap(command))
         return run_line(shell, command, words[0], words[1:])
     if command.has("-s") or not words:
         return run_line(shell, command, command.site.stdin)
@@ -6611,7 +6701,7 @@ def folder_at(trace: Trace, command: Command, word: str) -> str:
 def may_enter(trace: Trace, command: Command, folder: str) -> bool:
     if command.site.host or not is_known(folder):
         return True
-    return trace.world.is_folder(folder) or posixpath.basename(folder) in trace.folders_made
+    return trace.world.is_folder(folder) or posixpath.basename(folder) in trace.journal.folders_made
 
 
 @handler
@@ -6703,9 +6793,9 @@ def source(shell: Shell, command: Command) -> str:
     trace = shell.trace
     trace.add(Run(parse(command.inner, command.site)[0]))  # for a team's rule that names the script
     path = trace.locate(command, command.inner[0])
-    if trace.world.is_secret(path):
+    if is_secret(trace.world, path):
         shell.export(ENV_FILE, posixpath.basename(path))
-        for variable in trace.world.variables_in(path):
+        for variable in variables_in(path):
             shell.set(variable, TOKEN)
     if text := trace.text_written(command, command.inner[0]):
         return run_here(shell, command, text)
@@ -6866,7 +6956,7 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
 
 
 def is_prose(path: str, world: World) -> bool:
-    return not world.exists(path) and not world.is_in_a_store(path)
+    return not world.exists(path) and not is_in_a_store(world, path)
 
 
 def path_in(word: str, *, in_revision: bool) -> str:
@@ -6914,7 +7004,7 @@ def place_in(folder: str, word: str, command: Command) -> str:
 def arrive(trace: Trace, command: Command, source: str, word: str, text: str) -> None:
     if command.means("moves"):
         file = trace.file_named(command, source, follow=False)
-        trace.moves += ((trace.locate(command, word), one) for one in [*trace.moved_into(file.path), file])
+        trace.journal.moves += ((trace.locate(command, word), one) for one in [*trace.moved_into(file.path), file])
     trace.write(command, word, text, "create" if command.means("keeps-existing") else "replace")
     if command.means("mirrors"):
         trace.delete(command, Glob(posixpath.join(word, "*")), tree=True)
@@ -6935,7 +7025,7 @@ def tar(shell: Shell, command: Command) -> str | None:
     """`tar czf` needs no dash."""
     trace = shell.trace
     if command.words[1:2] == command.operands[:1] and command.operands:
-        return run_program(shell, [command.words[0], *spelt_out(command)], command.site)
+        return shell.run_program(shell, [command.words[0], *spelt_out(command)], command.site, None)
     archives = [word for word in command.values("-f", "--file") if word != "-"]
     if command.has("-x", "--extract", "--get"):
         return extract(trace, command, archives)
@@ -7081,7 +7171,7 @@ def grep(shell: Shell, command: Command) -> str:
     if not words and command.means("recursive") and not command.site.stdin:
         words = ["."]
     read = "".join(search_one(trace, command, word, search) for word in words)
-    if ENVIRONMENT in command.site.stdin and not search.hits(trace.world.secret_variables()):
+    if ENVIRONMENT in command.site.stdin and not search.hits(secret_variables(trace.world)):
         return SOME_LINES
     return printed(trace, command, read)
 
@@ -7254,8 +7344,8 @@ def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
 
 def hand_to(shell: Shell, reader: Command, words: list[str]) -> str:
     """A shell or an interpreter is given a file, which is a program of its own to a team's rule."""
-    shell.trace.wrappers.add(reader)
-    return run_program(shell, words, reader.site, reader)
+    shell.trace.add(Wrap(reader))
+    return shell.run_program(shell, words, reader.site, reader)
 
 
 def run_file(shell: Shell, command: Command, reader: Command | None) -> str:
@@ -7334,7 +7424,7 @@ def package_script(shell: Shell, command: Command) -> str | None:
     wanted, arguments = scripts_named(command)
     entries: list[Script] = []
     for path in manifests_for(shell.trace, command):
-        scripts = scripts_in(shell.trace.world.manifest(path))
+        scripts = scripts_in(manifest_at(shell.trace.world, path))
         for name in dict.fromkeys(
             one for glob in wanted for one in fitting(glob, [*scripts, *command.says("scripts")])
         ):
@@ -7360,9 +7450,9 @@ def manifests_for(trace: Trace, command: Command) -> list[str]:
     if command.site.host:
         return []
     if filters or command.means("all-workspaces"):
-        return [path for path in world.workspaces(cwd) if is_picked(path, filters or ["*"], cwd, world)]
-    path = world.nearest(cwd, ["package.json"])
-    if path and not world.manifest(path):
+        return [path for path in workspaces(world, cwd) if is_picked(path, filters or ["*"], cwd, world)]
+    path = nearest_file(world, cwd, ["package.json"])
+    if path and not manifest_at(world, path):
         trace.script_text(command, path)  # which notes a limit
         trace.add(Skip(command, path, "it is not a JSON object"))
     return [path] if path else []
@@ -7370,7 +7460,7 @@ def manifests_for(trace: Trace, command: Command) -> list[str]:
 
 def is_picked(manifest: str, filters: list[str], cwd: str, world: World) -> bool:
     """A filter is a package's name or folder. What depends on it, or has changed, may be any package."""
-    name = str(world.manifest(manifest).get("name"))
+    name = str(manifest_at(world, manifest).get("name"))
     for text in filters:
         glob = text.replace("...", "").strip("^{}")
         if has_any(glob[:1], "[!") or wildcard(glob, name) or wildcard(glob, name.rpartition("/")[2]):
@@ -7381,7 +7471,7 @@ def is_picked(manifest: str, filters: list[str], cwd: str, world: World) -> bool
 
 
 def run_package_entry(shell: Shell, script: Script) -> str:
-    line = f"{scripts_in(shell.trace.world.manifest(script.path))[script.entry]} {join(script.arguments)}"
+    line = f"{scripts_in(manifest_at(shell.trace.world, script.path))[script.entry]} {join(script.arguments)}"
     here = {"cwd": posixpath.dirname(script.path), "windows": False}
     return follow(shell, script, lambda site: run_steps(shell, site.but(**here), [(0, line)], {"npm_execpath": "npm"}))
 
@@ -7391,11 +7481,11 @@ def in_workspaces(shell: Shell, command: Command) -> str:
     """As in `yarn workspace web build`: the program runs again in the package that is named, or in each."""
     world = shell.trace.world
     cwd = command.site.cwd
-    picked = [path for path in world.workspaces(cwd) if is_picked(path, command.operands or ["*"], cwd, world)]
+    picked = [path for path in workspaces(world, cwd) if is_picked(path, command.operands or ["*"], cwd, world)]
     folders = [posixpath.dirname(path) for path in picked] or [cwd]
-    shell.trace.wrappers.add(command)
+    shell.trace.add(Wrap(command))
     words = [command.words[0], *command.inner]
-    return "".join(run_program(shell, words, command.site.but(cwd=folder)) for folder in folders)
+    return "".join(shell.run_program(shell, words, command.site.but(cwd=folder), None) for folder in folders)
 
 
 @handler
@@ -7422,7 +7512,7 @@ def just(shell: Shell, command: Command) -> None:
 
 def recipe_files(trace: Trace, command: Command, *, above_too: bool) -> list[str]:
     named = [trace.locate(command, word) for word in command.given("recipe-file")]
-    usual = trace.world.nearest(trace.locate(command, "."), command.says("usual-files"), above_too=above_too)
+    usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"), above_too=above_too)
     return named or ([usual] if usual else [])
 
 
@@ -7462,7 +7552,7 @@ def git_settings(shell: Shell, command: Command) -> None:
 @handler
 def git_config(shell: Shell, command: Command) -> None:
     if len(command.operands) > 1:
-        shell.trace.git.settings[command.operands[-2]] = command.operands[-1]
+        shell.trace.journal.git_settings[command.operands[-2]] = command.operands[-1]
 
 
 @handler
@@ -7472,7 +7562,7 @@ def git_alias(shell: Shell, command: Command) -> str | None:
         return None
     trace = shell.trace
     key = f"alias.{command.inner[0]}"
-    settings = trace.git.settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
+    settings = trace.journal.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
     meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
     if not meaning:
         return None
@@ -7482,20 +7572,20 @@ def git_alias(shell: Shell, command: Command) -> str | None:
 
 def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> Rewind:
     """Note that git puts files back, and clears those that the record says and that the call has not stashed."""
-    kinds = {*command.says("clears"), *clears.split()} - trace.git.stashed.get(command.site.cwd, frozenset())
-    if trace.git.has_staged and "changed" in kinds:
+    kinds = {*command.says("clears"), *clears.split()} - trace.journal.stashed.get(command.site.cwd, frozenset())
+    if trace.journal.has_staged and "changed" in kinds:
         kinds.add("untracked")
-    revision = trace.git.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
+    revision = trace.journal.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
     effect = Rewind(command, revision, paths, list(kinds))
-    effect.after = trace.changes[:MAX_MATCHES]
+    effect.after = trace.journal.changes[:MAX_MATCHES]
     trace.add(effect)
     return effect
 
 
 def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
     effect = DropBranch(command, branch, moved_to)
-    effect.committed_on = sorted(trace.git.committed_on)
-    effect.held_by = [start for name, start in trace.git.branches_made.items() if name != branch]
+    effect.committed_on = sorted(trace.journal.committed_on)
+    effect.held_by = [start for name, start in trace.journal.branches_made.items() if name != branch]
     trace.add(effect)
 
 
@@ -7506,12 +7596,14 @@ def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
         drop_branch(trace, command, branch, start)
     if words or command.means("clears"):
         rewind(trace, command, start)
-    trace.git.branch = next(iter(command.given("target") + command.values("-b", "-c") + words), trace.git.branch)
+    trace.journal.branch = next(
+        iter(command.given("target") + command.values("-b", "-c") + words), trace.journal.branch
+    )
 
 
 @handler
 def git_add(shell: Shell, _command: Command) -> None:
-    shell.trace.git.has_staged = True
+    shell.trace.journal.has_staged = True
 
 
 @handler
@@ -7523,8 +7615,8 @@ def git_branch(shell: Shell, command: Command) -> None:
         *_, old, new = ("HEAD", "HEAD", *command.operands)
         drop_branch(shell.trace, command, new, old)
     elif command.operands and not command.means("lists"):
-        branch, start, *_ = (*command.operands, shell.trace.git.branch)
-        shell.trace.git.branches_made[branch] = start
+        branch, start, *_ = (*command.operands, shell.trace.journal.branch)
+        shell.trace.journal.branches_made[branch] = start
         if command.has("-f", "--force"):
             drop_branch(shell.trace, command, branch, start)
 
@@ -7573,7 +7665,7 @@ def git_reset(shell: Shell, command: Command) -> None:
     revision = next(iter(command.operands), "HEAD")
     rewind(shell.trace, command, revision)
     if revision != "HEAD" and command.means("clears"):
-        branch = shell.trace.git.branch
+        branch = shell.trace.journal.branch
         drop_branch(shell.trace, command, branch, revision.replace("HEAD", branch))
 
 
@@ -7604,7 +7696,7 @@ def git_stash(shell: Shell, command: Command) -> None:
     paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
     effect = rewind(trace, command, "HEAD", paths)
     if not paths and not command.means("stashes-some"):
-        trace.git.stashed[command.site.cwd] = effect.clears
+        trace.journal.stashed[command.site.cwd] = effect.clears
 
 
 @handler
@@ -7689,7 +7781,7 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
 def run_query_file(shell: Shell, client: Command, command: Command, word: str) -> None:
     """A file that is piped to a container lies on this machine."""
     trace = shell.trace
-    local = Command([], command.site.but(host="")) if word in trace.files_read else command
+    local = Command([], command.site.but(host="")) if word in trace.journal.files_read else command
     if written := trace.text_written(local, word):
         note_queries(trace, command, [written])
         return
@@ -8059,7 +8151,7 @@ def globs_for(pattern: str) -> list[str]:
 
 
 def names_secret_variable(shell: Shell, glob: str) -> bool:
-    known = shell.trace.world.secret_variables().replace("=", "").split()
+    known = secret_variables(shell.trace.world).replace("=", "").split()
     return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
 
 
@@ -8134,7 +8226,7 @@ def mktemp(shell: Shell, command: Command) -> str:
     if command.operands and not command.has("-t", "--tmpdir"):
         folder = posixpath.dirname(command.operands[0]) or "."
     name = f"{shell.trace.commands}.tmp"
-    shell.trace.folders_made.add(name)
+    shell.trace.journal.folders_made.add(name)
     return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
 
 
@@ -8650,7 +8742,7 @@ def say(text: str) -> None:
 def trace_of(text: str, world: World, tool: str = "Bash", cwd: str = "") -> Trace:
     """The text is the tool's input as JSON, or else its command."""
     given = json_object(text) or {"command": text}
-    return Trace({"tool_name": tool, "tool_input": given, "cwd": cwd}, world)
+    return trace_call({"tool_name": tool, "tool_input": given, "cwd": cwd}, world)
 
 
 # ---- Looking
@@ -8800,7 +8892,7 @@ def rehearse(draft: str | None, event: Json) -> tuple[str, dict[str, str]]:
     policy, world = stage_for(draft)
     set_deadline(DEADLINE_SECONDS, TimeoutError("a call takes too long, so the guard would block it"))
     try:
-        verdict = decide(Trace(event, world), policy.rules, approvals=False)
+        verdict = decide(trace_call(event, world), policy.rules, approvals=False)
     except GuardError:
         return "error", {}
     except TimeoutError as error:
@@ -8974,7 +9066,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
 
 def revoke(given: Namespace, policy: object, world: World) -> None:
     """end an approval now"""
-    if not fault_in(given.rule, "id") and world.approval(given.rule):
+    if not fault_in(given.rule, "id") and approval_of(world, given.rule):
         os.remove(approval_file(given.rule))
         append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, layers_of(policy))
         say(f"The approval of {given.rule} is revoked.")

@@ -157,7 +157,7 @@ class Repo:
     def trace(self, tool, given, cwd=None, event=(), **env):
         guard = load("guard")
         event = {"tool_name": tool, "tool_input": given, "cwd": str(cwd or self.root), **dict(event)}
-        return guard.Trace(event, guard.World(str(self.root), self.env | env))
+        return guard.trace_call(event, guard.World(str(self.root), self.env | env))
 
     def judge(self, given, tool="Bash", rules=(), **options):
         """The guard's verdict, reached in this process."""

@@ -227,7 +227,7 @@ class Languages(SceneTest):
 class Limits(SceneTest):
     def skipped(self, command):
         trace = self.repo.trace("Bash", {"command": command})
-        self.assertEqual(trace.built_in_hits, {})
+        self.assertEqual(load("guard").built_in_hits(trace), {})
         return " ".join(effect.why for effect in trace.effects if isinstance(effect, load("guard").Skip))
 
     def test_what_is_not_read_passes_and_says_why(self):
