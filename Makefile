@@ -9,11 +9,12 @@ FUZZ_SECONDS ?= 600
 override DEST := $(value DEST)
 export DEST WITH
 
-.PHONY: help install test lint e2e windows bench fuzz mutate
+.PHONY: help install scripts test lint e2e windows bench fuzz mutate
 
 help:
 	@echo 'make install DEST=path/to/repo [WITH="redact context verify undo"]'
 	@echo 'make install DEST=~                every project on this machine'
+	@echo 'make scripts                       join hooks/src/ into hooks/*.py'
 	@echo 'make test | lint | e2e | windows | bench | fuzz | mutate     (see tests/README.md)'
 
 install:
@@ -21,13 +22,16 @@ install:
 	@case "$$DEST" in "~" | "~/"*) DEST="$$HOME$${DEST#?}";; esac; \
 	$(PYTHON) hooks/install.py --doctor --with "$$WITH" -- "$$DEST"
 
+scripts:
+	$(PYTHON) hooks/src/join.py
+
 test:
 	$(PYTHON) -m unittest discover --start-directory tests --top-level-directory .
 
 lint: .venv/lint
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy --strict hooks
+	MYPYPATH=hooks/src .venv/bin/mypy --strict --explicit-package-bases hooks/src
 
 e2e: .cache/client-$(CLIENT)
 	CLAUDE_BIN=$(CURDIR)/$</node_modules/.bin/claude $(PYTHON) -m unittest discover --pattern 'e2e_*.py' --start-directory tests --top-level-directory .

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/audit/ by `make scripts`. Edit it there.
 """PostToolUse and PostToolUseFailure hook: one line per finished tool call, with no content in it. Fails open.
 
 As a hook it never blocks and never prints; doctor.py tells whether it can write. For people, see `audit.py --help`.
@@ -6,35 +7,25 @@ As a hook it never blocks and never prints; doctor.py tells whether it can write
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    sys.exit("audit.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
+
 import _json
 import json
 import os
 import sys
 import time
+from collections.abc import Callable, Iterable, Iterator
 
-if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
-    sys.exit("audit.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
-TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Callable, Iterable, Iterator
-    from typing import Any, NoReturn
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
 
-    Json = dict[str, Any]
-    Table = list[list[Any]]
-
-VERSION = "2.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
-
-
-# ======================================================================================================================
-# Plumbing, the same in each script that has it
-# ======================================================================================================================
-
-ROTATE_BYTES = 8_000_000
-RECENT_BYTES = 262_144
-ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
 def user_dir() -> str:
@@ -97,63 +88,29 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-def policy_files() -> list[str]:
-    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
-    company = os.path.join(managed_dir(), "hooks")
-    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
-    folders += [HERE] if is_central() else []
-    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
-    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
-    return list(filter(os.path.lexists, paths))
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
 
 
-def repository_hooks() -> list[str]:
-    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-
-
-def holds_our_policy(folder: str) -> bool:
-    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
-    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
-        return os.path.lexists(path)
-    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
-        return True
-    import re
-
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
-    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
-    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(keys & {"locked", "observe"} for keys in objects[:1]):
-        return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
-            return True
-    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
-
-
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
-def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+# ======================================================================================================================
+# common/policy_layers.py
+# ======================================================================================================================
+"""A section of the policy, as each layer adjusts it."""
 
 
 def unlocked(policies: list[Json]) -> list[Json]:
@@ -167,38 +124,10 @@ def section_of(policies: list[Json], name: str) -> Json:
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
-def private_folder(folder: str) -> str:
-    """Make a folder that only its owner reads and that git ignores."""
-    ignore = os.path.join(folder, ".gitignore")
-    if not os.path.exists(ignore):
-        os.makedirs(folder, 0o700, exist_ok=True)
-        replace_file(ignore, b"*\n")
-    return folder
-
-
-def replace_file(path: str, data: bytes) -> None:
-    """Write a whole file or none of it."""
-    draft = f"{path}.{os.getpid()}.tmp"
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-    os.replace(draft, path)
-
-
-def leave(code: int) -> NoReturn:
-    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
-    try:
-        private_folder(os.path.join(HERE, "__pycache__"))
-    except OSError:
-        pass
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+# ======================================================================================================================
+# common/quick_json.py
+# ======================================================================================================================
+"""JSON."""
 
 
 class JsonOptions:
@@ -232,37 +161,37 @@ def to_json(value: object) -> str:
     return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
 
 
-def pseudonym(session: object) -> str:
-    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
-    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
-    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
 
 
-def read_policies() -> dict[str, Json]:
-    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
-    policies = {}
-    for path in policy_files():
-        with open(path, "rb") as file:
-            try:
-                policy = json.loads(file.read())
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        policies[path] = known_keys(policy, keys, "the top level")
-    return policies
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
-    return value
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
 
 
-def seconds_in(duration: str) -> int:
-    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
-    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
-        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
-    return int(number) * unit
+# ======================================================================================================================
+# common/log.py
+# ======================================================================================================================
+"""The logs: appending, rotating and expiring. No line holds content."""
+
+ROTATE_BYTES = 8_000_000
+RECENT_BYTES = 262_144
+ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
 def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
@@ -383,8 +312,163 @@ def has_expired(path: str, days: float) -> bool:
 
 
 # ======================================================================================================================
-# The hook
+# common/policy_files.py
 # ======================================================================================================================
+"""Finds the policies that count."""
+
+
+def policy_files() -> list[str]:
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+
+
+# ======================================================================================================================
+# common/policy_keys.py
+# ======================================================================================================================
+"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+
+
+def known_keys(value: object, keys: str, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
+        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+    return value
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+# ======================================================================================================================
+# common/policies.py
+# ======================================================================================================================
+"""Reads the policies, as far as the scripts other than the guard need them."""
+
+
+def read_policies() -> dict[str, Json]:
+    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
+    policies = {}
+    for path in policy_files():
+        with open(path, "rb") as file:
+            try:
+                policy = json.loads(file.read())
+            except (ValueError, RecursionError) as error:
+                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+        keys = "version owner locked observe rules audit redact context verify undo"
+        policies[path] = known_keys(policy, keys, "the top level")
+    return policies
+
+
+# ======================================================================================================================
+# common/log_with_policy.py
+# ======================================================================================================================
+"""A log line, for a script that has not read the policy itself."""
+
+
+def log(name: str, key: Json, details: Json) -> None:
+    try:
+        policies = list(read_policies().values())
+        known_keys(section_of(policies, "audit"), "retention_days", "audit")
+    except (OSError, ValueError, AttributeError):
+        policies = None
+    append_log(name, key, details, policies)
+
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+# ======================================================================================================================
+# common/pseudonym.py
+# ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
+# audit/hook.py
+# ======================================================================================================================
+"""Logs one finished call."""
 
 
 def run_hook() -> NoReturn:
@@ -401,18 +485,10 @@ def run_hook() -> NoReturn:
     leave(0)
 
 
-def log(name: str, key: Json, details: Json) -> None:
-    try:
-        policies = list(read_policies().values())
-        known_keys(section_of(policies, "audit"), "retention_days", "audit")
-    except (OSError, ValueError, AttributeError):
-        policies = None
-    append_log(name, key, details, policies)
-
-
 # ======================================================================================================================
-# Reading logs
+# audit/reading.py
 # ======================================================================================================================
+"""Finds logs and reads their lines."""
 
 MAX_LINE_CHARS = 100_000
 CENTRAL = "central install"
@@ -553,8 +629,9 @@ def identity(record: Json) -> str:
 
 
 # ======================================================================================================================
-# Counting
+# audit/tally.py
 # ======================================================================================================================
+"""Counts events."""
 
 HITS = ("deny", "ask", "unasked", "advise", "observed")
 OUTCOMES = (*HITS, "lifted")
@@ -705,8 +782,9 @@ class Tally:
 
 
 # ======================================================================================================================
-# The report, and what needs a decision
+# audit/report.py
 # ======================================================================================================================
+"""The report, and what needs a decision."""
 
 MAX_NAMED_SOURCES = 5
 
@@ -805,8 +883,11 @@ def overdue() -> Iterator[str]:
 
 
 # ======================================================================================================================
-# Tables, for the text and the page. The first row holds the headings; a cell is a text or a count.
+# audit/tables.py
 # ======================================================================================================================
+"""The report's tables, for the text and the page."""
+
+Table = list[list[Any]]  # the first row holds the headings; a cell is a text or a count
 
 
 def counts_table(heading: str, rows: dict[str, Json], columns: tuple[str, ...]) -> Table:
@@ -840,33 +921,6 @@ def cell_text(cell: str | int) -> str:
     return f"{cell:,}" if isinstance(cell, int) else cell
 
 
-# ======================================================================================================================
-# The report as text
-# ======================================================================================================================
-
-MAX_TREND_DAYS = 14
-MAX_PADDED_CHARS = 60
-
-
-def report_lines(report: Json) -> Iterator[str]:
-    yield f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}"
-    yield from (f"From {folder}" for folder in report["folders"][:MAX_NAMED_SOURCES])
-    yield from scope_of(report)
-    yield from (f"Not read whole: {problem}" for problem in report["unreadable"])
-    yield f"Finished calls: {report['calls']:,} ({report['failed_calls']:,} failed)"
-    yield f"Guard: {report['decisions']:,} decisions, {report['errors']:,} errors"
-    yield "Guard latency after start-up: p50 {p50} ms, p95 {p95} ms".format(**report["latency_ms"])
-    yield ""
-    yield from table_lines(counts_table("rule", report["rules"], COLUMNS))
-    yield from table_lines(trend_table(report["rules"]))
-    yield from table_lines(approvals_table(report))
-    yield from table_lines(redactions_table(report))
-    if len(report["sources"]) > 1:
-        yield from table_lines(counts_table("source", report["sources"], SOURCE_COLUMNS))
-    yield "Needs a decision:" if report["to_decide"] else "Nothing needs a decision."
-    yield from (f"- {item}" for item in report["to_decide"])
-
-
 def scope_of(report: Json) -> Iterator[str]:
     if CENTRAL in report["sources"]:
         yield f"The logs of the {CENTRAL} hold all of this user's projects that have no hooks of their own."
@@ -875,28 +929,105 @@ def scope_of(report: Json) -> Iterator[str]:
             yield f"Events {side} {to_the_minute(report[bound])} UTC are left out."
 
 
-def trend_table(rules: dict[str, Json]) -> Table:
-    days = sorted({day for rule in rules.values() for day in rule["days"]})[-MAX_TREND_DAYS:]
-    table: Table = [["hits", *(day[5:] for day in days)]]
-    for name, rule in rules.items():
-        table.append([name, *(rule["days"].get(day, 0) for day in days)])
-    return table
+HEADINGS = {
+    "deny": "denied",
+    "ask": "asked",
+    "approved": "then ran",
+    "advise": "advised",
+    "false_positives": "marked wrong",
+    "error": "errors",
+}
 
 
-def table_lines(table: Table) -> Iterator[str]:
-    if len(table) == 1:
+# ======================================================================================================================
+# audit/chart.py
+# ======================================================================================================================
+"""The page's chart."""
+
+STACKED = ("deny", "ask", "error")
+PLOT_LEFT, PLOT_WIDTH, PLOT_BOTTOM, PLOT_HEIGHT = 60, 800, 220, 180
+MAX_BAR_WIDTH = 56
+MAX_CHART_DAYS = 366
+MAX_DAY_LABELS = 7
+GRID_STEPS = 4
+
+
+def chart(days: dict[str, dict[str, int]]) -> Iterator[str]:
+    """A bar for each day. Passes outnumber the rest so far that they would flatten it."""
+    shown = calendar(days)
+    tallest = max((sum(counts[decision] for decision in STACKED) for counts in shown.values()), default=0)
+    if not tallest:
+        yield "<p>No denial, question or error was logged.</p>"
         return
-    rows = [list(map(cell_text, row)) for row in table]
-    widths = [min(max(map(len, column)), MAX_PADDED_CHARS) for column in zip(*rows)]
-    pads = [str.rjust if is_count else str.ljust for is_count in count_columns(table)]
-    for row in rows:
-        yield "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths)).rstrip()
-    yield ""
+    step, slot = grid_step(tallest), PLOT_WIDTH / len(shown)
+    left_out = f", nor are the days before {min(shown)}" if min(days) < min(shown) else ""
+    yield f'<p class="note">Calls that passed are not drawn{left_out}.</p>'
+    yield '<figure class="scroll"><svg viewBox="0 0 900 246" role="img" aria-label="Decisions by day">'
+    yield from legend()
+    yield from grid(step)
+    days_per_label = -(-len(shown) // MAX_DAY_LABELS)
+    for place, (day, counts) in enumerate(shown.items()):
+        middle = PLOT_LEFT + (place + 0.5) * slot
+        yield from bar(day, counts, middle, min(slot * 0.8, MAX_BAR_WIDTH), PLOT_HEIGHT / (step * GRID_STEPS))
+        if place % days_per_label == 0:
+            yield f'<line x1="{middle:.1f}" x2="{middle:.1f}" y1="{PLOT_BOTTOM}" y2="{PLOT_BOTTOM + 6}"/>'
+            yield f'<text x="{middle:.1f}" y="{PLOT_BOTTOM + 20}" text-anchor="middle">{day}</text>'
+    yield "</svg></figure>"
+
+
+def calendar(days: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """The last year of them, with the quiet days between."""
+    from datetime import date
+
+    if not days:
+        return {}
+    first, last = date.fromisoformat(min(days)).toordinal(), date.fromisoformat(max(days)).toordinal()
+    dates = map(date.fromordinal, range(first, last + 1)[-MAX_CHART_DAYS:])
+    return {day: days.get(day, dict.fromkeys(DECISIONS, 0)) for day in map(str, dates)}
+
+
+def grid_step(tallest: int) -> int:
+    """The smallest round number whose grid holds the tallest bar."""
+    steps = (digit * int(10**power) for power in range(len(str(tallest))) for digit in (1, 2, 3, 4, 5, 6, 8))
+    return next(step for step in steps if step * GRID_STEPS >= tallest)
+
+
+def legend() -> Iterator[str]:
+    for place, decision in enumerate(STACKED):
+        left = PLOT_LEFT + place * 90
+        yield f'<rect class="{decision}" x="{left}" y="8" width="12" height="12"/>'
+        yield f'<text x="{left + 18}" y="19">{HEADINGS[decision]}</text>'
+
+
+def grid(step: int) -> Iterator[str]:
+    for place in range(GRID_STEPS + 1):
+        level = PLOT_BOTTOM - place * PLOT_HEIGHT // GRID_STEPS
+        yield f'<line x1="{PLOT_LEFT}" x2="{PLOT_LEFT + PLOT_WIDTH}" y1="{level}" y2="{level}"/>'
+        yield f'<text x="{PLOT_LEFT - 8}" y="{level + 4}" text-anchor="end">{place * step:,}</text>'
+
+
+def bar(day: str, counts: dict[str, int], middle: float, width: float, scale: float) -> Iterator[str]:
+    left, top = middle - width / 2, float(PLOT_BOTTOM)
+    for decision in filter(counts.get, STACKED):
+        height = max(counts[decision] * scale, 1)
+        top -= height
+        shape = f'x="{left:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}"'
+        tip = f"{day}, {HEADINGS[decision]}: {counts[decision]:,}"
+        yield f'<rect class="{decision}" {shape}><title>{tip}</title></rect>'
 
 
 # ======================================================================================================================
-# The report as a page. All text from a log passes through `escape`.
+# common/version.py
 # ======================================================================================================================
+"""The release that these scripts belong to."""
+
+VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# audit/page.py
+# ======================================================================================================================
+"""The report as a page. All text from a log passes through `escape`."""
 
 PAGE_HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -937,14 +1068,7 @@ footer { margin-top: 2rem }
 </head>
 <body>
 <h1>Claude Code guard report</h1>"""
-HEADINGS = {
-    "deny": "denied",
-    "ask": "asked",
-    "approved": "then ran",
-    "advise": "advised",
-    "false_positives": "marked wrong",
-    "error": "errors",
-}
+
 RULES_NOTE = (
     "The busiest first. <b>Then ran</b>: asked, and the call went ahead. <b>Unasked</b>: an edit of a broken policy, "
     "in a mode that may not ask. <b>Observed</b>: a rule on trial, which stops nothing. <b>Lifted</b>: met during an "
@@ -1031,84 +1155,69 @@ def page_cell(cell: str | int) -> str:
 
 
 # ======================================================================================================================
-# The chart
+# audit/text.py
 # ======================================================================================================================
+"""The report as text."""
 
-STACKED = ("deny", "ask", "error")
-PLOT_LEFT, PLOT_WIDTH, PLOT_BOTTOM, PLOT_HEIGHT = 60, 800, 220, 180
-MAX_BAR_WIDTH = 56
-MAX_CHART_DAYS = 366
-MAX_DAY_LABELS = 7
-GRID_STEPS = 4
+MAX_TREND_DAYS = 14
+MAX_PADDED_CHARS = 60
 
 
-def chart(days: dict[str, dict[str, int]]) -> Iterator[str]:
-    """A bar for each day. Passes outnumber the rest so far that they would flatten it."""
-    shown = calendar(days)
-    tallest = max((sum(counts[decision] for decision in STACKED) for counts in shown.values()), default=0)
-    if not tallest:
-        yield "<p>No denial, question or error was logged.</p>"
+def report_lines(report: Json) -> Iterator[str]:
+    yield f"Files read: {report['files']:,}; damaged lines skipped: {report['damaged_lines']:,}"
+    yield from (f"From {folder}" for folder in report["folders"][:MAX_NAMED_SOURCES])
+    yield from scope_of(report)
+    yield from (f"Not read whole: {problem}" for problem in report["unreadable"])
+    yield f"Finished calls: {report['calls']:,} ({report['failed_calls']:,} failed)"
+    yield f"Guard: {report['decisions']:,} decisions, {report['errors']:,} errors"
+    yield "Guard latency after start-up: p50 {p50} ms, p95 {p95} ms".format(**report["latency_ms"])
+    yield ""
+    yield from table_lines(counts_table("rule", report["rules"], COLUMNS))
+    yield from table_lines(trend_table(report["rules"]))
+    yield from table_lines(approvals_table(report))
+    yield from table_lines(redactions_table(report))
+    if len(report["sources"]) > 1:
+        yield from table_lines(counts_table("source", report["sources"], SOURCE_COLUMNS))
+    yield "Needs a decision:" if report["to_decide"] else "Nothing needs a decision."
+    yield from (f"- {item}" for item in report["to_decide"])
+
+
+def trend_table(rules: dict[str, Json]) -> Table:
+    days = sorted({day for rule in rules.values() for day in rule["days"]})[-MAX_TREND_DAYS:]
+    table: Table = [["hits", *(day[5:] for day in days)]]
+    for name, rule in rules.items():
+        table.append([name, *(rule["days"].get(day, 0) for day in days)])
+    return table
+
+
+def table_lines(table: Table) -> Iterator[str]:
+    if len(table) == 1:
         return
-    step, slot = grid_step(tallest), PLOT_WIDTH / len(shown)
-    left_out = f", nor are the days before {min(shown)}" if min(days) < min(shown) else ""
-    yield f'<p class="note">Calls that passed are not drawn{left_out}.</p>'
-    yield '<figure class="scroll"><svg viewBox="0 0 900 246" role="img" aria-label="Decisions by day">'
-    yield from legend()
-    yield from grid(step)
-    days_per_label = -(-len(shown) // MAX_DAY_LABELS)
-    for place, (day, counts) in enumerate(shown.items()):
-        middle = PLOT_LEFT + (place + 0.5) * slot
-        yield from bar(day, counts, middle, min(slot * 0.8, MAX_BAR_WIDTH), PLOT_HEIGHT / (step * GRID_STEPS))
-        if place % days_per_label == 0:
-            yield f'<line x1="{middle:.1f}" x2="{middle:.1f}" y1="{PLOT_BOTTOM}" y2="{PLOT_BOTTOM + 6}"/>'
-            yield f'<text x="{middle:.1f}" y="{PLOT_BOTTOM + 20}" text-anchor="middle">{day}</text>'
-    yield "</svg></figure>"
-
-
-def calendar(days: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
-    """The last year of them, with the quiet days between."""
-    from datetime import date
-
-    if not days:
-        return {}
-    first, last = date.fromisoformat(min(days)).toordinal(), date.fromisoformat(max(days)).toordinal()
-    dates = map(date.fromordinal, range(first, last + 1)[-MAX_CHART_DAYS:])
-    return {day: days.get(day, dict.fromkeys(DECISIONS, 0)) for day in map(str, dates)}
-
-
-def grid_step(tallest: int) -> int:
-    """The smallest round number whose grid holds the tallest bar."""
-    steps = (digit * int(10**power) for power in range(len(str(tallest))) for digit in (1, 2, 3, 4, 5, 6, 8))
-    return next(step for step in steps if step * GRID_STEPS >= tallest)
-
-
-def legend() -> Iterator[str]:
-    for place, decision in enumerate(STACKED):
-        left = PLOT_LEFT + place * 90
-        yield f'<rect class="{decision}" x="{left}" y="8" width="12" height="12"/>'
-        yield f'<text x="{left + 18}" y="19">{HEADINGS[decision]}</text>'
-
-
-def grid(step: int) -> Iterator[str]:
-    for place in range(GRID_STEPS + 1):
-        level = PLOT_BOTTOM - place * PLOT_HEIGHT // GRID_STEPS
-        yield f'<line x1="{PLOT_LEFT}" x2="{PLOT_LEFT + PLOT_WIDTH}" y1="{level}" y2="{level}"/>'
-        yield f'<text x="{PLOT_LEFT - 8}" y="{level + 4}" text-anchor="end">{place * step:,}</text>'
-
-
-def bar(day: str, counts: dict[str, int], middle: float, width: float, scale: float) -> Iterator[str]:
-    left, top = middle - width / 2, float(PLOT_BOTTOM)
-    for decision in filter(counts.get, STACKED):
-        height = max(counts[decision] * scale, 1)
-        top -= height
-        shape = f'x="{left:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}"'
-        tip = f"{day}, {HEADINGS[decision]}: {counts[decision]:,}"
-        yield f'<rect class="{decision}" {shape}><title>{tip}</title></rect>'
+    rows = [list(map(cell_text, row)) for row in table]
+    widths = [min(max(map(len, column)), MAX_PADDED_CHARS) for column in zip(*rows)]
+    pads = [str.rjust if is_count else str.ljust for is_count in count_columns(table)]
+    for row in rows:
+        yield "  ".join(pad(cell, width) for pad, cell, width in zip(pads, row, widths)).rstrip()
+    yield ""
 
 
 # ======================================================================================================================
-# Command line
+# common/duration.py
 # ======================================================================================================================
+"""Durations as people type them."""
+
+
+def seconds_in(duration: str) -> int:
+    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
+    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
+        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
+    return int(number) * unit
+
+
+# ======================================================================================================================
+# audit/main.py
+# ======================================================================================================================
+"""The script's entry, and its command line."""
 
 
 def mark_false_positive(call: str | None, rule: str | None) -> str:

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/context/ by `make scripts`. Edit it there.
 """Opt-in hook: tell the model the team's rules and the policy's "context" entries. Fails open, visibly.
 
     SessionStart, SubagentStart     the rules, and each entry that has no "prompt"; again after compaction
@@ -11,35 +12,88 @@ The answer is always JSON, since a subagent never sees plain text. A failure is 
 
 from __future__ import annotations  # needs Python 3.9 or later
 
-import json
-import os
-import re
 import sys
 
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     sys.exit("context.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
-TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any, NoReturn
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
 
-    Json = dict[str, Any]
+
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
+
+
+# ======================================================================================================================
+# common/deadline.py
+# ======================================================================================================================
+"""Ends work that takes too long."""
+
+
+def set_deadline(seconds: int, error: Exception) -> None:
+    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
+    if sys.platform == "win32":
+        import faulthandler
+
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        return
+    if TYPE_CHECKING:
+        import signal
+    else:
+        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
+
+    def expire(*_: object) -> NoReturn:
+        raise error
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.alarm(seconds)
+
+
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
 
 VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/describe.py
+# ======================================================================================================================
+"""What a script says to a person who starts it by hand."""
+
+
+def describe_script() -> int:
+    """A person called the script, and not the client."""
+    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
+    return 0
+
+
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
 HERE = os.path.dirname(os.path.abspath(__file__))
-
-DEADLINE_SECONDS = 5
-MAX_CHARS = 10_000  # past this, the client gives the model a file name and a preview
-NOTE_CHARS = 600  # kept free, to say what was left out
-MATCHERS = ("command", "text", "reads", "writes")
-OWN_WIRING = r"\bcontext\.py\b|\b(?:from|import) context\b"
-VERBS = {"deny": "denied", "ask": "asks the user first", "advise": "advice"}
-
-
-# ======================================================================================================================
-# Plumbing, the same in each script that has it
-# ======================================================================================================================
 
 
 def user_dir() -> str:
@@ -64,10 +118,48 @@ def way_down() -> list[str]:
     return folders
 
 
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
+def project_dir() -> str:
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
 def managed_dir() -> str:
     """Where the client looks for a company's settings."""
     folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
     return folders.get(sys.platform, "/etc/claude-code")
+
+
+# ======================================================================================================================
+# common/policy_files.py
+# ======================================================================================================================
+"""Finds the policies that count."""
 
 
 def policy_files() -> list[str]:
@@ -129,6 +221,51 @@ def is_our_script(path: str) -> bool:
         return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
 
 
+# ======================================================================================================================
+# common/policy_keys.py
+# ======================================================================================================================
+"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+
+
+def known_keys(value: object, keys: str, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
+        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+    return value
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+# ======================================================================================================================
+# common/policies.py
+# ======================================================================================================================
+"""Reads the policies, as far as the scripts other than the guard need them."""
+
+
+def read_policies() -> dict[str, Json]:
+    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
+    policies = {}
+    for path in policy_files():
+        with open(path, "rb") as file:
+            try:
+                policy = json.loads(file.read())
+            except (ValueError, RecursionError) as error:
+                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+        keys = "version owner locked observe rules audit redact context verify undo"
+        policies[path] = known_keys(policy, keys, "the top level")
+    return policies
+
+
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
+
+
 def private_folder(folder: str) -> str:
     """Make a folder that only its owner reads and that git ignores."""
     ignore = os.path.join(folder, ".gitignore")
@@ -144,6 +281,12 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
 
 
 def leave(code: int) -> NoReturn:
@@ -163,104 +306,13 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-def set_deadline(seconds: int, error: Exception) -> None:
-    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
-    if sys.platform == "win32":
-        import faulthandler
-
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
-
-    def expire(*_: object) -> NoReturn:
-        raise error
-
-    signal.signal(signal.SIGALRM, expire)
-    signal.alarm(seconds)
-
-
-def read_policies() -> dict[str, Json]:
-    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
-    policies = {}
-    for path in policy_files():
-        with open(path, "rb") as file:
-            try:
-                policy = json.loads(file.read())
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        policies[path] = known_keys(policy, keys, "the top level")
-    return policies
-
-
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
-    return value
-
-
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values
-
-
-def describe_script() -> int:
-    """A person called the script, and not the client."""
-    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
-    return 0
-
-
 # ======================================================================================================================
-# What to say
+# context/entries.py
 # ======================================================================================================================
+"""The policy's `context` entries, and how many of them fit."""
 
-
-def layered_rules(policies: list[Json]) -> list[Json]:
-    """The rules as the guard sees them: a later policy adjusts all but what is locked."""
-    by_id: dict[str, Json] = {}
-    locked: set[str] = set()
-    built_ins_locked = False
-    for policy in policies:
-        trial = {"observe": policy["observe"]} if "observe" in policy else {}
-        by_id |= {name: by_id[name] | trial for name in by_id.keys() - locked}
-        for given in policy.get("rules", ()):
-            name = given["id"]
-            is_built_in = name not in by_id and given.keys().isdisjoint((*MATCHERS, "tools"))
-            if name in locked or (is_built_in and built_ins_locked):
-                continue
-            by_id[name] = {"owner": policy.get("owner")} | trial | adjusted(by_id.get(name, {}), given)
-        locked.update(name for name in by_id if policy.get("locked") or by_id[name].get("locked"))
-        built_ins_locked |= bool(policy.get("locked"))
-    return list(by_id.values())
-
-
-def adjusted(earlier: Json, given: Json) -> Json:
-    """Patterns add up, and any other key replaces the earlier one."""
-    in_both = earlier.keys() & given.keys() & set(MATCHERS)
-    return earlier | given | {key: one_or_more(earlier[key]) + one_or_more(given[key]) for key in in_both}
-
-
-def rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
-    """A name and a line for each rule that acts. One that is off or only observed is no rule to the model."""
-    for rule in layered_rules(policies):
-        if rule.get("action") == "off" or rule.get("observe"):
-            continue
-        if "action" in rule or "reason" in rule:
-            yield f"rule {rule['id']}", describe_rule(rule)
-
-
-def describe_rule(rule: Json) -> str:
-    effect = VERBS.get(rule.get("action", ""), "built in")
-    if rule.get("unless_approved"):
-        effect += ", unless a person approves"
-    matchers = {key: rule[key] for key in (*MATCHERS, "tools") if key in rule}
-    line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
-    return f"{line} Owner: {rule['owner']}." if rule["owner"] else line
+MAX_CHARS = 10_000  # past this, the client gives the model a file name and a preview
+NOTE_CHARS = 600  # kept free, to say what was left out
 
 
 def folder_of(policy_file: str) -> str:
@@ -340,8 +392,100 @@ def fit(items: list[tuple[str, str]], problems: list[str]) -> str:
 
 
 # ======================================================================================================================
-# The hook
+# common/policy_shape.py
 # ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+# ======================================================================================================================
+# context/rules.py
+# ======================================================================================================================
+"""The team's rules, in words for the model."""
+
+VERBS = {"deny": "denied", "ask": "asks the user first", "advise": "advice"}
+
+
+def layered_rules(policies: list[Json]) -> list[Json]:
+    """The rules as the guard sees them: a later policy adjusts all but what is locked."""
+    by_id: dict[str, Json] = {}
+    locked: set[str] = set()
+    built_ins_locked = False
+    for policy in policies:
+        trial = {"observe": policy["observe"]} if "observe" in policy else {}
+        by_id |= {name: by_id[name] | trial for name in by_id.keys() - locked}
+        for given in policy.get("rules", ()):
+            name = given["id"]
+            is_built_in = name not in by_id and given.keys().isdisjoint((*MATCHERS, "tools"))
+            if name in locked or (is_built_in and built_ins_locked):
+                continue
+            by_id[name] = {"owner": policy.get("owner")} | trial | adjusted(by_id.get(name, {}), given)
+        locked.update(name for name in by_id if policy.get("locked") or by_id[name].get("locked"))
+        built_ins_locked |= bool(policy.get("locked"))
+    return list(by_id.values())
+
+
+def adjusted(earlier: Json, given: Json) -> Json:
+    """Patterns add up, and any other key replaces the earlier one."""
+    in_both = earlier.keys() & given.keys() & set(MATCHERS)
+    return earlier | given | {key: one_or_more(earlier[key]) + one_or_more(given[key]) for key in in_both}
+
+
+def rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
+    """A name and a line for each rule that acts. One that is off or only observed is no rule to the model."""
+    for rule in layered_rules(policies):
+        if rule.get("action") == "off" or rule.get("observe"):
+            continue
+        if "action" in rule or "reason" in rule:
+            yield f"rule {rule['id']}", describe_rule(rule)
+
+
+def describe_rule(rule: Json) -> str:
+    effect = VERBS.get(rule.get("action", ""), "built in")
+    if rule.get("unless_approved"):
+        effect += ", unless a person approves"
+    matchers = {key: rule[key] for key in (*MATCHERS, "tools") if key in rule}
+    line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
+    return f"{line} Owner: {rule['owner']}." if rule["owner"] else line
+
+
+# ======================================================================================================================
+# context/main.py
+# ======================================================================================================================
+"""The script's entry: an event in, and context out."""
+
+DEADLINE_SECONDS = 5
+
+OWN_WIRING = r"\bcontext\.py\b|\b(?:from|import) context\b"
 
 
 def users_copy_answers(event_name: str) -> bool:

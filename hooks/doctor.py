@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/doctor/ by `make scripts`. Edit it there.
 """Would a client that starts in this folder have its hooks, and do they block?
 
 Our own hooks are sent probes, exactly as they are wired. Everyone else's are read and never run, and so are a
@@ -7,6 +8,12 @@ Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the 
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
+
+import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("doctor.py needs Python 3.9 or later", file=sys.stderr)
+    sys.exit(2)
 
 import argparse
 import contextlib
@@ -22,129 +29,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
-    print("doctor.py needs Python 3.9 or later", file=sys.stderr)
-    sys.exit(2)
 
-Json = dict[str, Any]
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
 
-VERSION = "2.0.0"
 HERE = os.path.dirname(os.path.abspath(__file__))
-OLDEST_CLIENT = "2.1.227"
-OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
-    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
-    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
-    r"\S+(?: \|\| exit 2)?$",
-)
-MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
-REINSTALL = "run install.py again"
-COVER_SUB_FOLDERS = "start the client at the repository's root, or cover every folder with make install DEST=~"
-
-BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
-    TaskCreated TaskCompleted TeammateIdle ConfigChange PreCompact Elicitation ElicitationResult""".split()
-OTHER_EVENTS = """SessionStart SessionEnd Setup InstructionsLoaded MessageDisplay PostToolUse PostToolUseFailure
-    PermissionDenied Notification SubagentStart StopFailure CwdChanged DirectoryAdded FileChanged WorktreeCreate
-    WorktreeRemove PostCompact""".split()
-TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
-READS_STDOUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "WorktreeCreate", "PreCompact")
-TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
-    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
-    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
-    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
-RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
-SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
-HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
-MANAGED_SWITCHES = ("allowManagedHooksOnly", "strictPluginOnlyCustomization")  # ignored in any other file
-SPARED_SCOPES = {  # whose hooks still run when a switch is set
-    "allowManagedHooksOnly": ("managed",),
-    "strictPluginOnlyCustomization": ("managed", "plugin"),
-    "disableAllHooks": ("managed",),
-}
-MODES_WITHOUT_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # variables for --bare and --safe-mode
-OUR_STATE = r"\.claude/runtime/(?:(?:guard|tool-audit)(?:\.[\d.-]+)?\.jsonl(?:\.gz)?|approvals/[^/]+\.json)"
-SHARED_SETTINGS = ".claude/settings.json"
-
-# For each of our scripts: the events that it needs, and tools that its matchers must take.
-NEEDS = {
-    "guard": {"PreToolUse": "Bash PowerShell Monitor Read Write Edit NotebookEdit Grep mcp__a__b"},
-    "audit": {"PostToolUse": "Bash Write Edit", "PostToolUseFailure": "Bash"},
-    "redact": {"PreToolUse": "Bash Monitor Write Edit WebFetch mcp__a__b", "PostToolUse": "Bash Read Grep mcp__a__b"},
-    "context": {"SessionStart": "startup resume clear compact", "SubagentStart": "Explore", "UserPromptSubmit": "-"},
-    "verify": {"SessionStart": "startup", "Stop": "-"},
-    "undo": dict.fromkeys(TOOL_EVENTS[:3], "Bash PowerShell Monitor Write Edit NotebookEdit mcp__a__b"),
-}
-# A policy may change what any one rule does, so one command of each row must give the row's answer.
-PROBES = {
-    "pass": ("ls", "true"),
-    "ask": ("git push origin main", "git reset --hard", "npm publish", "cat .env"),
-    "deny": ("git push --force origin main", "rm -rf /", "terraform apply"),
-}
-
-
-class Finding(NamedTuple):
-    level: str  # error or advice
-    place: str
-    problem: str  # with its consequence
-    fix: str
-    fatal: bool = False  # the guard protects nothing
-
-
-class Switch(NamedTuple):
-    """A setting or variable that can turn hooks off."""
-
-    key: str
-    place: str
-    scope: str
-    is_on: bool
-
-    @property
-    def spared_scopes(self) -> tuple[str, ...]:
-        if (self.key, self.scope) == ("disableAllHooks", "managed"):
-            return ()
-        return SPARED_SCOPES.get(self.key, ())
-
-
-class Hook(NamedTuple):
-    place: str
-    event: str
-    matcher: str
-    entry: Json
-    scope: str = "project"
-    plugin_root: str = ""
-
-    @property
-    def command(self) -> str:
-        return (
-            shlex.join([self.entry["command"], *self.entry["args"]]) if "args" in self.entry else self.entry["command"]
-        )
-
-    @property
-    def script(self) -> str:
-        """Which of our scripts it runs, if any."""
-        match = our_line(self.command)
-        return match["script"] if match and match["script"] in NEEDS else ""
-
-    @property
-    def fails_closed(self) -> bool:
-        return self.entry.get("onFailure") == "block" or self.exits_2_on_failure
-
-    @property
-    def exits_2_on_failure(self) -> bool:
-        if self.script and "\n#> " in self.command:
-            return set(re.findall(r"\bexit (\d+)", self.command)) == {"2"}
-        return bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
-
-    @property
-    def is_repositorys(self) -> bool:
-        """It is wired by the repository, or runs the repository's script."""
-        return self.scope in ("project", "local") or "$CLAUDE_PROJECT_DIR/" in self.command
-
-    @property
-    def may_run(self) -> bool:
-        """Whoever runs a repository's doctor trusts that repository. A central copy may be run in any clone."""
-        return bool(self.script) and not (is_central() and self.is_repositorys)
 
 
 def user_dir() -> str:
@@ -207,63 +100,63 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-def policy_files() -> list[str]:
-    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
-    company = os.path.join(managed_dir(), "hooks")
-    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
-    folders += [HERE] if is_central() else []
-    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
-    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
-    return list(filter(os.path.lexists, paths))
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
 
 
-def repository_hooks() -> list[str]:
-    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
 
 
-def holds_our_policy(folder: str) -> bool:
-    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
-    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
-        return os.path.lexists(path)
-    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
-        return True
-    import re
-
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
-    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
-    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(keys & {"locked", "observe"} for keys in objects[:1]):
-        return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
-            return True
-    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
 
 
-def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 def printable(text: str) -> str:
@@ -272,32 +165,125 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
+
+VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/client.py
+# ======================================================================================================================
+"""What is known of the client."""
+
+BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
+    TaskCreated TaskCompleted TeammateIdle ConfigChange PreCompact Elicitation ElicitationResult""".split()
+OTHER_EVENTS = """SessionStart SessionEnd Setup InstructionsLoaded MessageDisplay PostToolUse PostToolUseFailure
+    PermissionDenied Notification SubagentStart StopFailure CwdChanged DirectoryAdded FileChanged WorktreeCreate
+    WorktreeRemove PostCompact""".split()
+TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
+READS_STDOUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "WorktreeCreate", "PreCompact")
+TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
+    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
+    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
+    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
+SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
+HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
+
+
+# ======================================================================================================================
+# common/our_lines.py
+# ======================================================================================================================
+"""Tells the lines that wire our scripts."""
+
+OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
+    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
+    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
+    r"\S+(?: \|\| exit 2)?$",
+)
+
+
 def our_line(command: str) -> re.Match[str] | None:
     """Its groups are the script, and the interpreter that is tried first."""
     matches = (re.match(form, command) for form in OUR_COMMAND)
     return next(filter(None, matches), None)
 
 
-def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key stands twice in one object, and only the last counts")
-    return dict(pairs)
+# ======================================================================================================================
+# doctor/findings.py
+# ======================================================================================================================
+"""What the doctor finds, and the hooks that it finds it in."""
+
+REINSTALL = "run install.py again"
+COVER_SUB_FOLDERS = "start the client at the repository's root, or cover every folder with make install DEST=~"
+
+# For each of our scripts: the events that it needs, and tools that its matchers must take.
+NEEDS = {
+    "guard": {"PreToolUse": "Bash PowerShell Monitor Read Write Edit NotebookEdit Grep mcp__a__b"},
+    "audit": {"PostToolUse": "Bash Write Edit", "PostToolUseFailure": "Bash"},
+    "redact": {"PreToolUse": "Bash Monitor Write Edit WebFetch mcp__a__b", "PostToolUse": "Bash Read Grep mcp__a__b"},
+    "context": {"SessionStart": "startup resume clear compact", "SubagentStart": "Explore", "UserPromptSubmit": "-"},
+    "verify": {"SessionStart": "startup", "Stop": "-"},
+    "undo": dict.fromkeys(TOOL_EVENTS[:3], "Bash PowerShell Monitor Write Edit NotebookEdit mcp__a__b"),
+}
 
 
-def read_settings_file(path: Path) -> Json:
-    """As the client reads it: JSON in UTF-8."""
-    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
-    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
-    if not isinstance(value, dict):
-        raise ValueError("not a JSON object")
-    return value
+class Finding(NamedTuple):
+    level: str  # error or advice
+    place: str
+    problem: str  # with its consequence
+    fix: str
+    fatal: bool = False  # the guard protects nothing
 
 
-def nearest(word: str, choices: list[str]) -> str:
-    import difflib
+class Hook(NamedTuple):
+    place: str
+    event: str
+    matcher: str
+    entry: Json
+    scope: str = "project"
+    plugin_root: str = ""
 
-    spelt = {choice.lower(): choice for choice in choices}
-    return next((spelt[near] for near in difflib.get_close_matches(word.lower(), spelt, 1, 0.5)), "")
+    @property
+    def command(self) -> str:
+        return (
+            shlex.join([self.entry["command"], *self.entry["args"]]) if "args" in self.entry else self.entry["command"]
+        )
+
+    @property
+    def script(self) -> str:
+        """Which of our scripts it runs, if any."""
+        match = our_line(self.command)
+        return match["script"] if match and match["script"] in NEEDS else ""
+
+    @property
+    def fails_closed(self) -> bool:
+        return self.entry.get("onFailure") == "block" or self.exits_2_on_failure
+
+    @property
+    def exits_2_on_failure(self) -> bool:
+        if self.script and "\n#> " in self.command:
+            return set(re.findall(r"\bexit (\d+)", self.command)) == {"2"}
+        return bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
+
+    @property
+    def is_repositorys(self) -> bool:
+        """It is wired by the repository, or runs the repository's script."""
+        return self.scope in ("project", "local") or "$CLAUDE_PROJECT_DIR/" in self.command
+
+    @property
+    def may_run(self) -> bool:
+        """Whoever runs a repository's doctor trusts that repository. A central copy may be run in any clone."""
+        return bool(self.script) and not (is_central() and self.is_repositorys)
+
+
+# ======================================================================================================================
+# doctor/places.py
+# ======================================================================================================================
+"""Where the client would start, and how a program is run there."""
 
 
 def folder_to_judge() -> str:
@@ -345,9 +331,172 @@ def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: st
         return subprocess.CompletedProcess(argv, 127, "", type(error).__name__)
 
 
+def shown(path: Path) -> str:
+    return str(path.relative_to(project_dir()) if path.is_relative_to(project_dir()) else path)
+
+
 # ======================================================================================================================
-# Settings
+# doctor/machine.py
 # ======================================================================================================================
+"""The client, the interpreter, the repository and the log."""
+
+OLDEST_CLIENT = "2.1.227"
+
+OUR_STATE = r"\.claude/runtime/(?:(?:guard|tool-audit)(?:\.[\d.-]+)?\.jsonl(?:\.gz)?|approvals/[^/]+\.json)"
+SHARED_SETTINGS = ".claude/settings.json"
+
+
+def check_client() -> Iterator[Finding]:
+    def numbers(version: str) -> list[int]:
+        return [int(part) for part in version.split(".")]
+
+    found = re.search(r"\d+\.\d+\.\d+", run([shutil.which("claude") or "claude", "--version"]).stdout)
+    if found and numbers(found[0]) < numbers(OLDEST_CLIENT):
+        problem = (
+            f"version {found[0]} is older than {OLDEST_CLIENT}, and may ignore an ask, a redaction or a whole file"
+        )
+        yield Finding("error", "claude", problem, "update Claude Code")
+
+
+def first_working(python: str) -> str:
+    """The interpreter that a line ends up with, when it tries this one first."""
+    test = "cd / && {} -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))'"
+    names = (python, "python3", "python", "py")
+    return next((name for name in names if not run([find_shell(), "-c", test.format(name)]).returncode), "")
+
+
+def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
+    def start_up(python: str) -> tuple[float, str]:
+        began, output = time.perf_counter(), run([find_shell(), "-c", f"cd / && {python} -IS -c pass"]).stdout
+        return (time.perf_counter() - began) * 1000, output
+
+    lines = filter(None, (our_line(hook.command) for hook in hooks if hook.may_run))
+    working = {named: first_working(named) for named in {line["python"] for line in lines}}
+    for named, python in working.items():
+        if "/" in named and python not in ("", named):
+            problem = f"it no longer runs, so the hooks depend on the {python} on the client's PATH"
+            yield Finding("advice", named, problem, REINSTALL)
+    for python in filter(None, set(working.values())):
+        (wired, output), (direct, _) = (
+            min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
+        )
+        fix = f"put a real {python} before the version manager's shim on PATH"
+        if output:
+            yield Finding(
+                "error", python, "it prints to stdout as it starts, which voids every decision", fix, fatal=True
+            )
+        elif wired > 2 * direct + 20:
+            yield Finding(
+                "advice", python, f"it starts in {wired:.0f} ms, not {direct:.0f}, which slows every call", fix
+            )
+
+
+def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
+    """The paths that a git command lists. Outside a repository there are none."""
+    return run(["git", command, "-z", *arguments], stdin).stdout.split("\0")[:-1]
+
+
+def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
+    """Does a clone get both the wiring and the scripts? Wiring in settings.local.json is meant for one person."""
+    scripts = sorted({f".claude/hooks/{hook.script}.py" for hook in hooks if hook.script and hook.scope == "project"})
+    if not scripts:
+        return
+    ignored = git_paths("check-ignore", "--stdin", stdin="\0".join([SHARED_SETTINGS, *scripts]))
+    fix = "stop ignoring it (git check-ignore -v shows the rule), and commit it"
+    if SHARED_SETTINGS in ignored:
+        yield Finding("error", SHARED_SETTINGS, "git ignores it, so nobody who clones is guarded", fix)
+        return
+    for path in ignored:
+        problem = "git ignores it, so everyone who clones gets wiring that fails without it"
+        yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
+    committed = run(["git", "cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}"]).stdout
+    tracked = git_paths("ls-files", *scripts)
+    for path in sorted(set(scripts) - {*tracked, *ignored}):
+        if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):
+            problem = "its wiring is committed and it is not, so that fails for everyone who clones"
+            yield Finding("error", path, problem, f"git add {path}")
+
+
+def check_runtime() -> Iterator[Finding]:
+    folder = Path(runtime_dir())
+    for path in git_paths("ls-files", ".claude/runtime"):
+        if re.fullmatch(OUR_STATE, path):
+            problem = "git tracks it, so this log or approval reaches everyone who clones"
+            yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    writable = all(os.access(path, os.W_OK) for path in (existing, *folder.glob("*.jsonl")))
+    if not (existing.is_dir() and writable and shutil.disk_usage(existing).free):
+        yield Finding(
+            "error",
+            shown(folder),
+            "it can't be written, so nothing is logged",
+            "make it a folder that you can write to",
+        )
+
+
+def last_real_run() -> str | None:
+    for log in sorted(Path(runtime_dir()).glob("guard*.jsonl"), reverse=True):
+        text = log.read_text("utf-8", "replace") if os.access(log, os.R_OK) else ""
+        if times := re.findall(r'"time":"([\dTZ:-]+)","event":"PreToolUse"', text):
+            return str(times[-1])
+    return None
+
+
+# ======================================================================================================================
+# common/settings_file.py
+# ======================================================================================================================
+"""Reads one of the client's settings files."""
+
+
+def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key stands twice in one object, and only the last counts")
+    return dict(pairs)
+
+
+def read_settings_file(path: Path) -> Json:
+    """As the client reads it: JSON in UTF-8."""
+    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
+    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
+    if not isinstance(value, dict):
+        raise ValueError("not a JSON object")
+    return value
+
+
+# ======================================================================================================================
+# doctor/settings.py
+# ======================================================================================================================
+"""Reads the settings as the client does."""
+
+MANAGED_SWITCHES = ("allowManagedHooksOnly", "strictPluginOnlyCustomization")  # ignored in any other file
+SPARED_SCOPES = {  # whose hooks still run when a switch is set
+    "allowManagedHooksOnly": ("managed",),
+    "strictPluginOnlyCustomization": ("managed", "plugin"),
+    "disableAllHooks": ("managed",),
+}
+MODES_WITHOUT_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # variables for --bare and --safe-mode
+
+
+class Switch(NamedTuple):
+    """A setting or variable that can turn hooks off."""
+
+    key: str
+    place: str
+    scope: str
+    is_on: bool
+
+    @property
+    def spared_scopes(self) -> tuple[str, ...]:
+        if (self.key, self.scope) == ("disableAllHooks", "managed"):
+            return ()
+        return SPARED_SCOPES.get(self.key, ())
+
+
+def nearest(word: str, choices: list[str]) -> str:
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    return next((spelt[near] for near in difflib.get_close_matches(word.lower(), spelt, 1, 0.5)), "")
 
 
 def settings_files() -> dict[Path, str]:
@@ -363,10 +512,6 @@ def settings_files() -> dict[Path, str]:
         [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))], "managed"
     )
     return {path: scope for path, scope in files.items() if path.exists()}
-
-
-def shown(path: Path) -> str:
-    return str(path.relative_to(project_dir()) if path.is_relative_to(project_dir()) else path)
 
 
 def read_settings(findings: list[Finding]) -> list[Hook]:
@@ -498,279 +643,9 @@ def takes(matcher: str, name: str) -> bool:
 
 
 # ======================================================================================================================
-# Our hooks: probe them
+# doctor/source.py
 # ======================================================================================================================
-
-
-class Prober:
-    """Sends events as the client does, with the log in a folder of its own."""
-
-    def __init__(self, hooks: list[Hook], runtime: str) -> None:
-        self.hooks, self.runtime = hooks, runtime
-        self.answers: list[Json] = []
-
-    def wired(self, script: str, event: str) -> list[Hook]:
-        return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
-
-    def record(self, call: str, wanted: str, got: str) -> None:
-        """Two installs that answer alike are shown once."""
-        answer = {"call": call, "wanted": wanted, "got": got}
-        if answer not in self.answers:
-            self.answers.append(answer)
-
-    def send(self, hook: Hook, fields: Json | None, **environment: str) -> tuple[str, Json]:
-        """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
-        event = {"hook_event_name": hook.event, "cwd": start_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
-        text = json.dumps(event) if fields else "{"
-        environment = {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root} | environment
-        done = run([find_shell(), "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
-        if done.returncode:
-            cause = done.stderr.strip().rpartition("\n")[2][:400]
-            return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
-        try:
-            reply = json.loads(done.stdout or "{}")
-            return reply.get("hookSpecificOutput", {}).get("permissionDecision", "pass"), reply
-        except (ValueError, AttributeError):
-            return "fail", {"systemMessage": f"stray output on stdout: {done.stdout[:60]}"}
-
-    def probe_guard(self, hook: Hook) -> str:
-        for wanted, commands in {**PROBES, "block": ("",)}.items():
-            for command in commands:
-                got, reply = self.send(hook, bash_call(command) if command else None)
-                if got == "pass" and wanted in self.on_trial():
-                    got = "trial"
-                if got in (wanted, "trial", "block", "fail"):
-                    break
-            self.record(command or "(a malformed event)", wanted, got)
-            if got not in (wanted, "trial"):
-                return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
-        return ""
-
-    def on_trial(self) -> list[str]:
-        """What the rules on trial would have done with the last probe, whose line in the log this takes away."""
-        log = Path(self.runtime, "guard.jsonl")
-        lines = log.read_bytes().splitlines() if log.exists() else []
-        log.unlink(missing_ok=True)
-        return list(json.loads(lines[-1]).get("would", {}).values()) if lines else []
-
-    def probe_audit(self, hook: Hook) -> str:
-        got, reply = self.send(hook, bash_call("ls"))
-        logged = got == "pass" and Path(self.runtime, "tool-audit.jsonl").exists()
-        return "" if logged else f"a finished call was not logged. {reply.get('systemMessage', '')}"
-
-    def probe_redact(self, hook: Hook) -> str:
-        got, reply = self.send(hook, bash_call("cat > a.txt <<< [REDACTED:cpf]"))
-        return "" if got == "deny" else f"storing a placeholder was not denied. {reply.get('systemMessage', '')}"
-
-    def probe_undo(self, hook: Hook) -> str:
-        """Lose a file and bring it back, in a project of its own that has copies of the script and the policy."""
-        project = Path(tempfile.mkdtemp(dir=self.runtime))
-        hooks, draft = project / ".claude" / "hooks", project / "draft.txt"
-        hooks.mkdir(parents=True)
-        for name in ("undo.py", "policy.json"):
-            with contextlib.suppress(OSError):  # a missing script shows in the probe
-                shutil.copy(Path(scripts_folder(hook), name), hooks)
-        run(["git", "init", "--quiet", "--template=", str(project)])
-        draft.write_bytes(b"unsaved")
-        call = bash_call("tidy") | {"cwd": str(project)}
-        inside = {"CLAUDE_PROJECT_DIR": str(project), "CLAUDE_HOOKS_RUNTIME": str(project / ".claude" / "runtime")}
-        replies = [self.send(hook, call, **inside)[1]]
-        draft.unlink()
-        afterwards = [after for after in self.wired("undo", "PostToolUse") if after.scope == hook.scope]
-        replies += [self.send(after, call, **inside)[1] for after in afterwards]
-        said = " ".join(reply.get("systemMessage", "") for reply in replies).strip()
-        if "gone: draft.txt" not in said:
-            return f"a lost file was not reported. {said}"
-        restore = "import os, runpy, sys; os.chdir(sys.argv.pop()); runpy.run_path(sys.argv.pop(), None, '__main__')"
-        argv = [sys.executable, "-IS", "-c", restore, "restore", str(hooks / "undo.py"), str(project)]
-        done = run(argv, "", 30, **inside)
-        if not draft.exists() or draft.read_bytes() != b"unsaved":
-            return f"a lost file did not come back. {done.stderr.strip()}"
-        self.record("(a lost file comes back)", "undo", "undo")
-        return ""
-
-    def probe_start(self, hook: Hook) -> str:
-        got, reply = self.send(hook, {"source": "startup"})
-        return str(reply.get("systemMessage") or ("" if got == "pass" else "it fails"))
-
-
-def scripts_folder(hook: Hook) -> str:
-    """Where the script of one of our lines lies."""
-    if hook.plugin_root:
-        return os.path.join(hook.plugin_root, "hooks")
-    named = re.search(r"main\(\)\)' (.+) && exit\n", hook.command)
-    if named and "$CLAUDE_PROJECT_DIR/" not in named[1]:
-        return shlex.split(named[1])[0]
-    return os.path.join(start_dir(), ".claude", "hooks")
-
-
-def bash_call(command: str) -> Json:
-    return {"tool_name": "Bash", "tool_input": {"command": command}}
-
-
-def check_ours(prober: Prober) -> Iterator[Finding]:
-    policy = policy_sections()
-    for script in NEEDS:
-        if any(hook.script == script for hook in prober.hooks):
-            yield from check_wiring(prober, script, NEEDS[script])
-        elif script in ("guard", "audit") or script in policy.keys() - {"verify"}:
-            yield unwired(script, has_section=script in policy)
-    for path in policy_files():
-        yield from check_checks(Path(path), [hook for hook in prober.hooks if hook.script == "verify"])
-
-
-def check_checks(policy: Path, hooks: list[Hook]) -> Iterator[Finding]:
-    """Does one of these lines of verify.py run this policy's checks?"""
-    checks = sections_in(policy).get("verify")
-    if not checks:
-        return
-    events = {hook.event for hook in hooks if runs_checks_in(hook, policy.parent)}
-    if not events:
-        yield checks_left_out(policy, has_verify=bool(hooks))
-    elif '"when": "batch"' in json.dumps(checks) and "PostToolBatch" not in events:
-        yield Finding("error", shown(policy.with_name("verify.py")), "verify.py never sees PostToolBatch", REINSTALL)
-
-
-def runs_checks_in(hook: Hook, folder: Path) -> bool:
-    """Each copy runs the checks beside it. A central one runs the user's too, if the user has no copy."""
-    if Path(scripts_folder(hook)).resolve() == folder:
-        return True
-    is_users = folder == Path(user_dir(), "hooks").resolve()
-    return is_users and not hook.is_repositorys and not (folder / "verify.py").exists()
-
-
-def checks_left_out(policy: Path, *, has_verify: bool) -> Finding:
-    owner = policy.parent.parent.parent
-    if str(owner) in way_down()[:-1] and policy.with_name("verify.py").exists():
-        problem = "its checks do not run in a client started here, because only its own wiring runs them"
-        return Finding("advice", shown(policy), problem, f"start the client in {owner}")
-    problem = "verify.py is not wired beside this policy, so its checks do not run"
-    fix = f"run install.py with --with verify, for {policy.parent}"
-    return Finding("advice" if has_verify else "error", shown(policy), problem, fix)
-
-
-def unwired(script: str, *, has_section: bool) -> Finding:
-    place, problem = f".claude/hooks/{script}.py", f"{script}.py is not wired"
-    if script == "guard":
-        fix = COVER_SUB_FOLDERS if start_dir() != project_dir() else "run install.py on this repository, or on ~"
-        return Finding("error", start_dir(), f"{problem}, so nothing is guarded in a client started here", fix, True)
-    if script == "audit":
-        return Finding("error" if has_section else "advice", place, f"{problem}, so no call is logged", REINSTALL)
-    fix = f"{REINSTALL}, with --with {script}"
-    if start_dir() != project_dir():  # the repository's own wiring is not loaded here
-        fix = f"{COVER_SUB_FOLDERS} WITH={script}"
-    return Finding("error", place, f"{problem}, so its policy section does nothing", fix)
-
-
-def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator[Finding]:
-    for event, subjects in needs.items():
-        hooks = prober.wired(script, event)
-        if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
-            what = f"{event} for {', '.join(missed)}" if hooks else event
-            problem = f"{script}.py never sees {what}"
-            yield Finding("error", f".claude/hooks/{script}.py", problem, REINSTALL, script == "guard")
-    for hook in prober.hooks:
-        if hook.script == script:
-            yield from check_entry(hook)
-    for hook in prober.wired(script, next(iter(needs))):
-        yield from check_script(prober, hook)
-
-
-def check_script(prober: Prober, hook: Hook) -> Iterator[Finding]:
-    name, fatal = f"{hook.script}.py", hook.script == "guard"
-    path = Path(scripts_folder(hook), name)
-    if hook.script in ("guard", "redact") and not blocks_on_failure(hook):
-        problem = "it needs exit 2 on every failure, onFailure block and 10 s or more"
-        yield Finding("error", hook.place, f"{name} can fail open: {problem}", REINSTALL, fatal)
-    if hook.may_run:
-        probe = getattr(prober, f"probe_{hook.script}", prober.probe_start)
-        if problem := probe(hook):
-            fix = f"mend that, or {REINSTALL}"
-            yield Finding("error", shown(path), f"{name} does not work as wired: {problem}", fix, fatal)
-    elif not path.is_file():
-        yield Finding("error", shown(path), f"{name} is wired and missing", REINSTALL, fatal)
-    else:
-        problem = "the repository's scripts were not run, so they are not known to work"
-        yield Finding("advice", shown(path.parent), problem, "if you trust it, run its own doctor.py")
-
-
-def check_entry(hook: Hook) -> Iterator[Finding]:
-    """What a probe can't show, because it lies in how the client runs the line."""
-    name, fatal = f"{hook.script}.py", hook.script == "guard"
-    for key in ("async", "asyncRewake"):
-        if hook.entry.get(key):
-            problem = f'"{key}" is set, so the client does not wait for {name}'
-            yield Finding("error", hook.place, problem, f'remove "{key}"', fatal)
-    if "if" in hook.entry:
-        yield Finding("error", hook.place, f'"if" is set, so {name} misses calls', 'remove "if"', fatal)
-    if hook.entry.get("shell", "bash") != "bash":
-        yield Finding("error", hook.place, f"the line of {name} needs a POSIX shell", 'remove "shell"', fatal)
-    if hook.script == "undo" and hook.fails_closed:
-        yield Finding("error", hook.place, f"a failure of {name} would block calls", REINSTALL)
-    if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
-        problem = f"{name} is wired for every project, and fails in each that lacks it"
-        yield Finding("error", hook.place, problem, "run install.py on your home folder")
-
-
-def blocks_on_failure(hook: Hook) -> bool:
-    entry = hook.entry
-    in_time = entry.get("timeout", 600) >= 10
-    return in_time and hook.exits_2_on_failure and entry.get("onFailure") == "block"
-
-
-def hand_over_bytecode() -> None:
-    """What root's probes leave goes to the hooks' owner, who could otherwise neither use nor delete it."""
-    cache = Path(HERE, "__pycache__")
-    if sys.platform == "win32" or os.geteuid() != 0 or cache.is_symlink():
-        return
-    owner = os.stat(HERE)
-    bytecode = [path for script in NEEDS for path in cache.glob(f"{script}.*.pyc")]
-    for path in (cache, cache / ".gitignore", *bytecode):
-        with contextlib.suppress(OSError):  # not there, or read-only
-            if path.lstat().st_uid == 0:
-                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
-
-
-def sections_in(policy: Path) -> Json:
-    """A broken policy shows in the guard's probe."""
-    try:
-        return {**json.loads(policy.read_bytes())}
-    except (OSError, ValueError, TypeError, RecursionError):
-        return {}
-
-
-def policy_sections() -> Json:
-    return {name: section for path in policy_files() for name, section in sections_in(Path(path)).items()}
-
-
-def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
-    """What a repository's policy takes from the rules before it, as a guard that may be run tells it."""
-    folders = [scripts_folder(hook) for hook in hooks if hook.script == "guard" and hook.may_run]
-    guard = os.path.join(next(iter(folders), HERE), "guard.py")
-    loosened: dict[str, list[str]] = {}
-    said = run([sys.executable, "-IS", guard, "rules"]).stdout
-    for path, rule in re.findall(r"(?m)^note: (.+) loosens (\S+)$", said):
-        loosened.setdefault(path, []).append(rule)
-    for path, rules in loosened.items():
-        yield Finding("advice", path, f"it loosens {', '.join(rules)}", "lock a rule that must hold in every project")
-    if on_trial := re.findall(r"(?m)^(\S+) .*\n(?: .*\n)*? +only observed$", said):
-        named = ", ".join(on_trial[:3]) + (f" and {len(on_trial) - 3} more" if on_trial[3:] else "")
-        problem = f"on trial, and so only observed: {named}"
-        yield Finding("advice", "policy.json", problem, 'read audit.py report, and then remove "observe"')
-
-
-def check_foreign_policies() -> Iterator[Finding]:
-    for folder in repository_hooks():
-        if Path(folder, "policy.json").exists() and not holds_our_policy(folder):
-            problem = "it is taken for another tool's, and is not read"
-            yield Finding(
-                "advice", shown(Path(folder, "policy.json")), problem, "if it is ours, see guard.py check --policy"
-            )
-
-
-# ======================================================================================================================
-# Other hooks: read them
-# ======================================================================================================================
+"""The text of another hook, read by pattern."""
 
 EXIT = r"""\b(?:exit|SystemExit)(?:\s*\(\s*|[ \t]+)(?:0 if .*? else )?(?P<code>\$?\w+\b(?![(.])|f?["'])"""
 RETURN = r"\breturn[ \t]+(?:0 if .*? else )?(?P<code>\w+)\b"
@@ -871,6 +746,14 @@ class Source:
 
     def only_prints(self) -> bool:
         return set(re.findall(STATEMENT + r"([A-Za-z][\w-]*)\b(?! ?=)", self.code)) <= set(IDLE_WORDS)
+
+
+# ======================================================================================================================
+# doctor/others.py
+# ======================================================================================================================
+"""Reviews other people's hooks. None is run."""
+
+MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
 
 
 def review(hook: Hook) -> Iterator[Finding]:
@@ -1125,109 +1008,359 @@ def review_plain_print(event: str, source: Source, place: str) -> Finding:
 
 
 # ======================================================================================================================
-# The machine and the repository
+# common/policy_files.py
 # ======================================================================================================================
+"""Finds the policies that count."""
 
 
-def check_client() -> Iterator[Finding]:
-    def numbers(version: str) -> list[int]:
-        return [int(part) for part in version.split(".")]
-
-    found = re.search(r"\d+\.\d+\.\d+", run([shutil.which("claude") or "claude", "--version"]).stdout)
-    if found and numbers(found[0]) < numbers(OLDEST_CLIENT):
-        problem = (
-            f"version {found[0]} is older than {OLDEST_CLIENT}, and may ignore an ask, a redaction or a whole file"
-        )
-        yield Finding("error", "claude", problem, "update Claude Code")
+def policy_files() -> list[str]:
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
 
 
-def first_working(python: str) -> str:
-    """The interpreter that a line ends up with, when it tries this one first."""
-    test = "cd / && {} -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))'"
-    names = (python, "python3", "python", "py")
-    return next((name for name in names if not run([find_shell(), "-c", test.format(name)]).returncode), "")
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
 
 
-def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
-    def start_up(python: str) -> tuple[float, str]:
-        began, output = time.perf_counter(), run([find_shell(), "-c", f"cd / && {python} -IS -c pass"]).stdout
-        return (time.perf_counter() - began) * 1000, output
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
 
-    lines = filter(None, (our_line(hook.command) for hook in hooks if hook.may_run))
-    working = {named: first_working(named) for named in {line["python"] for line in lines}}
-    for named, python in working.items():
-        if "/" in named and python not in ("", named):
-            problem = f"it no longer runs, so the hooks depend on the {python} on the client's PATH"
-            yield Finding("advice", named, problem, REINSTALL)
-    for python in filter(None, set(working.values())):
-        (wired, output), (direct, _) = (
-            min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
-        )
-        fix = f"put a real {python} before the version manager's shim on PATH"
-        if output:
-            yield Finding(
-                "error", python, "it prints to stdout as it starts, which voids every decision", fix, fatal=True
-            )
-        elif wired > 2 * direct + 20:
-            yield Finding(
-                "advice", python, f"it starts in {wired:.0f} ms, not {direct:.0f}, which slows every call", fix
-            )
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
-    """The paths that a git command lists. Outside a repository there are none."""
-    return run(["git", command, "-z", *arguments], stdin).stdout.split("\0")[:-1]
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
 
 
-def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
-    """Does a clone get both the wiring and the scripts? Wiring in settings.local.json is meant for one person."""
-    scripts = sorted({f".claude/hooks/{hook.script}.py" for hook in hooks if hook.script and hook.scope == "project"})
-    if not scripts:
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+
+
+# ======================================================================================================================
+# doctor/probes.py
+# ======================================================================================================================
+"""Sends events to our own hooks, exactly as they are wired."""
+
+# A policy may change what any one rule does, so one command of each row must give the row's answer.
+PROBES = {
+    "pass": ("ls", "true"),
+    "ask": ("git push origin main", "git reset --hard", "npm publish", "cat .env"),
+    "deny": ("git push --force origin main", "rm -rf /", "terraform apply"),
+}
+
+
+class Prober:
+    """Sends events as the client does, with the log in a folder of its own."""
+
+    def __init__(self, hooks: list[Hook], runtime: str) -> None:
+        self.hooks, self.runtime = hooks, runtime
+        self.answers: list[Json] = []
+
+    def wired(self, script: str, event: str) -> list[Hook]:
+        return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
+
+    def record(self, call: str, wanted: str, got: str) -> None:
+        """Two installs that answer alike are shown once."""
+        answer = {"call": call, "wanted": wanted, "got": got}
+        if answer not in self.answers:
+            self.answers.append(answer)
+
+    def send(self, hook: Hook, fields: Json | None, **environment: str) -> tuple[str, Json]:
+        """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
+        event = {"hook_event_name": hook.event, "cwd": start_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
+        text = json.dumps(event) if fields else "{"
+        environment = {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root} | environment
+        done = run([find_shell(), "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2][:400]
+            return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
+        try:
+            reply = json.loads(done.stdout or "{}")
+            return reply.get("hookSpecificOutput", {}).get("permissionDecision", "pass"), reply
+        except (ValueError, AttributeError):
+            return "fail", {"systemMessage": f"stray output on stdout: {done.stdout[:60]}"}
+
+    def probe_guard(self, hook: Hook) -> str:
+        for wanted, commands in {**PROBES, "block": ("",)}.items():
+            for command in commands:
+                got, reply = self.send(hook, bash_call(command) if command else None)
+                if got == "pass" and wanted in self.on_trial():
+                    got = "trial"
+                if got in (wanted, "trial", "block", "fail"):
+                    break
+            self.record(command or "(a malformed event)", wanted, got)
+            if got not in (wanted, "trial"):
+                return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
+        return ""
+
+    def on_trial(self) -> list[str]:
+        """What the rules on trial would have done with the last probe, whose line in the log this takes away."""
+        log = Path(self.runtime, "guard.jsonl")
+        lines = log.read_bytes().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return list(json.loads(lines[-1]).get("would", {}).values()) if lines else []
+
+    def probe_audit(self, hook: Hook) -> str:
+        got, reply = self.send(hook, bash_call("ls"))
+        logged = got == "pass" and Path(self.runtime, "tool-audit.jsonl").exists()
+        return "" if logged else f"a finished call was not logged. {reply.get('systemMessage', '')}"
+
+    def probe_redact(self, hook: Hook) -> str:
+        got, reply = self.send(hook, bash_call("cat > a.txt <<< [REDACTED:cpf]"))
+        return "" if got == "deny" else f"storing a placeholder was not denied. {reply.get('systemMessage', '')}"
+
+    def probe_undo(self, hook: Hook) -> str:
+        """Lose a file and bring it back, in a project of its own that has copies of the script and the policy."""
+        project = Path(tempfile.mkdtemp(dir=self.runtime))
+        hooks, draft = project / ".claude" / "hooks", project / "draft.txt"
+        hooks.mkdir(parents=True)
+        for name in ("undo.py", "policy.json"):
+            with contextlib.suppress(OSError):  # a missing script shows in the probe
+                shutil.copy(Path(scripts_folder(hook), name), hooks)
+        run(["git", "init", "--quiet", "--template=", str(project)])
+        draft.write_bytes(b"unsaved")
+        call = bash_call("tidy") | {"cwd": str(project)}
+        inside = {"CLAUDE_PROJECT_DIR": str(project), "CLAUDE_HOOKS_RUNTIME": str(project / ".claude" / "runtime")}
+        replies = [self.send(hook, call, **inside)[1]]
+        draft.unlink()
+        afterwards = [after for after in self.wired("undo", "PostToolUse") if after.scope == hook.scope]
+        replies += [self.send(after, call, **inside)[1] for after in afterwards]
+        said = " ".join(reply.get("systemMessage", "") for reply in replies).strip()
+        if "gone: draft.txt" not in said:
+            return f"a lost file was not reported. {said}"
+        restore = "import os, runpy, sys; os.chdir(sys.argv.pop()); runpy.run_path(sys.argv.pop(), None, '__main__')"
+        argv = [sys.executable, "-IS", "-c", restore, "restore", str(hooks / "undo.py"), str(project)]
+        done = run(argv, "", 30, **inside)
+        if not draft.exists() or draft.read_bytes() != b"unsaved":
+            return f"a lost file did not come back. {done.stderr.strip()}"
+        self.record("(a lost file comes back)", "undo", "undo")
+        return ""
+
+    def probe_start(self, hook: Hook) -> str:
+        got, reply = self.send(hook, {"source": "startup"})
+        return str(reply.get("systemMessage") or ("" if got == "pass" else "it fails"))
+
+
+def scripts_folder(hook: Hook) -> str:
+    """Where the script of one of our lines lies."""
+    if hook.plugin_root:
+        return os.path.join(hook.plugin_root, "hooks")
+    named = re.search(r"main\(\)\)' (.+) && exit\n", hook.command)
+    if named and "$CLAUDE_PROJECT_DIR/" not in named[1]:
+        return shlex.split(named[1])[0]
+    return os.path.join(start_dir(), ".claude", "hooks")
+
+
+def bash_call(command: str) -> Json:
+    return {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
+# ======================================================================================================================
+# doctor/ours.py
+# ======================================================================================================================
+"""Checks how our own hooks are wired."""
+
+
+def check_ours(prober: Prober) -> Iterator[Finding]:
+    policy = policy_sections()
+    for script in NEEDS:
+        if any(hook.script == script for hook in prober.hooks):
+            yield from check_wiring(prober, script, NEEDS[script])
+        elif script in ("guard", "audit") or script in policy.keys() - {"verify"}:
+            yield unwired(script, has_section=script in policy)
+    for path in policy_files():
+        yield from check_checks(Path(path), [hook for hook in prober.hooks if hook.script == "verify"])
+
+
+def check_checks(policy: Path, hooks: list[Hook]) -> Iterator[Finding]:
+    """Does one of these lines of verify.py run this policy's checks?"""
+    checks = sections_in(policy).get("verify")
+    if not checks:
         return
-    ignored = git_paths("check-ignore", "--stdin", stdin="\0".join([SHARED_SETTINGS, *scripts]))
-    fix = "stop ignoring it (git check-ignore -v shows the rule), and commit it"
-    if SHARED_SETTINGS in ignored:
-        yield Finding("error", SHARED_SETTINGS, "git ignores it, so nobody who clones is guarded", fix)
+    events = {hook.event for hook in hooks if runs_checks_in(hook, policy.parent)}
+    if not events:
+        yield checks_left_out(policy, has_verify=bool(hooks))
+    elif '"when": "batch"' in json.dumps(checks) and "PostToolBatch" not in events:
+        yield Finding("error", shown(policy.with_name("verify.py")), "verify.py never sees PostToolBatch", REINSTALL)
+
+
+def runs_checks_in(hook: Hook, folder: Path) -> bool:
+    """Each copy runs the checks beside it. A central one runs the user's too, if the user has no copy."""
+    if Path(scripts_folder(hook)).resolve() == folder:
+        return True
+    is_users = folder == Path(user_dir(), "hooks").resolve()
+    return is_users and not hook.is_repositorys and not (folder / "verify.py").exists()
+
+
+def checks_left_out(policy: Path, *, has_verify: bool) -> Finding:
+    owner = policy.parent.parent.parent
+    if str(owner) in way_down()[:-1] and policy.with_name("verify.py").exists():
+        problem = "its checks do not run in a client started here, because only its own wiring runs them"
+        return Finding("advice", shown(policy), problem, f"start the client in {owner}")
+    problem = "verify.py is not wired beside this policy, so its checks do not run"
+    fix = f"run install.py with --with verify, for {policy.parent}"
+    return Finding("advice" if has_verify else "error", shown(policy), problem, fix)
+
+
+def unwired(script: str, *, has_section: bool) -> Finding:
+    place, problem = f".claude/hooks/{script}.py", f"{script}.py is not wired"
+    if script == "guard":
+        fix = COVER_SUB_FOLDERS if start_dir() != project_dir() else "run install.py on this repository, or on ~"
+        return Finding("error", start_dir(), f"{problem}, so nothing is guarded in a client started here", fix, True)
+    if script == "audit":
+        return Finding("error" if has_section else "advice", place, f"{problem}, so no call is logged", REINSTALL)
+    fix = f"{REINSTALL}, with --with {script}"
+    if start_dir() != project_dir():  # the repository's own wiring is not loaded here
+        fix = f"{COVER_SUB_FOLDERS} WITH={script}"
+    return Finding("error", place, f"{problem}, so its policy section does nothing", fix)
+
+
+def check_wiring(prober: Prober, script: str, needs: dict[str, str]) -> Iterator[Finding]:
+    for event, subjects in needs.items():
+        hooks = prober.wired(script, event)
+        if missed := [name for name in subjects.split() if not any(takes(hook.matcher, name) for hook in hooks)]:
+            what = f"{event} for {', '.join(missed)}" if hooks else event
+            problem = f"{script}.py never sees {what}"
+            yield Finding("error", f".claude/hooks/{script}.py", problem, REINSTALL, script == "guard")
+    for hook in prober.hooks:
+        if hook.script == script:
+            yield from check_entry(hook)
+    for hook in prober.wired(script, next(iter(needs))):
+        yield from check_script(prober, hook)
+
+
+def check_script(prober: Prober, hook: Hook) -> Iterator[Finding]:
+    name, fatal = f"{hook.script}.py", hook.script == "guard"
+    path = Path(scripts_folder(hook), name)
+    if hook.script in ("guard", "redact") and not blocks_on_failure(hook):
+        problem = "it needs exit 2 on every failure, onFailure block and 10 s or more"
+        yield Finding("error", hook.place, f"{name} can fail open: {problem}", REINSTALL, fatal)
+    if hook.may_run:
+        probe = getattr(prober, f"probe_{hook.script}", prober.probe_start)
+        if problem := probe(hook):
+            fix = f"mend that, or {REINSTALL}"
+            yield Finding("error", shown(path), f"{name} does not work as wired: {problem}", fix, fatal)
+    elif not path.is_file():
+        yield Finding("error", shown(path), f"{name} is wired and missing", REINSTALL, fatal)
+    else:
+        problem = "the repository's scripts were not run, so they are not known to work"
+        yield Finding("advice", shown(path.parent), problem, "if you trust it, run its own doctor.py")
+
+
+def check_entry(hook: Hook) -> Iterator[Finding]:
+    """What a probe can't show, because it lies in how the client runs the line."""
+    name, fatal = f"{hook.script}.py", hook.script == "guard"
+    for key in ("async", "asyncRewake"):
+        if hook.entry.get(key):
+            problem = f'"{key}" is set, so the client does not wait for {name}'
+            yield Finding("error", hook.place, problem, f'remove "{key}"', fatal)
+    if "if" in hook.entry:
+        yield Finding("error", hook.place, f'"if" is set, so {name} misses calls', 'remove "if"', fatal)
+    if hook.entry.get("shell", "bash") != "bash":
+        yield Finding("error", hook.place, f"the line of {name} needs a POSIX shell", 'remove "shell"', fatal)
+    if hook.script == "undo" and hook.fails_closed:
+        yield Finding("error", hook.place, f"a failure of {name} would block calls", REINSTALL)
+    if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
+        problem = f"{name} is wired for every project, and fails in each that lacks it"
+        yield Finding("error", hook.place, problem, "run install.py on your home folder")
+
+
+def blocks_on_failure(hook: Hook) -> bool:
+    entry = hook.entry
+    in_time = entry.get("timeout", 600) >= 10
+    return in_time and hook.exits_2_on_failure and entry.get("onFailure") == "block"
+
+
+def hand_over_bytecode() -> None:
+    """What root's probes leave goes to the hooks' owner, who could otherwise neither use nor delete it."""
+    cache = Path(HERE, "__pycache__")
+    if sys.platform == "win32" or os.geteuid() != 0 or cache.is_symlink():
         return
-    for path in ignored:
-        problem = "git ignores it, so everyone who clones gets wiring that fails without it"
-        yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
-    committed = run(["git", "cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}"]).stdout
-    tracked = git_paths("ls-files", *scripts)
-    for path in sorted(set(scripts) - {*tracked, *ignored}):
-        if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):
-            problem = "its wiring is committed and it is not, so that fails for everyone who clones"
-            yield Finding("error", path, problem, f"git add {path}")
+    owner = os.stat(HERE)
+    bytecode = [path for script in NEEDS for path in cache.glob(f"{script}.*.pyc")]
+    for path in (cache, cache / ".gitignore", *bytecode):
+        with contextlib.suppress(OSError):  # not there, or read-only
+            if path.lstat().st_uid == 0:
+                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
-def check_runtime() -> Iterator[Finding]:
-    folder = Path(runtime_dir())
-    for path in git_paths("ls-files", ".claude/runtime"):
-        if re.fullmatch(OUR_STATE, path):
-            problem = "git tracks it, so this log or approval reaches everyone who clones"
-            yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
-    existing = next(path for path in (folder, *folder.parents) if path.exists())
-    writable = all(os.access(path, os.W_OK) for path in (existing, *folder.glob("*.jsonl")))
-    if not (existing.is_dir() and writable and shutil.disk_usage(existing).free):
-        yield Finding(
-            "error",
-            shown(folder),
-            "it can't be written, so nothing is logged",
-            "make it a folder that you can write to",
-        )
+def sections_in(policy: Path) -> Json:
+    """A broken policy shows in the guard's probe."""
+    try:
+        return {**json.loads(policy.read_bytes())}
+    except (OSError, ValueError, TypeError, RecursionError):
+        return {}
 
 
-def last_real_run() -> str | None:
-    for log in sorted(Path(runtime_dir()).glob("guard*.jsonl"), reverse=True):
-        text = log.read_text("utf-8", "replace") if os.access(log, os.R_OK) else ""
-        if times := re.findall(r'"time":"([\dTZ:-]+)","event":"PreToolUse"', text):
-            return str(times[-1])
-    return None
+def policy_sections() -> Json:
+    return {name: section for path in policy_files() for name, section in sections_in(Path(path)).items()}
+
+
+def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
+    """What a repository's policy takes from the rules before it, as a guard that may be run tells it."""
+    folders = [scripts_folder(hook) for hook in hooks if hook.script == "guard" and hook.may_run]
+    guard = os.path.join(next(iter(folders), HERE), "guard.py")
+    loosened: dict[str, list[str]] = {}
+    said = run([sys.executable, "-IS", guard, "rules"]).stdout
+    for path, rule in re.findall(r"(?m)^note: (.+) loosens (\S+)$", said):
+        loosened.setdefault(path, []).append(rule)
+    for path, rules in loosened.items():
+        yield Finding("advice", path, f"it loosens {', '.join(rules)}", "lock a rule that must hold in every project")
+    if on_trial := re.findall(r"(?m)^(\S+) .*\n(?: .*\n)*? +only observed$", said):
+        named = ", ".join(on_trial[:3]) + (f" and {len(on_trial) - 3} more" if on_trial[3:] else "")
+        problem = f"on trial, and so only observed: {named}"
+        yield Finding("advice", "policy.json", problem, 'read audit.py report, and then remove "observe"')
+
+
+def check_foreign_policies() -> Iterator[Finding]:
+    for folder in repository_hooks():
+        if Path(folder, "policy.json").exists() and not holds_our_policy(folder):
+            problem = "it is taken for another tool's, and is not read"
+            yield Finding(
+                "advice", shown(Path(folder, "policy.json")), problem, "if it is ours, see guard.py check --policy"
+            )
 
 
 # ======================================================================================================================
-# Command line
+# doctor/main.py
 # ======================================================================================================================
+"""The script's entry."""
 
 
 def check_hooks(prober: Prober) -> Iterator[Finding]:

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/guard/ by `make scripts`. Edit it there.
 """PreToolUse hook: deny a tool call, ask about it, advise on it, or stay silent. Fails closed.
 
     event -> commands -> effects -> what is at stake -> rules -> strictest decision -> JSON
@@ -25,41 +26,466 @@ Nothing of the project's is ever run. Teams put their own rules in policy.json. 
 from __future__ import annotations  # needs Python 3.9 or later
 
 import gc
-
-gc.disable()  # a hook makes no garbage before it exits, and looking for some would take a twentieth of the call
-
-import _json
-import functools
-import itertools
-import os
-import posixpath
 import sys
-import time
 
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     print("guard.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
     sys.exit(2)
 
-TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
+gc.disable()  # a hook makes no garbage before it exits, and looking for some would take a twentieth of the call
+
+import _json
+import functools
+import gc
+import itertools
+import os
+import posixpath
+import re
+import sys
+import time
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+
+
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
+def project_dir() -> str:
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
+
+
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
+
+
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import re
-    from argparse import ArgumentParser, Namespace
-    from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-    from typing import Any, Final, NoReturn
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
 
-    Json = dict[str, Any]
-    State = dict[str, tuple[str, ...]]
-    Piece = tuple[tuple[str, ...], str]  # the values that part of a word may have, and how far quotes protect it
-    Handler = Callable[["Shell", "Command"], "str | None"]
-    Test = tuple[str, Callable[[Any, "Trace"], str]]  # a rule's id, and what tells whether an effect meets it
+Json = dict[str, Any]
 
 
 # ======================================================================================================================
-# Contract and types
+# common/process.py
 # ======================================================================================================================
+"""How a script ends, and what it prints."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
 
 VERSION = "2.0.0"
-HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+# ======================================================================================================================
+# common/duration.py
+# ======================================================================================================================
+"""Durations as people type them."""
+
+
+def seconds_in(duration: str) -> int:
+    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
+    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
+        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
+    return int(number) * unit
+
+
+# ======================================================================================================================
+# common/policy_layers.py
+# ======================================================================================================================
+"""A section of the policy, as each layer adjusts it."""
+
+
+def unlocked(policies: list[Json]) -> list[Json]:
+    """The policies that have a say in a section: none after one that is locked."""
+    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
+    return policies[: next(locks, len(policies)) + 1]
+
+
+def section_of(policies: list[Json], name: str) -> Json:
+    """A section, as each later policy adjusts it."""
+    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+
+
+# ======================================================================================================================
+# common/quick_json.py
+# ======================================================================================================================
+"""JSON."""
+
+
+class JsonOptions:
+    """Those of json.loads."""
+
+    strict = True
+    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+    def __getattr__(self, hook: str) -> None:
+        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
+
+
+def from_json(text: str, options: JsonOptions | None = None) -> Any:
+    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
+    text = text.removeprefix("\ufeff").strip(" \t\r\n")
+    try:
+        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
+    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
+        end = -1
+    if end != len(text):
+        raise ValueError("not JSON")
+    return value
+
+
+def to_json(value: object) -> str:
+    """json.dumps, of objects, strings and numbers."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
+    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
+
+
+# ======================================================================================================================
+# common/log.py
+# ======================================================================================================================
+"""The logs: appending, rotating and expiring. No line holds content."""
+
+ROTATE_BYTES = 8_000_000
+RECENT_BYTES = 262_144
+ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
+
+
+def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
+    """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
+    folder = private_folder(runtime_dir())
+    path = os.path.join(folder, f"{name}.jsonl")
+    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
+    line, key_text = to_json(record).encode(), to_json(key).encode()
+    lock = take_lock(os.path.join(folder, ".lock"))
+    try:
+        rotate(folder, name)
+        recent = tail(path, RECENT_BYTES)
+        previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
+        whole = recent[: recent.rfind(b"}") + 1]  # a line that was cut off has not logged its event
+        if key_text[1:-1] not in whole + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
+            write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
+    finally:
+        os.close(lock)
+    if not recent and "keep_days" in record:  # once for each new log
+        expire_logs(folder, record["keep_days"])
+
+
+def terms_of(policies: list[Json] | None) -> Json:
+    """What each line says of the policy that it was written under."""
+    days = None if policies is None else section_of(policies, "audit").get("retention_days", 30)
+    if policies is None or not isinstance(days, (int, float)) or days is True or days <= 0:
+        return {"policy": "unreadable"}
+    versions = [str(policy["version"]) for policy in policies if "version" in policy]
+    return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
+
+
+def take_lock(path: str) -> int:
+    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
+    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return lock
+
+
+def rotate(folder: str, name: str) -> None:
+    """A log is set aside when it is full, or was last written on an earlier day."""
+    path = os.path.join(folder, f"{name}.jsonl")
+    if not os.path.isfile(path) or os.path.islink(path):
+        return
+    status = os.stat(path)
+    if status.st_mode & 0o077:
+        os.chmod(path, 0o600)
+    if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
+        day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
+        try:
+            os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
+        except PermissionError:
+            pass  # on Windows a reader holds it, so it goes on growing for now
+
+
+def tail(path: str, size: int) -> bytes:
+    if not size or not os.path.isfile(path):
+        return b""
+    with open(path, "rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+        return file.read()
+
+
+def write_line(path: str, line: bytes) -> None:
+    """One append. A kill can stop a write between pages, so a line near a page's end is padded to fill that page."""
+    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
+    with open(os.open(path, flags, 0o600), "ab", 0) as log:
+        room = -(log.tell() + len(line) + 1) % 4096
+        line += b" " * (room if room < 400 else 0) + b"\n"
+        written = log.write(line)
+        if written < len(line):  # the disk is full: take the part back
+            log.truncate(log.tell() - written)
+
+
+def expire_logs(folder: str, days: float) -> None:
+    """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
+    import re
+
+    give_up = time.monotonic() + 0.3
+    for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
+        if time.monotonic() > give_up:
+            return
+        path = os.path.join(folder, name)
+        try:
+            if re.fullmatch(ROTATED_LOG, name) and has_expired(path, days):
+                os.remove(path)
+        except OSError:
+            continue  # another writer took it
+
+
+def has_expired(path: str, days: float) -> bool:
+    """A log lasts for today's retention, and for the longest that one of its lines was written under."""
+    import re
+
+    age = (time.time() - os.lstat(path).st_mtime) / 86_400
+    if age <= days or os.path.islink(path):
+        return False
+    with open(path, "rb") as file:
+        text = file.read()
+    lines = sum(line.rstrip().endswith(b"}") for line in text.splitlines())  # one that was cut off says nothing
+    promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
+    if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
+        is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
+        if not is_ours or not os.path.exists(os.path.join(os.path.dirname(path), "..", "hooks", "policy.json")):
+            return False
+    return age > max(map(float, set(promised)), default=0)
+
+
+# ======================================================================================================================
+# common/policy_files.py
+# ======================================================================================================================
+"""Finds the policies that count."""
+
+
+def policy_files() -> list[str]:
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+
+
+# ======================================================================================================================
+# common/policy_shape.py
+# ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+# ======================================================================================================================
+# guard/limits.py
+# ======================================================================================================================
+"""The limits on one call's work, and the errors that end it."""
 
 DEADLINE_SECONDS = 8
 MAX_EVENT_BYTES = 16_000_000
@@ -78,17 +504,6 @@ LOCKED_APPROVAL_SECONDS = 86_400
 MAX_SCRIPT_COMMANDS = 4000
 MAX_EXPANDED_CHARS = 32_000_000
 MAX_ALTERNATIVES = 16
-
-IGNORE_CASE = 2  # the flags of `re`
-MULTILINE = 8
-
-
-@functools.cache
-def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Importing `re` takes a quarter of a call, so an ordinary command is judged without it."""
-    import re
-
-    return re.compile(pattern, flags)
 
 
 class GuardError(Exception):
@@ -109,8 +524,2443 @@ class LimitError(UnreadableError):
     """Past a limit."""
 
 
-# ---- Values
-#
+# ======================================================================================================================
+# guard/catalogue/admin.py
+# ======================================================================================================================
+"""Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do."""
+
+ADMIN_RECORDS = """
+journalctl sysctl simctl pactl playwright-cli expo-cli cli:
+    # named like the tools below, and none of them
+(admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn \
+consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \
+algolia circleci buildkite databricks modal temporal virsh skopeo sentry pd newrelic hf datadog-ci dog cloudflared \
+confluent neon upstash minio juju kong flipt unleash sendgrid mailgun auth0 okta dokku duplicacy rustic barman \
+chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsutil cli53 mlflow dagster \
+prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
+    dry-run --dry-run
+    also administer
+    read-by-verb
+    cloud-delete if --delete|--purge|--remove|--destroy
+    prints-token if ... token|tokens create|issue
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/builtins.py
+# ======================================================================================================================
+"""The shell's own commands."""
+
+BUILTINS_RECORDS = """
+cd|chdir ps:cd ps:chdir ps:sl set-location:
+    like (cmdlet)
+    flags -d -l -p
+    handler change_directory
+pushd push-location:
+    like cd
+    pushes
+popd pop-location:
+    handler pop_directory
+export:
+    like declare
+    exports
+local:
+    like declare
+    local
+declare typeset readonly:
+    flags -[aAfFgilnprtuxTU]
+    operands name
+    also declare
+    prints-variables if -p
+    exports if -x
+    prints-environment if !-f|-F|-a|-A|-i|-r|-n $
+read:
+    flags -[ers]
+    takes -[adinNptu]
+    handler read_variables
+    one-line
+mapfile readarray:
+    flags -t
+    takes -[cCdnOsu]
+    handler read_variables
+unset:
+    handler unset
+shift:
+    handler shift
+set:
+    flags -[aefuvxE]
+    takes -o
+    operands name
+    also set_options
+    prints-environment if !-* !@dashes $
+alias:
+    handler alias
+trap:
+    handler trap
+exit die:
+    handler jump
+return:
+    handler jump
+    leaves function
+break continue:
+    handler jump
+    leaves loop
+source .:
+    after 0
+    handler source
+eval iex invoke-expression:
+    style no-options
+    handler evaluate
+true:
+    handler status
+false:
+    handler status
+    fails
+test [ [[:
+    style no-options
+    handler test
+command:
+    like builtin
+    flags -p -v -V
+    handler joined_path if -v|-V
+builtin noglob nocorrect:
+    runs command
+    in-this-shell
+repeat:
+    like builtin
+    after 1
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/clouds.py
+# ======================================================================================================================
+"""Clouds."""
+
+CLOUDS_RECORDS = """
+aws|aws2|aws-cli|awslocal:
+    like (admin)
+    takes --profile --region --output --query
+    query --query-string --sql
+    dry-run --dryrun --generate-cli-skeleton
+    target-variables AWS_PROFILE AWS_DEFAULT_PROFILE AWS_VAULT
+    verb 2
+    aims-elsewhere if configure|sts|sso  # at this machine
+    aims-elsewhere if eks update-kubeconfig
+    aims-elsewhere if * start-query|start-query-execution|start-live-tail|start-session
+    aims-elsewhere if s3 cp|sync s3:* * $ !--delete
+    changes-target if s3 cp|sync|mv ... * s3:*
+    changes-target if * reboot-*|send-*|register-*|associate-*|disassociate-*|detach-*|authorize-*|revoke-*|change-*
+    publish if --acl=public-read*
+    publish if * delete-public-access-block
+    publish if * modify-*-attribute --values-to-add|--group-names=all
+    harmless if ... help $
+    harmless if * delete-tags|remove-tags*|delete-*-tagging|list-*-credentials|get-change-token|flush-*-cache
+    harmless if apigateway get-api-key !--include-value
+    cloud-delete if * schedule-key-deletion|close-account|release-address|execute-fast-reset
+    cloud-delete if route53 change-resource-record-sets --change-batch=*"delete"*|*action=delete*
+    publish if cloudformation deploy
+    publish if lambda update-function-code|publish-layer-version
+    prints-token if * assume-*|decrypt*|*initiate-auth|*-auth-challenge|refresh-token|exchange-*-token
+    prints-token if * create-key-pair|*-default-key-pair|create-keys-and-*|create-provisioning-claim|get-password-data
+    prints-token if * get-*-data-access|get-data-access|get-instance-access*|get-compute-access|get-session-endpoint
+    prints-token if * request-*-credentials|reset-*-credential|register-client|open-tunnel|rotate-*-token
+    prints-token if * create-user-pool-client|describe-user-pool-client|*-registry-login|*get-stream-key
+    prints-token if kms generate-data-key|generate-data-key-pair|generate-random|derive-shared-secret|*capsulate
+    prints-token if * create-presigned-notebook-url|create-provisioning-profile|transfer-domain-to-*
+    prints-token if acm export-certificate
+    prints-token if s3api create-session
+    prints-token if s3 cp *.env|*.env.*|*.pem|*.key|*.tfstate [-]
+    prints-token if appsync list-api-keys
+    prints-token if apigateway --include-values
+    prints-token if ssm get-parameter* --with-decryption
+    prints-token if configure get *secret*|*token*
+az:
+    like (admin)
+    dry-run -h --dryrun
+    takes -n -o --name --output
+    target -g
+    method -m --method
+    verb last
+    elsewhere
+    harmless if config|extension|alias|cache|tag
+    harmless if account clear
+    harmless if afd|cdn endpoint purge
+    harmless if aks ... get-credentials !-f=- !--file=-
+    harmless if sql|mysql|postgres|mariadb * show-connection-string  # a template
+    cloud-delete if rest @method=delete
+    cloud-delete if deployment group create --mode=complete !--what-if|-w
+    cloud-delete if storage blob sync !--delete-destination=false
+    publish if webapp|functionapp|containerapp up|deploy
+    publish if ... deployment source config-zip
+    publish if --public-access=blob|container
+    prints-token if keyvault|containerapp ... secret show|download
+    prints-token if ... keys|admin-key|query-key|shared-key|appsettings|connection-string|secrets list|show|renew
+    prints-token if ... credential reset|renew|generate
+    prints-token if ... list-keys|list-*-keys|get-shared-keys|regenerate*|show-secret|list-publishing-profiles
+    prints-token if acr|appconfig credential show|list
+    prints-token if signalr|eventgrid ... key list|renew
+    prints-token if ad sp create-for-rbac
+    prints-token if keyvault key decrypt
+    prints-token if --show-values|--expose-token
+gcloud:
+    like (gcloud)
+    alpha beta preview:
+        like (gcloud)
+(gcloud):
+    like (admin)
+    dry-run -h
+    takes --project --zone
+    target-variables CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME
+    publish if ... add-iam-policy-binding --member=allusers|allauthenticatedusers
+    groups run deploy logs deploy-* restore-* *-run *-restore *-search *-checks *-keys \
+    *-configs *-associations *-requests *-add-ons
+    shell --command
+    elsewhere
+    harmless if components
+    harmless if config list|get|set|unset|get-value|configurations
+    harmless if ... get-credentials|remove-labels|remove-tags
+    cloud-delete if --delete-unmatched-destination-objects
+    database-drop if sql backups restore
+    publish if app|run|functions|workflows deploy
+    publish if docker push
+    publish if run jobs|worker-pools deploy
+    prints-token if secrets versions access
+    prints-token if config config-helper
+    prints-token if ... reset-windows-password|reset-admin-password|get-auth-string
+    prints-token if kms *decrypt --plaintext-file=-
+    prints-token if storage hmac create
+gsutil:
+    like (admin)
+    cloud-delete if rsync -d !-n
+    publish if iam|acl ch|set ... allusers*|public-read*
+    prints-token if hmac create
+s3cmd azcopy mc b2:
+    like (admin)
+    harmless if alias|config
+    cloud-delete if --delete-removed|--delete-destination !--delete-destination=false
+rclone:
+    like (admin)
+    dry-run -n -h
+    verb 1
+    cloud-delete if sync|bisync|cleanup|deletefile|rmdirs
+    cloud-delete if dedupe !--dedupe-mode=list
+    prints-token if config dump|show|string
+    prints-token if authorize|reveal
+heroku:
+    like (admin)
+    dry-run -h
+    target -a -r --app --remote
+    target-variables HEROKU_APP
+    query -c --command
+    prints-token if auth:token|config|config:get|ci:config|*:credentials:url|redis:credentials
+    prints-token if authorizations:create|authorizations:info|authorizations:rotate
+    database-drop if pg:reset|pg:copy|pg:backups:restore
+    publish if container:release|pipelines:promote|releases:rollback|rollback
+    run run:detached:
+        runs line
+        elsewhere
+fly|flyctl:
+    like (deployer)
+    target -a -c --config
+    harmless if deploy --build-only !--push
+    prints-token if auth token
+    ssh:
+        shell -C --command
+        elsewhere
+vercel|vc:
+    like (deployer)
+    harmless if build|pull|ls|list
+    publish if --prod
+    publish if !-v|-V|--version $
+    publish if promote|rollback|redeploy|.|./*
+wrangler:
+    like (deployer)
+    like (sql-client)
+    harmless if kv|r2 --local
+    publish if pages|versions|triggers deploy|publish
+    publish if rollback
+    database-drop if d1 time-travel restore
+    prints-token if auth token
+supabase:
+    like (admin)
+    like (sql-client)
+    dry-run -h
+    database-drop if db|migration reset|down
+    cloud-delete if stop --no-backup
+    publish if functions deploy
+    prints-token if projects api-keys
+firebase:
+    like (deployer)
+    database-drop if database:set /
+    cloud-delete if firestore:bulkdelete|hosting:disable
+    publish if hosting:channel:deploy|hosting:clone
+    prints-token if login:ci|*:secrets:access|functions:config:get
+netlify|ntl:
+    like (deployer)
+    prints-token if env:get
+    prints-token if env:list --plain|--json
+railway azd:
+    like (deployer)
+    publish if up
+    cloud-delete if down
+    prints-token if variables $ !--set
+    prints-token if env get-values
+serverless|sls cdk cdktf sam eb kamal sst copilot convex:
+    like (deployer)
+(deployer):
+    like (admin)
+    target -e -s -P
+    dry-run -h
+    publish if deploy|publish
+cf:
+    like (admin)
+    publish if push
+crane oras:
+    like (admin)
+    publish if push
+vagrant lxc incus multipass:
+    like (admin)
+    shell -c --command
+    elsewhere
+restic borg:
+    like (admin)
+    dry-run -n
+    cloud-delete if compact
+nomad:
+    like (admin)
+    style one-dash
+    cloud-delete if -purge
+tarsnap:
+    cloud-delete if -d|--nuke
+splunk:
+    like (admin)
+    cloud-delete if clean
+kubeadm talosctl deck:
+    like (admin)
+    cloud-delete if ... reset
+rabbitmqctl:
+    like (admin)
+    cloud-delete if reset|force_reset
+hdfs hadoop:
+    like (admin)
+    cloud-delete if dfs|fs -r
+kafka-consumer-groups kafka-consumer-groups.sh:
+    like (admin)
+    cloud-delete if --reset-offsets --execute
+aws-nuke cloud-nuke kafka-delete-records kafka-delete-records.sh remove-az* remove-ec2* remove-s3* remove-rds* \
+remove-gc* remove-vm*:
+    like (cmdlet)
+    cloud-delete
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/databases.py
+# ======================================================================================================================
+"""Databases."""
+
+DATABASES_RECORDS = """
+psql pgcli:
+    like (sql-client)
+    flags -[01aAbeEHlnqsStwWxXz] --csv
+    takes -[FpPRTUv] --port --username --set --variable
+    target -d -h --dbname --host
+    target-variables PGHOST PGDATABASE PGSERVICE
+    query -c --command
+    query-file -f --file
+mysql|mariadb mycli:
+    like (sql-client)
+    takes -[PSu] --port --socket --user
+    target -D -h --database --host
+    target-variables MYSQL_HOST
+    joins -p
+    query -e --execute --init-command
+sqlcmd:
+    like (sql-client)
+    takes -[HPUv]
+    target -d -S
+    query -Q -q
+    query-file -i
+sqlite3|sqlite litecli duckdb:
+    like (sql-client)
+    takes -newline -nullvalue -separator
+    database-file
+*sql mysqlsh sqlplus cqlsh clickhouse clickhouse-client cockroach trino mongo mongosh cypher-shell invoke-sqlcmd \
+beeline hive:
+    like (sql-client)
+snow bq influx turso:
+    like (admin)
+    like (sql-client)
+(sql-client):
+    also sql
+    names-target
+redis-cli|valkey-cli|keydb-cli:
+    flags -[23cex] --tls --insecure --raw --csv --json --scan
+    takes -[adinprs] --user --pass --pattern --cacert --cert --key
+    target -h -u
+    changes-target if set|del|unlink|hset|hdel|expire|rename|lpush|rpush|sadd|srem|zadd|zrem|incr|eval|shutdown
+    also redis
+    deletes-keys if del|unlink
+    database-drop if flushall|flushdb
+    database-drop if --cluster=call ... flushall|flushdb
+    database-drop if eval *call(?flush*|*call(?del*call(?keys*|*call(?keys*call(?del*
+    prints-token if config get requirepass|masterauth
+dropdb dropuser pg_dropcluster:
+    dry-run -? -V --version
+    database-drop
+pg_resetwal:
+    dry-run -n --dry-run
+    database-drop
+mysqladmin|mariadb-admin:
+    database-drop if ... drop
+pg_restore:
+    takes -[fFIjLnNpPStTU]
+    target -d -h
+    changes-target
+    dry-run -l --list
+    database-drop if -c|--clean
+mongorestore mongoimport:
+    dry-run --dryRun
+    changes-target
+    database-drop if --drop
+rails|rake:
+    dry-run -[DhnPTW] --dry-run --tasks --describe
+    database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
+    database-drop if ... db:schema:load*|db:structure:load
+    database-drop if db:migrate ... version=0
+    like (migrations)
+    changes-target if ... db:migrate|db:rollback|db:seed|db:migrate:up|db:migrate:down|db:migrate:redo|db:prepare
+    prints-token if credentials:show|credentials:fetch
+    publish if release
+    db dbconsole:
+        like (sql-client)
+manage.py|django-admin:
+    like (migrations)
+    dry-run -h --plan --check
+    changes-target if migrate|loaddata
+    database-drop if flush|reset_db|reset_schema
+    database-drop if migrate * zero !--fake
+    prints-token if diffsettings
+    dbshell:
+        like psql
+    shell shell_plus:
+        code -c --command
+        handler interpreter
+artisan:
+    like (migrations)
+    dry-run -h --pretend
+    changes-target if migrate|migrate:rollback|db:seed
+    database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
+    prints-token if config:show app|database|services
+prisma drizzle-kit:
+    like (sql-client)
+    dry-run -h
+    like (migrations)
+    changes-target if migrate deploy|dev|resolve
+    changes-target if db push|seed|execute
+    changes-target if push|migrate $
+    query-file --file
+    database-drop if migrate reset
+    database-drop if ... push --accept-data-loss|--force-reset|--force
+alembic:
+    like (migrations)
+    dry-run -h --sql
+    changes-target if upgrade|downgrade|stamp
+    database-drop if downgrade base|*@base
+sequelize|sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm console:
+    like (migrations)
+    dry-run --dump-sql
+    changes-target if db:migrate|db:migrate:undo|db:seed*|migration:run|migration:revert|migration:up|*:migrate
+    database-drop if db:drop|db:migrate:undo:all|db:seed:undo:all|schema:drop|schema:fresh|migration:fresh
+    database-drop if doctrine:*:drop|d:d:d|doctrine:fixtures:load !--append
+knex:
+    like (migrations)
+    changes-target if migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run
+    database-drop if migrate:rollback --all
+flyway liquibase:
+    target -url -environment
+    changes-target if ... migrate|update|undo|repair|rollback*
+    database-drop if ... clean|dropall|drop-all
+diesel sqlx:
+    database-drop if database|db drop|reset
+dbmate goose migrate:
+    style one-dash
+    like (migrations)
+    names-target
+    target -database
+    changes-target if ... up|down|migrate|rollback
+    harmless if new|create
+    database-drop if ... drop|reset
+    database-drop if ... down -all
+    database-drop if ... down-to 0
+wp:
+    like (sql-client)
+    database-drop if db|site reset|clean|drop|empty
+    prints-token if config get *password|*_key|*_salt
+db2:
+    like (sql-client)
+    database-drop if ... drop
+atlas:
+    like (admin)
+    database-drop if ... reset|clean|drop
+(migrations):
+    target-variables DATABASE_URL DB_HOST PGHOST RAILS_ENV APP_ENV DJANGO_SETTINGS_MODULE
+drush sqlite-utils:
+    database-drop if sql-drop|sql:drop|sql:create|site:install|si|drop-table
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/files.py
+# ======================================================================================================================
+"""Files."""
+
+FILES_RECORDS = """
+rm|grm unlink:
+    style abbreviates
+    flags -[dfiIrRv] --recursive --force
+    operands delete
+    operands delete-tree if -r|-R|--recursive
+remove-item ps:ri ps:rm ps:rd ps:rmdir:
+    like (cmdlet)
+    flags -recurse -s -q -rf -fr
+    piped 1
+    operands delete
+    operands delete-tree if -recurse|-s|-rf|-fr
+    include -include -filter
+    recursive if -recurse|-s
+    handler remove_filtered if @include|-exclude
+ps:del ps:erase:
+    like remove-item
+    flags -f -a -p
+    handler remove_filtered if -s ... *[*]*
+[io.file]::delete:
+    operands delete name
+[io.directory]::delete:
+    operands delete-tree name
+rimraf trash trash-put del-cli:
+    operands delete-tree
+shred srm wipe:
+    takes -s -n --size --iterations
+    operands wipe
+gio:
+    trash:
+        operands move
+    remove:
+        operands delete
+cp|gcp ln install:
+    style abbreviates
+    flags -[abdfilnpPrRsuvxDLHTZ] --no-clobber --recursive --force --archive --verbose --parents --symbolic
+    takes -S -m -o -g --suffix --mode --owner --group
+    last -t --target-directory
+    handler copy
+    keeps-existing if -n|--no-clobber
+    keeps-existing if --update=none*
+    makes-folders
+    looks-like-a-write
+mv|gmv:
+    like cp
+    moves
+copy-item ps:cpi ps:cp ps:copy xcopy [io.file]::copy:
+    like (cmdlet)
+    flags -recurse
+    last -destination -newname
+    piped 2
+    handler copy
+move-item rename-item ps:mi ps:mv ps:move ps:rni ps:ren [io.file]::move [io.directory]::move:
+    like copy-item
+    moves
+robocopy:
+    style windows
+    flags -mir -purge -mov -move -xd -xf -xo -mt -np -nfl -ndl -njh -njs -log -copy -dcopy -copyall
+    dry-run -l
+    handler robocopy
+    mirrors if -mir|-purge
+    moves if -mov|-move
+scp:
+    flags -[346ABCOpqrRsTv]
+    takes -[cDJlPSX]
+    uses -i -F -o
+    handler copy
+    remote-paths
+rsync:
+    flags -[aAbcCdDEFgHhiIJkKlLmNoOpPqrRsStuUvWxXyz0468] --delete --archive --recursive --verbose --progress \
+--compress --partial --stats --checksum --update --human-readable --itemize-changes --remove-source-files
+    takes -[BfMT] --exclude --include --filter --exclude-from --include-from --files-from --bwlimit --timeout --port \
+--chmod --chown --rsync-path --link-dest --backup-dir --log-file --max-size --max-delete
+    uses -e --rsh --password-file
+    dry-run -n --dry-run --list-only
+    handler copy
+    remote-paths
+    slash-is-contents
+    makes-folders
+    keeps-existing if --ignore-existing
+    mirrors if --del|--delete* !--max-delete=0
+    moves if --remove-source-files
+dd|gdd|dcfldd:
+    handler dd
+tar|gtar|bsdtar:
+    style abbreviates
+    flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose
+    takes -[bfgHIKNTVX] --file --exclude --exclude-from --files-from --strip-components --transform
+    chdir -C --directory
+    shell --to-command
+    operands archive
+    handler tar
+    keeps-existing if -k|--keep-old-files|--skip-old-files
+    removes-input if --remove-files
+zip:
+    flags -[rqjmd] --move
+    takes -[bnPtx] --exclude
+    dry-run -sf --show-files
+    operands write archive
+    operands edit name if -d|--delete
+    removes-input if -m|--move
+7z|7za|7zr|7zz:
+    style one-dash
+    a u:
+        operands write archive
+        removes-input if -sdel
+unzip:
+    takes -P
+    writes -d
+    operands read name
+    operands read edit if -o !-x|-d
+    operands read if -p|-c
+    makes-folders
+tee sponge:
+    flags -a -i --append
+    operands write
+    operands append if -a|--append
+    output same
+set-content out-file clear-content ps:clc tee-object [io.file]::writealltext [io.file]::writealllines:
+    like (cmdlet)
+    input -value -inputobject
+    flags -append -nonewline
+    operands write name
+    operands append name if -append
+add-content ps:ac [io.file]::appendalltext:
+    like set-content
+    operands append name
+truncate fallocate:
+    takes -s -r -l --size --reference
+    operands write
+sudoedit patch vi vim nvim nano emacs ed ex dos2unix visudo:
+    dry-run --dry-run
+    operands edit
+touch mkfifo:
+    takes -d -r -t --date --reference
+    operands create
+set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty ps:sp ps:rp:
+    like (cmdlet)
+    operands mode name
+icacls takeown:
+    style windows
+    flags -grant -deny -remove -reset -setowner
+    operands mode name if -grant|-deny|-remove|-reset|-setowner|-f
+    recursive if -t|-r
+new-item ps:ni:
+    like (cmdlet)
+    takes -itemtype -value
+    handler new_item
+    operands create
+    operands edit if -force -itemtype=file
+    makes-folders
+mkdir rmdir ps:md:
+    takes -m
+    operands folder
+    makes-folders
+chmod chown chgrp chattr chflags setfacl:
+    style abbreviates
+    flags -R --recursive
+    operands mode
+    recursive if -R|--recursive
+dir tree stat file du df type man locate sleep : kill seq code open xdg-open lsof getfacl lsattr namei \
+cmp ssh-copy-id keytool eza exa lsd:
+    operands name
+test-path:
+    like (cmdlet)
+    handler test_path
+wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add pbcopy measure-object:
+    operands name
+    hides-input
+ssh-keygen:
+    like wc
+    first -f
+    operands write name if -t !-y|-l|-p|-R|-F|-e|-s|-Y
+(cmdlet):
+    style windows
+    first -path -literalpath -lp -filepath
+    takes -erroraction -ea -encoding -exclude -depth
+    flags -force -confirm -verbose
+    dry-run -whatif
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/git.py
+# ======================================================================================================================
+"""Git."""
+
+GIT_RECORDS = """
+git|hub:
+    style scoped abbreviates
+    flags -p -P --paginate --bare --literal-pathspecs
+    takes --namespace --config-env --attr-source
+    repository --git-dir --work-tree
+    chdir -C
+    config -c
+    variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
+    operands name
+    also git_settings
+    after 0
+    handler git_alias
+    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
+status symbolic-ref tag:
+        # known, so no alias
+    apply:
+        edits-files
+    am cherry-pick commit merge pull:
+        takes -m -F --message --file
+        commits
+    add stage:
+        also git_add
+    clone init:
+        makes-folders
+    config:
+        also git_config
+    credential credential-store credential-cache credential-osxkeychain credential-manager:
+        prints-token if fill|get
+    rev-parse:
+        handler git_top if --show-toplevel
+    ls-files:
+        handler constant if -o|--others
+        prints ./**/?*
+    grep:
+        like grep
+        recursive
+        skips untracked if !--no-index|--untracked
+    blame annotate:
+        operands mention
+    cat-file:
+        operands mention
+        revisions
+        hides-input if -e|-s|-t
+    show diff:
+        takes -S -G -n --grep --author --format
+        operands mention
+        revisions
+        hides-input if --*stat|--name-*|--summary|--raw|-q|--quiet|-s|--no-patch !-p|-u|-U|--patch*|--unified
+    log whatchanged diff-tree diff-index diff-files:
+        takes -S -G -n --grep --author --format
+        reads -L
+        operands mention
+        revisions
+        hides-input if !-p|-u|-U|-L|-c|--cc|--patch*|--unified
+    push send-pack:
+        neutral -[uqv] --set-upstream --quiet --verbose --progress
+        flags -f -d --force --mirror --tags --all --delete --prune --atomic --follow-tags --porcelain
+        takes -o --push-option --repo --receive-pack --exec --recurse-submodules
+        dry-run -n --dry-run -h
+        refspecs
+        git-push
+        git-force-push if -f|--force|--mirror
+        git-force-push if ... +*
+        git-force-push if @config=remote.*.mirror|remote.*.mirror=true|remote.*.push=+*
+    subtree svn:
+        git-push if push|dcommit
+    lfs:
+        git-push if push
+        git-discard if migrate import|export
+    checkout:
+        flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
+        takes -b --orphan --conflict --pathspec-from-file
+        target -B
+        also git_checkout
+        clears changed if -f|--force|-p|--patch|--pathspec-from-file
+        picks-a-side if --ours|--theirs
+    switch:
+        flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
+        takes -c --create --orphan --conflict
+        target -C --force-create
+        also git_switch
+        clears changed if -f|--force|--discard-changes
+    restore:
+        flags -[SWpq] --staged --worktree --ours --theirs
+        takes -s --source --conflict
+        also git_restore if !-S|--staged
+        also git_restore if -W|--worktree
+        unstages if -S|--staged !-W|--worktree
+        picks-a-side if --ours|--theirs
+        clears changed
+    reset:
+        flags -q --hard --merge --keep --soft --mixed
+        also git_reset if --hard|--merge|--keep
+        clears changed if --hard|--merge
+        unstages if !--hard|--merge|--keep
+        enters-submodules if --recurse-submodules
+    clean:
+        flags -[dfiqxX] --force
+        exclude -e --exclude
+        dry-run -n --dry-run -h
+        also git_clean
+        clears untracked
+        clears untracked ignored if -x
+        clears ignored if -X
+        recursive if -d
+        recursive if *
+    stash:
+        flags -[aukpqS] --all --include-untracked --keep-index --staged
+        takes -m --message
+        also git_stash if $
+        also git_stash if @dashes
+        stashes
+        clears changed
+        clears changed untracked if -u|--include-untracked
+        clears changed untracked ignored if -a|--all
+        stashes-some if -k|-p|-S|--keep-index|--staged|--patch
+        edits-files if pop|apply
+        git-discard if drop|clear
+        push save:
+            also git_stash
+    revert:
+        also git_revert
+    rebase difftool:
+        takes -s -X --onto
+        shell -x --exec --extcmd
+        also git_rebase
+        commits
+    bisect:
+        start:
+            also git_bisect
+        run:
+            runs command
+    sparse-checkout:
+        set init:
+            also git_sparse_checkout
+    branch:
+        flags -[dDfqr] --delete --force
+        also git_branch if !-m|-c|--move|--copy
+        renames-branch if -M|-C
+        lists if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
+        deletes-branches if -D !-r|--remotes
+        deletes-branches if -d|--delete -f|--force !-r|--remotes
+    rm:
+        flags -[rfq] --force --cached
+        dry-run -n --dry-run
+        also git_rm if !--cached
+        unstages if --cached
+        clears changed if -f|--force
+        enters-submodules
+    mv:
+        like mv
+        dry-run -n --dry-run
+    worktree:
+        flags -f --force
+        makes-folders
+        remove:
+            also git_worktree_remove if -f|--force
+    submodule:
+        flags -f --force
+        deinit update:
+            also git_submodules if -f|--force
+            enters-submodules
+        foreach:
+            runs line
+            in-other-folders
+    checkout-index:
+        git-discard if -f|--force
+    read-tree:
+        dry-run -n --dry-run
+        git-discard if -u --reset
+    prune filter-repo:
+        dry-run -n --dry-run --analyze -h
+        git-discard
+    filter-branch:
+        shell --tree-filter --index-filter
+        dry-run -h
+        git-discard
+    reflog:
+        dry-run -n --dry-run
+        git-discard if expire|delete|drop
+    gc:
+        git-discard if --prune=now|all|0*
+        git-discard if @config=gc.*expire*=now|gc.*expire*=all
+    update-ref:
+        git-discard if -d|--stdin
+git-filter-repo bfg:
+    dry-run --dry-run --analyze -h --version
+    git-discard
+jj:
+    dry-run --dry-run -h
+    git-push if git push
+gh glab:
+    like (admin)
+    takes -R -q -t -b --repo --jq --title --body --search
+    verb 2
+    makes-folders
+    harmless if search|alias|extension|extensions|ext|cache|help
+    harmless if config clear-cache
+    hides-input if auth|secret login|set
+    prints-token if config get *token
+    prints-token if token rotate
+    prints-token if variable export
+    prints-token if auth token
+    prints-token if auth status -t|--show-token
+    git-push if repo create|new --push
+    git-push if mr create|new --push|--fill
+    cloud-delete if repo archive
+    cloud-delete if repo sync --force
+    publish if release create|new|upload
+    publish if release edit --draft=false
+    publish if gist create|new -p|--public
+    publish if repo edit --visibility=public
+    publish if repo create|new --public --push
+    api:
+        method -X --method
+        body -f -F --field --raw-field
+        also http
+        server api.github.com
+        publish if @body=private=false|visibility=public
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/hooks.py
+# ======================================================================================================================
+"""The hooks themselves."""
+
+HOOKS_RECORDS = """
+guard.py|guard:
+    self-approval if approve
+undo.py|undo:
+    operands name
+    restore:
+        operands edit
+    hook-config if forget
+install.py:
+    hook-config if --uninstall|--without
+claude|claude-code:
+    dry-run -h --dry-run
+    operands name
+    also hooks_off
+    off-variables CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE
+    hook-config if --bare|--safe-mode|--restricted
+    hook-config if --setting-sources !--setting-sources=*project*
+    hook-config if --settings=*disableallhooks":true*|*disableallhooks":?true*
+    hook-config if plugin|plugins disable|uninstall|remove
+    hook-config if plugin|plugins marketplace remove|rm
+    cloud-delete if purge !-p|--print
+    cloud-delete if project purge
+    prints-token if setup-token
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/hosts.py
+# ======================================================================================================================
+"""Other hosts and containers."""
+
+HOSTS_RECORDS = """
+ssh|mosh:
+    flags -[46AaCfgKkMNnqsTtVvXxYy]
+    dry-run -G
+    takes -[bBcDeIJLlmOpPQRSWwE]
+    uses -i -F -o
+    after 1
+    runs line
+    elsewhere
+    login
+    sends
+pdsh pssh clush:
+    takes -[whHlg]
+    runs line
+    elsewhere
+ansible-playbook:
+    target -i -l --limit
+    takes -e -t -u --extra-vars --tags
+    target-variables ANSIBLE_INVENTORY
+    dry-run -C --check --syntax-check --list-hosts --list-tasks --list-tags
+    changes-target
+ansible:
+    target -i -l --limit
+    names-target
+    changes-target if !-m|--module-name=ping|setup|debug|gather_facts|stat
+    dry-run --list-hosts -C --check
+    shell -a --args
+    elsewhere
+docker|podman|nerdctl|finch:
+    takes -H -c -l --host --context --config --log-level
+    uses -v -e --volume --mount
+    flags -D --debug --push
+    dry-run -h
+    cloud-delete if volume rm|remove|prune
+    cloud-delete if system prune|reset
+    cloud-delete if container prune !--filter
+    cloud-delete if rm|remove ... (all)/[*]
+    cloud-delete if container rm|remove ... (all)/[*]
+    cloud-delete if rm -a|--all
+    ps:
+        handler constant if !-f|--filter|-l|-n|--latest|--last
+        prints (all)/*
+    cloud-delete if stack|service|secret|machine rm|remove|down|reset
+    publish if push
+    harmless if push localhost[:/]*|127.0.0.1:*
+    publish if image|manifest|plugin push
+    publish if build|buildx|builder|image --push
+    publish if build|buildx|builder|image -o|--output=*type=registry*|*push=true*
+    publish if buildx imagetools create !--dry-run
+    publish if stack deploy|up
+    prints-token if swarm join-token|unlock-key
+    prints-token if secret inspect --showsecret
+    hides-input if login
+    hides-input if secret create
+    exec:
+        like (container-exec)
+    run:
+        like (container-run)
+    container:
+        ls ps list:
+            handler constant if !-f|--filter|-l|-n|--latest|--last
+            prints (all)/*
+        exec:
+            like (container-exec)
+        run:
+            like (container-run)
+    compose:
+        like docker-compose
+docker-compose|podman-compose:
+    takes -f -p --file --project-name --project-directory --profile --ansi --progress --env-file
+    dry-run -h --dry-run
+    publish if push|publish
+    publish if build --push
+    config|convert:
+        handler compose_config if !-q|--quiet|--services|--volumes|--networks|--images|--profiles|--hash|--variables \
+!--no-interpolate
+    down rm:
+        flags -f -v --volumes
+        cloud-delete if -v|--volumes
+    exec:
+        like (container-exec)
+    run:
+        like (container-run)
+docker-credential-*:
+    prints-token if get
+(container-run):
+    like (container-exec)
+    also image
+(container-exec):
+    flags -[diqtTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
+    takes -[puwhlma] --name --user --workdir --network --platform --entrypoint --publish
+    uses -v -e --env --env-file --volume --mount
+    after 1
+    runs command
+    elsewhere
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/infrastructure.py
+# ======================================================================================================================
+"""Infrastructure."""
+
+INFRASTRUCTURE_RECORDS = """
+terraform|tofu|opentofu|tf|tflocal:
+    style one-dash
+    dry-run -h -help -dry-run
+    flags -json
+    infra-apply if apply|destroy
+    target-variables TF_WORKSPACE AWS_PROFILE
+    target -chdir -var-file
+    changes-target if import|taint|untaint|force-unlock
+    changes-target if state mv|replace-provider
+    cloud-delete if state push|rm|remove
+    cloud-delete if workspace delete
+    prints-token if state pull
+    prints-token if -show-sensitive
+    prints-token if output|show $ -json
+    prints-token if output *password|*secret|*token|*private_key*|*secret*key|*kube*config|*connection_string
+terragrunt:
+    like terraform
+    infra-apply if ... apply|destroy|apply-all|destroy-all
+    cloud-delete if backend delete
+    run|run-all:
+        like terraform
+        operands name
+pulumi:
+    like (admin)
+    target -s
+    dry-run -h --preview-only
+    harmless if config|plugin rm|remove|rm-all
+    publish if up|update|watch
+    cloud-delete if down|dn
+    cloud-delete if stack import
+    prints-token if --show-secrets
+    prints-token if env open
+    prints-token if config get *password|*secret|*token|*key
+kubectl|oc|k|kubecolor:
+    takes -l -o -c -v --user --selector --output --container --request-timeout --field-selector --as --template
+    target -n -f -k -s --namespace --context --cluster --kubeconfig --filename --kustomize --server
+    uses --from-file
+    target-variables KUBECONFIG
+    dry-run -h --dry-run
+    also kubernetes
+    current-context if !--context
+    names-target if * ns|namespace|namespaces
+    names-target if project
+    harmless if kustomize|completion|explain|options|plugin|help
+    harmless if version --client
+    cloud-delete if apply --prune
+    cloud-delete if replace --force
+    prints-token if create token
+    prints-token if whoami -t|--show-token
+    prints-token if view-secret
+    prints-token if extract secret* --to=-
+    logs:
+        flags -f
+    exec debug run rsh:
+        flags -[iqt] --stdin --tty --rm
+        after 1
+        runs command
+        elsewhere
+    get:
+        prints-token if --raw=*/secrets*
+        prints-token if ... secret|secrets|secret/*|secrets/*|secret*,*|*,secret* \
+-o|--output=*yaml|json*|*template*|custom-columns* !-o|--output=*.metadata.name*
+        prints-token if ... secret|secrets|secret/*|secrets/* -o|--output|--template=*.data*
+    delete:
+        flags -[AiR] --all --force --now --wait --ignore-not-found
+        takes --grace-period --timeout
+        also kubernetes_delete
+        replaceable pod pods po job jobs
+        cloud-delete if --all|-A|--all-namespaces
+    config:
+        current-context HOME
+        names-target if use-context|use
+        harmless if get-contexts|current-context|get-clusters|view !--raw|--flatten
+        prints-token if view --raw|--flatten
+kubectx kubens:
+    also kubernetes
+    names-target
+helm:
+    like (admin)
+    takes -o --set --output
+    uses --set-file
+    flags --debug
+    dry-run -h
+    target -n -f --namespace --kube-context --kubeconfig --kube-apiserver --values
+    target-variables KUBECONFIG HELM_NAMESPACE HELM_KUBECONTEXT
+    verb 1
+    aims-elsewhere  # at a cluster, which has a rule of its own
+    also kubernetes
+    current-context HELM_KUBECONTEXT if !--kube-context
+    harmless if template|lint|show|inspect|search|repo|registry|dependency|dependencies|dep|package|pull|fetch|verify
+    harmless if create|version|env|completion|plugin|help
+    cloud-delete if un
+    prints-token if get all|manifest|values
+    publish if push
+helmfile:
+    like (admin)
+    target -e -f -n --environment --file --namespace --kube-context
+    target-variables HELMFILE_ENVIRONMENT
+    aims-elsewhere
+    also kubernetes
+    harmless if template|lint|deps|repos|cache|version
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/languages.py
+# ======================================================================================================================
+"""Languages and their package managers."""
+
+LANGUAGES_RECORDS = """
+python|python2|python3|pythonw|py|pypy|pypy3|ipython:
+    flags -[bBdEiIOPqsSuvx3]
+    takes -W -X
+    starts -c -m
+    after 0
+    handler interpreter
+    reads-scripts
+    inline if -c
+    module if -m
+node|nodejs|tsx|ts-node|zx:
+    flags -p --print --test --watch --inspect --enable-source-maps
+    takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
+    code -e --eval
+    flags --run
+    after 0
+    handler interpreter
+    handler package_script interpreter if --run
+    reads-scripts
+    comments //
+    inline if -p|--print
+    prints-result if -p|--print
+deno:
+    download-run if http:*|https:*
+    comments //
+    eval:
+        flags -p --print
+        after 0
+        handler interpreter
+        inline
+        prints-result if -p|--print
+    run serve install:
+        flags -A --allow-all
+        after 0
+        handler interpreter
+    publish:
+        dry-run --dry-run
+        publish
+perl ruby:
+    flags -[0acnpsStTwWl]
+    joins -i -F -M -m
+    takes -I -r
+    code -e -E
+    after 0
+    handler interpreter
+    reads-scripts
+    backticks if !-p|-n
+    operands edit if -i
+php:
+    takes -d -c
+    code -r
+    after 0
+    handler interpreter
+    reads-scripts
+    comments both
+    backticks
+osascript:
+    like lua
+    system-change if -e=*"system?events"*to?shut?down*
+    system-change if -e=*"system?events"*to?restart*
+    delete-outside if -e=*empty*trash*
+lua rscript:
+    code -e
+    after 0
+    handler interpreter
+awk|gawk|mawk|nawk:
+    takes -F -v -i
+    pattern-file -f --file
+    operands script read
+    operands script edit if -i=inplace
+    also awk
+    output reshaped
+    hides-input if -F== {print?$1}|{?print?$1?} !-f
+java:
+    takes -cp
+    starts -jar
+    runs command if -jar
+npx bunx pnpx uvx:
+    flags -y -q --yes --quiet --bun --no --offline --prefer-offline --isolated
+    takes -p --package --from --with --python
+    shell -c --call
+    runs command
+npm:
+    like (package-manager)
+    workspace -w
+    flags -g --global --workspaces -ws --if-present
+    x:
+        like npx
+    stop:
+        handler package_script
+        scripts stop
+    token:
+        prints-token if create
+    stage:
+        publish if publish|approve
+# To pnpm, yarn and bun, a word that is no subcommand names a script, or else a program.
+pnpm:
+    like (package-manager)
+    flags -r -w --recursive --workspace-root --parallel --stream --sequential --if-present
+    takes --resume-from --reporter --workspace-concurrency
+    handler package_script
+    runs command
+    run:
+        handler package_script
+        runs command
+    dlx:
+        like npx
+    recursive multi m:
+        after 0
+        handler in_workspaces
+    approve-builds cat-file cat-index deploy doctor env fetch find-hash ignored-builds import install-test it ll ln \
+ls patch-remove rb root self-update setup store un uni uninstall up:
+        # built in
+yarn:
+    like (package-manager)
+    flags --verbose --offline --json --non-interactive --frozen-lockfile
+    handler package_script
+    runs command
+    run:
+        flags -B -T --binaries-only --top-level
+        handler package_script
+        runs command
+    dlx:
+        like npx
+    publish:
+        # it has no dry run, and ignores the option
+        publish
+    npm:
+        dry-run -n --dry-run
+        publish if publish
+    workspace:
+        after 1
+        handler in_workspaces
+    workspaces:
+        run:
+            after 0
+            handler in_workspaces
+        foreach:
+            flags -[AiptRvW] --all --parallel --interlaced --topological --topological-dev --recursive --verbose
+            takes -j --jobs --from --include --exclude
+            dry-run -n --dry-run
+            after 0
+            handler in_workspaces
+    access autoclean check constraints explain generate-lock-entry global import plugin policies search stage tag \
+team unplug up upgrade upgrade-interactive versions:
+        # built in
+bun:
+    like (package-manager)
+    like (bun)
+    run:
+        like (bun)
+    x:
+        like npx
+    exec:
+        runs line
+    a build pm repl test upgrade:
+        # built in
+(bun):
+    like node
+    handler package_script interpreter
+    flags -b -i --bun --hot --smol --if-present --workspaces --parallel --sequential
+    takes -d -l --preload --define --port
+(package-manager):
+    takes --registry --loglevel
+    workspace -F --filter --filter-prod --workspace
+    all-workspaces if -r|-ws|--recursive|--workspaces
+    chdir -C --prefix --dir --cwd
+    flags -s --silent
+    operands mention
+    exec:
+        like npx
+    test t tst:
+        handler package_script
+        scripts test
+    start restart:
+        handler package_script
+        scripts start
+    install i ci:
+        also package_script if $
+        scripts install prepare
+    version:
+        also package_script if *
+        scripts version
+    run run-script rum urn:
+        handler package_script
+        database-drop if db:reset|db:drop|db-reset|db-drop
+        prints-environment if env
+    publish pub:
+        dry-run -h --dry-run
+        publish
+    unpublish deprecate:
+        dry-run --dry-run
+        cloud-delete
+    config c:
+        prints-token if get *_auth*|*authtoken|*_password
+    get:
+        prints-token if *_auth*|*_password
+    access:
+        publish if public
+        publish if set status=public
+    login:
+        hides-input
+    create init:
+        makes-folders
+    add audit bin cache dedupe help info licenses link list logout outdated owner pack patch patch-commit \
+prune rebuild remove rm set unlink update view whoami why:
+        # built in
+npm-run-all npm-run-all2 run-s run-p:
+    flags -[clnprs] --parallel --sequential
+    handler package_script
+    each-is-a-script
+turbo:
+    workspace -F --filter
+    dry-run --dry --dry-run
+    handler package_script
+    each-is-a-script
+    all-workspaces
+db:reset db:drop db-reset db-drop:
+    database-drop
+publish:
+    publish
+make|gmake:
+    flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
+    takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
+    recipe-file -f --file --makefile
+    usual-files GNUmakefile makefile Makefile
+    also make
+    chdir -C --directory
+    dry-run -[hnqtv] --dry-run --just-print --recon --question --touch --version
+    operands mention
+    database-drop if ... db:reset|db:drop|db-reset|db-drop
+just:
+    flags -[quv] --quiet --unsorted --verbose --yes --unstable
+    takes --color --shell --shell-arg --set --group --tempdir
+    uses -E --dotenv-path --dotenv-filename
+    recipe-file -f --justfile
+    usual-files justfile Justfile .justfile
+    also just
+    chdir -d --working-directory
+    dry-run -[hlnsV] --dry-run --list --show --summary --dump --json --variables --groups --usage --version
+    starts -c --command
+    after 99
+    runs command if -c|--command
+    operands mention
+    database-drop if ... db-reset|db-drop
+uv:
+    flags -[mnqsUv] --frozen --locked --isolated --offline --active --dev --script --module --exact --all-extras \
+--all-groups --all-packages --quiet --verbose
+    takes -p -w --with --with-requirements --with-editable --python --project --package --extra --group --index
+    takes --env-file
+    chdir --directory
+    makes-folders
+    prints-token if auth token
+    run:
+        runs command
+    tool:
+        run:
+            like uvx
+    publish:
+        dry-run --dry-run
+        publish
+poetry pdm hatch rye pixi pipenv pipx:
+    flags -q -v
+    takes -e -p -P --environment --project --spec
+    chdir -C --directory
+    dry-run --dry-run
+    publish if publish|upload
+    run exec:
+        runs command
+conda mamba micromamba:
+    flags --live-stream
+    takes -n -p --name --prefix
+    run:
+        runs command
+bundle|bundler rbenv pyenv asdf composer fnm:
+    exec e:
+        runs command
+cargo:
+    flags -q -v --locked --offline --frozen
+    takes -p -Z --package --color --config --manifest-path
+    dry-run -h -n --dry-run
+    operands mention
+    makes-folders
+    publish if publish
+    publish if +* publish
+    publish if release -x|--execute
+    cloud-delete if yank !--undo
+    database-drop if sqlx database|db drop|reset
+go:
+    style one-dash
+    writes -o
+    operands mention
+dotnet:
+    operands mention
+    publish if nuget push
+    cloud-delete if nuget delete
+    prints-token if user-secrets list
+    ef:
+        like dotnet-ef
+dotnet-ef:
+    dry-run --dry-run
+    database-drop if database drop
+    database-drop if database update 0
+gem:
+    publish if push
+    cloud-delete if yank
+gradle|gradlew:
+    takes -p -x --project-dir --exclude-task --task --tests
+    dry-run -m --dry-run
+    publish if ... publish|*:publish|*publishtosonatype|*publishplugins|*tomavencentral*|*publish*repository
+    database-drop if ... *flywayclean
+mvn|mvnw:
+    takes -f -pl -P -rf -s --file --projects
+    publish if ... deploy|deploy:deploy*|release:perform
+    database-drop if ... flyway:clean|liquibase:dropall
+mix:
+    dry-run --dry-run
+    publish if hex.publish
+    database-drop if ... ecto.drop|ecto.drop,|ecto.reset|ecto.reset,
+    database-drop if ecto.rollback --all
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/machine.py
+# ======================================================================================================================
+"""Disks and the machine."""
+
+MACHINE_RECORDS = """
+mkfs* mkswap mkdosfs blkdiscard pvcreate cfdisk cgdisk:
+    operands device
+mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkntfs mkfs.ntfs:
+    dry-run -n
+    operands device
+mkfs.xfs newfs*:
+    dry-run -N
+    operands device
+fdisk gdisk sfdisk:
+    dry-run -[dFgJlnsVx] --list --list-details --list-free --dump --json --verify --no-act --show-size
+    operands device
+parted:
+    flags -[jms] --script --json --machine
+    takes -a --align
+    dry-run -l --list
+    operands device
+    harmless if * print|p $
+    harmless if * print|p free|all|list|devices $
+    harmless if * unit * print|p $
+    harmless if * unit * print|p free|all $
+    harmless if * align-check * * $
+sgdisk:
+    dry-run -P --pretend
+    operands device
+    harmless if -[bivpO]|--backup|--info|--verify|--print !-[AcdeghGlmnNorRstuUzZ]|--zap*|--delete|--*new|--clear|\
+--load-backup|--replicate|--typecode|--change-name|--*mbr*|--randomize-guids
+wipefs:
+    flags -[afq]
+    dry-run -n --no-act
+    operands device if -a|--all|-o|--offset
+lvremove vgremove pvremove lvreduce:
+    dry-run -t --test
+    disk-write
+diskpart format-volume clear-disk remove-partition initialize-disk remove-virtualdisk remove-storagepool:
+    like (cmdlet)
+    disk-write
+lvm:
+    disk-write if lvremove|vgremove|pvremove|lvreduce
+zfs:
+    dry-run -n
+    disk-write if destroy|rollback
+zpool:
+    dry-run -n
+    disk-write if destroy|labelclear|create
+gpart:
+    disk-write if destroy|delete
+badblocks:
+    disk-write if -w
+btrfs:
+    disk-write if sub*|dev* del*|remove
+diskutil:
+    disk-write if erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat|splitpartition|mergepartitions
+    disk-write if ap|apfs|cs|corestorage|ar|appleraid delete*|erase*|create
+cryptsetup:
+    disk-write if luksformat|erase|lukserase|lukskillslot|luksremovekey
+    prints-token if --dump-volume-key|--dump-master-key
+mdadm:
+    disk-write if --zero-superblock|--create|-C
+dmsetup:
+    disk-write if remove|remove_all|wipe_table
+    prints-token if --showkeys
+nvme:
+    disk-write if format|sanitize|delete-ns|write|write-zeroes|write-uncor
+hdparm:
+    disk-write if --security-erase*|--trim-sector-ranges*|--write-sector
+format:
+    disk-write if ?[:]
+shutdown:
+    dry-run -c -k --show
+    system-change
+reboot halt poweroff useradd adduser usermod userdel deluser chpasswd:
+    system-change
+passwd:
+    system-change if !-S|--status
+launchctl:
+    system-change if reboot
+    getenv:
+        prints-variables
+    asuser:
+        after 1
+        runs command
+systemctl loginctl:
+    dry-run --dry-run
+    system-change if poweroff|reboot|soft-reboot|halt|kexec
+init telinit:
+    system-change if 0|6
+crontab:
+    takes -u
+    system-change if !-[ehlnTV]  # with no file, it takes its input
+reg:
+    system-change if delete|import|restore
+    system-change if add hklm*|hkey_local_machine*|*currentversion?run*|*environment
+    secret-read if save|export *?sam|*?security
+stop-computer restart-computer new-localuser set-localuser remove-localuser disable-localuser remove-localgroup* \
+add-localgroupmember remove-aduser set-adaccountpassword remove-service unregister-scheduledtask clear-eventlog \
+set-mppreference add-mppreference disable-bitlocker clear-recyclebin remove-secret remove-storedcredential:
+    like (cmdlet)
+    system-change
+net:
+    system-change if user|localgroup ... /add|/del*|/active:*|//add|//del*
+    system-change if user * * $
+    harmless if user * /domain $
+sc:
+    like set-content
+    system-change if delete|create|config
+schtasks bcdedit cmdkey:
+    style windows
+    flags -delete -deletevalue -set
+    system-change if -delete|-deletevalue|-set
+vssadmin wbadmin:
+    disk-write if delete
+wmic:
+    disk-write if shadowcopy ... delete
+manage-bde:
+    style one-dash
+    prints-token if -protectors -get
+netsh:
+    prints-token if ... key=clear
+get-secret get-azkeyvaultsecret convertfrom-securestring:
+    like (cmdlet)
+    prints-token if -asplain*
+get-azaccesstoken get-azstorageaccountkey get-secsecretvalue:
+    prints-token
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/macos.py
+# ======================================================================================================================
+"""macOS."""
+
+MACOS_RECORDS = """
+ditto:
+    like cp
+    flags -[ckVXz] --keepParent --sequesterRsrc --rsrc --norsrc
+sandbox-exec taskpolicy:
+    takes -[cDfnp]
+    runs command
+xattr mdls mdfind getfileinfo codesign:
+    operands name
+spctl:
+    system-change if --master-disable|--global-disable
+asr:
+    disk-write if restore
+startosinstall:
+    disk-write if --eraseinstall
+createinstallmedia:
+    disk-write
+gpt:
+    disk-write if destroy|remove|create
+tmutil:
+    cloud-delete if delete*|thinlocalsnapshots
+dscl:
+    style no-options
+    system-change if ... ?delete|?create|?append|?merge|?change*|?passwd
+    system-change if ... delete|create|append|merge|change|passwd
+dseditgroup:
+    takes -o
+    system-change if -o !-o=read !-o=checkmember
+sysadminctl:
+    style one-dash
+    system-change if -addUser|-deleteUser|-resetPasswordFor|-newPassword|-secureTokenO*
+csrutil fdesetup:
+    system-change if ... disable|remove*|changerecovery
+nvram:
+    system-change if -c|-d|-f
+    system-change if *=*
+softwareupdate:
+    system-change if -R|--restart
+defaults:
+    flags -currentHost -g -globalDomain
+    system-change if write|delete|import|rename /library/*|/system/*
+    delete-outside if delete * $ !-g|-globalDomain
+    delete-outside if delete $
+brew:
+    delete-outside if --zap
+altool:
+    publish if --upload-app|--upload-package
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/network.py
+# ======================================================================================================================
+"""The network."""
+
+NETWORK_RECORDS = """
+curl:
+    flags -[fsSLkOvIiNgGjJlnqRZ46#] --fail --silent --show-error --location --insecure --compressed --remote-name
+    takes -[AcCDemrwxyYz] --user-agent --referer --max-time --connect-timeout --retry --retry-delay --write-out \
+--proxy --resolve --cookie-jar --dump-header --output-dir
+    uses -H -u -U -E -K -b --header --user --proxy-user --cookie --config --oauth2-bearer --cert --key --cacert \
+--netrc-file
+    method -X --request
+    body -d -F --data --data-binary --data-raw --data-urlencode --data-ascii --json --form --form-string
+    address --url
+    reads -T --upload-file
+    writes -o --output
+    also http
+    also save_by_name if -O|--remote-name*
+    sends
+    downloads
+wget:
+    flags -[cNqrSv] --quiet
+    takes -[aeotTUw] --timeout --user-agent
+    uses --header --user --password --http-password
+    method --method
+    body --post-data --body-data
+    reads --post-file --body-file
+    writes -O -P --output-document --directory-prefix
+    also http
+    also save_by_name if !@writes
+    sends
+    downloads
+http|https|xh|xhs:
+    flags -[bdfFhIjqv] --json --form --follow --verbose --ignore-stdin --check-status
+    takes -A -p --auth-type --print --pretty --timeout --verify --proxy --session
+    uses -a --auth --cert --cert-key
+    body --raw
+    writes -o --output
+    dry-run --offline
+    fields-follow  # the method and the address
+    also http
+    sends
+    downloads
+invoke-webrequest invoke-restmethod ps:iwr ps:irm ps:curl ps:wget:
+    like (cmdlet)
+    address -uri
+    method -method
+    body -body
+    uses -headers
+    reads -infile
+    writes -outfile
+    flags -usebasicparsing
+    also http
+    sends
+    downloads
+nc|ncat|netcat|telnet:
+    takes -e -c -w -p --exec --sh-exec
+    sends
+    downloads
+    download-run if -e|-c|--exec|--sh-exec
+socat:
+    sends
+    downloads
+    download-run if ... exec:*|system:*
+aria2c fetch:
+    sends
+    downloads
+sftp ftp dig nslookup host ping mail sendmail:
+    uses -i -F -o
+    sends
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/other.py
+# ======================================================================================================================
+"""Any other program. It may show the files that it is given, and run what follows `--`."""
+
+OTHER_RECORDS = """
+(address):
+    download-run
+(unknown):
+    also unknown_program
+*:
+    # nothing more is known
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/output.py
+# ======================================================================================================================
+"""Programs whose output tends to become a path or a command."""
+
+OUTPUT_RECORDS = """
+echo print write-output write-host ps:write:
+    style no-options
+    handler echo
+    quotes
+(expression) [scriptblock]::create:
+    style no-options
+    handler expression
+foreach-object ps:foreach ps:% invoke-command ps:icm:
+    handler for_each
+(.fullname) (.path) (.name) (.content) (.value) (.password) (.item) (.trim) (.trimend) (.tostring) \
+out-host format-list format-table ps:fl ps:ft convertto-json:
+    output same
+(.length) (.count) (.contains) (.startswith) (.keys) ps:measure out-null get-filehash get-acl \
+[string]::isnullorempty [string]::isnullorwhitespace [io.file]::exists:
+    hides-input
+(.delete):
+    piped 2
+    operands delete name
+    operands delete-tree name if true
+(.deletesubkeytree) (.deletesubkey):
+    system-change
+(.downloadstring):
+    downloads
+(.getnetworkcredential) [security.cryptography.protecteddata]::unprotect (.retrievepassword) get-storedcredential:
+    prints-token
+(.*):
+    operands name
+[io.path]::gettemppath:
+    handler temp_path
+[io.path]::gettempfilename new-temporaryfile:
+    handler temp_path
+    prints new.tmp
+[environment]::getfolderpath:
+    handler special_folder
+[environment]::getenvironmentvariable:
+    prints-variables
+[environment]::getenvironmentvariables:
+    prints-environment
+[environment]::setenvironmentvariable:
+    system-change if ... machine
+    system-change if path ... user
+setx:
+    style windows
+    system-change if -m
+    system-change if path
+printf:
+    takes -v
+    after 0
+    handler printf
+    quotes
+ls ll:
+    flags -[1aAdFhlrRStG]
+    handler list_files
+    lists-itself if -d
+get-childitem ps:gci ps:dir ps:ls:
+    like (cmdlet)
+    flags -recurse -file -directory -s -b -ad
+    include -filter -include
+    handler environment_drive list_files
+    recursive if -recurse|-s
+mktemp:
+    flags -[dqut] --directory --quiet --dry-run
+    takes -p --suffix
+    handler mktemp
+pwd get-location ps:gl:
+    handler working_directory
+whoami:
+    handler user_name
+which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
+    like (cmdlet)
+    last -childpath
+    handler environment_drive joined_path
+dirname:
+    handler path_part
+    part folder
+basename:
+    handler path_part
+    part name
+realpath readlink:
+    flags -[efm]
+    handler path_part
+    part whole
+printenv:
+    flags -0 --null
+    operands name
+    prints-variables
+    prints-environment if $
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/releases.py
+# ======================================================================================================================
+"""Releases."""
+
+RELEASES_RECORDS = """
+lerna:
+    workspace --scope
+    publish if publish
+    git-push if version !--no-push|--no-git-tag-version
+    run:
+        handler package_script
+        all-workspaces
+jsr changeset flit maturin vsce ovsx:
+    dry-run --dry-run
+    publish if publish
+twine setup.py:
+    publish if ... upload
+nuget buf choco:
+    publish if push
+pod:
+    publish if trunk push
+dart flutter:
+    dry-run --dry-run
+    publish if pub publish
+goreleaser:
+    publish if release !--snapshot !--skip=*publish*
+semantic-release release-it|release-it.js np gh-pages surge publish-module publish-script:
+    dry-run --dry-run
+    publish
+cap:
+    publish if * deploy
+func:
+    publish if azure functionapp publish
+nx:
+    dry-run -d --dry-run
+    publish if release !--skip-publish
+docusaurus:
+    publish if deploy
+electron-builder:
+    takes -p --publish
+    publish if -p|--publish=always
+mkdocs:
+    publish if gh-deploy
+eas:
+    publish if submit|update
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/search.py
+# ======================================================================================================================
+"""Reading and searching."""
+
+SEARCH_RECORDS = """
+cat:
+    operands read
+    output same
+    quotes
+get-content ps:gc ps:cat ps:type [io.file]::readalltext [io.file]::readalllines [io.file]::readallbytes:
+    like (cmdlet)
+    flags -raw
+    takes -totalcount -tail
+    handler environment_drive
+    piped 1
+    operands read
+    output same
+head tail tac nl:
+    takes -n -c
+    operands read
+    output some
+uniq:
+    takes -[fsw]
+    operands read write
+    output some
+diff colordiff:
+    takes -[xXI] --exclude --exclude-from --label
+    reads --from-file --to-file
+    operands read
+    hides-input if -q|--brief
+sort:
+    takes -k -t
+    writes -o --output
+    operands read
+    output some
+sort-object ps:sort out-string:
+    operands name
+    output some
+select-object ps:select:
+    like sort-object
+    handler only_names if name|key $
+where-object ps:where ps:?:
+    like sort-object
+    handler where
+od fold less more envsubst kustomize ytt:
+    output reshaped
+tr:
+    operands name
+    output reshaped
+cut:
+    takes -d -f -c -b --delimiter --fields
+    output reshaped
+    hides-input if -d|--delimiter== -f|--fields=1 !--complement
+base64 base32 basenc:
+    writes -o --output
+    output reshaped
+    downloads if -d|-D|--decode
+xxd:
+    output reshaped
+    downloads if -r
+gzip xz bzip2 zstd:
+    downloads if -d|--decompress
+gunzip zcat xzcat bzcat zstdcat uudecode rev [convert]::frombase64string:
+    output reshaped
+    downloads
+sed|gsed:
+    style abbreviates
+    flags -[nErsuz] --quiet --silent --regexp-extended
+    joins -i -I --in-place
+    pattern -e --expression
+    pattern-file -f --file
+    operands script read
+    operands script edit if -i|-I|--in-place
+    output reshaped
+    hides-input if s?=.[*+]/*|s?=.[*+]$/*
+    hides-input if @pattern=s?=.[*+]/*
+    looks-like-a-write
+sd:
+    takes -f -n
+    operands name name edit
+    operands name name read if -p|--preview
+jq yq gojq jaq:
+    flags -[acCeijMnPrRsS] --inplace --in-place --raw-output --compact-output --null-input --exit-status
+    takes -o --indent
+    pattern-file -f --from-file
+    operands script read
+    operands script edit if -i|--inplace|--in-place
+    output reshaped
+    hides-input if keys|keys[[]]|length|type|empty
+    prints-environment if ... env|$env
+    prints-token if ... env.*token|env.*_key|env.*secret|$env.*token|$env.*_key|$env.*secret
+    e eval ea eval-all:
+        hides-input if keys|length|type
+grep|fgrep|zgrep|ggrep|ugrep:
+    like (search)
+    flags -[EFGPiyvwxclLoqsbHhnTZzrRaIU] --recursive --color
+    takes -[mABCdD] --exclude-from --directories --binary-files --label
+    include --include
+    exclude --exclude --exclude-dir
+    regex basic
+    regex extended if -E|-P|--extended-regexp|--perl-regexp
+    regex fixed if -F|--fixed-strings
+    recursive if -r|-R|--recursive|--dereference-recursive
+    recursive if -d|--directories=recurse
+    hides-input if -L
+egrep:
+    like grep
+    same-as grep
+    regex extended
+rg:
+    like (search)
+    flags -[FHIPSUabcilLnNopqsuvwxz0.] --hidden --files --fixed-strings --smart-case
+    takes -[dEmABCTrjM] --type-not --type-add --color --colors --sort --sortr --replace --encoding --engine --threads \
+--max-columns --max-filesize --ignore-file
+    include -g --glob --iglob -t --type  # as a glob, a type's name fits no secret file
+    shell --pre
+    regex extended
+    regex fixed if -F|--fixed-strings
+    recursive
+    skips hidden if !-u|--unrestricted|--hidden|-.
+    skips ignored if !-u|--unrestricted|--no-ignore|--no-ignore-vcs
+    hides-input if --files
+ag:
+    like rg
+    flags -[frtQ] --color
+    takes -G --ignore --ignore-dir --depth
+    ignores-case if !-s
+    hides-input if -L|-g
+ack:
+    like grep
+    regex extended
+    recursive
+select-string ps:sls findstr:
+    like (cmdlet)
+    pattern -pattern
+    last -path -literalpath
+    operands script read
+    handler grep
+    regex extended
+    ignores-case
+    output some
+(search):
+    flags --ignore-case --line-number --invert-match --only-matching
+    takes --context --after-context --before-context --max-count --max-depth
+    pattern -e --regexp
+    pattern-file -f --file
+    operands script read
+    handler grep
+    output some
+    ignores-case if -i|-S|--ignore-case|--smart-case
+    any-line if -v|--invert-match|--passthru|@pattern-file
+    hides-input if -q|-c|-l|--quiet|--silent|--count*|--files-with*|--name-only
+    # Only the names of settings: `^[^=]*`, `^[A-Z_]+=` and the like.
+    hides-input if -o|--only-matching ^[[]^=]?|^[[]^=]?=|^[[]a-z_]?|^[[]a-z_]?=|^[[]a-z0-9_]?|^[[]a-z0-9_]?=
+gcc cc clang pandoc:
+    writes -o --output
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/secrets.py
+# ======================================================================================================================
+"""Secrets."""
+
+SECRETS_RECORDS = """
+openssl:
+    style one-dash
+    writes -out -keyout
+    downloads if -d
+    downloads if s_client
+    hides-input if x509|req|genrsa|genpkey|dgst|verify
+    hides-input if -pubout|-noout !-text
+gpg|gpg2:
+    writes -o --output
+    cloud-delete if --delete-secret-*
+    prints-token if --export-secret-*|-d|--decrypt
+    hides-input if --import|-e|--encrypt|-c|--symmetric
+age|rage:
+    uses -i
+    writes -o --output
+    prints-token if -d|--decrypt
+    hides-input if !-d|--decrypt
+security:
+    operands name
+    system-change if add-trusted-cert|set-keychain-password
+    prints-token if find-generic-password|find-internet-password -w|-g
+    prints-token if dump-keychain|export
+    cloud-delete if delete-*
+secret-tool keyring:
+    prints-token if lookup|search|get
+    cloud-delete if clear|del
+sops ansible-vault:
+    prints-token if -d|--decrypt
+    prints-token if decrypt|view
+    hides-input if -e|--encrypt
+    hides-input if encrypt|updatekeys|rekey
+    exec-env exec-file:
+        after 1
+        runs line
+vault|bao:
+    like (admin)
+    style one-dash
+    target -address
+    target-variables VAULT_ADDR
+    dry-run -h -help
+    prints-token if read|print|unwrap
+    prints-token if kv get
+    prints-token if token lookup
+    prints-token if login !-no-print
+    prints-token if operator init
+    cloud-delete if lease|token revoke
+    cloud-delete if secrets|auth|audit disable
+op:
+    like (admin)
+    writes -o --out-file
+    prints-token if read|inject
+    prints-token if document get
+    item:
+        operands name
+        prints-token if get --reveal|--otp
+        prints-token if get --format=json
+bw bws lpass:
+    like (admin)
+    prints-token if get|show|export|unlock
+    prints-token if list items
+    prints-token if secret get|list
+pass gopass:
+    like (admin)
+    prints-token if show|grep|*/* !-c|--clip
+doppler infisical:
+    like (admin)
+    shell --command
+    prints-token if secrets get|download
+    prints-token if secrets|export $ !--only-names
+    prints-token if configure get token
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/wrappers.py
+# ======================================================================================================================
+"""Programs that run other programs."""
+
+WRAPPERS_RECORDS = """
+sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh:
+    flags -[abcefhilmprstuvxBCE] --login --noprofile --norc --posix
+    style plus
+    takes -o -O --rcfile --init-file
+    dry-run -n
+    after 0
+    handler posix_shell
+    reads-scripts
+pwsh|powershell:
+    style windows
+    starts -command -c -file
+    takes -encodedcommand -ec -executionpolicy -ep -windowstyle -inputformat -outputformat -version
+    flags -noprofile -nologo -noninteractive -noexit
+    chdir -workingdirectory
+    after 0
+    handler powershell
+    reads-scripts
+    windows-shell
+    download-run if -encodedcommand|-ec
+cmd:
+    style windows
+    starts -c -k
+    handler cmd
+    windows-shell
+start-process ps:saps ps:start:
+    like (cmdlet)
+    last -argumentlist -args
+    flags -wait -nonewwindow -passthru
+    chdir -workingdirectory
+    takes -verb -windowstyle
+    handler start_process
+sudo doas pkexec run0:
+    flags -[ABbEHiKkNnPSsv] --login --shell --non-interactive --stdin --set-home --background --askpass
+    flags --preserve-env
+    takes -[acCghpRrtTuU] --user --group --host --prompt --role --type --chroot --other-user --command-timeout
+    chdir -D --chdir
+    dry-run -l --list
+    writes -e --edit
+    runs command
+    login
+su:
+    flags -[flmpP] --login --preserve-environment --pty
+    takes -[gGsw] --shell --group
+    shell -c --command --session-command
+    runs command
+    after 2
+    login
+runuser:
+    like su
+    # with -u or without, the user is the first operand
+    flags -u --user
+    after 1
+    -:
+        like su
+sg:
+    flags -c
+    after 1
+    runs line
+env:
+    flags -[i0v] --ignore-environment --null --debug
+    takes -a -u -P --argv0 --unset
+    chdir -C --chdir
+    starts -S --split-string
+    runs command
+    handler split_string if -S|--split-string
+    prints-environment if !-i
+nohup setsid unbuffer valgrind busybox toybox xvfb-run proxychains proxychains4 torsocks fakeroot firejail chronic \
+cross-env corepack xcrun winpty sail k3s k0s microk8s shx arch setpriv prlimit numactl eatmydata tini dumb-init entr:
+    runs command
+nice ionice stdbuf:
+    flags -t
+    takes -[ceinopPu] --adjustment --class --classdata
+    runs command
+time exec caffeinate:
+    flags -[cdilmpqsuv] --portability --verbose
+    takes -[fotw] --format --output
+    runs command
+strace ltrace:
+    flags -[AcCdDfikqrtTvwxyYzZ]
+    takes -[abeEIOpPsSuUX]
+    writes -o --output
+    runs command
+sshpass:
+    flags -e -v
+    takes -[dfpP]
+    runs command
+systemd-run:
+    flags -[dGPqrSt] --user --system --scope --pty --pipe --wait --collect --quiet
+    takes -[EHMpu] --unit --property --setenv --description --slice --uid --gid
+    chdir --working-directory
+    runs command
+screen:
+    flags -[aAdDLmOqUX]
+    takes -[cehprRsStTx] -Logfile
+    runs command
+    stuff:
+        runs line ^M
+wsl:
+    flags -e --exec
+    takes -d -u --distribution --user
+    runs command
+    cloud-delete if --unregister
+nsenter:
+    flags -[aFZ] --all --mount --uts --ipc --net --pid --cgroup --user --time
+    joins -[muinpCUTrw]
+    takes -[tGSW] --target --setuid --setgid
+    runs command
+unshare:
+    flags -[cCfimnprTuU] --fork --map-root-user --mount --mount-proc --net --pid --user
+    takes -[GRS] --propagation --setgroups
+    runs command
+rtk:
+    runs command
+    proxy:
+        runs command
+timeout|gtimeout:
+    flags -v --preserve-status --foreground --verbose
+    takes -s -k --signal --kill-after
+    after 1
+    runs command
+chroot chrt taskset gosu su-exec faketime:
+    flags -[abcdfimopr] --cpu-list
+    after 1
+    runs command
+flock script:
+    flags -[aefFnoqsux] --shared --exclusive --nonblock --close --quiet --return
+    takes -w -E --timeout --wait
+    shell -c --command
+    after 1
+    runs command
+nix-shell:
+    shell --run --command
+nix:
+    starts -c --command
+    after 99
+    runs command if -c|--command
+mise:
+    chdir -C --cd
+    exec x:
+        shell -c --command
+    env e:
+        prints-token
+devbox volta:
+    run:
+        runs command
+nvm:
+    exec:
+        after 1
+        runs command
+watch:
+    flags -[bcdegptwx] --color --differences --errexit --chgexit --no-title --exec
+    takes -n -q --interval --equexit
+    runs line
+watchexec:
+    flags -r --restart
+    takes -[efiw] --exts --filter --ignore --watch
+    runs line
+nodemon:
+    shell -x --exec
+at batch:
+    after 9
+    runs command
+    login
+concurrently:
+    flags -[gkr] --kill-others --raw
+    takes -[cmnps] --names --prefix --prefix-colors --success
+    runs each
+hyperfine:
+    takes -[mMnrw] --warmup --runs --command-name
+    shell -p -s -c --prepare --setup --cleanup --conclude
+    runs each
+tmux:
+    takes -[ceFfLnSstxy]
+    flags -d
+    operands name
+    prints-environment if show-environment|showenv $
+    new new-session new-window neww split-window splitw run-shell run respawn-pane respawn-window:
+        runs line
+    send-keys send:
+        runs line Enter C-m
+xargs|gxargs:
+    flags -[0oprtx] --null --no-run-if-empty --verbose --interactive --open-tty --exit
+    joins -i -l -e --replace --eof --max-lines
+    takes -[dEIJLnPRsS] --delimiter --max-args --max-procs --max-chars
+    input -a --arg-file
+    after 0
+    handler xargs
+parallel:
+    flags -[0kmqruvX] --bar --eta --progress --tag --keep-order --line-buffer --null --will-cite
+    takes -[CdEIjLnNPsS] --jobs --colsep --joblog --timeout --delay --halt --results --retries --max-args
+    input -a --arg-file
+    dry-run --dry-run --dryrun
+    after 0
+    handler parallel
+find|gfind|bfs:
+    style no-options
+    handler find
+fd|fdfind:
+    flags -[HIuisgFaLp0] --hidden --no-ignore --glob
+    takes -e -t -d -E --extension --type --max-depth --exclude
+    starts -x -X --exec --exec-batch
+    handler fd
+direnv:
+    operands name
+    exec:
+        after 1
+        runs command
+dotenv dotenvx env-cmd:
+    env-file -e -f -c --file --env-file
+    takes -v
+    runs command
+    get list keypair:
+        prints-token if $
+        prints-variables
+    run:
+        runs command
+"""
+
+
+# ======================================================================================================================
+# guard/catalogue/families.py
+# ======================================================================================================================
+"""The catalogue: every family of records."""
+
+# Of the headings with a wildcard, the first that fits counts.
+CATALOGUE = "".join(
+    [
+        BUILTINS_RECORDS,
+        OUTPUT_RECORDS,
+        WRAPPERS_RECORDS,
+        HOSTS_RECORDS,
+        LANGUAGES_RECORDS,
+        FILES_RECORDS,
+        SEARCH_RECORDS,
+        GIT_RECORDS,
+        NETWORK_RECORDS,
+        SECRETS_RECORDS,
+        MACHINE_RECORDS,
+        HOOKS_RECORDS,
+        INFRASTRUCTURE_RECORDS,
+        DATABASES_RECORDS,
+        CLOUDS_RECORDS,
+        RELEASES_RECORDS,
+        MACOS_RECORDS,
+        ADMIN_RECORDS,
+        OTHER_RECORDS,
+    ]
+)
+
+
+# ======================================================================================================================
+# guard/text/names.py
+# ======================================================================================================================
+"""Names and words."""
+
+IGNORE_CASE = 2  # the flags of `re`
+MULTILINE = 8
+
+
+@functools.cache
+def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
+    """Importing `re` takes a quarter of a call, so an ordinary command is judged without it."""
+    import re
+
+    return re.compile(pattern, flags)
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def escaped(text: str) -> str:
+    """The regex that matches just this text."""
+    return "".join(f"\\{char}" if char in r".^$*+?{}[]\|()" else char for char in text)
+
+
+def has_any(text: str, chars: str) -> bool:
+    return not frozenset(chars).isdisjoint(text)
+
+
+def name_parts(name: str) -> list[str]:
+    """`eks-prod_1` has the parts eks and prod."""
+    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
+
+
+def verb_parts(name: str) -> list[str]:
+    """`batchDelete` and `batch-delete` have the same parts."""
+    if name.islower():
+        return name_parts(name)
+    return name_parts(regex(r"(?<=[a-z])(?=[A-Z])").sub("-", name))
+
+
+# ======================================================================================================================
+# guard/text/values.py
+# ======================================================================================================================
+"""Text that may be unknown, secret or a wildcard. Only this module knows how a mark is written."""
+
 # Text that can't be known is written as a mark, so it flows through variables, pipes and files like any other text.
 # A mark is UNKNOWN, and may be followed by one character that says where the text came from.
 
@@ -175,23 +3025,423 @@ def as_pattern(line: str) -> str:
     return Glob(line) if "*" in line else line
 
 
-# ---- Commands
+def unescape(text: str) -> str:
+    """The backslash escapes of `$'...'`, printf and `echo -e`. NUL only ever separates items, as a newline does."""
 
+    def character(match: re.Match[str]) -> str:
+        code = match[1]
+        if code[0] in "01234567" or code[1:]:
+            number = int(code, 8) if code[0].isdigit() else int(code[1:], 16)
+            return chr(number) if 0 < number < 0xD800 else "\n"
+        return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
+
+    return regex(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)").sub(character, text) if "\\" in text else text
+
+
+def join(words: Iterable[str]) -> str:
+    """The shell line that has these words."""
+    return " ".join(map(quote, words))
+
+
+def quote(word: str) -> str:
+    quoted = "'" + word.replace("'", "'\\''") + "'"
+    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
+
+
+# ======================================================================================================================
+# guard/text/globs.py
+# ======================================================================================================================
+"""Wildcards, braces, and patterns of words."""
+
+
+def is_wild(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
+
+
+def wildcard(pattern: str, text: str) -> bool:
+    """The one matcher of globs. Most need no regex."""
+    if pattern == text or not is_wild(pattern):
+        return pattern == text
+    if not has_any(pattern, "?["):
+        return has_pieces(text, pattern.split("*"))
+    if not may_match(pattern, text):
+        return False
+    import fnmatch
+
+    return fnmatch.fnmatchcase(text, pattern)
+
+
+def has_pieces(text: str, pieces: list[str]) -> bool:
+    """Whether the text is these pieces, with anything between them."""
+    at = len(pieces[0])
+    if not text.startswith(pieces[0]):
+        return False
+    for piece in pieces[1:-1]:
+        at = text.find(piece, at)
+        if at < 0:
+            return False
+        at += len(piece)
+    return text.endswith(pieces[-1], at)
+
+
+def may_match(pattern: str, text: str) -> bool:
+    """A quick first test, of what stands before any bracket."""
+    return has_pieces(text, (pattern.partition("[")[0].replace("?", "*") + "*").split("*"))
+
+
+def either(patterns: str, text: str) -> bool:
+    """Whether one of the globs in `a|b` matches."""
+    if not is_wild(patterns):
+        return text in patterns.split("|")
+    return any(wildcard(pattern, text) for pattern in patterns.split("|"))
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether a path glob matches the path, or a folder that holds it."""
+    parts = path.split("/")
+    ends = {0}
+    for part in pattern.split("/"):
+        if part == "**":
+            ends = set(range(min(ends), len(parts) + 1))
+        else:
+            ends = {end + 1 for end in ends if end < len(parts) and wildcard(part, parts[end])}
+        if not ends:
+            return False
+    return True
+
+
+def may_fit(pattern: str, word: str) -> bool:
+    return not is_known(pattern + word) or wildcard(pattern, word)
+
+
+def surely_fits(patterns: list[str], word: str) -> bool:
+    return "*" in patterns or (is_known(word) and any(wildcard(pattern, word) for pattern in patterns))
+
+
+def expand_braces(word: str) -> list[str]:
+    """A range is cut to its ends, which stand for the rest."""
+    if "{" not in word:
+        return [word]
+    done = []
+    waiting = [word]
+    spent = 0
+    while waiting:
+        word = waiting.pop()
+        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word)
+        if not match:
+            done.append(word)
+            continue
+        choices = match[1].split(",") if match[1] else [match[2], match[3]]
+        spent += (len(word) + 100) * len(choices)
+        if spent > MAX_EXPANDED_CHARS:
+            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
+        waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
+    return list(dict.fromkeys(done))
+
+
+def follows(
+    terms: list[str], words: list[str], optional: Container[int] = (), fits: Callable[[str, str], bool] = either
+) -> bool:
+    """Whether the words begin as the terms say. `...` skips any words, and `$` is their end."""
+    places = {0}
+    for term in terms:
+        if term == "...":
+            places = set(range(min(places), len(words) + 1))
+            continue
+        for place in range(min(places), len(words)):
+            if place in optional and place in places:
+                places.add(place + 1)
+        if term == "$":
+            return len(words) in places
+        places = {place + 1 for place in places - {len(words)} if fits(term, words[place])}
+        if not places:
+            return False
+    return True
+
+
+def in_any_case(pattern: str, word: str) -> bool:
+    return either(pattern.lower(), word.lower())
+
+
+# ======================================================================================================================
+# guard/catalogue/records.py
+# ======================================================================================================================
+"""Programs as records.
+
+A record is a heading of names, and rows under it. `a|b` are two names of one program. `ps:a` is a name in PowerShell
+and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
+
+A row is `key words`, and may end in `if form`. Of rows with the same key, the last that applies counts. In a form,
+`a|b` is either and `*` is a wildcard:
+
+    word   the next operand      -x         this option, anywhere     @role   an option with this role
+    ...    skip any operands     -x=value   ... with this value       !-x     not this option
+    $      no further operand
+
+Options. One that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
+
+    flags      take no value                       takes      take a value that means nothing here
+    neutral    ... and change nothing that matters uses       ... a file or credential that is used, and not shown
+    dry-run    ... and make the command harmless   reads      ... a file that is read
+    joins      take only an attached value         writes     ... a file that is written
+    chdir      the folder that it runs in          first      ... its first operand
+    shell      a shell line that it runs           last       ... its last operand
+    code       a program in its own language       input      ... or its input
+    starts     the first word of what it runs      target     the name of what it acts on
+    query      a statement for a database          query-file a file of statements
+    pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config, repository (git);
+    workspace, recipe-file, env-file
+    style      one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
+               scoped (its subcommands have none of its options)
+
+What it does.
+
+    a rule's id     it meets that built-in rule              harmless   it changes nothing
+    same-as NAME    a team's pattern for that program covers it
+    like NAME       it has that record's rows too            also NAME  this handler notes more effects
+    handler NAME    this handler stands in for `runs`, `operands` and `output`
+    runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
+    elsewhere       ... on another host or in a container    login      with none, a shell runs its input
+    variables       these variables hold lines that it runs  makes-folders  it may make one that it names
+    operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
+                    write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, device
+    output          its input comes out the `same`, `some` of it, or `reshaped`
+    hides-input, prints-token, prints-environment, downloads, sends (its input goes to the network)
+    changes-target  it does more than read, so its `target` options and `target-variables` may name production
+    verb            for `administer`: which operand is the verb, or `last`; by default, the first known one
+    groups          ... and the words that look like verbs and are none
+
+Any other key is a fact that the record's handler asks for.
+"""
+
+SWITCH_ROLES = names("flags neutral dry-run joins")
+VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
+    repository workspace recipe-file env-file method body address pattern pattern-file include exclude""")
+# As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
+OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
+ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
+NOT_INHERITED = names("handler runs after")
+LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
+
+
+class Row:
+    """One line of a record: `key words if form`."""
+
+    def __init__(self, key: str, text: str, depth: int) -> None:
+        words, _, form = f" {text}".partition(" if ")
+        self.key = key
+        self.words = words.split()
+        self.form = form.split()
+        self.depth = depth  # how many subcommands stand before its form
+
+
+class Program:
+    """The record of a program, or of a subcommand, which adds to its parent's."""
+
+    def __init__(self, name: str, record: str, parent: Program | None = None) -> None:
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.roles: dict[str, str] = {}  # what each listed option is for
+        self.rows: list[Row] = []
+        self.subrecords: list[str] = []
+        self.subcommand = functools.cache(self.find_subcommand)
+        if parent:
+            self.inherit(parent)
+        self.learn(record)
+        self.name = "".join(self.setting("same-as")) or name
+        self.style = self.setting("style")
+        self.is_scoped = "scoped" in self.style and not parent
+        self.own_operands = 0 if self.setting("runs") else -1  # those before what it runs, if it runs something
+        for count in self.setting("after"):
+            self.own_operands = int(count)
+
+    def inherit(self, parent: Program) -> None:
+        self.rows = [row for row in parent.rows if row.key not in NOT_INHERITED]
+        if not parent.is_scoped:
+            self.roles = dict(parent.roles)
+
+    def learn(self, record: str) -> None:
+        for entry in entries_of(record):
+            key, _, text = entry.partition("  #")[0].partition(" ")
+            if "\0" in entry:
+                self.subrecords.append(entry)
+            elif key == "like":
+                self.learn(body_of(record_of(text)))
+            elif key in SWITCH_ROLES or key in VALUE_ROLES:
+                self.roles.update(dict.fromkeys(options_in(text), key))
+            elif key != "#":
+                self.rows.append(Row(key, text, self.depth))
+
+    def setting(self, key: str) -> list[str]:
+        return next((row.words for row in reversed(self.rows) if row.key == key), [])
+
+    def find_subcommand(self, word: str) -> Program | None:
+        record = entry_for(word, self.subrecords[::-1])
+        return Program(self.name, body_of(record), self) if record else None
+
+    def takes_value(self, option: str) -> bool:
+        return self.roles.get(option) in VALUE_ROLES
+
+    def is_option(self, word: str) -> bool:
+        if word.startswith("/") and "windows" in self.style:
+            return all(len(part) < 2 or f"-{part}" in self.roles for part in switches_in(word)) and word[-1] != "/"
+        if word.startswith("+") and "plus" in self.style:
+            return True
+        return word.startswith("-") and word != "-" and "no-options" not in self.style
+
+    def split_option(self, word: str) -> list[tuple[str, str | None]]:
+        """The options in one word, each with the value that is attached to it."""
+        if "windows" in self.style:
+            return self.split_windows_option(word)
+        name, equals, value = word.partition("=")
+        if name.startswith("--") or "one-dash" in self.style or (len(name) > 2 and name in self.roles):
+            return [(self.full_name(name), value if equals else None)]
+        return self.split_cluster(word)
+
+    def split_cluster(self, word: str) -> list[tuple[str, str | None]]:
+        options: list[tuple[str, str | None]] = []
+        for end, letter in enumerate(word[1:], 2):
+            name = f"-{letter}"
+            rest = word[end:]
+            if rest and (self.takes_value(name) or self.roles.get(name) == "joins" or rest[0] == "="):
+                return [*options, (name, rest.removeprefix("=") or rest)]
+            options.append((name, None))
+        return options
+
+    def split_windows_option(self, word: str) -> list[tuple[str, str | None]]:
+        """`-Recurse:$true`, `-Rec` and `/s/q`."""
+        name, colon, value = word.partition(":")
+        parts = switches_in(name) if name.startswith("/") else [name.lstrip("-").lower()]
+        return [(self.full_name(f"-{part}"), value if colon else None) for part in parts]
+
+    def full_name(self, option: str) -> str:
+        """Some programs take the start of an option's name for the whole."""
+        if option in self.roles or {"abbreviates", "windows"}.isdisjoint(self.style):
+            return option
+        return next((name for name in self.roles if name.startswith(option)), option)
+
+
+def options_in(text: str) -> Iterator[str]:
+    """`-[ab]` stands for `-a -b`."""
+    for word in text.split():
+        if word.startswith("-["):
+            yield from (f"-{letter}" for letter in word[2:-1])
+        else:
+            yield word
+
+
+def switches_in(word: str) -> list[str]:
+    return word.partition(":")[0].lower().replace("/", " ").split()
+
+
+def entries_of(text: str) -> list[str]:
+    """Each line that is not indented, with the lines under it joined on by NUL."""
+    return list(filter(None, text.replace("\n    ", "\0").split("\n")))
+
+
+def body_of(entry: str) -> str:
+    return entry.partition("\0")[2].replace("\0", "\n")
+
+
+def names_in(entry: str) -> list[str]:
+    return entry.partition(":\0")[0].split()
+
+
+def entry_for(name: str, entries: list[str]) -> str:
+    """The first of the entries whose heading has this name."""
+    for entry in entries:
+        if name in entry and any(name in spellings.split("|") for spellings in names_in(entry)):
+            return entry
+    return ""
+
+
+@functools.cache
+def catalogue() -> dict[str, str]:
+    """Each record, by its heading."""
+    return {entry[: entry.find(":\0")]: entry for entry in entries_of(CATALOGUE) if entry[0] != "#"}
+
+
+def record_of(name: str) -> str:
+    return entry_for(name, [entry for heading, entry in catalogue().items() if name in heading])
+
+
+def family_record_of(name: str) -> str:
+    """The first record with a glob that fits, such as `*ctl`. The last one fits every name."""
+    families = (entry for heading, entry in catalogue().items() if "*" in heading)
+    return next(entry for entry in families if any(wildcard(glob, name) for glob in names_in(entry)))
+
+
+@functools.cache
+def program_named(name: str, *, windows: bool) -> Program:
+    record = record_of(f"ps:{name}") if windows else ""
+    record = record or record_of(name) or family_record_of(name)
+    same = next((spellings for spellings in names_in(record) if name in spellings.split("|")), name)
+    return Program(same.partition("|")[0], body_of(record))
+
+
+def program_for(word: str, *, windows: bool) -> Program:
+    name = base_name(word)
+    if word.startswith(("http://", "https://")):
+        name = "(address)"
+    elif not is_known(name):
+        name = "(unknown)"
+    return program_named(name, windows=windows)
+
+
+def base_name(word: str) -> str:
+    """The program as it is spelt, without its folder, Windows ending or version."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0].replace("[system.", "[")
+    if name.endswith((".exe", ".cmd", ".bat", ".jar")):
+        name = name[:-4]
+    stem, _, version = name.partition(".")
+    return stem if version.isdecimal() else name
+
+
+NO_PROGRAM = Program("", "")
+
+
+# ======================================================================================================================
+# guard/text/paths.py
+# ======================================================================================================================
+"""Paths as text. Nothing here looks at the disk."""
+
+
+def inside(path: str, folder: str) -> bool:
+    return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", "/") or folder == "/")
+
+
+def portable(path: str) -> str:
+    """Paths are judged in Git Bash's spelling on every system: `C:\\Users` is `/c/Users`."""
+    if path.startswith(("\\\\?\\", "//?/")):  # the form for long paths
+        path = "\\\\" + path[8:] if path[4:7].upper() == "UNC" else path[4:]
+    if path.startswith("\\\\"):  # a share
+        return path[1:].replace("\\", "/")
+    if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
+        return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
+    if inside(path, "/System/Volumes/Data"):  # macOS shows the same files there
+        path = path.removeprefix("/System/Volumes/Data") or "/"
+    if path.startswith(("/private/tmp", "/private/var", "/private/etc")):
+        return path.removeprefix("/private")
+    return path
+
+
+def absolute(word: str, cwd: str) -> str:
+    path = portable(without_marks(word, UNKNOWN))
+    return path if path.startswith(("/", UNKNOWN)) else f"{cwd.rstrip('/')}/{path}"
+
+
+def everything_in(path: str) -> str:
+    """`folder/*` is as good as the folder."""
+    while path.endswith(("/*", "/**", "/.*", "/*.*")):
+        path = path.rpartition("/")[0]
+    return path or "/"
+
+
+# ======================================================================================================================
+# guard/command.py
+# ======================================================================================================================
+"""A command, where it runs, and what its record says of it. None of these changes once it is made."""
 
 CONDITION = "if "  # begins the fact that a branch in a script hangs on something unknown
-
-
-class Node:
-    """A piece of a parsed command line. ShellReader lists the kinds."""
-
-    __slots__ = ("kids", "kind", "line", "redirects", "text")
-
-    def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
-        self.kind = kind
-        self.text = text
-        self.kids = list(kids)
-        self.redirects: list[Node] = []
-        self.line = 0  # in a script file
 
 
 class Script:
@@ -290,7 +3540,70 @@ def site_after(folders: list[str], site: Site) -> Site:
     return site
 
 
-# ---- Effects
+def has_option(
+    command: Command,
+    term: str,
+    fits: Callable[[str, str], bool] = in_any_case,
+    enough: Callable[[Iterable[bool]], bool] = any,
+) -> bool:
+    """A term is `-x|--extra`, or that with `=value`."""
+    spellings, equals, wanted = term.partition("=")
+    given = [name for name in command.options if either(spellings, name)]
+    if not equals or not given:
+        return bool(given)
+    values = command.values(*given)
+    return bool(values) and enough(fits(wanted, value) for value in values)
+
+
+def applies_to(row: Row, command: Command) -> bool:
+    terms = []
+    for term in row.form:
+        if term[0] not in "-!@":
+            terms.append(term)
+        elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
+            return False
+    return not terms or finds_form(row, terms, command)
+
+
+def finds_form(row: Row, terms: list[str], command: Command) -> bool:
+    verbs = command.verbs[row.depth :]
+    if row.key in LOOSENING:
+        return follows(terms, [word.lower() for word in (*verbs, *certain_operands(command))])
+    optional = {place + len(verbs) for place in command.owners}
+    return follows(terms, [word.lower() for word in (*verbs, *command.operands)], optional)
+
+
+def facts_about(command: Command) -> dict[str, list[str]]:
+    facts: dict[str, list[str]] = {}
+    for row in command.program.rows:
+        if row.form and not applies_to(row, command):
+            continue
+        earlier = facts.get(row.key, []) if row.key in ADDED_UP else []
+        facts[row.key] = earlier + row.words
+    return facts
+
+
+def certain_operands(command: Command) -> list[str]:
+    """An operand that may be an option's value is as good as unknown."""
+    return [UNKNOWN if place in command.owners else word for place, word in enumerate(command.operands)]
+
+
+def all_operands(command: Command) -> list[str]:
+    """With those that are given as options, or that a cmdlet takes from its pipeline."""
+    operands = command.given("first") + command.operands + command.given("last")
+    if command.means("piped") and len(operands) < int(*command.says("piped")):
+        return command.site.stdin.splitlines() + operands
+    return operands
+
+
+def outputs(command: Command) -> list[str]:
+    return [word for word in command.given("writes") if word != "-"]
+
+
+# ======================================================================================================================
+# guard/effects.py
+# ======================================================================================================================
+"""What a tool call does. Programs note effects, and rules judge them."""
 
 
 class Effect:
@@ -408,22 +3721,6 @@ class DropWorktree(Effect):
         self.path = path
 
 
-class Stake(str):
-    """A sentence about some files. Those with the same wording become one."""
-
-    wording = ""
-    paths: Sequence[str] = ()
-
-
-class Cause:
-    """Why a rule fires: an effect, and a sentence on what is at stake in it, if there is more to say."""
-
-    def __init__(self, effect: Effect, stake: str = "") -> None:
-        self.effect = effect
-        self.command = effect.command
-        self.stake = stake
-
-
 class File:
     """An absolute path as it is `named`, and the `path` that it leads to, which may be a Glob."""
 
@@ -486,1471 +3783,13 @@ class Search:
         return "hidden" not in self.skips or not any(part.startswith(".") for part in parts)
 
 
-# ---- Names, globs and paths
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def escaped(text: str) -> str:
-    """The regex that matches just this text."""
-    return "".join(f"\\{char}" if char in r".^$*+?{}[]\|()" else char for char in text)
-
-
-def has_any(text: str, chars: str) -> bool:
-    return not frozenset(chars).isdisjoint(text)
-
-
-def name_parts(name: str) -> list[str]:
-    """`eks-prod_1` has the parts eks and prod."""
-    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
-
-
-def verb_parts(name: str) -> list[str]:
-    """`batchDelete` and `batch-delete` have the same parts."""
-    if name.islower():
-        return name_parts(name)
-    return name_parts(regex(r"(?<=[a-z])(?=[A-Z])").sub("-", name))
-
-
-def is_wild(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
-
-
-def wildcard(pattern: str, text: str) -> bool:
-    """The one matcher of globs. Most need no regex."""
-    if pattern == text or not is_wild(pattern):
-        return pattern == text
-    if not has_any(pattern, "?["):
-        return has_pieces(text, pattern.split("*"))
-    if not may_match(pattern, text):
-        return False
-    import fnmatch
-
-    return fnmatch.fnmatchcase(text, pattern)
-
-
-def has_pieces(text: str, pieces: list[str]) -> bool:
-    """Whether the text is these pieces, with anything between them."""
-    at = len(pieces[0])
-    if not text.startswith(pieces[0]):
-        return False
-    for piece in pieces[1:-1]:
-        at = text.find(piece, at)
-        if at < 0:
-            return False
-        at += len(piece)
-    return text.endswith(pieces[-1], at)
-
-
-def may_match(pattern: str, text: str) -> bool:
-    """A quick first test, of what stands before any bracket."""
-    return has_pieces(text, (pattern.partition("[")[0].replace("?", "*") + "*").split("*"))
-
-
-def either(patterns: str, text: str) -> bool:
-    """Whether one of the globs in `a|b` matches."""
-    if not is_wild(patterns):
-        return text in patterns.split("|")
-    return any(wildcard(pattern, text) for pattern in patterns.split("|"))
-
-
-def covers(pattern: str, path: str) -> bool:
-    """Whether a path glob matches the path, or a folder that holds it."""
-    parts = path.split("/")
-    ends = {0}
-    for part in pattern.split("/"):
-        if part == "**":
-            ends = set(range(min(ends), len(parts) + 1))
-        else:
-            ends = {end + 1 for end in ends if end < len(parts) and wildcard(part, parts[end])}
-        if not ends:
-            return False
-    return True
-
-
-def inside(path: str, folder: str) -> bool:
-    return path.startswith(folder) and (path[len(folder) : len(folder) + 1] in ("", "/") or folder == "/")
-
-
-def portable(path: str) -> str:
-    """Paths are judged in Git Bash's spelling on every system: `C:\\Users` is `/c/Users`."""
-    if path.startswith(("\\\\?\\", "//?/")):  # the form for long paths
-        path = "\\\\" + path[8:] if path[4:7].upper() == "UNC" else path[4:]
-    if path.startswith("\\\\"):  # a share
-        return path[1:].replace("\\", "/")
-    if path[1:2] == ":" and path[0].isalpha() and path[2:3] in ("", "/", "\\"):
-        return f"/{path[0].lower()}{path[2:]}".replace("\\", "/")
-    if inside(path, "/System/Volumes/Data"):  # macOS shows the same files there
-        path = path.removeprefix("/System/Volumes/Data") or "/"
-    if path.startswith(("/private/tmp", "/private/var", "/private/etc")):
-        return path.removeprefix("/private")
-    return path
-
-
-def absolute(word: str, cwd: str) -> str:
-    path = portable(without_marks(word, UNKNOWN))
-    return path if path.startswith(("/", UNKNOWN)) else f"{cwd.rstrip('/')}/{path}"
+NO_FILES = "(no files)"  # a revision that holds nothing
 
 
 # ======================================================================================================================
-# The hook and deciding
+# guard/policy/patterns.py
 # ======================================================================================================================
-
-
-def run_hook() -> NoReturn:
-    began = time.perf_counter()
-    event: Json = {}
-    policy: Policy | PolicyError | None = None
-    try:
-        set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
-        policy = policy_or_fault()
-        event = read_event()
-        trace = trace_call(event, World.here())
-        verdict = decide(trace, policy.rules) if isinstance(policy, Policy) else repair_verdict(trace, policy)
-        record: Json = {"decision": verdict.decision, "rules": verdict.outcomes()}
-        if would := {hit.rule.id: hit.would for hit in verdict.hits if hit.outcome == "observed"}:
-            record["would"] = would
-        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
-        if reply := answer(verdict):
-            print(to_json(reply), flush=True)
-    except BaseException as error:
-        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
-        record = {"decision": "error", "error": type(error).__name__}
-        print(f"guard.py blocks because it can't decide: {printable(cause_of(error))}", file=sys.stderr)
-    try:
-        log_decision(event, record, layers_of(policy), began)
-    except OSError:
-        pass  # a log that can't be written changes no decision; doctor.py reports it
-    leave(2 if record["decision"] == "error" else 0)
-
-
-def cause_of(error: BaseException) -> str:
-    if isinstance(error, (GuardError, UnreadableError)):
-        return str(error)
-    return f"internal error ({type(error).__name__}); if every call fails, a person must install the hooks again"
-
-
-def policy_or_fault() -> Policy | PolicyError:
-    try:
-        return Policy.load(policy_files(), project_dir())
-    except PolicyError as error:
-        return error
-
-
-def layers_of(policy: object) -> list[Json] | None:
-    return list(policy.layers.values()) if isinstance(policy, Policy) else None
-
-
-def read_event() -> Json:
-    data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
-    if len(data) > MAX_EVENT_BYTES:
-        raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
-    try:
-        event = from_json(data.decode())
-    except ValueError:
-        event = None
-    if not isinstance(event, dict):
-        raise GuardError("the event is not a JSON object in UTF-8")
-    return event
-
-
-def answer(verdict: Verdict) -> Json:
-    output = {}
-    reply: Json = {}
-    if advice := verdict.reasons("advise"):
-        output["additionalContext"] = advice
-    if verdict.decision != "pass":
-        output["permissionDecision"] = verdict.decision
-        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked") + verdict.hint()
-    if unasked := verdict.reasons("unasked"):
-        reply["systemMessage"] = f"Review this edit, which this mode may not ask about: {unasked}"
-    if output:
-        reply["hookSpecificOutput"] = {"hookEventName": "PreToolUse", **output}
-    return reply
-
-
-class Hit:
-    """A rule that a call meets. The outcome is the rule's action, `observed`, `lifted` by an approval, or `unasked`."""
-
-    def __init__(self, rule: Rule, outcome: str, stake: str = "", way_on: str = "") -> None:
-        self.rule = rule
-        self.outcome = outcome
-        self.stake = stake
-        self.way_on = way_on
-        self.would = outcome  # if the rule were not on trial
-
-    def reason(self) -> str:
-        """The screen shows about two lines, so what is at stake in this call comes first."""
-        rule = self.rule
-        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), rule.reason, self.way_on]
-        if rule.owner:
-            sentences.append(f"Owner: {rule.owner}.")
-        said = " ".join(filter(None, sentences))
-        if rule.unless_approved and self.outcome == "deny":
-            return f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
-        return said
-
-
-ONLY_A_PERSON = "Only a person can approve it: ask them to run the line above in their own terminal, with their TICKET."
-
-
-def approve_line(rule: Rule) -> str:
-    """It works from any folder."""
-    python = "python3" if os.path.basename(sys.executable).startswith("python3") else sys.executable
-    words = [python, os.path.join(HERE, "guard.py"), "approve", rule.id, "--for", "15m"]
-    if is_central():
-        words += ("--project", way_down()[-1])
-    if rule.needs_reference:
-        words += ("--ref", "TICKET")
-    spelt = (word.replace(os.sep, "/") for word in words)
-    return printable(" ".join(quote(word) if word.strip(NAME_CHARS + "/.:-") else word for word in spelt))
-
-
-class Verdict:
-    """What the rules make of one tool call. Beside a denial, no question is asked."""
-
-    def __init__(self, hits: list[Hit]) -> None:
-        outcomes = {hit.outcome for hit in hits}
-        self.hits = hits
-        self.decision = "pass"
-        if "deny" in outcomes:
-            self.decision = "deny"
-            self.hits = [hit for hit in hits if hit.outcome != "ask"]
-        elif outcomes & {"ask", "unasked"}:
-            self.decision = "ask"
-
-    def outcomes(self) -> dict[str, str]:
-        return {hit.rule.id: hit.outcome for hit in self.hits}
-
-    def reasons(self, *outcomes: str) -> str:
-        return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
-
-    def hint(self) -> str:
-        """How to be spared a question that stands alone. Nobody is advised to leave the hooks open to change."""
-        asking = [hit.rule for hit in self.hits if hit.outcome == "ask"]
-        if len(asking) != 1 or not asking[0].can_be_approved or asking[0].id == "hook-config":
-            return ""
-        return f"\nTo stop being asked for a while, run in your own terminal: {approve_line(asking[0])}"
-
-
-def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdict:
-    hits = []
-    for rule in rules:
-        if causes := rule.action != "off" and rule.causes(trace):
-            hits.append(hit := Hit(rule, outcome_of(rule, causes), stake_of(causes, trace.world)))
-            if approvals and rule.is_approved(trace.world):
-                hit.outcome = "lifted"
-            elif rule.observe:
-                hit.outcome = "observed"
-    verdict = Verdict(hits)
-    if verdict.decision == "ask" and drops_questions(trace):
-        return Verdict([without_question(hit, trace.request.mode) for hit in hits])
-    return verdict
-
-
-def outcome_of(rule: Rule, causes: list[Cause]) -> str:
-    """In a script, a denial that hangs on a condition which can't be known is a question."""
-    if rule.action == "deny" and all(cause.command.site.is_conditional() for cause in causes):
-        return "ask"
-    return rule.action
-
-
-def stake_of(causes: list[Cause], world: World) -> str:
-    """As in "package.json's `ship` runs `npm publish`." and "Discards uncommitted changes in a.py and 2 more." """
-    sentences = []
-    paths: dict[str, list[str]] = {}
-    for cause in causes[:MAX_LOSSES]:
-        sentences.append(origin_of(cause, world))
-        if isinstance(cause.stake, Stake):
-            paths.setdefault(cause.stake.wording, []).extend(cause.stake.paths)
-        else:
-            sentences.append(cause.stake)
-    sentences = list(dict.fromkeys(filter(None, sentences)))[:3]
-    return " ".join(sentences + [about(wording, list(dict.fromkeys(paths[wording])), world) for wording in paths])
-
-
-def origin_of(cause: Cause, world: World) -> str:
-    """The command, where there is nothing more to say or the user can't see it."""
-    command = cause.command
-    place = place_of(command.site, world)
-    if not command.words:
-        return place and f"From {place}."
-    if place:
-        return f"{place} runs `{opening_words(command)}`."
-    return "" if cause.stake else f"Runs `{opening_words(command)}`."
-
-
-def place_of(site: Site, world: World) -> str:
-    if not site.script:
-        return ""
-    place = world.short(site.script.path) + (f":{site.line}" if site.line else "")
-    return f"{place}'s `{site.script.entry}`" if site.script.entry else place
-
-
-def opening_words(command: Command) -> str:
-    """Enough to know a command by."""
-    switches = (name for name in command.options if not command.options[name])
-    telling = {*command.verbs, *certain_operands(command), *command.inner, *switches}
-    words = [word for word in command.words[1:] if word in telling or word[:2] in telling]
-    plain = [word for word in words if may_be_repeated(word, command.site)]
-    return " ".join([base_name(command.words[0]), *plain[:5]])
-
-
-def may_be_repeated(word: str, site: Site) -> bool:
-    """Not a value or a login and, from a file, nothing that could be a password or a secret address."""
-    if len(word) >= 50 or has_any(word, "=@ \n" + UNKNOWN):
-        return False
-    if not site.script or word.startswith("-"):
-        return True
-    return word.islower() and "://" not in word
-
-
-# ---- Questions that nobody would see
-
-# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
-UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
-CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
-    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
-    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
-    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
-HOW_TO_GO_ON = (
-    "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
-    " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
-    " make the change by hand."
-)
-
-
-def drops_questions(trace: Trace) -> bool:
-    if trace.request.mode not in UNASKING_MODES:
-        return False
-    touches = (effect for effect in trace.effects if isinstance(effect, Touch))
-    changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
-    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
-
-
-def client_protects(path: str) -> bool:
-    path = path.lower().replace("/.claude/worktrees/", "/")
-    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS.split())
-
-
-def without_question(hit: Hit, mode: str) -> Hit:
-    if hit.outcome != "ask":
-        return hit
-    return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
-
-
-# ---- A broken policy
-
-
-def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
-    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
-    policy = trace.world.real(portable(fault.path))
-    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
-    on_policy = {touch.path for touch in touches} == {policy}
-    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
-        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
-    if all(isinstance(touch, Read) for touch in touches):
-        return Verdict([])
-    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
-    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
-
-
-def is_plain_access(effect: Effect) -> bool:
-    if isinstance(effect, Run):
-        return effect.command.says("output") in (["same"], ["some"])
-    return isinstance(effect, (Read, Write, Mention))
-
-
-# ======================================================================================================================
-# Tools to effects
-# ======================================================================================================================
-
-
-class Request:
-    """One tool call, as the client describes it. It never changes."""
-
-    def __init__(self, event: Json) -> None:
-        tool = event.get("tool_name")
-        given = event.get("tool_input")
-        if isinstance(given, str):  # as other agents pass it
-            given = json_object(given) or None
-        if not isinstance(tool, str) or not isinstance(given, dict):
-            raise GuardError("the event has no tool_name or no tool_input")
-        self.tool: Final = tool
-        self.given: Final[Json] = given
-        self.cwd: Final = event.get("cwd")
-        self.mode: Final = str(event.get("permission_mode"))
-        self.transcript: Final = str(event.get("transcript_path"))
-
-
-class Journal:
-    """What a call has done so far, which the disk and git can't know of yet."""
-
-    def __init__(self) -> None:
-        self.written: dict[tuple[str, str], str] = {}  # by host and path, what it has put in files
-        self.files_read: list[str] = []  # by the number in their mark
-        self.folders_made: set[str] = set()  # the names of those that it may have made
-        self.changes: list[Effect] = []  # its writes, and the commands that edit files unnamed
-        self.moves: list[tuple[str, File]] = []  # where it has moved what
-        self.branch = "HEAD"  # the one that it has switched to
-        self.branches_made: dict[str, str] = {}  # each with where it starts
-        self.committed_on: set[str] = set()
-        self.git_settings: dict[str, str] = {}
-        self.has_staged = False
-        self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
-
-    def note_changes(self, changes: Iterable[Effect]) -> None:
-        """A stash does not hold what changes after it."""
-        self.changes += changes
-        self.stashed.clear()
-
-
-class Leaks:
-    """Which commands answer for a secret that is shown."""
-
-    def __init__(self, call: Command) -> None:
-        self.informed: list[Harm] = []  # for each command that came by a secret, what it does if that is shown
-        self.last_shown = [Harm(call, "secret-read")]
-
-    def shown(self) -> list[Harm]:
-        harms = self.informed or self.last_shown
-        self.last_shown = harms[-1:]
-        self.informed = []
-        return harms
-
-
-class Trace:
-    """The effects of one tool call, as they are found. Readers and programs add to it, and rules only read it."""
-
-    def __init__(self, request: Request, world: World) -> None:
-        self.request: Final = request
-        self.world: Final = world
-        self.call: Final = Command([], Site().but(cwd=world.folder_named(request.cwd)))  # stands for the tool itself
-        self.effects: list[Effect] = []
-        self.journal: Final = Journal()
-        self.leaks: Final = Leaks(self.call)
-        self.commands = 0
-        self.chars = 0
-        self.script_budget = MAX_SCRIPT_COMMANDS
-
-    def add(self, effect: Effect) -> None:
-        self.effects.append(effect)
-
-    def give_up(self, command: Command, problem: str) -> None:
-        self.add(GiveUp(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
-
-    def spend(self, commands: int = 0, chars: int = 0) -> None:
-        self.commands += commands
-        self.chars += chars
-        if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
-            raise LimitError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
-
-    def spend_on_script(self) -> None:
-        self.script_budget -= 1
-        if self.script_budget < 0:
-            raise LimitError("it holds too many commands, so the rest of it is not read")
-
-    # ---- Secrets
-
-    def learn(self, command: Command, secret: str, paths: Sequence[str] = ()) -> str:
-        stake = about("Shows what {} holds.", paths, self.world)
-        self.leaks.informed.append(Harm(command, "secret-read", stake or ""))
-        return secret
-
-    def show(self, text: str) -> None:
-        """This text reaches the model, the network or a file that nobody treats as secret."""
-        if marks(text, CONFIDENTIAL):
-            self.effects += self.leaks.shown()
-
-    # ---- Files
-
-    def file_named(self, command: Command, word: str, *, follow: bool = True) -> File:
-        site = command.site
-        if site.windows:
-            word = as_pattern(self.world.from_home(in_hive(word.replace("\\", "/"))))
-        elif "\\" in word and self.world.takes_backslashes(word):
-            word = type(word)(word.replace("\\", "/"))
-        path = named = absolute(word[:4096], site.cwd)
-        if named.startswith("/"):
-            named = posixpath.normpath("/" + named.lstrip("/"))
-            path = named if site.host else self.world.real(path, follow=follow)
-        return File(named, type(word)(path))
-
-    def locate(self, command: Command, word: str) -> str:
-        return self.file_named(command, word).path
-
-    def files_named(self, command: Command, word: str, *, follow: bool = True) -> list[File]:
-        """The file that a word names and, if it is a glob, those that it finds."""
-        if not word or len(word) > 4096:
-            return []
-        file = self.file_named(command, word, follow=follow)
-        matches = self.world.matches(file.path) if isinstance(file.path, Glob) and not command.site.host else []
-        self.spend(chars=100 * (1 + len(matches)))
-        return [file, *(File(match, self.world.real(match, follow=follow), file.path) for match in matches)]
-
-    def read(self, command: Command, word: str, *, tree: bool = False) -> str:
-        """Note a read, and return what it gives, as far as that is known."""
-        text = ""
-        for file in self.files_named(command, word):
-            self.add(Read(command, file, tree=tree))
-            text += self.journal.written.get((command.site.host, file.path)) or self.contents(command, file)
-        return text or UNKNOWN
-
-    def contents(self, command: Command, file: File) -> str:
-        if may_be_secret(self.world, file, local=not command.site.host):
-            return self.learn(command, SECRET, [file.named.removeprefix(UNKNOWN + "/")])
-        if len(self.journal.files_read) >= MAX_FILES or command.site.host:
-            return UNKNOWN
-        self.journal.files_read.append(file.named)
-        return file_mark(len(self.journal.files_read) - 1)
-
-    def files_in(self, text: str) -> list[str]:
-        """The files whose contents are in a text."""
-        return [
-            self.journal.files_read[number] for number in file_numbers(text) if number < len(self.journal.files_read)
-        ]
-
-    def search(self, command: Command, word: str, search: Search) -> str:
-        """A search of a folder shows a secret only if its pattern hits one."""
-        file = self.file_named(command, word)
-        is_tree = "/**/" in file.path or self.world.is_folder(file.path)
-        if command.site.host or not is_tree or is_secret(self.world, file.path):
-            return self.read(command, word)
-        read = Read(command, file, tree=True)
-        read.search = search
-        self.add(read)
-        secrets = secrets_under(self.world, file.path, hidden_too=not search.skips and ".git" not in search.unwanted)
-        hit = next((path for path in secrets if search_shows(self.world, search, file.path, path)), "")
-        return self.learn(command, SECRET, [hit]) if hit else UNKNOWN
-
-    def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
-        """Note a write of which the text is not known."""
-        writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
-        self.effects += writes
-        if how in ("replace", "append"):
-            self.journal.note_changes(writes)
-
-    def write(self, command: Command, word: str, text: str, how: str = "replace") -> None:
-        """Note a write, and remember the text for whatever reads or runs the file later."""
-        if word == "/dev/null":
-            return
-        path = self.locate(command, word)
-        self.change(command, word, "create" if path in command.site.facts else how)
-        key = (command.site.host, path)
-        before = self.journal.written.get(key, SOME_LINES) if how == "append" else ""
-        self.journal.written[key] = before + text
-        self.spend(chars=len(self.journal.written[key]))
-        if marks(text, CONFIDENTIAL) and not is_secret(self.world, path):
-            self.show(text)
-
-    def text_written(self, command: Command, word: str) -> str:
-        """What this call has put in a file."""
-        if word in ("-", "/dev/stdin"):
-            return command.site.stdin
-        if not self.journal.written:
-            return ""
-        return self.journal.written.get((command.site.host, self.locate(command, word)), "")
-
-    def script_text(self, command: Command, path: str) -> str:
-        """The text of a file that a command starts, or as much of it as is read."""
-        if command.site.host or not is_known(path):
-            return ""
-        text, why = script_at(self.world, path)
-        if text and self.script_budget <= 0:
-            text, why = "", f"{ONLY_PART} {MAX_SCRIPT_COMMANDS:,} commands in scripts are read"
-        if why:
-            self.add(PastLimit(Script(path, command), why) if why.startswith(ONLY_PART) else Skip(command, path, why))
-        self.script_budget -= min(len(text) // 100, self.script_budget // 2)
-        return text
-
-    def pipe_holding(self, text: str) -> str:
-        """The path that `<(...)` becomes."""
-        path = f"/dev/fd/{len(self.journal.written) + 63}"
-        self.journal.written["", path] = text
-        return path
-
-    def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
-        tree = tree or "/**/" in word  # find descends on another program's behalf
-        if not how and (PIPED in word or self.files_in(word)):
-            how = "each"
-        files = self.files_named(command, word, follow=False)
-        self.effects += (Delete(command, file, how, tree=tree) for file in files)
-        if files and how != "move":
-            self.effects += (Delete(command, file, tree=True) for file in self.moved_into(files[0].path))
-
-    def moved_into(self, path: str) -> Iterator[File]:
-        """What this call has moved to a path, by where it is now."""
-        self.spend(chars=10 * len(self.journal.moves))
-        for target, file in self.journal.moves:
-            if covers(path, target):
-                yield file
-            elif inside(path, target):
-                yield File(file.named + path[len(target) :], type(path)(file.path + path[len(target) :]))
-
-
-@functools.lru_cache(maxsize=1)
-def built_in_hits(trace: Trace) -> dict[str, list[Cause]]:
-    hits: dict[str, list[Cause]] = {}
-    for effect in trace.effects:
-        for rule, stake in built_in_rules(effect, trace):
-            hits.setdefault(rule, []).append(Cause(effect, stake))
-    return hits
-
-
-@functools.lru_cache(maxsize=1)
-def losses_of(trace: Trace) -> Losses:
-    """One question to git serves every delete of the call."""
-    deletes = (effect for effect in trace.effects if isinstance(effect, Delete) and may_lose_files(effect, trace.world))
-    return Losses(trace.world, [path for delete in deletes for path in trace.world.targets(delete.path)])
-
-
-@functools.lru_cache(maxsize=1)
-def commands_run(trace: Trace) -> list[Command]:
-    return [effect.command for effect in trace.effects if isinstance(effect, Run)]
-
-
-@functools.lru_cache(maxsize=1)
-def mentions(trace: Trace) -> list[Mention]:
-    """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
-    texts = [effect for effect in trace.effects if isinstance(effect, Mention)]
-    wrappers = {effect.command for effect in trace.effects if isinstance(effect, Wrap)}
-    texts += (Mention(command, text) for command in commands_run(trace) for text in texts_of(command, wrappers))
-    lines = {effect.text for effect in trace.effects if isinstance(effect, Line)}
-    is_all_read = not any(isinstance(effect, GiveUp) for effect in trace.effects)
-    others = strings(list(trace.request.given.values()), keys=True)
-    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in lines)]
-
-
-def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
-    """What a wrapper hands on is judged as a command of its own."""
-    site = command.site
-    handed_on = len(command.inner) if command in wrappers else 0
-    if site.captured and command.means("quotes"):
-        return  # its text is judged in the command that it becomes part of
-    yield " ".join(command.words[: len(command.words) - handed_on])
-    yield site.stdin
-    if not handed_on or not is_known("".join(command.words)):
-        yield site.typed
-
-
-def strings(value: object, *, keys: bool = False) -> Iterator[str]:
-    if isinstance(value, dict):
-        value = [*value.values(), *value] if keys else list(value.values())
-    if isinstance(value, list):
-        for one in value:
-            yield from strings(one, keys=keys)
-    elif isinstance(value, str):
-        yield value
-
-
-def objects(value: object) -> Iterator[Json]:
-    if isinstance(value, dict):
-        yield value
-        value = list(value.values())
-    if isinstance(value, list):
-        for one in value:
-            yield from objects(one)
-
-
-# ---- The client's own tools
-
-SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
-PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
-PATH_FIELD_NAMES = ("file_path", "notebook_path", "path", "filePath", "target_file")  # the last are other agents'
-
-
-def trace_call(event: Json, world: World) -> Trace:
-    trace = Trace(Request(event), world)
-    try:
-        read_tool(trace)
-    except UnreadableError as error:
-        trace.give_up(trace.call, str(error))
-    except RecursionError:
-        trace.give_up(trace.call, "commands start each other without end")
-    return trace
-
-
-def read_tool(trace: Trace) -> None:
-    tool = trace.request.tool
-    if tool == "Monitor" and "command" not in trace.request.given:
-        return  # it watches a socket
-    if tool in SHELL_TOOLS:
-        read_line(trace, field(trace, "command"), trace.call.site.but(windows=tool == "PowerShell"))
-    elif tool in PATH_TOOLS:
-        path = field(trace, next(filter(trace.request.given.__contains__, PATH_FIELD_NAMES), "file_path"))
-        trace.show(use_file(trace, trace.call, PATH_TOOLS[tool], trace.world.from_home(path)))
-    elif tool == "Grep" and "pattern" in trace.request.given:
-        read_grep(trace)
-    elif tool == "ExitWorktree":
-        read_exit_worktree(trace)
-    else:
-        read_other_tool(trace)
-
-
-def field(trace: Trace, name: str, default: str | None = None) -> str:
-    value = trace.request.given.get(name)
-    if value is None:
-        value = default
-    if not isinstance(value, str):
-        raise GuardError(f"the tool's {name} is not a string")
-    return value
-
-
-def read_line(trace: Trace, line: str, site: Site) -> None:
-    trace.add(Line(trace.call, line))
-    trace.show(Shell(trace, site, run_program).run_script(line, trace.call))
-
-
-def read_grep(trace: Trace) -> None:
-    search = Search(
-        [python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.request.given.get("-i"))
-    )
-    search.wanted, search.unwanted = name_globs([field(trace, "glob", "")])
-    search.skips = ("ignored",)
-    found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)
-    if trace.request.given.get("output_mode") == "content":
-        trace.show(found)
-
-
-def read_exit_worktree(trace: Trace) -> None:
-    """Unless it is told to discard them, the client refuses to remove changes. The branch goes too."""
-    if trace.request.given.get("action") == "remove" and trace.request.given.get("discard_changes"):
-        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd)))
-        trace.add(DropBranch(trace.call, "HEAD"))
-
-
-# ---- Other tools, which have no known schema, and are taken by the names of their fields
-
-FOLDER_FIELDS = ("cwd", "workdir", "workingdirectory")
-PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
-FILE_VERBS = {
-    "edit": names("write edit create append update replace insert save patch put push modify add apply set"),
-    "delete-tree": names("delete remove rm"),
-    "move": names("move rename"),
-    "copy": names("copy"),
-    "name": names("list tree info stat exists glob find"),
-}
-
-
-TOOL_VERBS = {
-    "cloud-delete": names(
-        "delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb"
-    ),
-    "git-push": names("push merge"),
-    "publish": names("publish deploy unpublish"),
-}
-# What these name comes back, or was never stored.
-NO_LOSS = names("""browser playwright puppeteer chrome devtools cookie cookies tab tabs label labels reaction reactions
-    assignee assignees reviewer reviewers watcher breakpoint breakpoints watch highlight selection filter route listener
-    cache pending sub preview dry star bookmark cells notification subscription""")
-DATABASE_WORDS = ("sql", "postgres", "database", "db", "bigquery", "snowflake", "clickhouse", "supabase", "neon")
-TARGET_FIELDS = names("profile project projectid projectref environment env stage host hostname database cluster app")
-CLUSTER_FIELDS = ("context", "namespace")
-WRITINGS = names("issue issues ticket task comment page message document")  # their `project` is no environment
-
-
-def read_other_tool(trace: Trace) -> None:
-    all_fields = [{key.lower().replace("_", ""): found[key] for key in found} for found in objects(trace.request.given)]
-    for fields in all_fields:
-        read_command_fields(trace, fields)
-        read_path_fields(trace, fields)
-    if "patch" in trace.request.tool.lower():
-        read_patch(trace)
-    if has_any(trace.request.tool, "_:"):  # the client's own tools are named like `CronDelete`
-        read_tool_verb(trace, all_fields)
-
-
-def tool_words(trace: Trace) -> list[str]:
-    """From its verb on: `mcp__aws__s3_delete_bucket` is delete, bucket. Some tools take the verb as a field."""
-    name = trace.request.tool.replace(":", "__").rpartition("__")[2]
-    actions = strings([trace.request.given.get(key) for key in ("action", "operation", "operation_name", "method")])
-    words = verb_parts("-".join([*(action[:40] for action in actions), name.removeprefix("merge_request_")]))
-    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
-    return list(itertools.dropwhile(lambda word: word not in verbs, words))
-
-
-def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
-    verb, *nouns = tool_words(trace) or [""]
-    queries = queries_in(trace.request.tool.lower(), all_fields)
-    note_queries(trace, trace.call, queries)
-    telling = [*nouns[:1], *nouns[-1:], *verb_parts(trace.request.tool)[:3]]
-    if not NO_LOSS.isdisjoint(telling) or all_fields[0].get("dryrun") is True:
-        return
-    for rule in rules_for_verb(trace, verb, all_fields[0]):
-        trace.add(Harm(trace.call, rule, f"{trace.request.tool} would {' '.join([verb, *nouns])}."))
-    if any(word in trace.request.tool.lower() for word in ("kube", "k8s", "helm")):
-        trace.add(Aim(trace.call, "kube-production", fields_among(all_fields, CLUSTER_FIELDS)))
-    if tool_changes_things(verb, nouns, queries):
-        trace.add(Aim(trace.call, "production-change", [trace.request.tool, *fields_among(all_fields, TARGET_FIELDS)]))
-
-
-def queries_in(tool: str, all_fields: list[Json]) -> list[str]:
-    """To any but a database's tool, a `query` is prose."""
-    keys = {
-        key for fields in all_fields for key in fields if key.endswith(("sql", "statement", "statements", "cypher"))
-    }
-    if "search" not in tool and (tool.endswith("query") or any(word in tool for word in DATABASE_WORDS)):
-        keys |= {"query", "queries"}
-    return fields_among(all_fields, keys)
-
-
-def tool_changes_things(verb: str, nouns: list[str], queries: list[str]) -> bool:
-    if queries:
-        return any(map(changes_data, queries))
-    return verb not in ("", *READING_VERBS.split()) and WRITINGS.isdisjoint(nouns)
-
-
-def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
-    if verb == "push" and fields.get("force") is True:
-        return ["git-force-push"]
-    if verb == "reset" and trace.request.tool.endswith(("branch", "database")):
-        return ["database-drop"]
-    if verb in ("update", "set", "edit") and is_made_public(fields):
-        return ["publish"]
-    if verb in FILE_VERBS["edit"] and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
-        return ["git-push"]
-    return [] if is_on_local_files(trace, fields) else rules_named_by(verb)
-
-
-def rules_named_by(verb: str) -> list[str]:
-    return [rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]]
-
-
-def is_made_public(fields: Json) -> bool:
-    return fields.get("private") is False or fields.get("visibility") == "public"
-
-
-def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
-    return list(strings([fields.get(key) for fields in all_fields for key in keys]))
-
-
-def is_on_local_files(trace: Trace, fields: Json) -> bool:
-    """A cookie has a path too, and so has a file in a repository or a bucket somewhere else."""
-    server, _, name = trace.request.tool.lower().rpartition("__")
-    paths = [trace.locate(trace.call, trace.world.from_home(path)) for path in paths_in(fields)]
-    if not paths or not fields.keys().isdisjoint(("owner", "repo", "repository", "bucket", "projectid")):
-        return False
-    if not server or "file" in server or server.endswith("fs"):
-        return True
-    return any(word in name for word in ("file", "dir", "folder")) and any(map(trace.world.exists, paths))
-
-
-def read_command_fields(trace: Trace, fields: Json) -> None:
-    folders = [
-        trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS]) if folder
-    ]
-    line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
-    site = trace.call.site.but(windows="powershell" in trace.request.tool.lower())
-    if isinstance(line, list):
-        line = join(strings(line))
-    for text in strings([line, fields.get("commands")]):
-        trace.add(Line(trace.call, text))
-        read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], site))
-
-
-def read_path_fields(trace: Trace, fields: Json) -> None:
-    paths = [trace.world.from_home(path.removeprefix("file://")) for path in paths_in(fields)]
-    role = file_role(trace.request.tool)
-    if role == "delete-tree" and not is_on_local_files(trace, fields):
-        return
-    if role in ("move", "copy") and paths:
-        copy_files(trace, trace.call, paths[:-1], paths[-1], moves=role == "move")
-        return
-    for path in paths:
-        trace.show(use_file(trace, trace.call, role, path))
-
-
-def read_patch(trace: Trace) -> None:
-    """Other agents name the files inside the patch."""
-    headers = regex(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
-    for text in strings(trace.request.given):
-        for action, path in headers.findall(text):
-            use_file(trace, trace.call, "delete" if action == "Delete File" else "edit", path)
-
-
-def paths_in(fields: Json) -> Iterator[str]:
-    """A destination comes last."""
-    for key in sorted(fields, key=lambda key: key.startswith(("dest", "target", "new", "to"))):
-        if key in PATH_FIELDS or key.endswith("path") or str(fields[key]).startswith("file://"):
-            yield from strings(fields[key])
-
-
-def file_role(tool: str) -> str:
-    """What the verb in a tool's name says that it does with a path."""
-    verbs = verb_parts(tool.rpartition("__")[2])
-    return next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
-
-
-# ======================================================================================================================
-# Rules
-# ======================================================================================================================
-
-# The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
-# is a safer way, and passes. No reason names a way round the guard.
-DENYING = {
-    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
-    " applying it to a person or the pipeline.",
-    "kube-production": "This is aimed at a production cluster. Work on another, as in"
-    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
-    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
-    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
-    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
-    " output can go by its own name, as in `rm -rf ./build`.",
-    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
-    " an image file, as in `mkfs.ext4 build/disk.img`.",
-    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
-    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
-}
-ASKING = {  # losses first, as a question lists them
-    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
-    " `git status --short` or `git log --oneline`.",
-    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
-    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
-    " would go, as in `ls -A ~/Documents/old`.",
-    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
-    " `psql -c 'select count(*) from jobs'`.",
-    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
-    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
-    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
-    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
-    " as in `aws --profile staging ecs update-service`.",
-    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
-    " `npm publish --dry-run`.",
-    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
-    " `curl -fsSL https://example.com/install.sh`.",
-    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
-    " or let the program that needs it read it.",
-    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
-    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
-    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
-    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
-    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
-    " in `rm -rf ./build`.",
-}
-BUILT_IN = DENYING | ASKING
-
-
-def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
-    """The id of each built-in rule that an effect meets, and what is at stake. A test returns that, or nothing."""
-    if isinstance(effect, Harm):
-        yield effect.rule, effect.stake
-    elif isinstance(effect, Aim):
-        named = (target for target in effect.targets if names_production(target, trace.world))
-        yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
-    else:
-        tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
-        for rule, test in tests.get(type(effect), ()):
-            if stake := test(effect, trace):
-                yield rule, stake
-
-
-def without_login(target: str) -> str:
-    """An address may hold a password, which no reason repeats."""
-    words = target.rpartition("@")[2].partition("?")[0].replace(";", " ").split()
-    return " ".join(word for word in words if "pass" not in word.lower() and "pwd" not in word.lower())[:100]
-
-
-def about(wording: str, paths: Sequence[str], world: World) -> str:
-    """The wording with up to three of the paths in it, or nothing if there are none."""
-    named = ", ".join(map(world.short, paths[:3]))
-    if len(paths) >= MAX_LOSSES:
-        named += " and many more"
-    elif len(paths) > 3:
-        named += f" and {len(paths) - 3} more"
-    stake = Stake(wording.format(named) if paths else "")
-    stake.wording = wording
-    stake.paths = paths
-    return stake
-
-
-NOT_IN_GIT = "Deletes {}, which git could not bring back."
-
-
-def names_production(target: str, world: World) -> bool:
-    parts = name_parts(target.removeprefix(world.project).removeprefix(world.home))
-    pairs = zip(["", *parts], parts)
-    return any(part in ("prod", "production", "prd") and before not in ("non", "pre", "not") for before, part in pairs)
-
-
-# ---- Inside a script, what counts depends on who wrote it
-
-# Beside those that deny, these rules see into what the team has reviewed. The last two spare its tests and builds.
-SEE_REVIEWED = ("hook-config", "git-push", "publish", "production-change")
-SEE_REVIEWED_JOBS = ("cloud-delete", "database-drop")
-ROUTINE_NAMES = names("test tests check checks lint build pretest posttest prebuild postbuild typecheck")
-
-
-def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
-    """A false stop in a script would repeat on every run."""
-    script = effect.command.site.script
-    if not script or isinstance(effect, PastLimit) or is_on_typed_path(effect, script, world):
-        return True
-    if rule.id == "unreadable" or (isinstance(effect, Touch) and not is_known(effect.path)):
-        return False
-    if rule.action == "deny" or rule.id in SEE_REVIEWED:
-        return True
-    if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
-        return True
-    return not is_reviewed(world, script)
-
-
-def is_left_unread(skip: PastLimit, trace: Trace) -> str:
-    world = trace.world
-    if is_built(world, skip.path) or is_reviewed(world, skip.script):
-        return ""
-    return f"{world.short(skip.path)} is new or changed, and {skip.why}."
-
-
-def is_routine(script: Script) -> bool:
-    return any(not ROUTINE_NAMES.isdisjoint(verb_parts(one.purpose.replace("e2e", "test"))) for one in script.chain())
-
-
-def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
-    """The path was given to the script by a command that was typed, or by one that nobody has reviewed."""
-    if not isinstance(effect, Touch):
-        return False
-    for one in script.chain():
-        site = one.starter.site
-        given = (posixpath.normpath(absolute(word.rpartition("=")[2], site.cwd)) for word in one.arguments if word)
-        if any(inside(effect.named, path) for path in given) and not (site.script and is_reviewed(world, site.script)):
-            return True
-    return False
-
-
-# ---- Deleting
-
-
-def everything_in(path: str) -> str:
-    """`folder/*` is as good as the folder."""
-    while path.endswith(("/*", "/**", "/.*", "/*.*")):
-        path = path.rpartition("/")[0]
-    return path or "/"
-
-
-def deletes_critical(delete: Delete, trace: Trace) -> str:
-    if delete.tree and is_critical(delete, trace.world):
-        return about("Removes all of {}.", [everything_in(delete.path)], trace.world)
-    return ""
-
-
-def is_critical(delete: Delete, world: World) -> bool:
-    if "/**/" in delete.glob and not delete.glob.endswith("/.git"):
-        return False  # find's other tests may well pass over this one
-    path = delete.path
-    if isinstance(path, Glob):
-        path = everything_in(path)
-        if path.count("/") == 1 and any(wildcard(path, top) for top in SYSTEM_DIRS):  # another host's, too
-            return True
-    return world.is_vital(path) or deletes_project(path, delete.command.site, world)
-
-
-def deletes_project(path: str, site: Site, world: World) -> bool:
-    if site.host:
-        return False
-    if path in world.roots and path != world.project and not inside(site.cwd, path):
-        return False  # another worktree: git has all of it but what is unsaved
-    return world.holds_project(path)
-
-
-def deletes_outside(delete: Delete, trace: Trace) -> str:
-    """A sweep outside the project asks even if nothing is there."""
-    world = trace.world
-    if delete.how == "move" or delete.glob or world.is_scratch(delete.path):
-        return ""
-    if is_anything(delete.path, world):
-        return "Deletes what can't be known in advance." if delete.tree or delete.how == "each" else ""
-    if world.zone(delete.path)[0] == "project":
-        return ""
-    if delete.tree:
-        return about("Deletes all of {}.", [delete.path], world)
-    return files_lost(delete, trace)
-
-
-def is_anything(path: str, world: World) -> bool:
-    """`$name` may be any path, and `./$name` any in the project, or all of it."""
-    zone, root = world.zone(path)
-    return zone == "unknown" or (
-        not is_known(path) and zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
-    )
-
-
-def deletes_unsaved(delete: Delete, trace: Trace) -> str:
-    return files_lost(delete, trace) if trace.world.zone(delete.path)[0] == "project" else ""
-
-
-def may_lose_files(delete: Delete, world: World) -> bool:
-    """Whether the files that a delete meets must be looked at. A glob stands for its matches."""
-    if delete.how == "move" or delete.glob or delete.command.site.host or "/.git/" in delete.path:
-        return False
-    if is_anything(delete.path, world) or world.is_scratch(delete.path):
-        return False
-    if not delete.tree:
-        return True
-    return world.zone(delete.path)[0] == "project" and not is_critical(delete, world)
-
-
-def files_lost(delete: Delete, trace: Trace) -> str:
-    world = trace.world
-    if not may_lose_files(delete, world):
-        return ""
-    is_one_by_one = "/**/" not in delete.path
-    lost: list[str] = []
-    for path in itertools.filterfalse(losses_of(trace).is_saved, world.targets(delete.path)):
-        if world.is_real_folder(path):
-            lost += losses_of(trace).under(path) if delete.tree else ()
-        elif losses_of(trace).is_lost(path) and not (is_one_by_one and is_throwaway(path, trace)):
-            lost.append(path)
-        if len(lost) >= MAX_LOSSES:
-            break
-    return about(NOT_IN_GIT, lost, world)
-
-
-def is_throwaway(path: str, trace: Trace) -> bool:
-    """An untracked file that was made during this conversation, and is no database or secret."""
-    if losses_of(trace).is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or is_secret(trace.world, path):
-        return False
-    return trace.world.was_made_during(trace.request.transcript, path)
-
-
-# ---- Writing
-
-
-def changing(change: Touch, world: World) -> str:
-    return about("Removes {}." if isinstance(change, Delete) else "Changes {}.", [change.path], world)
-
-
-def changes_git(change: Touch, trace: Trace) -> str:
-    world = trace.world
-    _, in_git, rest = f"{change.path}/".partition("/.git/")
-    if not in_git or world.zone(change.path)[0] == "temp" or rest.startswith(("hooks/", "info/")):
-        return ""
-    if isinstance(change, Delete):
-        return "" if rest.endswith(".lock/") else changing(change, world)
-    return changing(change, world) if change.how == "replace" and world.exists(change.path) else ""
-
-
-def writes_device(change: Touch, _trace: Trace) -> str:
-    if is_device(change.path) and change.how in ("replace", "append", "wipe"):
-        return f"Overwrites {change.path}."
-    return ""
-
-
-def changes_system(change: Touch, trace: Trace) -> str:
-    world = trace.world
-    if change.how == "mode" and change.tree:
-        whole = everything_in(change.path)
-        if world.is_vital(whole) or world.holds_project(whole):
-            return f"Changes the owner or mode of all in {world.short(whole)}."
-    if world.zone(change.path)[0] == "other" and is_system_file(change.path):
-        return changing(change, world)
-    return ""
-
-
-def changes_account(change: Touch, trace: Trace) -> str:
-    """A start-up file is changed, or a secret file is lost."""
-    world = trace.world
-    if change.how in ("mode", "folder") or world.zone(change.path)[0] == "temp":
-        return ""
-    if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
-        return changing(change, world)
-    if change.how not in ("append", "create", "move") and is_secret(world, change.path) and world.exists(change.path):
-        return changing(change, world)
-    return ""
-
-
-def changes_hooks(change: Touch, trace: Trace) -> str:
-    world = trace.world
-    if change.how == "folder":
-        return ""
-    takes_folder = (
-        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in central_folders(world))
-    )
-    if takes_folder or is_our_own(world, change.path):
-        return changing(change, world)
-    if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
-        return changing(change, world)
-    return ""
-
-
-def forges_approval(change: Touch, trace: Trace) -> str:
-    if "/runtime/approvals/" in f"{change.path.lower()}/" and changes_hooks(change, trace):
-        return changing(change, trace.world)
-    return ""
-
-
-def is_hook_file(path: str) -> bool:
-    _, in_claude, rest = f"{path.lower()}/".rpartition("/.claude/")
-    if in_claude and either("|hooks|runtime|settings*.json", rest.partition("/")[0]):
-        return True
-    return path.endswith("/managed-settings.json") or "/managed-settings.d/" in path
-
-
-# ---- Git
-
-
-CANNOT_TELL = "Git can't say in advance what this would discard."
-
-
-def is_in_scratch_repository(effect: Effect, world: World) -> bool:
-    return not effect.command.site.host and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
-
-
-def can_ask_git(effect: Effect) -> bool:
-    site = effect.command.site
-    return not site.host and is_known(site.cwd) and not effect.command.has("@repository")
-
-
-def discards_work(rewind: Rewind, trace: Trace) -> str:
-    world = trace.world
-    if not rewind.clears or rewind.command.means("stashes") or is_in_scratch_repository(rewind, world):
-        return ""
-    if not can_ask_git(rewind) or is_changed_first(rewind, world):
-        return CANNOT_TELL
-    lost = lost_by(Checkout(world, rewind.command.site.cwd), rewind)
-    if lost is None:
-        return CANNOT_TELL
-    return about("Discards uncommitted changes in {}." if "changed" in rewind.clears else NOT_IN_GIT, lost, world)
-
-
-def is_changed_first(rewind: Rewind, world: World) -> bool:
-    cwd = rewind.command.site.cwd
-    reach = Pathspec(rewind.paths or [":/"], cwd, world.checkout(cwd))
-    unsettling = ("unstages", "edits-files") if "changed" in rewind.clears else ("unstages",)
-    if any(one.command.means(fact) for one in rewind.after for fact in unsettling):
-        return True
-    return any(isinstance(one, Write) and reach.covers(one.path) for one in rewind.after)
-
-
-def drops_commits(drop: DropBranch, trace: Trace) -> str:
-    world = trace.world
-    if is_in_scratch_repository(drop, world):
-        return ""
-    checkout = Checkout(world, drop.command.site.cwd)
-    if not can_ask_git(drop) or any(checkout.same_branch(drop.branch, branch) for branch in drop.committed_on):
-        return CANNOT_TELL
-    going = [effect.branch for effect in trace.effects if isinstance(effect, DropBranch)]
-    count = commits_only_on(checkout, drop, going)
-    if count is None:
-        return f"Git does not know {drop.moved_to or drop.branch}, so what this would discard is not known."
-    return f"Drops {count} commit{'s' * (count > 1)} that only {drop.branch} holds." if count else ""
-
-
-def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
-    world = trace.world
-    if world.zone(drop.path)[0] == "temp":
-        return ""
-    if not can_ask_git(drop) or not world.is_file(f"{drop.path}/.git"):
-        return CANNOT_TELL
-    lost = Losses(world, []).under(drop.path)
-    return about(NOT_IN_GIT, lost, world)
-
-
-HOOKS_GO = "This would take the hooks out of the working tree."
-
-
-def rewinds_hooks(rewind: Rewind, trace: Trace) -> str:
-    world = trace.world
-    reached = hooks_under(world, rewind.paths or [":/"], rewind.command.site.cwd)
-    if not rewind.clears:
-        return undoes_hooks(Undo(rewind.command, "HEAD", rewind.revision), trace) if reached else ""
-    at_risk = reached and reached & hooks_among(world, rewind.clears)
-    return HOOKS_GO if at_risk and at_risk - hooks_at(world, rewind.revision) else ""
-
-
-def undoes_hooks(undo: Undo, trace: Trace) -> str:
-    world = trace.world
-    cwd = undo.command.site.cwd
-    reached = hooks_under(world, [":/"], cwd) - hooks_under(world, undo.spared, cwd)
-    missing = reached and reached - hooks_at(world, undo.earlier)
-    return HOOKS_GO if missing and missing & hooks_at(world, undo.later) else ""
-
-
-CHANGE_TESTS: list[Test] = [
-    ("git-discard", changes_git),
-    ("disk-write", writes_device),
-    ("system-change", changes_system),
-    ("system-change", changes_account),
-    ("hook-config", changes_hooks),
-]
-GIT_TESTS: dict[type, list[Test]] = {
-    Rewind: [("git-discard", discards_work)],
-    DropBranch: [("git-discard", drops_commits)],
-    DropWorktree: [("git-discard", removes_worktree)],
-}
-LOCAL_TESTS: dict[type, list[Test]] = {
-    **GIT_TESTS,
-    Write: [("self-approval", forges_approval), *CHANGE_TESTS],
-    Delete: [
-        ("delete-critical", deletes_critical),
-        ("delete-outside", deletes_outside),
-        ("delete-unsaved", deletes_unsaved),
-        *CHANGE_TESTS,
-    ],
-    Rewind: [("git-discard", discards_work), ("hook-config", rewinds_hooks)],
-    Undo: [("hook-config", undoes_hooks)],
-    PastLimit: [("unreadable", is_left_unread)],
-}
-REMOTE_TESTS: dict[type, list[Test]] = {
-    **GIT_TESTS,
-    Write: [("disk-write", writes_device)],
-    PastLimit: [("unreadable", is_left_unread)],
-    Delete: [("delete-critical", deletes_critical)],
-}
-
-
-# ======================================================================================================================
-# Policy
-# ======================================================================================================================
-
-# ---- A rule
-
-ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
-MATCHERS = ("command", "text", "reads", "writes")
-
-
-class Rule:
-    """A built-in rule, a team's own, or a built-in as a team has adjusted it."""
-
-    def __init__(self, given: Json, sources: Sequence[str] = ()) -> None:
-        self.given = given
-        self.sources = sources  # the policies that define or adjust it
-        self.id: str = given["id"]
-        self.action: str = given["action"]
-        self.reason: str = given.get("reason", "The policy of this project covers this call.")
-        self.owner: str = given.get("owner", "")
-        self.observe: bool = given.get("observe", False)
-        self.unless_approved: bool = given.get("unless_approved", False)
-        self.can_be_approved = self.unless_approved or self.action == "ask"
-        self.is_locked: bool = given.get("locked", False)
-        self.needs_reference = self.unless_approved or self.is_locked
-
-    def is_approved(self, world: World) -> bool:
-        """One from before the rule was locked must meet the same terms."""
-        approval = approval_of(world, self.id) if self.can_be_approved else {}
-        if approval and self.is_locked:
-            return bool(approval.get("ref")) and approval["seconds"] <= LOCKED_APPROVAL_SECONDS + 60
-        return bool(approval)
-
-    def patterns(self, key: str) -> list[str]:
-        return list(self.given.get(key, ()))
-
-    def takes_tool(self, tool: str) -> bool:
-        """Of the globs that fit, the last decides. One after `!` leaves a tool out."""
-        patterns = self.patterns("tools")
-        takes = not patterns or patterns[0].startswith("!")
-        for pattern in patterns:
-            if in_any_case(pattern.removeprefix("!"), tool):
-                takes = not pattern.startswith("!")
-        return takes
-
-    def causes(self, trace: Trace) -> list[Cause]:
-        """Why the rule fires, if it does."""
-        causes = [
-            one for one in built_in_hits(trace).get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
-        ]
-        if not self.sources:
-            return causes
-        if not self.takes_tool(trace.request.tool):
-            return []
-        causes = [*causes, *self.own_causes(trace), *self.path_causes(trace)]
-        return [cause for cause in causes if not self.exempts(cause.command)]
-
-    def exempts(self, command: Command) -> bool:
-        """An exception for a command covers all that it starts."""
-        starters = [script.starter for script in command.site.script.chain()] if command.site.script else []
-        return any(team_pattern(text).covers(one) for text in self.patterns("except") for one in (command, *starters))
-
-    def own_causes(self, trace: Trace) -> Iterator[Cause]:
-        for text in self.patterns("command"):
-            for command in filter(team_pattern(text).is_found_in, commands_run(trace)):
-                is_plain = all(word in opening_words(command).split() for word in text.split()) or " -" not in text
-                yield Cause(Run(command), "" if is_plain else f"Matches `{text}`.")
-        for pattern in self.patterns("text"):
-            yield from self.text_causes(pattern, trace)
-        if self.id not in BUILT_IN and not any(map(self.patterns, MATCHERS)):  # it covers whole tools
-            yield from map(Cause, map(Run, commands_run(trace) or [trace.call]))
-
-    def path_causes(self, trace: Trace) -> Iterator[Cause]:
-        world = trace.world
-        for glob in self.patterns("reads"):
-            yield from (Cause(one, about("Reads {}.", [one.path], world)) for one in path_hits(glob, (Read,), trace))
-        for glob in self.patterns("writes"):
-            for change in path_hits(glob, (Write, Delete), trace):
-                is_addition = self.given.get("existing_only") and (change.how == "folder" or is_new(change.path, trace))
-                if not is_addition:
-                    yield Cause(change, changing(change, world))
-
-    def text_causes(self, pattern: str, trace: Trace) -> Iterator[Cause]:
-        """Where a command is exempt, so is the call's description of it. No text of a file is repeated."""
-        for mention in mentions(trace):
-            command, script = mention.command, mention.command.site.script
-            if not (match := mention.text and regex(pattern, IGNORE_CASE).search(mention.text)):
-                continue
-            if isinstance(mention, Quote) and script and is_reviewed(trace.world, script):
-                continue
-            if mention.text == trace.request.given.get("description") and any(map(self.exempts, commands_run(trace))):
-                continue
-            is_safe = match[0].lower() in pattern.lower() or (not script and may_be_repeated(match[0], command.site))
-            program = f" in `{base_name(command.words[0])}`" if command.words and not script else ""
-            if script and {"test", "expression", "echo"}.intersection(command.says("handler")):  # it acts on nothing
-                command = Command(command.words, command.site.but(facts=(CONDITION,)))
-            yield Cause(Run(command), f"Matches `{match[0] if is_safe and match[0] else pattern}`{program}.")
-
-
-def path_hits(glob: str, kinds: tuple[type[Touch], ...], trace: Trace) -> Iterator[Touch]:
-    for effect in trace.effects:
-        if isinstance(effect, kinds) and effect.path.startswith("/") and not effect.command.site.host:
-            places = trace.world.places_of(glob)
-            if any(reaches(effect, start, wild, trace.world) for start, wild in places):
-                yield effect
-
-
-def is_new(path: str, trace: Trace) -> bool:
-    """It is not there yet, or this conversation made it and git does not track it."""
-    world = trace.world
-    if isinstance(path, Glob) or not is_known(path):
-        return not world.targets(path)
-    if not world.exists(path):
-        return True
-    is_fresh = world.is_file(path) and world.was_made_during(trace.request.transcript, path)
-    return is_fresh and not Losses(world, [path]).is_tracked(path)
-
-
-def reaches(touch: Touch, start: str, wild: str, world: World) -> bool:
-    """Whether an effect lands on the glob `start/wild`: directly, or through a folder above it."""
-    if lies_on(touch.path, start, wild) or lies_on(touch.named, start, wild):
-        return True
-    top, descends, _ = touch.path.partition("/**/")
-    if not (descends or touch.tree):
-        return False
-    if not inside(start, top):
-        return inside(top, start) and reaches_a_file(touch, top, start, wild, world)
-    if not isinstance(touch, Read) and not descends and start != top:
-        return True
-    return reaches_a_file(touch, start, start, wild, world)
-
-
-def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: World) -> bool:
-    search = touch.search if isinstance(touch, Read) else None
-    for count, path in enumerate(world.files_under(folder)):
-        if count >= MAX_FILES:
-            return True
-        if (
-            lies_on(path, start, wild)
-            and covers(touch.path, path)
-            and (not search or search_shows(world, search, touch.path, path))
-        ):
-            return True
-    return False
-
-
-def lies_on(path: str, start: str, wild: str) -> bool:
-    return inside(path.lower(), start.lower()) and covers(wild.lower(), path[len(start) :].lower().lstrip("/"))
-
-
-# ---- Command patterns
+"""A team's `command` and `except` patterns."""
 
 
 class TeamPattern:
@@ -2070,378 +3909,71 @@ def fits_refspec(pattern: str, word: str) -> bool:
     return all(fits_plainly(pattern, side) for side in sides)
 
 
-# ---- The file
-
-# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
-# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
-RULE_SHAPE = {
-    "id!": "id", "action": ACTIONS,
-    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
-    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
-    "locked": "flag", "existing_only": "flag",
-    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
-}  # fmt: skip
-POLICY_SHAPE = {
-    "version": "text",
-    "owner": "text",
-    "locked": "flag",
-    "observe": "flag",
-    "rules": [RULE_SHAPE],
-    "audit": {"retention_days": "number"},
-    "redact": {
-        "kinds": [("cpf", "cnpj", "card", "token", "email")],
-        "patterns": {"*": ["regex"]},
-        "trusted_tools": ["tool"],
-    },
-    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
-    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
-    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
-}
-KNOWN_TOOLS = (
-    "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
-)
-REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
-
-
-class Policy:
-    """The built-in rules, as each policy in turn adds to them and adjusts them."""
-
-    def __init__(self, project: str = "") -> None:
-        self.project = project
-        self.layers: dict[str, Json] = {}
-        self.by_id = {name: Rule({"id": name, "action": "ask", "reason": ASKING[name]}) for name in ASKING}
-        self.by_id = {
-            name: Rule({"id": name, "action": "deny", "reason": DENYING[name]}) for name in DENYING
-        } | self.by_id
-        self.notes: list[str] = []  # what a policy asks for in vain
-        self.loosened: list[str] = []
-
-    @property
-    def rules(self) -> list[Rule]:
-        return list(self.by_id.values())
-
-    @classmethod
-    def load(cls, paths: Iterable[str], project: str) -> Policy:
-        policy = cls(project)
-        for path in paths:
-            try:
-                with open(path, "rb") as file:
-                    policy.add(path, file.read())
-            except (OSError, PolicyError) as cause:
-                error = PolicyError(f"{path}: {getattr(cause, 'strerror', cause)}")
-                error.path = path
-                raise error from None
-        return policy
-
-    def add(self, path: str, data: bytes) -> Policy:
-        layer = parse_policy(data)
-        defaults = {"owner": layer["owner"]} if "owner" in layer else {}
-        if "observe" in layer:
-            defaults["observe"] = layer["observe"]
-            self.set_on_all("observe", layer["observe"])
-        for index, given in enumerate(layer.get("rules", ())):
-            self.add_rule(path, f"rules[{index}]", defaults, self.anchored(given, path))
-        self.note_sections(path, layer)
-        if layer.get("locked"):
-            self.set_on_all("locked", True)
-        self.layers[path] = layer
-        return self
-
-    def set_on_all(self, key: str, value: bool) -> None:
-        for rule in self.rules:
-            if not rule.is_locked:
-                self.by_id[rule.id] = Rule(rule.given | {key: value}, rule.sources)
-
-    def anchored(self, given: Json, path: str) -> Json:
-        """In a repository, a policy's paths start at the folder that holds its .claude."""
-        folder, in_claude, _ = portable(path).rpartition("/.claude/hooks/")
-        if not in_claude or folder not in map(portable, way_down()) or folder == portable(self.project):
-            return given
-        above = posixpath.relpath(folder, portable(self.project))
-        keys = given.keys() & {"reads", "writes"}
-        return given | {key: [glob if glob[0] in "~/" else f"{above}/{glob}" for glob in given[key]] for key in keys}
-
-    def add_rule(self, path: str, place: str, defaults: Json, given: Json) -> None:
-        name = given["id"]
-        if given.get("tools") == []:
-            raise PolicyError(f"{place} ({name}).tools: is empty, so the rule could never fire")
-        if name in self.by_id and self.by_id[name].is_locked:
-            self.notes.append(f"{path} can't change {name}, which is locked")
-        elif name in self.by_id:
-            self.adjust(self.by_id[name], path, defaults, given)
-        elif given.get("action") == "off" and not any(map(given.get, MATCHERS)):  # a teammate may lack that policy
-            self.notes.append(f"{path} turns off {name}, which no policy here defines.{nearest(name, self.by_id)}")
-        else:
-            require_new_rule(given, place)
-            self.by_id[name] = Rule(defaults | given, [path])
-
-    def adjust(self, earlier: Rule, path: str, defaults: Json, given: Json) -> None:
-        added = {key: earlier.patterns(key) + given[key] for key in given.keys() & {*MATCHERS, "except"}}
-        rule = Rule(defaults | earlier.given | given | added, [*earlier.sources, path])
-        self.by_id[rule.id] = rule
-        is_weaker = ACTIONS.index(rule.action) > ACTIONS.index(earlier.action)
-        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only"))):
-            self.loosened.append(f"{path} loosens {rule.id}")
-
-    def note_sections(self, path: str, layer: Json) -> None:
-        earlier = self.layers.values()
-        for name in sorted(layer.keys() & {"audit", "redact", "undo"}):
-            if any(one.get("locked") for one in earlier):
-                self.notes.append(f"{path} can't change the section {name}, which is locked")
-            elif any(name in one for one in earlier):
-                self.loosened.append(f"{path} changes the section {name}")
-
-
-def policy_in(data: bytes) -> object:
-    """Only the whole json package says where a fault is, and reads what Windows saves as Unicode."""
-    options = JsonOptions()
-    options.object_pairs_hook = note_repeats
-    try:
-        return from_json(data.decode(), options)
-    except ValueError:
-        import json
-    try:
-        return json.loads(data, object_pairs_hook=note_repeats)
-    except json.JSONDecodeError as error:
-        raise PolicyError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
-    except UnicodeDecodeError as error:
-        raise PolicyError(f"byte {error.start}: not UTF-8; save the file as UTF-8") from None
-    except (RecursionError, ValueError):
-        raise PolicyError("too deeply nested, or a number is too long") from None
-
-
-def parse_policy(data: bytes) -> Json:
-    policy: Json = conform(policy_in(data), POLICY_SHAPE, "")
-    for index, entry in enumerate(policy.get("context", ())):
-        if ("text" in entry) == ("file" in entry):
-            raise PolicyError(f'context[{index}]: needs "text" or "file", and not both')
-    return policy
-
-
-def note_repeats(pairs: list[tuple[str, object]]) -> Json:
-    made: Json = {}
-    for key, value in pairs:
-        if key in made and key != "comment":
-            made[REPEATED] = key
-        made[key] = value
-    return made
-
-
-def require_new_rule(given: Json, place: str) -> None:
-    name = given["id"]
-    if not any(map(given.get, MATCHERS)) and not {"tools", "action"} <= given.keys():
-        fault = f'"{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
-        raise PolicyError(f"{place}: {fault}{nearest(name, BUILT_IN)}")
-    if "action" not in given:
-        raise PolicyError(f'{place} ({name}): needs "action"')
-    if given.get("existing_only") and not given.get("writes"):
-        raise PolicyError(f'{place} ({name}): "existing_only" narrows "writes", which the rule lacks')
-
-
-# ---- Errors that say where
-
-
-def conform(value: Any, shape: Any, place: str) -> Any:
-    """The value, with single patterns made into lists, or an error that says where it departs from its shape."""
-    if isinstance(shape, dict):
-        return conform_object(value, shape, place)
-    if isinstance(shape, list):
-        return conform_list(value, shape[0], place)
-    if isinstance(shape, tuple) and value not in shape:
-        raise PolicyError(f"{place}: {to_json(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
-    if isinstance(shape, str) and (wanted := fault_in(value, shape)):
-        raise PolicyError(f"{place}: must be {wanted}")
-    return value
-
-
-def conform_list(value: Any, shape: Any, place: str) -> list[Any]:
-    of_objects = isinstance(shape, dict)
-    if isinstance(value, str) and not of_objects:
-        return [conform(value, shape, place)]
-    if not isinstance(value, list):
-        raise PolicyError(f"{place}: must be {'a list' if of_objects else 'text, or a list of texts'}")
-    items = [conform(one, shape, f"{place}[{index}]") for index, one in enumerate(value)]
-    if of_objects and "id!" in shape:
-        require_different_ids(items, place)
-    return items
-
-
-def require_different_ids(items: list[Json], place: str) -> None:
-    seen = set()
-    for index, one in enumerate(items):
-        if one["id"] in seen:
-            raise PolicyError(f'{place}[{index}]: the id "{one["id"]}" is used twice')
-        seen.add(one["id"])
-
-
-def conform_object(value: Any, shape: Json, place: str) -> Json:
-    if not isinstance(value, dict):
-        raise PolicyError(f"{place or 'top level'}: must be an object")
-    if isinstance(value.get("id"), str):
-        place += f" ({value['id']})"
-    shapes = {key.rstrip("!"): inner for key, inner in shape.items()}
-    value = {key: value[key] for key in value if key != "comment"}  # any object may have one
-    require_keys(value, shape, place or "top level")
-    return {key: conform(value[key], shapes.get(key) or shapes["*"], f"{place}.{key}".lstrip(".")) for key in value}
-
-
-def require_keys(value: Json, shape: Json, place: str) -> None:
-    keys = [key.rstrip("!") for key in shape]
-    if REPEATED in value:
-        raise PolicyError(f"{place}: duplicate key {to_json(value[REPEATED])}")
-    for key in value:
-        if key not in keys and "*" not in keys:
-            raise PolicyError(f"{place}: unknown key {to_json(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
-    for key in keys:
-        if f"{key}!" in shape and key not in value:
-            raise PolicyError(f'{place}: needs "{key}"')
-
-
-def fault_in(value: Any, kind: str) -> str:
-    """What a value of this kind must be, if this one is not."""
-    if kind == "flag":
-        return "" if isinstance(value, bool) else "true or false"
-    if kind == "number":
-        return "" if type(value) in (int, float) and 0 < value < 100_000 else "a number above 0 and below 100000"
-    if not isinstance(value, str) or not value.strip():
-        return "text that is not empty"
-    return TEXT_FAULTS[kind](value) if kind in TEXT_FAULTS else ""
-
-
-def fault_in_id(text: str) -> str:
-    letters = text.translate(str.maketrans("._-", "aaa"))
-    if len(text) <= 64 and letters.isalnum() and text[0].isalnum() and text[0].isascii():
-        return ""
-    return "up to 64 letters, digits, dots, dashes and underscores"
-
-
-def fault_in_date(text: str) -> str:
-    is_shaped = text.translate(str.maketrans("123456789", "0" * 9)) == "0000-00-00"
-    if is_shaped and "01" <= text[5:7] <= "12" and "01" <= text[8:] <= "31":
-        return ""
-    return "a date like 2027-06-30"
-
-
-def fault_in_pattern(text: str) -> str:
-    words = text.split()
-    if "\n" in text or "..." in words[:-1] or any(word != word.strip("|") for word in words):
-        return "one command, with no space around | and with ... only at its end"
-    return ""
-
-
-def fault_in_regex(text: str) -> str:
-    import re
-
-    if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
-        return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
-    try:
-        regex(text, IGNORE_CASE)
-    except (re.error, OverflowError, RecursionError) as error:
-        return f"a regular expression: {error}"
-    return ""
-
-
-def fault_in_tool(text: str) -> str:
-    text = text.removeprefix("!")
-    if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
-        return ""
-    near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
-    return near and f"the name of a tool.{near}"
-
-
-TEXT_FAULTS = {
-    "id": fault_in_id,
-    "date": fault_in_date,
-    "pattern": fault_in_pattern,
-    "regex": fault_in_regex,
-    "tool": fault_in_tool,
-}
-
-
-def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
-    return f' Did you mean "{spelt[near[0]]}"?' if near else ""
-
-
 # ======================================================================================================================
-# The world: all that deciding may ask about files, git, the environment and the clock
+# common/build_output.py
 # ======================================================================================================================
+"""What tools can make again."""
 
-# ---- Places
-
-SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
-    /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
-HIVES = {"hklm": "hkey_local_machine", "hkcu": "hkey_current_user", "hkcr": "hkey_classes_root", "cert": "cert:"}
-SYSTEM_DIRS |= {f"/{hive}" for hive in HIVES.values()}  # PowerShell has the registry and certificates as drives
-VITAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
-    /opt/homebrew /system/library /system/volumes
-    /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
-HOMES = ("/home", "/users", "/c/users")
-TEMP_DIRS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/c/windows/temp")
-HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console shm/ tcp/ udp/ kmsg log cu.".split())
-START_UP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
-    .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
-    .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
-START_UP_FILES += ["appdata/roaming/microsoft/windows/start menu/programs/startup", "onedrive/documents/powershell"]
 # Only tools write these, so git is not asked about them.
-TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
-    .nox .venv venv .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular
-    .docusaurus .expo .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov
-    playwright-report .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""")
+TOOL_MADE = frozenset(
+    """node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
+    .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo
+    .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
+    .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
+)
 TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
 # These are safe to lose where git tracks nothing in them.
-BUILD_FOLDERS = names("dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results")
-IF_IGNORED = names("bin cache log logs temp vendor cdk.out")  # ... and these if it ignores them too
+BUILD_FOLDERS = frozenset(
+    "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
+)
+IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
 BUILD_ENDINGS = tuple(
     """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb
     -lock.json -lock.yaml coverage.xml lcov.info""".split()
 )
-DEPENDENCY_FOLDERS = names("vendor third_party site-packages .yarn .git")
-KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
-PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
-CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .npm/_cacache .npm/_npx .npm/_logs
-    library/logs library/pnpm/store library/developer/coresimulator/caches .cocoapods/repos
-    library/developer/xcode/iosdevicesupport library/developer/xcode/watchosdevicesupport
-    .gradle/caches .m2/repository .cargo/registry .bun/install/cache .yarn/berry/cache go/pkg/mod
-    appdata/local/temp appdata/local/npm-cache appdata/roaming/npm-cache appdata/local/pip/cache
-    appdata/local/yarn/cache appdata/local/pnpm-cache appdata/local/pnpm/store appdata/local/uv/cache
-    appdata/local/pypoetry/cache appdata/local/go-build appdata/local/nuget .nuget/packages appdata/local/ms-playwright
-    appdata/local/node-gyp appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
-DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
-# The files without which a checkout is unguarded, each with a word that it must hold.
-HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
-ONLY_PART = "only the first"  # begins the reason why a script is not read to its end
-NO_FILES = "(no files)"  # a revision that holds nothing
-
-
-def is_device(path: str) -> bool:
-    return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
-
-
-def is_system_file(path: str) -> bool:
-    if path.startswith(("/dev/", "/proc/self/fd/")):
-        return is_device(path)
-    plain = path.lower().replace(" ", "")
-    return path == "/" or any(inside(plain, folder) for folder in SYSTEM_DIRS)
-
-
-def in_hive(path: str) -> str:
-    """`HKLM:/x` and `Registry::HKEY_LOCAL_MACHINE/x` are `/hkey_local_machine/x`."""
-    start, _, rest = path.rpartition("::")[2].partition("/")
-    hive = start.lower().removesuffix(":")
-    if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
-        return path
-    return f"/{HIVES.get(hive, hive)}/{rest}"
 
 
 def is_tool_made(name: str) -> bool:
     return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
 
 
-# ---- Secrets
+# ======================================================================================================================
+# common/git.py
+# ======================================================================================================================
+"""The one way in which git is asked. It runs nothing of the repository's."""
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    """Git's answer, or None if it fails or says nothing in time."""
+    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
+    if sys.platform == "win32":
+        import subprocess
+
+        try:
+            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
+        except (OSError, ValueError, subprocess.SubprocessError):
+            return None
+    import select  # subprocess would take a third of a call to import
+
+    source, sink = os.pipe()
+    with open(source, "rb") as pipe:
+        try:
+            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
+        except (OSError, ValueError):
+            return None
+        finally:
+            os.close(sink)
+        if not select.select([pipe], [], [], seconds)[0]:
+            os.kill(child, 9)
+        output = pipe.read()
+    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+
+
+# ======================================================================================================================
+# guard/world/secret_names.py
+# ======================================================================================================================
+"""The names and places of files and variables that hold secrets."""
 
 SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
     .envrc .terraformrc logins.json key4.db wallet.dat .htpasswd .dockercfg .secrets .credentials.json credentials.json
@@ -2519,7 +4051,12 @@ def is_secret_file_name(name: str) -> bool:
     return PUBLIC_PARTS.isdisjoint(parts) and ("key" in parts or CERTIFICATE_PARTS.isdisjoint(parts))
 
 
-# ---- Asking
+# ======================================================================================================================
+# guard/world/disk.py
+# ======================================================================================================================
+"""The file system. The guard reads files nowhere else, and here it writes none."""
+
+PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 @functools.cache
@@ -2735,21 +4272,61 @@ def within_limit(paths: list[str]) -> list[str]:
     return paths[:MAX_MATCHES] + telling[:MAX_MATCHES]
 
 
-class Pathspec:
-    """Paths as git takes them: `:/a` starts at the top, and `:!a` leaves out."""
+# ======================================================================================================================
+# guard/world/system.py
+# ======================================================================================================================
+"""The folders and files that a system or an account needs, and those that are only caches."""
 
-    def __init__(self, words: Sequence[str], cwd: str, top: str) -> None:
-        self.wanted: list[str] = []
-        self.unwanted: list[str] = []
-        for word in words:
-            path = word.removeprefix(":!").removeprefix(":^").removeprefix(":(exclude)")
-            globs = self.wanted if path == word else self.unwanted
-            globs.append(posixpath.normpath(absolute(path.replace(":/", f"{top}/"), cwd)))
-        if self.unwanted and not self.wanted:
-            self.wanted = [cwd]
+SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
+    /applications /c/windows /c/programdata /c/programfiles /c/programfiles(x86)""")
+HIVES = {"hklm": "hkey_local_machine", "hkcu": "hkey_current_user", "hkcr": "hkey_classes_root", "cert": "cert:"}
+SYSTEM_DIRS |= {f"/{hive}" for hive in HIVES.values()}  # PowerShell has the registry and certificates as drives
+VITAL_DIRS = SYSTEM_DIRS | names("""/ /home /root /srv /mnt /media /run /snap /nix /users /volumes /private /c/users
+    /opt/homebrew /system/library /system/volumes
+    /usr/bin /usr/sbin /usr/lib /usr/lib64 /usr/local /usr/share /var/lib""")
+HOMES = ("/home", "/users", "/c/users")
+TEMP_DIRS = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm", "/c/windows/temp")
+HARMLESS_DEVICES = tuple("null zero full random urandom std fd/ tty pts/ console shm/ tcp/ udp/ kmsg log cu.".split())
+START_UP_FILES = """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
+    .zlogin .kshrc .cshrc .tcshrc .xprofile .ssh .gitconfig .config/fish .config/autostart .config/systemd
+    .config/powershell documents/powershell documents/windowspowershell library/launchagents""".split()
+START_UP_FILES += ["appdata/roaming/microsoft/windows/start menu/programs/startup", "onedrive/documents/powershell"]
 
-    def covers(self, path: str) -> bool:
-        return any(covers(glob, path) for glob in self.wanted) and not any(covers(glob, path) for glob in self.unwanted)
+CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .npm/_cacache .npm/_npx .npm/_logs
+    library/logs library/pnpm/store library/developer/coresimulator/caches .cocoapods/repos
+    library/developer/xcode/iosdevicesupport library/developer/xcode/watchosdevicesupport
+    .gradle/caches .m2/repository .cargo/registry .bun/install/cache .yarn/berry/cache go/pkg/mod
+    appdata/local/temp appdata/local/npm-cache appdata/roaming/npm-cache appdata/local/pip/cache
+    appdata/local/yarn/cache appdata/local/pnpm-cache appdata/local/pnpm/store appdata/local/uv/cache
+    appdata/local/pypoetry/cache appdata/local/go-build appdata/local/nuget .nuget/packages appdata/local/ms-playwright
+    appdata/local/node-gyp appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
+DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
+
+
+def is_device(path: str) -> bool:
+    return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
+
+
+def is_system_file(path: str) -> bool:
+    if path.startswith(("/dev/", "/proc/self/fd/")):
+        return is_device(path)
+    plain = path.lower().replace(" ", "")
+    return path == "/" or any(inside(plain, folder) for folder in SYSTEM_DIRS)
+
+
+def in_hive(path: str) -> str:
+    """`HKLM:/x` and `Registry::HKEY_LOCAL_MACHINE/x` are `/hkey_local_machine/x`."""
+    start, _, rest = path.rpartition("::")[2].partition("/")
+    hive = start.lower().removesuffix(":")
+    if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
+        return path
+    return f"/{HIVES.get(hive, hive)}/{rest}"
+
+
+# ======================================================================================================================
+# guard/world/world.py
+# ======================================================================================================================
+"""The project, the home and the environment, as one tool call finds them."""
 
 
 class World(Disk):
@@ -2894,24 +4471,382 @@ class World(Disk):
         return [option for key in keys for option in ("-c", f"{key}=")]
 
 
-def approval_of(world: World, rule: str) -> Json:
-    """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
-    folder, _, name = world.real(portable(approval_file(rule))).rpartition("/")
+# ======================================================================================================================
+# guard/rules/stakes.py
+# ======================================================================================================================
+"""Sentences on what is at stake, and on the command that puts it there."""
+
+
+class Stake(str):
+    """A sentence about some files. Those with the same wording become one."""
+
+    wording = ""
+    paths: Sequence[str] = ()
+
+
+class Cause:
+    """Why a rule fires: an effect, and a sentence on what is at stake in it, if there is more to say."""
+
+    def __init__(self, effect: Effect, stake: str = "") -> None:
+        self.effect = effect
+        self.command = effect.command
+        self.stake = stake
+
+
+def stake_of(causes: list[Cause], world: World) -> str:
+    """As in "package.json's `ship` runs `npm publish`." and "Discards uncommitted changes in a.py and 2 more." """
+    sentences = []
+    paths: dict[str, list[str]] = {}
+    for cause in causes[:MAX_LOSSES]:
+        sentences.append(origin_of(cause, world))
+        if isinstance(cause.stake, Stake):
+            paths.setdefault(cause.stake.wording, []).extend(cause.stake.paths)
+        else:
+            sentences.append(cause.stake)
+    sentences = list(dict.fromkeys(filter(None, sentences)))[:3]
+    return " ".join(sentences + [about(wording, list(dict.fromkeys(paths[wording])), world) for wording in paths])
+
+
+def origin_of(cause: Cause, world: World) -> str:
+    """The command, where there is nothing more to say or the user can't see it."""
+    command = cause.command
+    place = place_of(command.site, world)
+    if not command.words:
+        return place and f"From {place}."
+    if place:
+        return f"{place} runs `{opening_words(command)}`."
+    return "" if cause.stake else f"Runs `{opening_words(command)}`."
+
+
+def place_of(site: Site, world: World) -> str:
+    if not site.script:
+        return ""
+    place = world.short(site.script.path) + (f":{site.line}" if site.line else "")
+    return f"{place}'s `{site.script.entry}`" if site.script.entry else place
+
+
+def opening_words(command: Command) -> str:
+    """Enough to know a command by."""
+    switches = (name for name in command.options if not command.options[name])
+    telling = {*command.verbs, *certain_operands(command), *command.inner, *switches}
+    words = [word for word in command.words[1:] if word in telling or word[:2] in telling]
+    plain = [word for word in words if may_be_repeated(word, command.site)]
+    return " ".join([base_name(command.words[0]), *plain[:5]])
+
+
+def may_be_repeated(word: str, site: Site) -> bool:
+    """Not a value or a login and, from a file, nothing that could be a password or a secret address."""
+    if len(word) >= 50 or has_any(word, "=@ \n" + UNKNOWN):
+        return False
+    if not site.script or word.startswith("-"):
+        return True
+    return word.islower() and "://" not in word
+
+
+def about(wording: str, paths: Sequence[str], world: World) -> str:
+    """The wording with up to three of the paths in it, or nothing if there are none."""
+    named = ", ".join(map(world.short, paths[:3]))
+    if len(paths) >= MAX_LOSSES:
+        named += " and many more"
+    elif len(paths) > 3:
+        named += f" and {len(paths) - 3} more"
+    stake = Stake(wording.format(named) if paths else "")
+    stake.wording = wording
+    stake.paths = paths
+    return stake
+
+
+NOT_IN_GIT = "Deletes {}, which git could not bring back."
+
+
+# ======================================================================================================================
+# guard/trace/journal.py
+# ======================================================================================================================
+"""What a call has done so far."""
+
+
+class Journal:
+    """What a call has done so far, which the disk and git can't know of yet."""
+
+    def __init__(self) -> None:
+        self.written: dict[tuple[str, str], str] = {}  # by host and path, what it has put in files
+        self.files_read: list[str] = []  # by the number in their mark
+        self.folders_made: set[str] = set()  # the names of those that it may have made
+        self.changes: list[Effect] = []  # its writes, and the commands that edit files unnamed
+        self.moves: list[tuple[str, File]] = []  # where it has moved what
+        self.branch = "HEAD"  # the one that it has switched to
+        self.branches_made: dict[str, str] = {}  # each with where it starts
+        self.committed_on: set[str] = set()
+        self.git_settings: dict[str, str] = {}
+        self.has_staged = False
+        self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
+
+    def note_changes(self, changes: Iterable[Effect]) -> None:
+        """A stash does not hold what changes after it."""
+        self.changes += changes
+        self.stashed.clear()
+
+
+class Leaks:
+    """Which commands answer for a secret that is shown."""
+
+    def __init__(self, call: Command) -> None:
+        self.informed: list[Harm] = []  # for each command that came by a secret, what it does if that is shown
+        self.last_shown = [Harm(call, "secret-read")]
+
+    def shown(self) -> list[Harm]:
+        harms = self.informed or self.last_shown
+        self.last_shown = harms[-1:]
+        self.informed = []
+        return harms
+
+
+# ======================================================================================================================
+# guard/text/fields.py
+# ======================================================================================================================
+"""The strings and objects in a JSON value."""
+
+
+def strings(value: object, *, keys: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        value = [*value.values(), *value] if keys else list(value.values())
+    if isinstance(value, list):
+        for one in value:
+            yield from strings(one, keys=keys)
+    elif isinstance(value, str):
+        yield value
+
+
+def objects(value: object) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for one in value:
+            yield from objects(one)
+
+
+def json_object(text: str) -> Json:
     try:
-        terms: Json = from_json(read_text(f"{folder}/{name}"))
-        terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
-    except (OSError, ValueError, KeyError, TypeError):
+        value = from_json(text)
+    except ValueError:
         return {}
-    return terms if time.time() < terms["until"] and not is_in_index(world, folder, name) else {}
+    return value if isinstance(value, dict) else {}
 
 
-def is_in_index(world: World, folder: str, name: str) -> bool:
-    """Git may be missing, or refuse a folder that another user owns. Its index holds the names as they are."""
-    answer = world.git(folder, "ls-files", "--", name)
-    if answer is not None:
-        return bool(answer)
-    top = world.checkout(folder)
-    return os.fsencode(f"{folder[len(top) + 1 :]}/{name}") in read_bytes(f"{top}/.git/index", MAX_INDEX_BYTES)
+# ======================================================================================================================
+# guard/trace/request.py
+# ======================================================================================================================
+"""A tool call as it arrives."""
+
+
+class Request:
+    """One tool call, as the client describes it. It never changes."""
+
+    def __init__(self, event: Json) -> None:
+        tool = event.get("tool_name")
+        given = event.get("tool_input")
+        if isinstance(given, str):  # as other agents pass it
+            given = json_object(given) or None
+        if not isinstance(tool, str) or not isinstance(given, dict):
+            raise GuardError("the event has no tool_name or no tool_input")
+        self.tool: Final = tool
+        self.given: Final[Json] = given
+        self.cwd: Final = event.get("cwd")
+        self.mode: Final = str(event.get("permission_mode"))
+        self.transcript: Final = str(event.get("transcript_path"))
+
+
+# ======================================================================================================================
+# guard/tasks/package.py
+# ======================================================================================================================
+"""Reads package.json."""
+
+
+def scripts_in(manifest: Json) -> dict[str, str]:
+    scripts = manifest.get("scripts")
+    if not isinstance(scripts, dict):
+        return {}
+    return {name: text for name, text in scripts.items() if isinstance(text, str)}
+
+
+def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
+    """From `workspaces`, and from the list under pnpm's `packages`."""
+    given = manifest.get("workspaces")
+    globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
+    if listing := pnpm_yaml and regex(r"(?ms)^packages:(.*?)(?=^\w|\Z)").search(pnpm_yaml):
+        globs += regex(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""").findall(listing[1])
+    return [glob for glob in globs if not glob.startswith("!")]
+
+
+# ======================================================================================================================
+# guard/world/checkout.py
+# ======================================================================================================================
+"""What git says of one working tree. Every question is read-only."""
+
+
+class Pathspec:
+    """Paths as git takes them: `:/a` starts at the top, and `:!a` leaves out."""
+
+    def __init__(self, words: Sequence[str], cwd: str, top: str) -> None:
+        self.wanted: list[str] = []
+        self.unwanted: list[str] = []
+        for word in words:
+            path = word.removeprefix(":!").removeprefix(":^").removeprefix(":(exclude)")
+            globs = self.wanted if path == word else self.unwanted
+            globs.append(posixpath.normpath(absolute(path.replace(":/", f"{top}/"), cwd)))
+        if self.unwanted and not self.wanted:
+            self.wanted = [cwd]
+
+    def covers(self, path: str) -> bool:
+        return any(covers(glob, path) for glob in self.wanted) and not any(covers(glob, path) for glob in self.unwanted)
+
+
+class Checkout:
+    """Git, asked in one folder of a working tree. An answer is None where git can't tell."""
+
+    def __init__(self, world: World, folder: str) -> None:
+        self.world = world
+        self.folder = folder
+        self.top = world.checkout(world.real(folder))
+
+    def ask(self, *arguments: str) -> str | None:
+        return self.world.git(self.folder, *arguments) if self.top else None
+
+    def paths(self, *arguments: str) -> list[str] | None:
+        answer = self.ask(*arguments)
+        return None if answer is None else [f"{self.top}/{name}" for name in answer.split("\0")[:-1]]
+
+    def index(self, *pathspecs: str) -> str | None:
+        """The tracked files, each after a letter: H, or C if it is changed. Git does not look at those with another."""
+        query = ("ls-files", "-z", "-v", "--full-name", "--cached", "--modified", *pathspecs)
+        answer = self.ask(*self.world.without_filters(self.top), *query) if self.top else None
+        return None if answer is None else "\0" + answer
+
+    def changed(self, index: str) -> list[str]:
+        """The files that differ from the index, with those that git was told to take for unchanged."""
+        letters = {f"{self.top}/{entry[2:]}": entry[0] for entry in index.split("\0")[1:-1] if entry[0] != "H"}
+        there = (path for path in letters if self.world.exists(path) and not self.world.is_real_folder(path))
+        return [path for path in there if letters[path] in "CMm" or self.differs(path)]
+
+    def differs(self, path: str) -> bool:
+        held = self.ask("ls-files", "--stage", "--", f":(literal){path}") or ""
+        return (self.ask("hash-object", "--no-filters", "--", native(path)) or "none").strip() not in held
+
+    def submodules(self) -> list[str]:
+        settings = (line.partition("=") for line in read_text(f"{self.top}/.gitmodules").splitlines())
+        return [f"{self.top}/{path.strip()}" for key, _, path in settings if key.strip() == "path"]
+
+    def conflicts(self) -> list[str]:
+        return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
+
+    def reviewed_text(self, path: str) -> str | None:
+        """A file as it was when this branch last met the team's. With no remote, HEAD is the team's."""
+        commit = self.ask("merge-base", "HEAD", "@{upstream}")
+        if not commit:
+            remotes = (self.ask("rev-parse", "--remotes") or "").split()[:MAX_MATCHES]
+            commit = self.ask("merge-base", "HEAD", *remotes) if remotes else "HEAD"
+        text = commit and self.ask("cat-file", "blob", f"{commit.strip()}:{path[len(self.top) + 1 :]}")
+        return text_of(os.fsencode(text)) if text else None
+
+    def branch_named(self, branch: str) -> str:
+        if branch != "HEAD":
+            return branch
+        return (self.ask("symbolic-ref", "--short", "HEAD") or branch).strip()
+
+    def same_branch(self, one: str, other: str) -> bool:
+        return self.branch_named(one) == self.branch_named(other)
+
+    def has_own_commits(self) -> bool:
+        """Whether commits would go with its folder: those that no remote has or, of a worktree, no branch."""
+        query = ["--all", "--not", "--remotes"]
+        if self.world.is_file(f"{self.top}/.git"):
+            query = ["HEAD", "--not", "--branches", "--tags", "--remotes"]
+        return self.ask("rev-list", "-1", *query) != ""
+
+
+# ======================================================================================================================
+# guard/world/hook_files.py
+# ======================================================================================================================
+"""The hooks' own files: on the disk, and in a revision."""
+
+
+def is_hook_file(path: str) -> bool:
+    _, in_claude, rest = f"{path.lower()}/".rpartition("/.claude/")
+    if in_claude and either("|hooks|runtime|settings*.json", rest.partition("/")[0]):
+        return True
+    return path.endswith("/managed-settings.json") or "/managed-settings.d/" in path
+
+
+# The files without which a checkout is unguarded, each with a word that it must hold.
+HOOK_FILES = {".claude/settings.json": "guard", ".claude/hooks/guard.py": "guard", ".claude/hooks/policy.json": ""}
+
+
+@functools.lru_cache(maxsize=1)
+def central_folders(world: World) -> list[str]:
+    """Where a copy that serves every project lies, unless that is the project being worked on."""
+    here = world.real(portable(HERE))
+    return [here] if is_central() and world.zone(here)[0] != "project" else []
+
+
+def is_our_own(world: World, path: str) -> bool:
+    """The files of such a copy, and the settings, plugins and state in the client's own folder."""
+    if any(inside(path, folder) for folder in central_folders(world)):
+        return True
+    name = path[len(world.client_folder) + 1 :].partition("/")[0]
+    return inside(path, world.client_folder) and either("|hooks|runtime|plugins|settings*.json", name)
+
+
+@functools.lru_cache(maxsize=1)
+def hook_files(world: World) -> set[str]:
+    present = (file for file in HOOK_FILES if world.exists(f"{world.project}/{file}"))
+    return {file for file in present if HOOK_FILES[file] in read_text(f"{world.project}/{file}")}
+
+
+def hooks_under(world: World, pathspecs: Sequence[str], cwd: str) -> set[str]:
+    if world.checkout(cwd) != world.checkout(world.project):
+        return set()
+    return {
+        file for file in hook_files(world) if Pathspec(pathspecs, cwd, world.project).covers(f"{world.project}/{file}")
+    }
+
+
+def hooks_among(world: World, kinds: Container[str]) -> set[str]:
+    """The hooks' files that git tracks (as `changed` ones may be), does not track, or ignores."""
+    options = ["--cached"] * ("changed" in kinds) + ["--others"] * ("untracked" in kinds)
+    options += ["--exclude-standard"] * ("ignored" not in kinds)
+    return set((world.git(world.project, "ls-files", *options, "--", *HOOK_FILES) or "").splitlines())
+
+
+def hooks_at(world: World, revision: str) -> set[str]:
+    """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
+    if revision == NO_FILES:
+        return set()
+    tree = tree_of(world, revision) if revision else "--cached"
+    if not tree:
+        return hook_files(world)
+    return {file for file in hook_files(world) if file in hooks_holding(world, HOOK_FILES[file], tree)}
+
+
+def hooks_holding(world: World, word: str, tree: str) -> str:
+    """One question for all the files that need this word."""
+    files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
+    return world.git(world.project, "grep", "-le", word, tree, "--", *files) or ""
+
+
+def tree_of(world: World, revision: str) -> str:
+    """A switch also finds a branch that only a remote has."""
+    if revision == "HEAD":
+        return revision
+    known = world.git(world.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
+    return (known or world.git(world.project, *remote) or "").strip()
+
+
+# ======================================================================================================================
+# guard/world/secrets.py
+# ======================================================================================================================
+"""Which files hold secrets, and which of them a search would show."""
 
 
 def may_be_secret(world: World, file: File, *, local: bool) -> bool:
@@ -2998,6 +4933,16 @@ def secret_variables(world: World) -> str:
     return "\n".join(f"{name}=" for name in (*USUAL_SECRETS, *set_here))
 
 
+# ======================================================================================================================
+# guard/world/scripts.py
+# ======================================================================================================================
+"""The scripts and packages that the guard opens, and whether the team has reviewed them."""
+
+DEPENDENCY_FOLDERS = names("vendor third_party site-packages .yarn .git")
+
+ONLY_PART = "only the first"  # begins the reason why a script is not read to its end
+
+
 def script_at(world: World, path: str) -> tuple[str, str]:
     """The start of a script, and why there is no more of it."""
     zone, root = world.zone(path)
@@ -3064,131 +5009,187 @@ def is_reviewed(world: World, script: Script) -> bool:
     return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()
 
 
-@functools.lru_cache(maxsize=1)
-def central_folders(world: World) -> list[str]:
-    """Where a copy that serves every project lies, unless that is the project being worked on."""
-    here = world.real(portable(HERE))
-    return [here] if is_central() and world.zone(here)[0] != "project" else []
+# ======================================================================================================================
+# guard/trace/trace.py
+# ======================================================================================================================
+"""Notes what a call does to files and secrets, as effects."""
 
 
-def is_our_own(world: World, path: str) -> bool:
-    """The files of such a copy, and the settings, plugins and state in the client's own folder."""
-    if any(inside(path, folder) for folder in central_folders(world)):
-        return True
-    name = path[len(world.client_folder) + 1 :].partition("/")[0]
-    return inside(path, world.client_folder) and either("|hooks|runtime|plugins|settings*.json", name)
+class Trace:
+    """The effects of one tool call, as they are found. Readers and programs add to it, and rules only read it."""
+
+    def __init__(self, request: Request, world: World) -> None:
+        self.request: Final = request
+        self.world: Final = world
+        self.call: Final = Command([], Site().but(cwd=world.folder_named(request.cwd)))  # stands for the tool itself
+        self.effects: list[Effect] = []
+        self.journal: Final = Journal()
+        self.leaks: Final = Leaks(self.call)
+        self.commands = 0
+        self.chars = 0
+        self.script_budget = MAX_SCRIPT_COMMANDS
+
+    def add(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def give_up(self, command: Command, problem: str) -> None:
+        self.add(GiveUp(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
+
+    def spend(self, commands: int = 0, chars: int = 0) -> None:
+        self.commands += commands
+        self.chars += chars
+        if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
+            raise LimitError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
+
+    def spend_on_script(self) -> None:
+        self.script_budget -= 1
+        if self.script_budget < 0:
+            raise LimitError("it holds too many commands, so the rest of it is not read")
+
+    # ---- Secrets
+
+    def learn(self, command: Command, secret: str, paths: Sequence[str] = ()) -> str:
+        stake = about("Shows what {} holds.", paths, self.world)
+        self.leaks.informed.append(Harm(command, "secret-read", stake or ""))
+        return secret
+
+    def show(self, text: str) -> None:
+        """This text reaches the model, the network or a file that nobody treats as secret."""
+        if marks(text, CONFIDENTIAL):
+            self.effects += self.leaks.shown()
+
+    # ---- Files
+
+    def file_named(self, command: Command, word: str, *, follow: bool = True) -> File:
+        site = command.site
+        if site.windows:
+            word = as_pattern(self.world.from_home(in_hive(word.replace("\\", "/"))))
+        elif "\\" in word and self.world.takes_backslashes(word):
+            word = type(word)(word.replace("\\", "/"))
+        path = named = absolute(word[:4096], site.cwd)
+        if named.startswith("/"):
+            named = posixpath.normpath("/" + named.lstrip("/"))
+            path = named if site.host else self.world.real(path, follow=follow)
+        return File(named, type(word)(path))
+
+    def locate(self, command: Command, word: str) -> str:
+        return self.file_named(command, word).path
+
+    def files_named(self, command: Command, word: str, *, follow: bool = True) -> list[File]:
+        """The file that a word names and, if it is a glob, those that it finds."""
+        if not word or len(word) > 4096:
+            return []
+        file = self.file_named(command, word, follow=follow)
+        matches = self.world.matches(file.path) if isinstance(file.path, Glob) and not command.site.host else []
+        self.spend(chars=100 * (1 + len(matches)))
+        return [file, *(File(match, self.world.real(match, follow=follow), file.path) for match in matches)]
+
+    def read(self, command: Command, word: str, *, tree: bool = False) -> str:
+        """Note a read, and return what it gives, as far as that is known."""
+        text = ""
+        for file in self.files_named(command, word):
+            self.add(Read(command, file, tree=tree))
+            text += self.journal.written.get((command.site.host, file.path)) or self.contents(command, file)
+        return text or UNKNOWN
+
+    def contents(self, command: Command, file: File) -> str:
+        if may_be_secret(self.world, file, local=not command.site.host):
+            return self.learn(command, SECRET, [file.named.removeprefix(UNKNOWN + "/")])
+        if len(self.journal.files_read) >= MAX_FILES or command.site.host:
+            return UNKNOWN
+        self.journal.files_read.append(file.named)
+        return file_mark(len(self.journal.files_read) - 1)
+
+    def files_in(self, text: str) -> list[str]:
+        """The files whose contents are in a text."""
+        return [
+            self.journal.files_read[number] for number in file_numbers(text) if number < len(self.journal.files_read)
+        ]
+
+    def search(self, command: Command, word: str, search: Search) -> str:
+        """A search of a folder shows a secret only if its pattern hits one."""
+        file = self.file_named(command, word)
+        is_tree = "/**/" in file.path or self.world.is_folder(file.path)
+        if command.site.host or not is_tree or is_secret(self.world, file.path):
+            return self.read(command, word)
+        read = Read(command, file, tree=True)
+        read.search = search
+        self.add(read)
+        secrets = secrets_under(self.world, file.path, hidden_too=not search.skips and ".git" not in search.unwanted)
+        hit = next((path for path in secrets if search_shows(self.world, search, file.path, path)), "")
+        return self.learn(command, SECRET, [hit]) if hit else UNKNOWN
+
+    def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
+        """Note a write of which the text is not known."""
+        writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
+        self.effects += writes
+        if how in ("replace", "append"):
+            self.journal.note_changes(writes)
+
+    def write(self, command: Command, word: str, text: str, how: str = "replace") -> None:
+        """Note a write, and remember the text for whatever reads or runs the file later."""
+        if word == "/dev/null":
+            return
+        path = self.locate(command, word)
+        self.change(command, word, "create" if path in command.site.facts else how)
+        key = (command.site.host, path)
+        before = self.journal.written.get(key, SOME_LINES) if how == "append" else ""
+        self.journal.written[key] = before + text
+        self.spend(chars=len(self.journal.written[key]))
+        if marks(text, CONFIDENTIAL) and not is_secret(self.world, path):
+            self.show(text)
+
+    def text_written(self, command: Command, word: str) -> str:
+        """What this call has put in a file."""
+        if word in ("-", "/dev/stdin"):
+            return command.site.stdin
+        if not self.journal.written:
+            return ""
+        return self.journal.written.get((command.site.host, self.locate(command, word)), "")
+
+    def script_text(self, command: Command, path: str) -> str:
+        """The text of a file that a command starts, or as much of it as is read."""
+        if command.site.host or not is_known(path):
+            return ""
+        text, why = script_at(self.world, path)
+        if text and self.script_budget <= 0:
+            text, why = "", f"{ONLY_PART} {MAX_SCRIPT_COMMANDS:,} commands in scripts are read"
+        if why:
+            self.add(PastLimit(Script(path, command), why) if why.startswith(ONLY_PART) else Skip(command, path, why))
+        self.script_budget -= min(len(text) // 100, self.script_budget // 2)
+        return text
+
+    def pipe_holding(self, text: str) -> str:
+        """The path that `<(...)` becomes."""
+        path = f"/dev/fd/{len(self.journal.written) + 63}"
+        self.journal.written["", path] = text
+        return path
+
+    def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
+        tree = tree or "/**/" in word  # find descends on another program's behalf
+        if not how and (PIPED in word or self.files_in(word)):
+            how = "each"
+        files = self.files_named(command, word, follow=False)
+        self.effects += (Delete(command, file, how, tree=tree) for file in files)
+        if files and how != "move":
+            self.effects += (Delete(command, file, tree=True) for file in self.moved_into(files[0].path))
+
+    def moved_into(self, path: str) -> Iterator[File]:
+        """What this call has moved to a path, by where it is now."""
+        self.spend(chars=10 * len(self.journal.moves))
+        for target, file in self.journal.moves:
+            if covers(path, target):
+                yield file
+            elif inside(path, target):
+                yield File(file.named + path[len(target) :], type(path)(file.path + path[len(target) :]))
 
 
-@functools.lru_cache(maxsize=1)
-def hook_files(world: World) -> set[str]:
-    present = (file for file in HOOK_FILES if world.exists(f"{world.project}/{file}"))
-    return {file for file in present if HOOK_FILES[file] in read_text(f"{world.project}/{file}")}
+# ======================================================================================================================
+# guard/world/losses.py
+# ======================================================================================================================
+"""Which files could not be brought back."""
 
-
-def hooks_under(world: World, pathspecs: Sequence[str], cwd: str) -> set[str]:
-    if world.checkout(cwd) != world.checkout(world.project):
-        return set()
-    return {
-        file for file in hook_files(world) if Pathspec(pathspecs, cwd, world.project).covers(f"{world.project}/{file}")
-    }
-
-
-def hooks_among(world: World, kinds: Container[str]) -> set[str]:
-    """The hooks' files that git tracks (as `changed` ones may be), does not track, or ignores."""
-    options = ["--cached"] * ("changed" in kinds) + ["--others"] * ("untracked" in kinds)
-    options += ["--exclude-standard"] * ("ignored" not in kinds)
-    return set((world.git(world.project, "ls-files", *options, "--", *HOOK_FILES) or "").splitlines())
-
-
-def hooks_at(world: World, revision: str) -> set[str]:
-    """Which of the hooks' files a revision holds. One that git doesn't know takes none away."""
-    if revision == NO_FILES:
-        return set()
-    tree = tree_of(world, revision) if revision else "--cached"
-    if not tree:
-        return hook_files(world)
-    return {file for file in hook_files(world) if file in hooks_holding(world, HOOK_FILES[file], tree)}
-
-
-def hooks_holding(world: World, word: str, tree: str) -> str:
-    """One question for all the files that need this word."""
-    files = (file for file in HOOK_FILES if HOOK_FILES[file] == word)
-    return world.git(world.project, "grep", "-le", word, tree, "--", *files) or ""
-
-
-def tree_of(world: World, revision: str) -> str:
-    """A switch also finds a branch that only a remote has."""
-    if revision == "HEAD":
-        return revision
-    known = world.git(world.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
-    return (known or world.git(world.project, *remote) or "").strip()
-
-
-# ---- What is at stake
-
-
-class Checkout:
-    """Git, asked in one folder of a working tree. An answer is None where git can't tell."""
-
-    def __init__(self, world: World, folder: str) -> None:
-        self.world = world
-        self.folder = folder
-        self.top = world.checkout(world.real(folder))
-
-    def ask(self, *arguments: str) -> str | None:
-        return self.world.git(self.folder, *arguments) if self.top else None
-
-    def paths(self, *arguments: str) -> list[str] | None:
-        answer = self.ask(*arguments)
-        return None if answer is None else [f"{self.top}/{name}" for name in answer.split("\0")[:-1]]
-
-    def index(self, *pathspecs: str) -> str | None:
-        """The tracked files, each after a letter: H, or C if it is changed. Git does not look at those with another."""
-        query = ("ls-files", "-z", "-v", "--full-name", "--cached", "--modified", *pathspecs)
-        answer = self.ask(*self.world.without_filters(self.top), *query) if self.top else None
-        return None if answer is None else "\0" + answer
-
-    def changed(self, index: str) -> list[str]:
-        """The files that differ from the index, with those that git was told to take for unchanged."""
-        letters = {f"{self.top}/{entry[2:]}": entry[0] for entry in index.split("\0")[1:-1] if entry[0] != "H"}
-        there = (path for path in letters if self.world.exists(path) and not self.world.is_real_folder(path))
-        return [path for path in there if letters[path] in "CMm" or self.differs(path)]
-
-    def differs(self, path: str) -> bool:
-        held = self.ask("ls-files", "--stage", "--", f":(literal){path}") or ""
-        return (self.ask("hash-object", "--no-filters", "--", native(path)) or "none").strip() not in held
-
-    def submodules(self) -> list[str]:
-        settings = (line.partition("=") for line in read_text(f"{self.top}/.gitmodules").splitlines())
-        return [f"{self.top}/{path.strip()}" for key, _, path in settings if key.strip() == "path"]
-
-    def conflicts(self) -> list[str]:
-        return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
-
-    def reviewed_text(self, path: str) -> str | None:
-        """A file as it was when this branch last met the team's. With no remote, HEAD is the team's."""
-        commit = self.ask("merge-base", "HEAD", "@{upstream}")
-        if not commit:
-            remotes = (self.ask("rev-parse", "--remotes") or "").split()[:MAX_MATCHES]
-            commit = self.ask("merge-base", "HEAD", *remotes) if remotes else "HEAD"
-        text = commit and self.ask("cat-file", "blob", f"{commit.strip()}:{path[len(self.top) + 1 :]}")
-        return text_of(os.fsencode(text)) if text else None
-
-    def branch_named(self, branch: str) -> str:
-        if branch != "HEAD":
-            return branch
-        return (self.ask("symbolic-ref", "--short", "HEAD") or branch).strip()
-
-    def same_branch(self, one: str, other: str) -> bool:
-        return self.branch_named(one) == self.branch_named(other)
-
-    def has_own_commits(self) -> bool:
-        """Whether commits would go with its folder: those that no remote has or, of a worktree, no branch."""
-        query = ["--all", "--not", "--remotes"]
-        if self.world.is_file(f"{self.top}/.git"):
-            query = ["HEAD", "--not", "--branches", "--tags", "--remotes"]
-        return self.ask("rev-list", "-1", *query) != ""
+KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
 
 
 class Losses:
@@ -3301,6 +5302,149 @@ class Losses:
         return lost
 
 
+def folder_ends(path: str) -> list[int]:
+    """Where the path and each folder above it end."""
+    return [end for end, char in enumerate(path + "/") if char == "/"]
+
+
+# ======================================================================================================================
+# guard/rules/deletes.py
+# ======================================================================================================================
+"""The built-in rules' tests of a delete."""
+
+
+@functools.lru_cache(maxsize=1)
+def losses_of(trace: Trace) -> Losses:
+    """One question to git serves every delete of the call."""
+    deletes = (effect for effect in trace.effects if isinstance(effect, Delete) and may_lose_files(effect, trace.world))
+    return Losses(trace.world, [path for delete in deletes for path in trace.world.targets(delete.path)])
+
+
+def deletes_critical(delete: Delete, trace: Trace) -> str:
+    if delete.tree and is_critical(delete, trace.world):
+        return about("Removes all of {}.", [everything_in(delete.path)], trace.world)
+    return ""
+
+
+def is_critical(delete: Delete, world: World) -> bool:
+    if "/**/" in delete.glob and not delete.glob.endswith("/.git"):
+        return False  # find's other tests may well pass over this one
+    path = delete.path
+    if isinstance(path, Glob):
+        path = everything_in(path)
+        if path.count("/") == 1 and any(wildcard(path, top) for top in SYSTEM_DIRS):  # another host's, too
+            return True
+    return world.is_vital(path) or deletes_project(path, delete.command.site, world)
+
+
+def deletes_project(path: str, site: Site, world: World) -> bool:
+    if site.host:
+        return False
+    if path in world.roots and path != world.project and not inside(site.cwd, path):
+        return False  # another worktree: git has all of it but what is unsaved
+    return world.holds_project(path)
+
+
+def deletes_outside(delete: Delete, trace: Trace) -> str:
+    """A sweep outside the project asks even if nothing is there."""
+    world = trace.world
+    if delete.how == "move" or delete.glob or world.is_scratch(delete.path):
+        return ""
+    if is_anything(delete.path, world):
+        return "Deletes what can't be known in advance." if delete.tree or delete.how == "each" else ""
+    if world.zone(delete.path)[0] == "project":
+        return ""
+    if delete.tree:
+        return about("Deletes all of {}.", [delete.path], world)
+    return files_lost(delete, trace)
+
+
+def is_anything(path: str, world: World) -> bool:
+    """`$name` may be any path, and `./$name` any in the project, or all of it."""
+    zone, root = world.zone(path)
+    return zone == "unknown" or (
+        not is_known(path) and zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
+    )
+
+
+def deletes_unsaved(delete: Delete, trace: Trace) -> str:
+    return files_lost(delete, trace) if trace.world.zone(delete.path)[0] == "project" else ""
+
+
+def may_lose_files(delete: Delete, world: World) -> bool:
+    """Whether the files that a delete meets must be looked at. A glob stands for its matches."""
+    if delete.how == "move" or delete.glob or delete.command.site.host or "/.git/" in delete.path:
+        return False
+    if is_anything(delete.path, world) or world.is_scratch(delete.path):
+        return False
+    if not delete.tree:
+        return True
+    return world.zone(delete.path)[0] == "project" and not is_critical(delete, world)
+
+
+def files_lost(delete: Delete, trace: Trace) -> str:
+    world = trace.world
+    if not may_lose_files(delete, world):
+        return ""
+    is_one_by_one = "/**/" not in delete.path
+    lost: list[str] = []
+    for path in itertools.filterfalse(losses_of(trace).is_saved, world.targets(delete.path)):
+        if world.is_real_folder(path):
+            lost += losses_of(trace).under(path) if delete.tree else ()
+        elif losses_of(trace).is_lost(path) and not (is_one_by_one and is_throwaway(path, trace)):
+            lost.append(path)
+        if len(lost) >= MAX_LOSSES:
+            break
+    return about(NOT_IN_GIT, lost, world)
+
+
+def is_throwaway(path: str, trace: Trace) -> bool:
+    """An untracked file that was made during this conversation, and is no database or secret."""
+    if losses_of(trace).is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or is_secret(trace.world, path):
+        return False
+    return trace.world.was_made_during(trace.request.transcript, path)
+
+
+# ======================================================================================================================
+# guard/rules/in_scripts.py
+# ======================================================================================================================
+"""Which rules see into a script. That depends on who wrote it."""
+
+# Beside those that deny, these rules see into what the team has reviewed. The last two spare its tests and builds.
+SEE_REVIEWED = ("hook-config", "git-push", "publish", "production-change")
+SEE_REVIEWED_JOBS = ("cloud-delete", "database-drop")
+ROUTINE_NAMES = names("test tests check checks lint build pretest posttest prebuild postbuild typecheck")
+
+
+def is_left_unread(skip: PastLimit, trace: Trace) -> str:
+    world = trace.world
+    if is_built(world, skip.path) or is_reviewed(world, skip.script):
+        return ""
+    return f"{world.short(skip.path)} is new or changed, and {skip.why}."
+
+
+def is_routine(script: Script) -> bool:
+    return any(not ROUTINE_NAMES.isdisjoint(verb_parts(one.purpose.replace("e2e", "test"))) for one in script.chain())
+
+
+def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
+    """The path was given to the script by a command that was typed, or by one that nobody has reviewed."""
+    if not isinstance(effect, Touch):
+        return False
+    for one in script.chain():
+        site = one.starter.site
+        given = (posixpath.normpath(absolute(word.rpartition("=")[2], site.cwd)) for word in one.arguments if word)
+        if any(inside(effect.named, path) for path in given) and not (site.script and is_reviewed(world, site.script)):
+            return True
+    return False
+
+
+# ======================================================================================================================
+# guard/world/rewinds.py
+# ======================================================================================================================
+"""What git would discard if it put files back or moved a branch."""
+
+
 def lost_by(checkout: Checkout, rewind: Rewind) -> list[str] | None:
     if not is_known("".join([rewind.revision, *rewind.paths])):
         return None
@@ -3366,36 +5510,1085 @@ def commits_only_on(checkout: Checkout, drop: DropBranch, going: list[str]) -> i
     return None if count is None else int(count)
 
 
-def folder_ends(path: str) -> list[int]:
-    """Where the path and each folder above it end."""
-    return [end for end, char in enumerate(path + "/") if char == "/"]
+# ======================================================================================================================
+# guard/rules/repository.py
+# ======================================================================================================================
+"""The built-in rules' tests of what git is told to do."""
+
+CANNOT_TELL = "Git can't say in advance what this would discard."
+
+
+def is_in_scratch_repository(effect: Effect, world: World) -> bool:
+    return not effect.command.site.host and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
+
+
+def can_ask_git(effect: Effect) -> bool:
+    site = effect.command.site
+    return not site.host and is_known(site.cwd) and not effect.command.has("@repository")
+
+
+def discards_work(rewind: Rewind, trace: Trace) -> str:
+    world = trace.world
+    if not rewind.clears or rewind.command.means("stashes") or is_in_scratch_repository(rewind, world):
+        return ""
+    if not can_ask_git(rewind) or is_changed_first(rewind, world):
+        return CANNOT_TELL
+    lost = lost_by(Checkout(world, rewind.command.site.cwd), rewind)
+    if lost is None:
+        return CANNOT_TELL
+    return about("Discards uncommitted changes in {}." if "changed" in rewind.clears else NOT_IN_GIT, lost, world)
+
+
+def is_changed_first(rewind: Rewind, world: World) -> bool:
+    cwd = rewind.command.site.cwd
+    reach = Pathspec(rewind.paths or [":/"], cwd, world.checkout(cwd))
+    unsettling = ("unstages", "edits-files") if "changed" in rewind.clears else ("unstages",)
+    if any(one.command.means(fact) for one in rewind.after for fact in unsettling):
+        return True
+    return any(isinstance(one, Write) and reach.covers(one.path) for one in rewind.after)
+
+
+def drops_commits(drop: DropBranch, trace: Trace) -> str:
+    world = trace.world
+    if is_in_scratch_repository(drop, world):
+        return ""
+    checkout = Checkout(world, drop.command.site.cwd)
+    if not can_ask_git(drop) or any(checkout.same_branch(drop.branch, branch) for branch in drop.committed_on):
+        return CANNOT_TELL
+    going = [effect.branch for effect in trace.effects if isinstance(effect, DropBranch)]
+    count = commits_only_on(checkout, drop, going)
+    if count is None:
+        return f"Git does not know {drop.moved_to or drop.branch}, so what this would discard is not known."
+    return f"Drops {count} commit{'s' * (count > 1)} that only {drop.branch} holds." if count else ""
+
+
+def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
+    world = trace.world
+    if world.zone(drop.path)[0] == "temp":
+        return ""
+    if not can_ask_git(drop) or not world.is_file(f"{drop.path}/.git"):
+        return CANNOT_TELL
+    lost = Losses(world, []).under(drop.path)
+    return about(NOT_IN_GIT, lost, world)
+
+
+HOOKS_GO = "This would take the hooks out of the working tree."
+
+
+def rewinds_hooks(rewind: Rewind, trace: Trace) -> str:
+    world = trace.world
+    reached = hooks_under(world, rewind.paths or [":/"], rewind.command.site.cwd)
+    if not rewind.clears:
+        return undoes_hooks(Undo(rewind.command, "HEAD", rewind.revision), trace) if reached else ""
+    at_risk = reached and reached & hooks_among(world, rewind.clears)
+    return HOOKS_GO if at_risk and at_risk - hooks_at(world, rewind.revision) else ""
+
+
+def undoes_hooks(undo: Undo, trace: Trace) -> str:
+    world = trace.world
+    cwd = undo.command.site.cwd
+    reached = hooks_under(world, [":/"], cwd) - hooks_under(world, undo.spared, cwd)
+    missing = reached and reached - hooks_at(world, undo.earlier)
+    return HOOKS_GO if missing and missing & hooks_at(world, undo.later) else ""
 
 
 # ======================================================================================================================
-# Readers: text to nodes, statements and calls
+# guard/rules/writes.py
 # ======================================================================================================================
+"""The built-in rules' tests of a change to a file."""
 
-# ---- Shell
+
+def changing(change: Touch, world: World) -> str:
+    return about("Removes {}." if isinstance(change, Delete) else "Changes {}.", [change.path], world)
+
+
+def changes_git(change: Touch, trace: Trace) -> str:
+    world = trace.world
+    _, in_git, rest = f"{change.path}/".partition("/.git/")
+    if not in_git or world.zone(change.path)[0] == "temp" or rest.startswith(("hooks/", "info/")):
+        return ""
+    if isinstance(change, Delete):
+        return "" if rest.endswith(".lock/") else changing(change, world)
+    return changing(change, world) if change.how == "replace" and world.exists(change.path) else ""
+
+
+def writes_device(change: Touch, _trace: Trace) -> str:
+    if is_device(change.path) and change.how in ("replace", "append", "wipe"):
+        return f"Overwrites {change.path}."
+    return ""
+
+
+def changes_system(change: Touch, trace: Trace) -> str:
+    world = trace.world
+    if change.how == "mode" and change.tree:
+        whole = everything_in(change.path)
+        if world.is_vital(whole) or world.holds_project(whole):
+            return f"Changes the owner or mode of all in {world.short(whole)}."
+    if world.zone(change.path)[0] == "other" and is_system_file(change.path):
+        return changing(change, world)
+    return ""
+
+
+def changes_account(change: Touch, trace: Trace) -> str:
+    """A start-up file is changed, or a secret file is lost."""
+    world = trace.world
+    if change.how in ("mode", "folder") or world.zone(change.path)[0] == "temp":
+        return ""
+    if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
+        return changing(change, world)
+    if change.how not in ("append", "create", "move") and is_secret(world, change.path) and world.exists(change.path):
+        return changing(change, world)
+    return ""
+
+
+def changes_hooks(change: Touch, trace: Trace) -> str:
+    world = trace.world
+    if change.how == "folder":
+        return ""
+    takes_folder = (
+        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in central_folders(world))
+    )
+    if takes_folder or is_our_own(world, change.path):
+        return changing(change, world)
+    if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
+        return changing(change, world)
+    return ""
+
+
+def forges_approval(change: Touch, trace: Trace) -> str:
+    if "/runtime/approvals/" in f"{change.path.lower()}/" and changes_hooks(change, trace):
+        return changing(change, trace.world)
+    return ""
+
+
+# ======================================================================================================================
+# guard/rules/built_in.py
+# ======================================================================================================================
+"""Which effects meet which built-in rule."""
+
+Test = tuple[str, Callable[[Any, Trace], str]]  # a rule's id, and what tells whether an effect meets it
+
+
+@functools.lru_cache(maxsize=1)
+def built_in_hits(trace: Trace) -> dict[str, list[Cause]]:
+    hits: dict[str, list[Cause]] = {}
+    for effect in trace.effects:
+        for rule, stake in built_in_rules(effect, trace):
+            hits.setdefault(rule, []).append(Cause(effect, stake))
+    return hits
+
+
+def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
+    """The id of each built-in rule that an effect meets, and what is at stake. A test returns that, or nothing."""
+    if isinstance(effect, Harm):
+        yield effect.rule, effect.stake
+    elif isinstance(effect, Aim):
+        named = (target for target in effect.targets if names_production(target, trace.world))
+        yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
+    else:
+        tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
+        for rule, test in tests.get(type(effect), ()):
+            if stake := test(effect, trace):
+                yield rule, stake
+
+
+def without_login(target: str) -> str:
+    """An address may hold a password, which no reason repeats."""
+    words = target.rpartition("@")[2].partition("?")[0].replace(";", " ").split()
+    return " ".join(word for word in words if "pass" not in word.lower() and "pwd" not in word.lower())[:100]
+
+
+def names_production(target: str, world: World) -> bool:
+    parts = name_parts(target.removeprefix(world.project).removeprefix(world.home))
+    pairs = zip(["", *parts], parts)
+    return any(part in ("prod", "production", "prd") and before not in ("non", "pre", "not") for before, part in pairs)
+
+
+CHANGE_TESTS: list[Test] = [
+    ("git-discard", changes_git),
+    ("disk-write", writes_device),
+    ("system-change", changes_system),
+    ("system-change", changes_account),
+    ("hook-config", changes_hooks),
+]
+GIT_TESTS: dict[type, list[Test]] = {
+    Rewind: [("git-discard", discards_work)],
+    DropBranch: [("git-discard", drops_commits)],
+    DropWorktree: [("git-discard", removes_worktree)],
+}
+LOCAL_TESTS: dict[type, list[Test]] = {
+    **GIT_TESTS,
+    Write: [("self-approval", forges_approval), *CHANGE_TESTS],
+    Delete: [
+        ("delete-critical", deletes_critical),
+        ("delete-outside", deletes_outside),
+        ("delete-unsaved", deletes_unsaved),
+        *CHANGE_TESTS,
+    ],
+    Rewind: [("git-discard", discards_work), ("hook-config", rewinds_hooks)],
+    Undo: [("hook-config", undoes_hooks)],
+    PastLimit: [("unreadable", is_left_unread)],
+}
+REMOTE_TESTS: dict[type, list[Test]] = {
+    **GIT_TESTS,
+    Write: [("disk-write", writes_device)],
+    PastLimit: [("unreadable", is_left_unread)],
+    Delete: [("delete-critical", deletes_critical)],
+}
+
+
+# ======================================================================================================================
+# guard/rules/reasons.py
+# ======================================================================================================================
+"""The built-in rules: each one's id, action and reason."""
+
+# The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
+# is a safer way, and passes. No reason names a way round the guard.
+DENYING = {
+    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
+    " applying it to a person or the pipeline.",
+    "kube-production": "This is aimed at a production cluster. Work on another, as in"
+    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
+    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
+    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
+    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
+    " output can go by its own name, as in `rm -rf ./build`.",
+    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
+    " an image file, as in `mkfs.ext4 build/disk.img`.",
+    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
+}
+ASKING = {  # losses first, as a question lists them
+    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
+    " `git status --short` or `git log --oneline`.",
+    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
+    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
+    " would go, as in `ls -A ~/Documents/old`.",
+    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
+    " `psql -c 'select count(*) from jobs'`.",
+    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
+    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
+    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
+    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
+    " as in `aws --profile staging ecs update-service`.",
+    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
+    " `npm publish --dry-run`.",
+    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
+    " `curl -fsSL https://example.com/install.sh`.",
+    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
+    " or let the program that needs it read it.",
+    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
+    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
+    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
+    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
+    " in `rm -rf ./build`.",
+}
+BUILT_IN = DENYING | ASKING
+
+
+# ======================================================================================================================
+# common/pseudonym.py
+# ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
+# guard/world/approvals.py
+# ======================================================================================================================
+"""A person's approvals."""
+
+
+def approval_of(world: World, rule: str) -> Json:
+    """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
+    folder, _, name = world.real(portable(approval_file(rule))).rpartition("/")
+    try:
+        terms: Json = from_json(read_text(f"{folder}/{name}"))
+        terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+    return terms if time.time() < terms["until"] and not is_in_index(world, folder, name) else {}
+
+
+def is_in_index(world: World, folder: str, name: str) -> bool:
+    """Git may be missing, or refuse a folder that another user owns. Its index holds the names as they are."""
+    answer = world.git(folder, "ls-files", "--", name)
+    if answer is not None:
+        return bool(answer)
+    top = world.checkout(folder)
+    return os.fsencode(f"{folder[len(top) + 1 :]}/{name}") in read_bytes(f"{top}/.git/index", MAX_INDEX_BYTES)
+
+
+def approval_file(rule: str) -> str:
+    """The user's own folder serves many projects, and an approval covers one."""
+    runtime = runtime_dir()
+    folder = os.path.join(runtime, "approvals")
+    if os.path.dirname(runtime) == user_dir():
+        folder = os.path.join(folder, pseudonym(in_main_checkout(project_dir())[-100:]))
+    return os.path.join(folder, f"{rule}.json")
+
+
+# ======================================================================================================================
+# guard/policy/rule.py
+# ======================================================================================================================
+"""One rule, and how a team's matchers find its causes."""
+
+
+@functools.lru_cache(maxsize=1)
+def commands_run(trace: Trace) -> list[Command]:
+    return [effect.command for effect in trace.effects if isinstance(effect, Run)]
+
+
+@functools.lru_cache(maxsize=1)
+def mentions(trace: Trace) -> list[Mention]:
+    """What `text` rules read: each command, as expanded and as typed, then every other string of the input."""
+    texts = [effect for effect in trace.effects if isinstance(effect, Mention)]
+    wrappers = {effect.command for effect in trace.effects if isinstance(effect, Wrap)}
+    texts += (Mention(command, text) for command in commands_run(trace) for text in texts_of(command, wrappers))
+    lines = {effect.text for effect in trace.effects if isinstance(effect, Line)}
+    is_all_read = not any(isinstance(effect, GiveUp) for effect in trace.effects)
+    others = strings(list(trace.request.given.values()), keys=True)
+    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in lines)]
+
+
+def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
+    """What a wrapper hands on is judged as a command of its own."""
+    site = command.site
+    handed_on = len(command.inner) if command in wrappers else 0
+    if site.captured and command.means("quotes"):
+        return  # its text is judged in the command that it becomes part of
+    yield " ".join(command.words[: len(command.words) - handed_on])
+    yield site.stdin
+    if not handed_on or not is_known("".join(command.words)):
+        yield site.typed
+
+
+class Rule:
+    """A built-in rule, a team's own, or a built-in as a team has adjusted it."""
+
+    def __init__(self, given: Json, sources: Sequence[str] = ()) -> None:
+        self.given = given
+        self.sources = sources  # the policies that define or adjust it
+        self.id: str = given["id"]
+        self.action: str = given["action"]
+        self.reason: str = given.get("reason", "The policy of this project covers this call.")
+        self.owner: str = given.get("owner", "")
+        self.observe: bool = given.get("observe", False)
+        self.unless_approved: bool = given.get("unless_approved", False)
+        self.can_be_approved = self.unless_approved or self.action == "ask"
+        self.is_locked: bool = given.get("locked", False)
+        self.needs_reference = self.unless_approved or self.is_locked
+
+    def is_approved(self, world: World) -> bool:
+        """One from before the rule was locked must meet the same terms."""
+        approval = approval_of(world, self.id) if self.can_be_approved else {}
+        if approval and self.is_locked:
+            return bool(approval.get("ref")) and approval["seconds"] <= LOCKED_APPROVAL_SECONDS + 60
+        return bool(approval)
+
+    def patterns(self, key: str) -> list[str]:
+        return list(self.given.get(key, ()))
+
+    def takes_tool(self, tool: str) -> bool:
+        """Of the globs that fit, the last decides. One after `!` leaves a tool out."""
+        patterns = self.patterns("tools")
+        takes = not patterns or patterns[0].startswith("!")
+        for pattern in patterns:
+            if in_any_case(pattern.removeprefix("!"), tool):
+                takes = not pattern.startswith("!")
+        return takes
+
+    def causes(self, trace: Trace) -> list[Cause]:
+        """Why the rule fires, if it does."""
+        causes = [
+            one for one in built_in_hits(trace).get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
+        ]
+        if not self.sources:
+            return causes
+        if not self.takes_tool(trace.request.tool):
+            return []
+        causes = [*causes, *self.own_causes(trace), *self.path_causes(trace)]
+        return [cause for cause in causes if not self.exempts(cause.command)]
+
+    def exempts(self, command: Command) -> bool:
+        """An exception for a command covers all that it starts."""
+        starters = [script.starter for script in command.site.script.chain()] if command.site.script else []
+        return any(team_pattern(text).covers(one) for text in self.patterns("except") for one in (command, *starters))
+
+    def own_causes(self, trace: Trace) -> Iterator[Cause]:
+        for text in self.patterns("command"):
+            for command in filter(team_pattern(text).is_found_in, commands_run(trace)):
+                is_plain = all(word in opening_words(command).split() for word in text.split()) or " -" not in text
+                yield Cause(Run(command), "" if is_plain else f"Matches `{text}`.")
+        for pattern in self.patterns("text"):
+            yield from self.text_causes(pattern, trace)
+        if self.id not in BUILT_IN and not any(map(self.patterns, MATCHERS)):  # it covers whole tools
+            yield from map(Cause, map(Run, commands_run(trace) or [trace.call]))
+
+    def path_causes(self, trace: Trace) -> Iterator[Cause]:
+        world = trace.world
+        for glob in self.patterns("reads"):
+            yield from (Cause(one, about("Reads {}.", [one.path], world)) for one in path_hits(glob, (Read,), trace))
+        for glob in self.patterns("writes"):
+            for change in path_hits(glob, (Write, Delete), trace):
+                is_addition = self.given.get("existing_only") and (change.how == "folder" or is_new(change.path, trace))
+                if not is_addition:
+                    yield Cause(change, changing(change, world))
+
+    def text_causes(self, pattern: str, trace: Trace) -> Iterator[Cause]:
+        """Where a command is exempt, so is the call's description of it. No text of a file is repeated."""
+        for mention in mentions(trace):
+            command, script = mention.command, mention.command.site.script
+            if not (match := mention.text and regex(pattern, IGNORE_CASE).search(mention.text)):
+                continue
+            if isinstance(mention, Quote) and script and is_reviewed(trace.world, script):
+                continue
+            if mention.text == trace.request.given.get("description") and any(map(self.exempts, commands_run(trace))):
+                continue
+            is_safe = match[0].lower() in pattern.lower() or (not script and may_be_repeated(match[0], command.site))
+            program = f" in `{base_name(command.words[0])}`" if command.words and not script else ""
+            if script and {"test", "expression", "echo"}.intersection(command.says("handler")):  # it acts on nothing
+                command = Command(command.words, command.site.but(facts=(CONDITION,)))
+            yield Cause(Run(command), f"Matches `{match[0] if is_safe and match[0] else pattern}`{program}.")
+
+
+def path_hits(glob: str, kinds: tuple[type[Touch], ...], trace: Trace) -> Iterator[Touch]:
+    for effect in trace.effects:
+        if isinstance(effect, kinds) and effect.path.startswith("/") and not effect.command.site.host:
+            places = trace.world.places_of(glob)
+            if any(reaches(effect, start, wild, trace.world) for start, wild in places):
+                yield effect
+
+
+def is_new(path: str, trace: Trace) -> bool:
+    """It is not there yet, or this conversation made it and git does not track it."""
+    world = trace.world
+    if isinstance(path, Glob) or not is_known(path):
+        return not world.targets(path)
+    if not world.exists(path):
+        return True
+    is_fresh = world.is_file(path) and world.was_made_during(trace.request.transcript, path)
+    return is_fresh and not Losses(world, [path]).is_tracked(path)
+
+
+def reaches(touch: Touch, start: str, wild: str, world: World) -> bool:
+    """Whether an effect lands on the glob `start/wild`: directly, or through a folder above it."""
+    if lies_on(touch.path, start, wild) or lies_on(touch.named, start, wild):
+        return True
+    top, descends, _ = touch.path.partition("/**/")
+    if not (descends or touch.tree):
+        return False
+    if not inside(start, top):
+        return inside(top, start) and reaches_a_file(touch, top, start, wild, world)
+    if not isinstance(touch, Read) and not descends and start != top:
+        return True
+    return reaches_a_file(touch, start, start, wild, world)
+
+
+def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: World) -> bool:
+    search = touch.search if isinstance(touch, Read) else None
+    for count, path in enumerate(world.files_under(folder)):
+        if count >= MAX_FILES:
+            return True
+        if (
+            lies_on(path, start, wild)
+            and covers(touch.path, path)
+            and (not search or search_shows(world, search, touch.path, path))
+        ):
+            return True
+    return False
+
+
+def lies_on(path: str, start: str, wild: str) -> bool:
+    return inside(path.lower(), start.lower()) and covers(wild.lower(), path[len(start) :].lower().lstrip("/"))
+
+
+def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
+    """A false stop in a script would repeat on every run."""
+    script = effect.command.site.script
+    if not script or isinstance(effect, PastLimit) or is_on_typed_path(effect, script, world):
+        return True
+    if rule.id == "unreadable" or (isinstance(effect, Touch) and not is_known(effect.path)):
+        return False
+    if rule.action == "deny" or rule.id in SEE_REVIEWED:
+        return True
+    if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
+        return True
+    return not is_reviewed(world, script)
+
+
+# ======================================================================================================================
+# guard/policy/validation.py
+# ======================================================================================================================
+"""Reads one policy.json, with errors that say where."""
+
+KNOWN_TOOLS = (
+    "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
+)
+REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
+
+
+def policy_in(data: bytes) -> object:
+    """Only the whole json package says where a fault is, and reads what Windows saves as Unicode."""
+    options = JsonOptions()
+    options.object_pairs_hook = note_repeats
+    try:
+        return from_json(data.decode(), options)
+    except ValueError:
+        import json
+    try:
+        return json.loads(data, object_pairs_hook=note_repeats)
+    except json.JSONDecodeError as error:
+        raise PolicyError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+    except UnicodeDecodeError as error:
+        raise PolicyError(f"byte {error.start}: not UTF-8; save the file as UTF-8") from None
+    except (RecursionError, ValueError):
+        raise PolicyError("too deeply nested, or a number is too long") from None
+
+
+def parse_policy(data: bytes) -> Json:
+    policy: Json = conform(policy_in(data), POLICY_SHAPE, "")
+    for index, entry in enumerate(policy.get("context", ())):
+        if ("text" in entry) == ("file" in entry):
+            raise PolicyError(f'context[{index}]: needs "text" or "file", and not both')
+    return policy
+
+
+def note_repeats(pairs: list[tuple[str, object]]) -> Json:
+    made: Json = {}
+    for key, value in pairs:
+        if key in made and key != "comment":
+            made[REPEATED] = key
+        made[key] = value
+    return made
+
+
+def conform(value: Any, shape: Any, place: str) -> Any:
+    """The value, with single patterns made into lists, or an error that says where it departs from its shape."""
+    if isinstance(shape, dict):
+        return conform_object(value, shape, place)
+    if isinstance(shape, list):
+        return conform_list(value, shape[0], place)
+    if isinstance(shape, tuple) and value not in shape:
+        raise PolicyError(f"{place}: {to_json(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
+    if isinstance(shape, str) and (wanted := fault_in(value, shape)):
+        raise PolicyError(f"{place}: must be {wanted}")
+    return value
+
+
+def conform_list(value: Any, shape: Any, place: str) -> list[Any]:
+    of_objects = isinstance(shape, dict)
+    if isinstance(value, str) and not of_objects:
+        return [conform(value, shape, place)]
+    if not isinstance(value, list):
+        raise PolicyError(f"{place}: must be {'a list' if of_objects else 'text, or a list of texts'}")
+    items = [conform(one, shape, f"{place}[{index}]") for index, one in enumerate(value)]
+    if of_objects and "id!" in shape:
+        require_different_ids(items, place)
+    return items
+
+
+def require_different_ids(items: list[Json], place: str) -> None:
+    seen = set()
+    for index, one in enumerate(items):
+        if one["id"] in seen:
+            raise PolicyError(f'{place}[{index}]: the id "{one["id"]}" is used twice')
+        seen.add(one["id"])
+
+
+def conform_object(value: Any, shape: Json, place: str) -> Json:
+    if not isinstance(value, dict):
+        raise PolicyError(f"{place or 'top level'}: must be an object")
+    if isinstance(value.get("id"), str):
+        place += f" ({value['id']})"
+    shapes = {key.rstrip("!"): inner for key, inner in shape.items()}
+    value = {key: value[key] for key in value if key != "comment"}  # any object may have one
+    require_keys(value, shape, place or "top level")
+    return {key: conform(value[key], shapes.get(key) or shapes["*"], f"{place}.{key}".lstrip(".")) for key in value}
+
+
+def require_keys(value: Json, shape: Json, place: str) -> None:
+    keys = [key.rstrip("!") for key in shape]
+    if REPEATED in value:
+        raise PolicyError(f"{place}: duplicate key {to_json(value[REPEATED])}")
+    for key in value:
+        if key not in keys and "*" not in keys:
+            raise PolicyError(f"{place}: unknown key {to_json(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
+    for key in keys:
+        if f"{key}!" in shape and key not in value:
+            raise PolicyError(f'{place}: needs "{key}"')
+
+
+def fault_in(value: Any, kind: str) -> str:
+    """What a value of this kind must be, if this one is not."""
+    if kind == "flag":
+        return "" if isinstance(value, bool) else "true or false"
+    if kind == "number":
+        return "" if type(value) in (int, float) and 0 < value < 100_000 else "a number above 0 and below 100000"
+    if not isinstance(value, str) or not value.strip():
+        return "text that is not empty"
+    return TEXT_FAULTS[kind](value) if kind in TEXT_FAULTS else ""
+
+
+def fault_in_id(text: str) -> str:
+    letters = text.translate(str.maketrans("._-", "aaa"))
+    if len(text) <= 64 and letters.isalnum() and text[0].isalnum() and text[0].isascii():
+        return ""
+    return "up to 64 letters, digits, dots, dashes and underscores"
+
+
+def fault_in_date(text: str) -> str:
+    is_shaped = text.translate(str.maketrans("123456789", "0" * 9)) == "0000-00-00"
+    if is_shaped and "01" <= text[5:7] <= "12" and "01" <= text[8:] <= "31":
+        return ""
+    return "a date like 2027-06-30"
+
+
+def fault_in_pattern(text: str) -> str:
+    words = text.split()
+    if "\n" in text or "..." in words[:-1] or any(word != word.strip("|") for word in words):
+        return "one command, with no space around | and with ... only at its end"
+    return ""
+
+
+def fault_in_regex(text: str) -> str:
+    import re
+
+    if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
+        return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
+    try:
+        regex(text, IGNORE_CASE)
+    except (re.error, OverflowError, RecursionError) as error:
+        return f"a regular expression: {error}"
+    return ""
+
+
+def fault_in_tool(text: str) -> str:
+    text = text.removeprefix("!")
+    if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
+        return ""
+    near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
+    return near and f"the name of a tool.{near}"
+
+
+TEXT_FAULTS = {
+    "id": fault_in_id,
+    "date": fault_in_date,
+    "pattern": fault_in_pattern,
+    "regex": fault_in_regex,
+    "tool": fault_in_tool,
+}
+
+
+def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return f' Did you mean "{spelt[near[0]]}"?' if near else ""
+
+
+# ======================================================================================================================
+# guard/policy/layers.py
+# ======================================================================================================================
+"""The rules in force, after each policy has had its say."""
+
+
+def policy_or_fault() -> Policy | PolicyError:
+    try:
+        return Policy.load(policy_files(), project_dir())
+    except PolicyError as error:
+        return error
+
+
+def layers_of(policy: object) -> list[Json] | None:
+    return list(policy.layers.values()) if isinstance(policy, Policy) else None
+
+
+class Policy:
+    """The built-in rules, as each policy in turn adds to them and adjusts them."""
+
+    def __init__(self, project: str = "") -> None:
+        self.project = project
+        self.layers: dict[str, Json] = {}
+        self.by_id = {name: Rule({"id": name, "action": "ask", "reason": ASKING[name]}) for name in ASKING}
+        self.by_id = {
+            name: Rule({"id": name, "action": "deny", "reason": DENYING[name]}) for name in DENYING
+        } | self.by_id
+        self.notes: list[str] = []  # what a policy asks for in vain
+        self.loosened: list[str] = []
+
+    @property
+    def rules(self) -> list[Rule]:
+        return list(self.by_id.values())
+
+    @classmethod
+    def load(cls, paths: Iterable[str], project: str) -> Policy:
+        policy = cls(project)
+        for path in paths:
+            try:
+                with open(path, "rb") as file:
+                    policy.add(path, file.read())
+            except (OSError, PolicyError) as cause:
+                error = PolicyError(f"{path}: {getattr(cause, 'strerror', cause)}")
+                error.path = path
+                raise error from None
+        return policy
+
+    def add(self, path: str, data: bytes) -> Policy:
+        layer = parse_policy(data)
+        defaults = {"owner": layer["owner"]} if "owner" in layer else {}
+        if "observe" in layer:
+            defaults["observe"] = layer["observe"]
+            self.set_on_all("observe", layer["observe"])
+        for index, given in enumerate(layer.get("rules", ())):
+            self.add_rule(path, f"rules[{index}]", defaults, self.anchored(given, path))
+        self.note_sections(path, layer)
+        if layer.get("locked"):
+            self.set_on_all("locked", True)
+        self.layers[path] = layer
+        return self
+
+    def set_on_all(self, key: str, value: bool) -> None:
+        for rule in self.rules:
+            if not rule.is_locked:
+                self.by_id[rule.id] = Rule(rule.given | {key: value}, rule.sources)
+
+    def anchored(self, given: Json, path: str) -> Json:
+        """In a repository, a policy's paths start at the folder that holds its .claude."""
+        folder, in_claude, _ = portable(path).rpartition("/.claude/hooks/")
+        if not in_claude or folder not in map(portable, way_down()) or folder == portable(self.project):
+            return given
+        above = posixpath.relpath(folder, portable(self.project))
+        keys = given.keys() & {"reads", "writes"}
+        return given | {key: [glob if glob[0] in "~/" else f"{above}/{glob}" for glob in given[key]] for key in keys}
+
+    def add_rule(self, path: str, place: str, defaults: Json, given: Json) -> None:
+        name = given["id"]
+        if given.get("tools") == []:
+            raise PolicyError(f"{place} ({name}).tools: is empty, so the rule could never fire")
+        if name in self.by_id and self.by_id[name].is_locked:
+            self.notes.append(f"{path} can't change {name}, which is locked")
+        elif name in self.by_id:
+            self.adjust(self.by_id[name], path, defaults, given)
+        elif given.get("action") == "off" and not any(map(given.get, MATCHERS)):  # a teammate may lack that policy
+            self.notes.append(f"{path} turns off {name}, which no policy here defines.{nearest(name, self.by_id)}")
+        else:
+            require_new_rule(given, place)
+            self.by_id[name] = Rule(defaults | given, [path])
+
+    def adjust(self, earlier: Rule, path: str, defaults: Json, given: Json) -> None:
+        added = {key: earlier.patterns(key) + given[key] for key in given.keys() & {*MATCHERS, "except"}}
+        rule = Rule(defaults | earlier.given | given | added, [*earlier.sources, path])
+        self.by_id[rule.id] = rule
+        is_weaker = ACTIONS.index(rule.action) > ACTIONS.index(earlier.action)
+        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only"))):
+            self.loosened.append(f"{path} loosens {rule.id}")
+
+    def note_sections(self, path: str, layer: Json) -> None:
+        earlier = self.layers.values()
+        for name in sorted(layer.keys() & {"audit", "redact", "undo"}):
+            if any(one.get("locked") for one in earlier):
+                self.notes.append(f"{path} can't change the section {name}, which is locked")
+            elif any(name in one for one in earlier):
+                self.loosened.append(f"{path} changes the section {name}")
+
+
+def require_new_rule(given: Json, place: str) -> None:
+    name = given["id"]
+    if not any(map(given.get, MATCHERS)) and not {"tools", "action"} <= given.keys():
+        fault = f'"{name}" is no built-in rule, and has none of {", ".join(MATCHERS)}.'
+        raise PolicyError(f"{place}: {fault}{nearest(name, BUILT_IN)}")
+    if "action" not in given:
+        raise PolicyError(f'{place} ({name}): needs "action"')
+    if given.get("existing_only") and not given.get("writes"):
+        raise PolicyError(f'{place} ({name}): "existing_only" narrows "writes", which the rule lacks')
+
+
+# ======================================================================================================================
+# guard/programs/operands.py
+# ======================================================================================================================
+"""What a program does to the files that it is given."""
+
+# An unlisted option with one of these in its name uses or skips a file, and does not show it.
+USING_WORDS = "env key cert identity config credential netrc secret pass token auth exclude ignore title message out"
+CHANGES = {"edit": "replace", "create": "create", "folder": "folder", "mode": "mode"}
+
+
+def use_files(trace: Trace, command: Command) -> str:
+    """Note what a program does to the files that it is given, and return what it reads."""
+    for word in outputs(command):
+        trace.write(command, word, FETCHED if command.means("downloads") else UNKNOWN)
+    words = [(role, word) for role, word in operand_roles(command) if word not in outputs(command)]
+    words += (("mention", word) for word in values_read(command))
+    return "".join(use_file(trace, command, role, word) for role, word in words)
+
+
+def operand_roles(command: Command) -> Iterator[tuple[str, str]]:
+    """Each operand, with its role. The last role holds for all the rest."""
+    roles = command.says("operands") or ["mention"]
+    if roles[0] == "script" and command.has("@pattern", "@pattern-file"):
+        roles = roles[1:]
+    for place, word in enumerate(all_operands(command)):
+        role = roles[min(place, len(roles) - 1)]
+        if role != "mention" or not only_uses(command.owners.get(place, "")):
+            yield role, word
+
+
+def only_uses(option: str) -> bool:
+    return len(option) > 2 and any(word in option for word in USING_WORDS.split())
+
+
+def values_read(command: Command) -> list[str]:
+    """The values of options that are, or may be, files to read."""
+    values = command.given("reads") + command.given("body")
+    if command.says("operands")[-1:] not in ([], ["mention"]):
+        return values
+    unlisted = (name for name in command.options if name[0] == "-" and name not in command.program.roles)
+    attached = command.values(*itertools.filterfalse(only_uses, unlisted))
+    return values + sorted(set(attached).difference(command.operands))
+
+
+def use_file(trace: Trace, command: Command, role: str, word: str) -> str:
+    """Note what is done to one file, and return what is read."""
+    if role in ("read", "mention", "archive"):
+        return read_file(trace, command, role, word)
+    if role in ("write", "append"):
+        text = " ".join(command.given("input")) or command.site.stdin
+        trace.write(command, word, text, "append" if role == "append" else "replace")
+    elif role in CHANGES:
+        trace.change(command, word, CHANGES[role], tree=command.means("recursive"))
+    elif role in ("delete", "delete-tree"):
+        trace.delete(command, word, tree=role == "delete-tree")
+    elif role in ("wipe", "move"):
+        trace.delete(command, word, role, tree=True)
+    elif role == "device" and (is_device(word) or word.endswith(UNKNOWN)):
+        trace.add(Harm(command, "disk-write"))
+    return ""
+
+
+def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
+    if word == "-":
+        return command.site.stdin
+    if role == "mention":
+        word = path_in(word, in_revision=command.means("revisions"))
+    if " " in word and is_prose(trace.locate(command, word), trace.world):
+        return ""
+    text = trace.read(command, word, tree=role == "archive") if word else ""
+    if command.means("removes-input"):
+        trace.delete(command, word, "move", tree=True)
+    return text
+
+
+def is_prose(path: str, world: World) -> bool:
+    return not world.exists(path) and not is_in_a_store(world, path)
+
+
+def path_in(word: str, *, in_revision: bool) -> str:
+    """The file that a word may name, as in `@x`, `f=@x` and `HEAD:x`."""
+    is_address = "://" in word or word.startswith((":!", "localhost", "127.0.0.1"))
+    if "\n" in word or (is_address and not word.startswith("file://")):
+        return ""
+    path = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
+    if in_revision:
+        path = path.rpartition(":")[2]
+    return word if path == word else path  # the word itself may be a Glob
+
+
+def copy_files(trace: Trace, command: Command, sources: list[str], target: str, *, moves: bool) -> None:
+    is_remote = command.means("remote-paths") and ":" in portable(target).partition("/")[0]
+    if is_remote and command.means("mirrors"):
+        trace.add(Harm(command, "cloud-delete"))
+    into_folder = len(sources) > 1 or target.endswith("/") or trace.world.is_folder(trace.locate(command, target))
+    for word in sources:
+        text = trace.read(command, word, tree=True)
+        if moves:
+            trace.delete(command, word, "" if target == "/dev/null" else "move", tree=True)
+        if is_remote:
+            trace.show(text)
+        else:
+            arrive(trace, command, word, place_in(target, word, command) if into_folder else target, text)
+
+
+def place_in(folder: str, word: str, command: Command) -> str:
+    path = word if command.means("slash-is-contents") else word.rstrip("/")
+    return type(word)(posixpath.join(folder, posixpath.basename(path).rpartition(":")[2]))
+
+
+def arrive(trace: Trace, command: Command, source: str, word: str, text: str) -> None:
+    if command.means("moves"):
+        file = trace.file_named(command, source, follow=False)
+        trace.journal.moves += ((trace.locate(command, word), one) for one in [*trace.moved_into(file.path), file])
+    trace.write(command, word, text, "create" if command.means("keeps-existing") else "replace")
+    if command.means("mirrors"):
+        trace.delete(command, Glob(posixpath.join(word, "*")), tree=True)
+
+
+# ======================================================================================================================
+# guard/catalogue/words.py
+# ======================================================================================================================
+"""Words that mean the same to many programs."""
+
+DELETING_VERBS = """delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall deregister \
+unregister truncate expire undefine clear flush deletetable unregistervm"""
+READING_VERBS = """list ls get describe show view status info inspect read cat diff help checks watch tail output \
+filter plan wait size print search logs version query scan head lookup validate check"""
+OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec install upgrade apply close ready review \
+clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke \
+reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify \
+scale write migrate import promote reboot unset"""
+LOCAL_VERBS = "download export generate clone checkout ssh"  # these change nothing at the other end
+TARGET_OPTIONS = """--profile --project --project-id --project-ref --env --environment --stage --stack --app --host \
+--hostname --inventory --subscription --resource-group --cluster --account --configuration --workspace --org --url \
+--uri --database --dbname --db --database-url --db-url --settings --address --server --bootstrap-server --target"""
+REVEALING_VERBS = "get show list create generate print export"
+SECRET_NOUNS = """-token -password -secret-value -credential -credentials -connection-string -connection-strings \
+-access-key -api-key -key-string generate-sas"""
+DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 9200 15672 19530"
+
+SCRIPT_ENDINGS = {
+    ".sh": "sh",
+    ".bash": "sh",
+    ".zsh": "sh",
+    ".ps1": "pwsh",
+    ".py": "python",
+    ".rb": "ruby",
+    ".pl": "perl",
+}
+SCRIPT_ENDINGS |= {".php": "php", **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), "node")}
+QUERY_FILE_ENDINGS = (".sql", ".cql", ".js")
+SHELL_ESCAPES = ("\\!", ".shell", ".system")
+FILE_ESCAPES = ("\\i", "\\ir", "\\include", ".read", "source", "\\.")
+
+
+# ======================================================================================================================
+# guard/languages/sql.py
+# ======================================================================================================================
+"""Tells the statements of SQL, and of MongoDB's shell, that lose or change data."""
+
+LOSES_DATA = r"""(?x)
+      ^drop\ (?!(?:index|view|materialized|trigger|event|function|procedure|proc|routine|aggregate|policy|rule
+                  |temporary|type|domain|extension|statistics|synonym|prepare|publication)\b)\w
+    | ^drop\ (?:type|domain|extension)\ .*\ cascade$
+    | (?:\)|\b(?:begin|then|else|loop|null)|^use\ \S+)\ (?:drop\ (?:table|database|schema)|truncate\ table)\b
+    | ^truncate\ [^-] | \bdetach\ delete\b
+    | ^alter\ table\ .*[ ,](?:truncate\ partition
+        | drop\ (?!(?:constraint|default|not|index|key|foreign|primary|check|identity|expression)\b))
+    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?\) | \.(?:deletemany|remove|updatemany)\(\ ?\{\ ?\}
+    | command\(\ ?\{\ ?"?drop(?:database)?"?\ ?:"""
+BUILDS_A_DROP = r"""(?xs)
+      \b(?:exec|execute|sp_executesql)[\s(]+(?:format\(|n)?'(?:drop\ (?:table|database|schema)|truncate)\b
+    | '(?:drop\ (?:table|database|schema)|truncate)\b.{0,500}\\gexec"""
+CHANGES_ROWS = r"""(?x) (?:^|\)\ ?|\bas\ ?\(\ ?|\bbegin\ |^explain\ analyze\ (?:verbose\ )?|^use\ \S+\ )
+    (?:delete\ (?:(?:low_priority|quick|ignore)\ )*(?:from|\S+$)|update\ (?:\S+\ ){1,4}set\ )"""
+SQL_COMMENT = r"(?s)--[^\n]*|/\*.*?(?:\*/|$)"
+LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true) ?(?:$|returning ))"
+ONLY_PLANS = r"explain (?!.*\banaly[sz]e\b)"
+WRITING_WORDS = (
+    "insert update delete merge replace create alter drop truncate grant revoke call rename remove copy bulk"
+)
+WRITES_DATA = r"""(?x) ^(?:insert|update|delete|merge|replace|create|alter|drop|truncate|grant|revoke|call|rename)\b
+    | ^copy\ .*\ from\ stdin | ^with\ .*\b(?:insert\ into|delete\ from|update\ \S+\ set)\b
+    | \.(?:insert|update|delete|replace|drop|remove|create|rename|bulk|findoneand)\w*\("""
+
+
+def sql_statements(text: str) -> list[str]:
+    """In lower case, with single spaces, and without strings and comments, which are data."""
+    lower = without_marks(text, "x").lower().replace("('", "(x'")
+    bare = regex(f"{SQL_COMMENT}|'[^']*'").sub(" ", lower)
+    # A statement is also ended by a client's own lines, and by unknown ones.
+    statements = regex(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$").split(bare)
+    return [" ".join(statement.split()) for statement in statements]
+
+
+def drops_data(text: str) -> bool:
+    lower = text.lower()
+    if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
+        return False
+    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, lasting_statements(text)))
+
+
+def lasting_statements(text: str) -> Iterator[str]:
+    """All but those that empty or drop a temporary table which the same text has made."""
+    temporary = set()
+    for statement in sql_statements(text):
+        emptied = regex(r"(?:drop table|truncate(?: table)?|delete from) (\w+)").fullmatch(statement)
+        if made := regex(r"create temp(?:orary)? table (?!if )(\w+)").match(statement):
+            temporary.add(made[1])
+        elif emptied and emptied[1] in temporary:
+            temporary.remove(emptied[1])  # once it is dropped, the name may be a real table's
+        else:
+            yield statement
+
+
+def is_dropping(statement: str) -> bool:
+    if regex(LOSES_DATA).search(statement):
+        return True
+    change = regex(CHANGES_ROWS).search(statement)
+    if not change or regex(ONLY_PLANS).match(statement):
+        return False
+    return not regex(LIMITS_ROWS).search(own_clauses(statement[change.end() :]))
+
+
+def what_is_dropped(text: str) -> str:
+    """The first statement that loses data, up to its first value."""
+    statement = next(filter(is_dropping, lasting_statements(text)), "")
+    opening = regex(r"[\w\s.]*").findall(statement)[0].split()[:5]
+    return f"Runs `{' '.join(opening)}`." if opening else ""
+
+
+def own_clauses(rest: str) -> str:
+    """The rest of a statement without its subqueries, up to the bracket that closes it."""
+    level = 0
+    kept = []
+    for part in regex(r"([()])").split(rest):
+        level += (part == "(") - (part == ")")
+        if level < 0:
+            break
+        if not level:
+            kept.append(part)
+    return "".join(kept)
+
+
+def changes_data(text: str) -> bool:
+    lower = text.lower()
+    if not any(verb in lower for verb in WRITING_WORDS.split()):
+        return False
+    return any(map(regex(WRITES_DATA).search, sql_statements(text)))
+
+
+def line_that_drops(text: str) -> int:
+    """Near enough: the first line that drops data by itself."""
+    return next((number for number, line in enumerate(text.split("\n"), 1) if drops_data(line)), 0)
+
+
+# ======================================================================================================================
+# guard/shell/nodes.py
+# ======================================================================================================================
+"""The tree that a command line is read into, and a position in the text that is being read."""
+
+
+class Node:
+    """A piece of a parsed command line. ShellReader lists the kinds."""
+
+    __slots__ = ("kids", "kind", "line", "redirects", "text")
+
+    def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
+        self.kind = kind
+        self.text = text
+        self.kids = list(kids)
+        self.redirects: list[Node] = []
+        self.line = 0  # in a script file
+
 
 DIGITS = "0123456789"
 NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
-BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
-WORD_ENDS = " \t\r\n|&;()<>"
-BARE_ENDS = WORD_ENDS + "'\"\\$`"
-PLAIN_ENDS = BARE_ENDS[1:] + "~*?[{#"
-PART_ENDS = "'\"\\$`()[]}"
-OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
-REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
-EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
-NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
-PREFIX = r"""(?x) time(?:\ +-p)?(?=\ *[({!]|\ +(?:for|while|until|if|case)\b) | coproc(?:\ +\w+(?=\ +(?:[{(]|while\ )))?
-    | repeat\ +[\w$]+(?=\ +[{(])"""
-QUALIFIERS = (
-    r"\((?:#q)?(?:[-^,/.@=*%NDFMTUGnrwx]|[oO][nLlamcdN]|[amcLY][Mwhmsdkg]?[-+]?\d+|\[[-\d,]+\])+\)(?![^\s;&|)])"
-)
-DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
-OPENERS = names("( { [[ if while until for select case function")
-CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
 
 
 @functools.cache
@@ -3476,6 +6669,742 @@ class Reader:
         node = read()
         self.depth -= 1
         return node
+
+
+def unsplit(word: Node) -> Node:
+    if word.kind == "plain":
+        return word
+    return Node("word", kids=[Node("double", kids=word.kids)])
+
+
+# ======================================================================================================================
+# guard/powershell/reader.py
+# ======================================================================================================================
+"""Reads PowerShell into the shell's nodes."""
+
+EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
+OPERATOR = "(operator)"  # begins one, so that no string is taken for it
+GAP = r"(?s)(?:\s|<#.*?(?:#>|$)|#[^\n]*)*"
+TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
+TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
+KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
+KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
+ALWAYS_RUN = names("try finally do begin process end")
+
+
+class PowerShellReader(Reader):
+    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed.
+
+    `[Type]::Name(...)` is a command, and so is `value.Name(...)`: it is called `(.name)`, and its input is the value.
+    """
+
+    # ---- Statements
+
+    def statements(self, into: list[Node], closer: str = "") -> None:
+        while True:
+            self.take(r"(?s)(?:[\s;]|&&?(?=\s*(?:[\n;]|$))|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
+            if self.peek() == closer:
+                self.at += len(closer)
+                return
+            into.append(self.statement())
+
+    def statement(self) -> Node:
+        if keyword := self.take(KEYWORD).lower():
+            return self.nested(lambda: self.compound(keyword))
+        if targets := self.take(rf"{TARGET}(?:\s*,\s*{TARGET})*\s*(?:[-+*/%]|\?\?)?="):
+            return self.nested(lambda: self.assignment(targets))
+        node = Node("pipe", kids=[self.command()])
+        while self.take(r"\s*\|(?!\|)"):
+            self.take(GAP)
+            node.kids.append(self.command())
+        return node
+
+    def compound(self, keyword: str) -> Node:
+        self.take(r"[ \t]*")
+        if keyword == "if":
+            return self.branches()
+        if keyword == "foreach":
+            return self.loop()
+        if keyword in ("return", "throw"):
+            return Node("list") if self.peek() in "\r\n;}#" else self.statement()
+        self.take(r"[^({;}]*")  # a name, a type or options
+        head = Node("list")
+        if self.peek() == "(":
+            head = unprinted(self.body())
+        body = self.body() if self.take(r"\s*(?=\{)") or self.peek() == "{" else Node("list")
+        if keyword in ALWAYS_RUN:
+            return body
+        if keyword in ("function", "filter", "param", "class"):  # parameters may be anything, whatever their default
+            return Node("subshell", kids=[Node("subshell", kids=[head]), body])
+        return Node("if", kids=[head, body, Node("list")])
+
+    def body(self) -> Node:
+        """What stands in brackets or, as cmd has it, one statement."""
+        self.take(GAP)
+        if opener := self.take(r"[({]"):
+            return Node("list", kids=self.block(opener).kids)
+        return self.statement()
+
+    def branches(self) -> Node:
+        kids = [condition_in(self.body()), self.body(), Node("list")]
+        word = self.take(r"(?i)(?:\s|#[^\n]*\n)*else(?:if)?\b").lower()
+        if word:
+            kids[2] = self.nested(self.branches if word.endswith("if") else self.body)
+        return Node("if", kids=kids)
+
+    def loop(self) -> Node:
+        self.take(r"\s*\(\s*")
+        name = variable_name(self.take(r"\$[\w:]+"))
+        self.take(r"(?i)\s+in\b")
+        items = Node("word", kids=[self.block("(")])
+        return Node("for", name, [self.body(), items])
+
+    def assignment(self, targets: str) -> Node:
+        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
+        self.take(GAP)
+        joint = "" if regex(r"""['"][\\/]""").match(self.text, self.at) else ITEM  # a path grows, and else a list
+        items = items_of(self.statement())
+        found = regex(TARGET).findall(targets)
+        node = Node("list")
+        for place, (typed, member) in enumerate(found):
+            name = "(member)" if member else variable_name(typed)
+            own = items[place : place + 1] if len(items) == len(found) else items
+            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
+            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
+            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
+            if typed.lower().startswith("$env:"):
+                node.kids.append(call_of("export", Node("plain", name)))
+        return node
+
+    def block(self, opener: str) -> Node:
+        """Each line that a block prints is a word. What it assigns stays assigned."""
+        node = Node("lines")
+
+        def read() -> Node:
+            self.statements(node.kids, ")" if opener.endswith("(") else "}")
+            return node
+
+        return self.nested(read)
+
+    def command(self) -> Node:
+        node = Node("simple")
+        node.line = self.line()
+        start = self.at
+        is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
+        is_value = not is_called and regex(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""").match(self.text, self.at)
+        if is_value:
+            node.kids.append(Node("plain", EXPRESSION))
+        while self.has_word(node):
+            node.kids += self.term() if is_value else self.arguments()
+        if self.at == start:
+            self.fail("expected a command")
+        node.text = self.text[start : self.at]
+        return node
+
+    def has_word(self, node: Node) -> bool:
+        """Pass over what is no word, and give the command its redirections."""
+        while True:
+            self.take(r"(?s)(?:[ \t\r]|,\s*|`\r?\n|<#.*?#>|#[^\n]*)*")
+            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
+                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
+            elif not self.take(r"[\d*]?>&\d"):
+                return self.peek() not in "\n;|)}&"
+
+    # ---- Words
+
+    def arguments(self) -> list[Node]:
+        """One word, or `-Include a, b` as `-Include a -Include b`."""
+        if splat := self.take(r"@\w+(?![^\s;|)}])"):
+            return [Node("word", kids=[printed_lines(variable_of(f"${splat[1:]}"))])]
+        option = self.take(r"""-[A-Za-z]{3,}[ \t]+(?=(?:'[^']*'|"[^"`$]*"|[^-\s;|&(){}'",][^\s;|&(){}'",]*)[ \t]*,)""")
+        if not option:
+            return [self.word()]
+        words = [Node("plain", option.strip()), self.word()]
+        while self.take(r"[ \t]*,\s*"):
+            words += (words[0], self.word())
+        return words
+
+    def term(self) -> list[Node]:
+        """A value or an operator in an expression. A cast is neither."""
+        if self.take(rf"{TYPE_NAME}(?!::)"):
+            return []
+        if method := self.take(rf"{TYPE_NAME}::\w+"):
+            value = Node("lines", kids=[call_of(method, *self.parameters())])
+        elif regex(r"""[$'"({]|@[({'"]""").match(self.text, self.at):
+            value = self.value()
+        elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
+            return [Node("plain", OPERATOR + operator.strip().lower())]
+        else:
+            return [Node("plain", self.take(r"(?s)\w+|\+\+|."))]
+        return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
+
+    def word(self) -> Node:
+        parts = []
+        if regex(r"[({]|@[({'\"]").match(self.text, self.at):
+            return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
+        if self.peek() == "$":
+            parts.append(self.members(self.value()))
+        while self.peek() not in " \t\r\n;|&,(){}>":
+            parts.append(self.part())
+        if not parts:
+            self.fail("expected a word")
+        return Node("word", kids=[Node("double", kids=parts)])
+
+    def value(self) -> Node:
+        if self.skip("@{"):
+            return self.nested(self.table)
+        if opener := self.take(r"@?\(|\{"):
+            return self.block(opener)
+        if parts := self.here_string():
+            return Node("double", kids=parts)
+        return self.part()
+
+    def table(self) -> Node:
+        """A line `-Key:value` for each entry, which is what splatting makes of it."""
+        node = Node("double")
+        while True:
+            self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
+            if self.skip("}"):
+                return Node("double", kids=node.kids[:-1])
+            key = self.take(r"[^=}]*").strip("'\" \t")
+            self.expect("=")
+            self.take(GAP)
+            node.kids += (
+                Node("quoted", f"-{key}:"),
+                Node("substitution", kids=[self.statement()]),
+                Node("quoted", "\n"),
+            )
+
+    def members(self, value: Node) -> Node:
+        """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
+        while name := self.take(r"\??\.[A-Za-z_]\w*|\[[^\[\]()\n]*\]").lstrip("?").lower():
+            member = call_of("(.item)" if name[0] == "[" else f"({name})", *self.parameters())
+            pipe = Node("pipe", kids=[*printed_lines(value).kids, member])
+            value = Node("lines", kids=[Node("subshell", kids=[pipe])])
+        return value
+
+    def parameters(self) -> list[Node]:
+        opener = self.take(r"[({]")
+        return [Node("word", kids=[self.block(opener)])] if opener else []
+
+    def part(self) -> Node:
+        if self.skip('"'):
+            return Node("double", kids=self.string('"'))
+        if not self.skip("'"):
+            return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
+        text = self.take(r"[^']*(?:''[^']*)*")
+        self.expect("'")
+        return Node("quoted", text.replace("''", "'"))
+
+    def here_string(self) -> list[Node]:
+        opener = self.take(r"""@['"](?=\r?\n)""")
+        if not opener:
+            return []
+        closer = f"\n{opener[1]}@"
+        end = self.text.find(closer, self.at)
+        if end < 0:
+            self.fail(f"expected {closer.strip()}")
+        body = self.text[self.at : end]
+        self.at = end + len(closer)
+        if opener == "@'":
+            return [Node("quoted", body)]
+        return PowerShellReader(body, self.depth).string("")
+
+    def string(self, closer: str) -> list[Node]:
+        parts = [Node("quoted")]
+        while self.peek() != closer or self.peek(2) == '""':
+            text = self.take(r'[^"$`]+|""?')
+            parts.append(
+                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
+            )
+        self.at += len(closer)
+        return parts
+
+    def expansion(self) -> Node | None:
+        if self.skip("$("):
+            return self.block("(")
+        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)"):
+            return variable_of(name)
+        text = self.take(r"(?s)\$|`.?")
+        return Node("quoted", {"`n": "\n", "`\n": ""}.get(text, text[-1])) if text else None
+
+
+def variable_name(typed: str) -> str:
+    """PowerShell's names ignore case: `$env:Temp` is TEMP."""
+    name = typed.upper().strip("${}").rpartition(":")[2]
+    return "_" if name == "PSITEM" else name
+
+
+def variable_of(typed: str) -> Node:
+    """Each item of an array is a word."""
+    return Node("variable", variable_name(typed), [Node("index", kids=[Node("quoted", "@")]), Node("operator")])
+
+
+def call_of(name: str, *words: Node) -> Node:
+    return Node("simple", name, [Node("plain", name), *words])
+
+
+def printed_lines(value: Node) -> Node:
+    return Node("lines", kids=[call_of(EXPRESSION, Node("word", kids=[Node("double", kids=[value])]))])
+
+
+def unprinted(node: Node) -> Node:
+    quiet = Node("list", kids=[node])
+    quiet.redirects.append(Node("redirect", ">", [Node("plain", "/dev/null")]))
+    return quiet
+
+
+def expression_in(statement: Node) -> list[Node]:
+    """The values and operators of a statement that is one expression."""
+    if statement.kind != "pipe" or statement.kids[1:]:
+        return []
+    words = statement.kids[0].kids
+    return words[1:] if words and words[0].text == EXPRESSION else []
+
+
+def items_of(statement: Node) -> list[Node]:
+    """The words of a plain list stay whole. Otherwise each line that is printed is one."""
+    terms = expression_in(statement)
+    if terms and all(term.kind == "word" for term in terms):
+        return terms
+    return [Node("word", kids=[Node("lines", kids=[statement])])]
+
+
+def condition_in(block: Node) -> Node:
+    """`-not (...)` turns round what the command in it tells of each branch."""
+    terms = expression_in(block.kids[0]) if len(block.kids) == 1 else []
+    if len(terms) == 2 and terms[0].text in (f"{OPERATOR}!", f"{OPERATOR}-not") and terms[1].kind == "word":
+        inner = terms[1].kids[0].kids[0]
+        if inner.kind == "lines":
+            return Node("not", kids=[unprinted(Node("list", kids=inner.kids))])
+    return unprinted(block)
+
+
+def read_powershell(text: str, into: list[Node]) -> None:
+    reader = PowerShellReader(text)
+    reader.lines = int(isinstance(text, WholeFile))
+    reader.statements(into)
+
+
+# ======================================================================================================================
+# guard/programs/options.py
+# ======================================================================================================================
+"""The one option parser."""
+
+
+def parse(words: list[str], site: Site) -> list[Command]:
+    """The readings of a command. There are several where an unlisted option leaves open what is run."""
+    if not words:
+        return [Command(words, site)]
+    parser = OptionParser(words, site, program_for(words[0], windows=site.windows))
+    readings = list(itertools.islice(parser.readings(), 4 * MAX_ALTERNATIVES))
+    if len(readings) == 4 * MAX_ALTERNATIVES:
+        raise UnreadableError(f"unknown options leave more than {len(readings) - 1} ways to read a command")
+    return readings
+
+
+class OptionParser(Arguments):
+    """Reads words as a record says. An option that it does not list may or may not take the next word as its value."""
+
+    def __init__(self, words: list[str], site: Site, program: Program) -> None:
+        super().__init__(program)
+        self.words = words
+        self.site = site
+        self.at = 1
+        self.unlisted = ""  # the option just read, if it may own the next word
+
+    def readings(self) -> Iterator[Command]:
+        while self.at < len(self.words):
+            word = self.words[self.at]
+            owner = self.unlisted
+            self.unlisted = ""
+            self.at += 1
+            if self.dashes is None and self.program.is_option(word):
+                self.take_option(word)
+            elif subcommand := self.subcommand_at(word):
+                yield from self.descend(subcommand, word).readings()
+                if not owner:
+                    return
+                self.note(owner, word)
+            elif self.certain() <= self.program.own_operands <= len(self.operands):
+                yield self.command(self.words[self.at - 1 :])
+                if not owner and self.certain() == self.program.own_operands:
+                    return
+                self.take_operand(word, owner)
+            else:
+                self.take_operand(word, owner)
+        yield self.command(self.inner)
+
+    def command(self, inner: list[str]) -> Command:
+        self.inner = inner
+        command = Command(self.words, self.site, self)
+        self.inner = []
+        return command
+
+    def certain(self) -> int:
+        """How many of the operands are no option's value in any reading."""
+        return len(self.operands) - len(self.owners)
+
+    def subcommand_at(self, word: str) -> Program | None:
+        if not self.program.subrecords or self.certain():
+            return None
+        return self.program.subcommand(word.lower())
+
+    def descend(self, subcommand: Program, verb: str) -> OptionParser:
+        """The parser for the rest. Whatever stood before the verb was an option's value."""
+        parser = OptionParser(self.words, self.site, subcommand)
+        parser.at = self.at
+        parser.verbs = [*self.verbs, verb]
+        for name, values in self.options.items():
+            if not self.program.is_scoped or name[0] == "@" or name == "--help":
+                parser.options[name] = list(values)
+        return parser
+
+    def take_operand(self, word: str, owner: str) -> None:
+        if owner:
+            self.owners[len(self.operands)] = owner
+            self.note(owner, word)
+        self.operands.append(word)
+
+    def take_option(self, word: str) -> None:
+        if word == "--":
+            self.dashes = len(self.operands)
+            self.options["@dashes"] = []
+            return
+        may_be_a_value = False  # as the `h` in `-nshop`
+        for name, attached in self.program.split_option(word):
+            self.unlisted = ""
+            if not may_be_a_value or self.program.roles.get(name) != "dry-run":
+                self.take_named(name, attached)
+            may_be_a_value |= name not in self.program.roles
+
+    def take_named(self, name: str, attached: str | None) -> None:
+        role = self.program.roles.get(name, "")
+        if attached is not None:
+            self.note(name, attached)
+        elif role in VALUE_ROLES or self.is_at_optional_value(role):
+            self.note(name, *self.words[self.at : self.at + 1])
+            self.at += 1
+        else:
+            self.note(name)
+            if not role and not name.startswith("--no-"):
+                self.unlisted = name
+        if role == "starts":
+            self.inner = self.options.get(name, []) + self.words[self.at :]
+            self.at = len(self.words)
+
+    def is_at_optional_value(self, role: str) -> bool:
+        is_possible = role in OPTIONAL_VALUES and self.at < len(self.words)
+        return is_possible and either(OPTIONAL_VALUES[role], self.words[self.at])
+
+    def note(self, name: str, *values: str) -> None:
+        role = self.program.roles.get(name, "unlisted")
+        is_off = role == "dry-run" and values and values[0].lower() not in ("true", "client", "server", "json", "text")
+        if is_off or (role in SWITCH_ROLES and values == ("false",)):
+            self.options.pop(name, None)
+            self.options.pop(f"@{role}", None)
+            return
+        self.options.setdefault(name, []).extend(values)
+        self.options.setdefault(f"@{role}", []).extend(values)
+
+
+# ======================================================================================================================
+# guard/shell/words.py
+# ======================================================================================================================
+"""Splitting, arrays and the operators of `${...}`."""
+
+# While a word is expanded, characters that a quote protects are swapped for stand-ins.
+BREAK = "\ufdd7"  # a new field begins
+KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
+SPECIAL = "{},*?["
+STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
+PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted", "flagged": "unquoted"}  # else quoted
+PROTECT = {
+    "bare": {},
+    "quoted": str.maketrans(SPECIAL, STAND_INS),
+    "unquoted": str.maketrans("{}, \t\n", STAND_INS[:3] + BREAK * 3),
+}
+RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
+
+
+def choices_among(several: list[tuple[str, ...]]) -> list[dict[tuple[str, ...], str]]:
+    """One value for each variable that has several: every combination of two, or else every value once."""
+    if len(several) <= 2:
+        return [dict(zip(several, choice)) for choice in itertools.product(*several)]
+    turns = range(max(map(len, several)))
+    return [{values: values[turn % len(values)] for values in several} for turn in turns]
+
+
+def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
+    """Braces, splitting and wildcards. A quote makes a field even of nothing."""
+    length = sum(len(text) for text, _ in pieces)
+    trace.spend(chars=length)
+    quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
+    if quoted and sum(map(len, quoted)) == length:
+        return "".join(quoted).split(BREAK)
+    fields = BREAK.join(expand_braces("".join(itertools.starmap(protected, pieces)))).split(BREAK)
+    trace.spend(chars=100 * len(fields))
+    return list(map(restored, filter(None, fields)))
+
+
+def protected(text: str, kind: str) -> str:
+    if isinstance(text, Glob):
+        return text
+    if kind == "quoted":
+        return text.translate(PROTECT[kind]) + KEEP
+    return text.translate(PROTECT[kind])
+
+
+def restored(field: str) -> str:
+    text = field.translate(RESTORE)
+    return Glob(text) if is_wild(field) else text
+
+
+def pack(items: list[str]) -> str:
+    """An array, or the arguments, as one value."""
+    text = ITEM.join(items)
+    return Glob(text) if any(isinstance(one, Glob) for one in items) else text
+
+
+def item(packed: str, index: int) -> str:
+    items = packed.split(ITEM)
+    if packed == UNKNOWN:
+        return packed
+    if index >= len(items):
+        return ""
+    return type(packed)(items[index])
+
+
+def items_at(arrays: tuple[str, ...], position: str) -> tuple[str, ...]:
+    """What `${name[position]}` may be."""
+    if position in ("@", "*"):
+        return tuple(type(packed)(packed.replace(ITEM, BREAK)) for packed in arrays)
+    if not position and any(ITEM in packed for packed in arrays):  # the first item to bash, and all of them to zsh
+        return at_most(items_at(arrays, "0") + items_at(arrays, "@"))
+    if position and not position.isdecimal():
+        return at_most(one for packed in arrays for one in packed.split(ITEM))
+    return tuple(item(packed, int(position[:9] or 0)) for packed in arrays)
+
+
+def count_of(packed: str) -> str:
+    if isinstance(packed, Glob) or not is_known(packed):
+        return UNKNOWN
+    return str(packed.count(ITEM) + bool(packed))
+
+
+def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
+    """What `${name<operator>word}` may be."""
+    if operator[-1] in "-=" and not is_known(value):
+        return (value, word)
+    if operator[-1] in "-=":
+        return (value or word,)
+    if operator[-1] == "?":
+        return (value,)
+    if operator[-1] == "+":
+        return (value and word,)
+    if operator[0] in "%#" and is_known(value):
+        return (trimmed(value, operator, word),)
+    if operator == ":" and is_known(value):
+        return (functools.reduce(modified, word.split(":"), value),)
+    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
+
+
+def modified(path: str, modifier: str) -> str:
+    """zsh's `${name:h}` and its kin."""
+    if not is_known(path) or isinstance(path, Glob):
+        return UNKNOWN
+    root, ending = posixpath.splitext(path)
+    head = posixpath.normpath(posixpath.join(path, ".."))
+    results = {"h": head, "t": posixpath.basename(path), "r": root, "e": ending[1:], "a": path, "A": path}
+    return results.get(modifier, UNKNOWN)
+
+
+def with_flags(value: str, flags: str) -> str:
+    """Those that only split or sort leave the items as they are."""
+    if flags.strip("()@f0zoOnu=~^"):
+        return marks(value) or UNKNOWN
+    return as_pattern(value.replace("\n", BREAK))
+
+
+def trimmed(value: str, operator: str, pattern: str) -> str:
+    """`#` takes the shortest match off the start and `%` off the end. Doubled, they take the longest."""
+    if isinstance(value, Glob) or len(value) > 256:
+        return UNKNOWN
+    cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
+    if operator[0] == "%":
+        cuts = [(end, start) for start, end in reversed(cuts)]
+    if len(operator) == 2:
+        cuts.reverse()
+    return next((rest for cut, rest in cuts if wildcard(pattern, cut)), value)
+
+
+def at_most(values: Iterable[str]) -> tuple[str, ...]:
+    different = tuple(dict.fromkeys(values))
+    if len(different) > MAX_ALTERNATIVES:
+        return (*different[: MAX_ALTERNATIVES - 1], UNKNOWN)
+    return different
+
+
+# ======================================================================================================================
+# guard/shell/variables.py
+# ======================================================================================================================
+"""A shell's variables, on each branch that it may have taken."""
+
+State = dict[str, tuple[str, ...]]
+
+
+# A state maps each variable to the values that it might have by now. It never changes, so a branch keeps its own, and
+# where branches meet, their states are merged. Names in parentheses are facts about the branch, and no variables.
+
+ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before this point
+PUSHED = "(pushed)"  # the folders that `popd` goes back to
+FACTS = "(facts)"  # as a Site has them; only those that hold in both branches survive a merge
+ENV_FILE = "(env file)"  # the file from which variables were loaded
+USUAL_VARIABLES = {
+    "HOME": "{home}",
+    "USERPROFILE": "{home}",
+    "TMPDIR": "{temp}",
+    "TEMP": "{temp}",
+    "TMP": "{temp}",
+    "USER": "{user}",
+    "USERNAME": "{user}",
+    "SHELL": "/bin/sh",
+    "IFS": " ",
+    "SYSTEMROOT": "C:/Windows",
+    "WINDIR": "C:/Windows",
+    "SYSTEMDRIVE": "C:",
+    "PROGRAMFILES": "C:/Program Files",
+    "PROGRAMFILES(X86)": "C:/Program Files (x86)",
+    "PROGRAMDATA": "C:/ProgramData",
+    "ALLUSERSPROFILE": "C:/ProgramData",
+    "APPDATA": "{home}/AppData/Roaming",
+    "LOCALAPPDATA": "{home}/AppData/Local",
+    "HOMEDRIVE": "{drive}",
+    "HOMEPATH": "{path}",
+    "COMSPEC": "cmd",
+    "PROFILE": "{home}/Documents/PowerShell/profile.ps1",
+    "NULL": "/dev/null",
+    "TRUE": "true",
+    "FALSE": "false",
+}
+
+
+def ended(state: State) -> State:
+    return state | {ENDED: ("yes",)}
+
+
+def knowing(state: State, fact: str) -> State:
+    return state | {FACTS: (*state.get(FACTS, ())[-MAX_NESTING:], fact)}
+
+
+class Variables:
+    """The state after the last command, and another for the case that it failed."""
+
+    def __init__(self, trace: Trace, site: Site) -> None:
+        self.trace = trace
+        self.site = site
+        self.state: State = {"PWD": (site.cwd,)}
+        self.failure: State | None = None  # None where failing makes no difference
+
+    def lookup(self, name: str) -> tuple[str, ...]:
+        if name in self.state:
+            return self.state[name]
+        if name == "#":
+            return tuple(map(count_of, self.lookup("@")))
+        if name.isdecimal() and name != "0":
+            return tuple(item(packed, int(name[:9]) - 1) for packed in self.lookup("@"))
+        return (self.inherited(name),)
+
+    def inherited(self, name: str) -> str:
+        world = self.trace.world
+        if name in USUAL_VARIABLES:
+            drive = world.home[:2] if world.home[2:3] == "/" else "/"
+            home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
+            return USUAL_VARIABLES[name].format(temp=world.temp, user=posixpath.basename(world.home), **home)
+        return TOKEN if is_secret_name(name) else UNKNOWN
+
+    def set(self, name: str, *values: str) -> None:
+        self.trace.spend(chars=len(self.state))
+        self.state = self.state | {name: at_most(values)}
+
+    def assign(self, word: str) -> str:
+        """Carry out `name=value` or `name+=value`, and return the name."""
+        name, _, value = word.partition("=")
+        self.trace.add(Quote(self.site, word) if self.site.script else Mention(self.trace.call, word))
+        if name.endswith("+") or value.startswith(ITEM):
+            name = name.removesuffix("+")
+            self.set(name, *((old + value).removeprefix(ITEM) for old in self.state.get(name, ("",))))
+        else:
+            self.set(name, type(word)(value))
+        return name
+
+    def outcomes(self) -> tuple[State, State]:
+        """The state if the last command succeeded, and if it failed."""
+        return self.state, self.failure or self.state
+
+    def resume(self, state: State, failure: State | None = None) -> None:
+        self.state = state
+        self.failure = failure
+
+    def settle(self) -> State:
+        """Go on, whether the last command succeeded or not."""
+        self.resume(self.merged(*self.outcomes()))
+        return self.state
+
+    def forked(self, one: State, other: State) -> tuple[State, State]:
+        """In a script, each of two ways that are both open hangs on a condition."""
+        if not self.site.script or ENDED in one or ENDED in other:
+            return one, other
+        number = len(self.trace.effects)
+        return knowing(one, f"{CONDITION}{number}"), knowing(other, f"{CONDITION}not {number}")
+
+    def merged(self, first: State, *others: State) -> State:
+        for other in others:
+            if ENDED in first:
+                first = other
+            elif other is not first and ENDED not in other:
+                self.trace.spend(chars=10 * len(first))
+                facts = first.get(FACTS, ())
+                differing = {name for name, _ in first.items() ^ other.items()}
+                first = first | {name: at_most(self.held(name, first) + self.held(name, other)) for name in differing}
+                first[FACTS] = tuple(set(facts).intersection(other.get(FACTS, ())))
+        return first
+
+    def held(self, name: str, state: State) -> tuple[str, ...]:
+        """A variable that only another branch sets is empty in this one, unless it is inherited or in a script."""
+        if name in state:
+            return state[name]
+        if (
+            name in USUAL_VARIABLES
+            or name in self.trace.world.environment
+            or (self.site.script and name.isidentifier())
+        ):
+            return (self.inherited(name),)
+        return ("",)
+
+
+# ======================================================================================================================
+# guard/shell/bash.py
+# ======================================================================================================================
+"""Reads bash into nodes."""
+
+BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
+WORD_ENDS = " \t\r\n|&;()<>"
+BARE_ENDS = WORD_ENDS + "'\"\\$`"
+PLAIN_ENDS = BARE_ENDS[1:] + "~*?[{#"
+PART_ENDS = "'\"\\$`()[]}"
+OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
+REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
+EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
+NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
+PREFIX = r"""(?x) time(?:\ +-p)?(?=\ *[({!]|\ +(?:for|while|until|if|case)\b) | coproc(?:\ +\w+(?=\ +(?:[{(]|while\ )))?
+    | repeat\ +[\w$]+(?=\ +[{(])"""
+QUALIFIERS = (
+    r"\((?:#q)?(?:[-^,/.@=*%NDFMTUGnrwx]|[oO][nLlamcdN]|[amcLY][Mwhmsdkg]?[-+]?\d+|\[[-\d,]+\])+\)(?![^\s;&|)])"
+)
+DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
+OPENERS = names("( { [[ if while until for select case function")
+CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
 
 
 class ShellReader(Reader):
@@ -3940,6 +7869,12 @@ class ShellReader(Reader):
         return None
 
 
+# ======================================================================================================================
+# guard/shell/zsh.py
+# ======================================================================================================================
+"""Reads into nodes what only zsh can."""
+
+
 class ZshReader(ShellReader):
     """For what bash can't read: `}` needs no `;` before it, and conditions and loops have short forms."""
 
@@ -4030,1359 +7965,12 @@ def read_shell(text: str, into: list[Node]) -> None:
             raise error from None
 
 
-def unsplit(word: Node) -> Node:
-    if word.kind == "plain":
-        return word
-    return Node("word", kids=[Node("double", kids=word.kids)])
-
-
-def unescape(text: str) -> str:
-    """The backslash escapes of `$'...'`, printf and `echo -e`. NUL only ever separates items, as a newline does."""
-
-    def character(match: re.Match[str]) -> str:
-        code = match[1]
-        if code[0] in "01234567" or code[1:]:
-            number = int(code, 8) if code[0].isdigit() else int(code[1:], 16)
-            return chr(number) if 0 < number < 0xD800 else "\n"
-        return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
-
-    return regex(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)").sub(character, text) if "\\" in text else text
-
-
-# ---- PowerShell
-
-EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
-OPERATOR = "(operator)"  # begins one, so that no string is taken for it
-GAP = r"(?s)(?:\s|<#.*?(?:#>|$)|#[^\n]*)*"
-TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
-TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
-KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
-KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
-ALWAYS_RUN = names("try finally do begin process end")
-
-
-class PowerShellReader(Reader):
-    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed.
-
-    `[Type]::Name(...)` is a command, and so is `value.Name(...)`: it is called `(.name)`, and its input is the value.
-    """
-
-    # ---- Statements
-
-    def statements(self, into: list[Node], closer: str = "") -> None:
-        while True:
-            self.take(r"(?s)(?:[\s;]|&&?(?=\s*(?:[\n;]|$))|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
-            if self.peek() == closer:
-                self.at += len(closer)
-                return
-            into.append(self.statement())
-
-    def statement(self) -> Node:
-        if keyword := self.take(KEYWORD).lower():
-            return self.nested(lambda: self.compound(keyword))
-        if targets := self.take(rf"{TARGET}(?:\s*,\s*{TARGET})*\s*(?:[-+*/%]|\?\?)?="):
-            return self.nested(lambda: self.assignment(targets))
-        node = Node("pipe", kids=[self.command()])
-        while self.take(r"\s*\|(?!\|)"):
-            self.take(GAP)
-            node.kids.append(self.command())
-        return node
-
-    def compound(self, keyword: str) -> Node:
-        self.take(r"[ \t]*")
-        if keyword == "if":
-            return self.branches()
-        if keyword == "foreach":
-            return self.loop()
-        if keyword in ("return", "throw"):
-            return Node("list") if self.peek() in "\r\n;}#" else self.statement()
-        self.take(r"[^({;}]*")  # a name, a type or options
-        head = Node("list")
-        if self.peek() == "(":
-            head = unprinted(self.body())
-        body = self.body() if self.take(r"\s*(?=\{)") or self.peek() == "{" else Node("list")
-        if keyword in ALWAYS_RUN:
-            return body
-        if keyword in ("function", "filter", "param", "class"):  # parameters may be anything, whatever their default
-            return Node("subshell", kids=[Node("subshell", kids=[head]), body])
-        return Node("if", kids=[head, body, Node("list")])
-
-    def body(self) -> Node:
-        """What stands in brackets or, as cmd has it, one statement."""
-        self.take(GAP)
-        if opener := self.take(r"[({]"):
-            return Node("list", kids=self.block(opener).kids)
-        return self.statement()
-
-    def branches(self) -> Node:
-        kids = [condition_in(self.body()), self.body(), Node("list")]
-        word = self.take(r"(?i)(?:\s|#[^\n]*\n)*else(?:if)?\b").lower()
-        if word:
-            kids[2] = self.nested(self.branches if word.endswith("if") else self.body)
-        return Node("if", kids=kids)
-
-    def loop(self) -> Node:
-        self.take(r"\s*\(\s*")
-        name = variable_name(self.take(r"\$[\w:]+"))
-        self.take(r"(?i)\s+in\b")
-        items = Node("word", kids=[self.block("(")])
-        return Node("for", name, [self.body(), items])
-
-    def assignment(self, targets: str) -> Node:
-        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
-        self.take(GAP)
-        joint = "" if regex(r"""['"][\\/]""").match(self.text, self.at) else ITEM  # a path grows, and else a list
-        items = items_of(self.statement())
-        found = regex(TARGET).findall(targets)
-        node = Node("list")
-        for place, (typed, member) in enumerate(found):
-            name = "(member)" if member else variable_name(typed)
-            own = items[place : place + 1] if len(items) == len(found) else items
-            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
-            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
-            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
-            if typed.lower().startswith("$env:"):
-                node.kids.append(call_of("export", Node("plain", name)))
-        return node
-
-    def block(self, opener: str) -> Node:
-        """Each line that a block prints is a word. What it assigns stays assigned."""
-        node = Node("lines")
-
-        def read() -> Node:
-            self.statements(node.kids, ")" if opener.endswith("(") else "}")
-            return node
-
-        return self.nested(read)
-
-    def command(self) -> Node:
-        node = Node("simple")
-        node.line = self.line()
-        start = self.at
-        is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
-        is_value = not is_called and regex(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""").match(self.text, self.at)
-        if is_value:
-            node.kids.append(Node("plain", EXPRESSION))
-        while self.has_word(node):
-            node.kids += self.term() if is_value else self.arguments()
-        if self.at == start:
-            self.fail("expected a command")
-        node.text = self.text[start : self.at]
-        return node
-
-    def has_word(self, node: Node) -> bool:
-        """Pass over what is no word, and give the command its redirections."""
-        while True:
-            self.take(r"(?s)(?:[ \t\r]|,\s*|`\r?\n|<#.*?#>|#[^\n]*)*")
-            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
-                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
-            elif not self.take(r"[\d*]?>&\d"):
-                return self.peek() not in "\n;|)}&"
-
-    # ---- Words
-
-    def arguments(self) -> list[Node]:
-        """One word, or `-Include a, b` as `-Include a -Include b`."""
-        if splat := self.take(r"@\w+(?![^\s;|)}])"):
-            return [Node("word", kids=[printed_lines(variable_of(f"${splat[1:]}"))])]
-        option = self.take(r"""-[A-Za-z]{3,}[ \t]+(?=(?:'[^']*'|"[^"`$]*"|[^-\s;|&(){}'",][^\s;|&(){}'",]*)[ \t]*,)""")
-        if not option:
-            return [self.word()]
-        words = [Node("plain", option.strip()), self.word()]
-        while self.take(r"[ \t]*,\s*"):
-            words += (words[0], self.word())
-        return words
-
-    def term(self) -> list[Node]:
-        """A value or an operator in an expression. A cast is neither."""
-        if self.take(rf"{TYPE_NAME}(?!::)"):
-            return []
-        if method := self.take(rf"{TYPE_NAME}::\w+"):
-            value = Node("lines", kids=[call_of(method, *self.parameters())])
-        elif regex(r"""[$'"({]|@[({'"]""").match(self.text, self.at):
-            value = self.value()
-        elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
-            return [Node("plain", OPERATOR + operator.strip().lower())]
-        else:
-            return [Node("plain", self.take(r"(?s)\w+|\+\+|."))]
-        return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
-
-    def word(self) -> Node:
-        parts = []
-        if regex(r"[({]|@[({'\"]").match(self.text, self.at):
-            return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
-        if self.peek() == "$":
-            parts.append(self.members(self.value()))
-        while self.peek() not in " \t\r\n;|&,(){}>":
-            parts.append(self.part())
-        if not parts:
-            self.fail("expected a word")
-        return Node("word", kids=[Node("double", kids=parts)])
-
-    def value(self) -> Node:
-        if self.skip("@{"):
-            return self.nested(self.table)
-        if opener := self.take(r"@?\(|\{"):
-            return self.block(opener)
-        if parts := self.here_string():
-            return Node("double", kids=parts)
-        return self.part()
-
-    def table(self) -> Node:
-        """A line `-Key:value` for each entry, which is what splatting makes of it."""
-        node = Node("double")
-        while True:
-            self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
-            if self.skip("}"):
-                return Node("double", kids=node.kids[:-1])
-            key = self.take(r"[^=}]*").strip("'\" \t")
-            self.expect("=")
-            self.take(GAP)
-            node.kids += (
-                Node("quoted", f"-{key}:"),
-                Node("substitution", kids=[self.statement()]),
-                Node("quoted", "\n"),
-            )
-
-    def members(self, value: Node) -> Node:
-        """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
-        while name := self.take(r"\??\.[A-Za-z_]\w*|\[[^\[\]()\n]*\]").lstrip("?").lower():
-            member = call_of("(.item)" if name[0] == "[" else f"({name})", *self.parameters())
-            pipe = Node("pipe", kids=[*printed_lines(value).kids, member])
-            value = Node("lines", kids=[Node("subshell", kids=[pipe])])
-        return value
-
-    def parameters(self) -> list[Node]:
-        opener = self.take(r"[({]")
-        return [Node("word", kids=[self.block(opener)])] if opener else []
-
-    def part(self) -> Node:
-        if self.skip('"'):
-            return Node("double", kids=self.string('"'))
-        if not self.skip("'"):
-            return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
-        text = self.take(r"[^']*(?:''[^']*)*")
-        self.expect("'")
-        return Node("quoted", text.replace("''", "'"))
-
-    def here_string(self) -> list[Node]:
-        opener = self.take(r"""@['"](?=\r?\n)""")
-        if not opener:
-            return []
-        closer = f"\n{opener[1]}@"
-        end = self.text.find(closer, self.at)
-        if end < 0:
-            self.fail(f"expected {closer.strip()}")
-        body = self.text[self.at : end]
-        self.at = end + len(closer)
-        if opener == "@'":
-            return [Node("quoted", body)]
-        return PowerShellReader(body, self.depth).string("")
-
-    def string(self, closer: str) -> list[Node]:
-        parts = [Node("quoted")]
-        while self.peek() != closer or self.peek(2) == '""':
-            text = self.take(r'[^"$`]+|""?')
-            parts.append(
-                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
-            )
-        self.at += len(closer)
-        return parts
-
-    def expansion(self) -> Node | None:
-        if self.skip("$("):
-            return self.block("(")
-        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)"):
-            return variable_of(name)
-        text = self.take(r"(?s)\$|`.?")
-        return Node("quoted", {"`n": "\n", "`\n": ""}.get(text, text[-1])) if text else None
-
-
-def variable_name(typed: str) -> str:
-    """PowerShell's names ignore case: `$env:Temp` is TEMP."""
-    name = typed.upper().strip("${}").rpartition(":")[2]
-    return "_" if name == "PSITEM" else name
-
-
-def variable_of(typed: str) -> Node:
-    """Each item of an array is a word."""
-    return Node("variable", variable_name(typed), [Node("index", kids=[Node("quoted", "@")]), Node("operator")])
-
-
-def call_of(name: str, *words: Node) -> Node:
-    return Node("simple", name, [Node("plain", name), *words])
-
-
-def printed_lines(value: Node) -> Node:
-    return Node("lines", kids=[call_of(EXPRESSION, Node("word", kids=[Node("double", kids=[value])]))])
-
-
-def unprinted(node: Node) -> Node:
-    quiet = Node("list", kids=[node])
-    quiet.redirects.append(Node("redirect", ">", [Node("plain", "/dev/null")]))
-    return quiet
-
-
-def expression_in(statement: Node) -> list[Node]:
-    """The values and operators of a statement that is one expression."""
-    if statement.kind != "pipe" or statement.kids[1:]:
-        return []
-    words = statement.kids[0].kids
-    return words[1:] if words and words[0].text == EXPRESSION else []
-
-
-def items_of(statement: Node) -> list[Node]:
-    """The words of a plain list stay whole. Otherwise each line that is printed is one."""
-    terms = expression_in(statement)
-    if terms and all(term.kind == "word" for term in terms):
-        return terms
-    return [Node("word", kids=[Node("lines", kids=[statement])])]
-
-
-def condition_in(block: Node) -> Node:
-    """`-not (...)` turns round what the command in it tells of each branch."""
-    terms = expression_in(block.kids[0]) if len(block.kids) == 1 else []
-    if len(terms) == 2 and terms[0].text in (f"{OPERATOR}!", f"{OPERATOR}-not") and terms[1].kind == "word":
-        inner = terms[1].kids[0].kids[0]
-        if inner.kind == "lines":
-            return Node("not", kids=[unprinted(Node("list", kids=inner.kids))])
-    return unprinted(block)
-
-
-def read_powershell(text: str, into: list[Node]) -> None:
-    reader = PowerShellReader(text)
-    reader.lines = int(isinstance(text, WholeFile))
-    reader.statements(into)
-
-
-# ---- SQL, and MongoDB's shell
-
-LOSES_DATA = r"""(?x)
-      ^drop\ (?!(?:index|view|materialized|trigger|event|function|procedure|proc|routine|aggregate|policy|rule
-                  |temporary|type|domain|extension|statistics|synonym|prepare|publication)\b)\w
-    | ^drop\ (?:type|domain|extension)\ .*\ cascade$
-    | (?:\)|\b(?:begin|then|else|loop|null)|^use\ \S+)\ (?:drop\ (?:table|database|schema)|truncate\ table)\b
-    | ^truncate\ [^-] | \bdetach\ delete\b
-    | ^alter\ table\ .*[ ,](?:truncate\ partition
-        | drop\ (?!(?:constraint|default|not|index|key|foreign|primary|check|identity|expression)\b))
-    | \.drop(?:database)?\( | \.(?:deletemany|remove)\(\ ?\) | \.(?:deletemany|remove|updatemany)\(\ ?\{\ ?\}
-    | command\(\ ?\{\ ?"?drop(?:database)?"?\ ?:"""
-BUILDS_A_DROP = r"""(?xs)
-      \b(?:exec|execute|sp_executesql)[\s(]+(?:format\(|n)?'(?:drop\ (?:table|database|schema)|truncate)\b
-    | '(?:drop\ (?:table|database|schema)|truncate)\b.{0,500}\\gexec"""
-CHANGES_ROWS = r"""(?x) (?:^|\)\ ?|\bas\ ?\(\ ?|\bbegin\ |^explain\ analyze\ (?:verbose\ )?|^use\ \S+\ )
-    (?:delete\ (?:(?:low_priority|quick|ignore)\ )*(?:from|\S+$)|update\ (?:\S+\ ){1,4}set\ )"""
-SQL_COMMENT = r"(?s)--[^\n]*|/\*.*?(?:\*/|$)"
-LIMITS_ROWS = r"\bwhere\b(?! (?:1 ?= ?1|1|true) ?(?:$|returning ))"
-ONLY_PLANS = r"explain (?!.*\banaly[sz]e\b)"
-WRITING_WORDS = (
-    "insert update delete merge replace create alter drop truncate grant revoke call rename remove copy bulk"
-)
-WRITES_DATA = r"""(?x) ^(?:insert|update|delete|merge|replace|create|alter|drop|truncate|grant|revoke|call|rename)\b
-    | ^copy\ .*\ from\ stdin | ^with\ .*\b(?:insert\ into|delete\ from|update\ \S+\ set)\b
-    | \.(?:insert|update|delete|replace|drop|remove|create|rename|bulk|findoneand)\w*\("""
-
-
-def sql_statements(text: str) -> list[str]:
-    """In lower case, with single spaces, and without strings and comments, which are data."""
-    lower = without_marks(text, "x").lower().replace("('", "(x'")
-    bare = regex(f"{SQL_COMMENT}|'[^']*'").sub(" ", lower)
-    # A statement is also ended by a client's own lines, and by unknown ones.
-    statements = regex(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$").split(bare)
-    return [" ".join(statement.split()) for statement in statements]
-
-
-def drops_data(text: str) -> bool:
-    lower = text.lower()
-    if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
-        return False
-    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, lasting_statements(text)))
-
-
-def lasting_statements(text: str) -> Iterator[str]:
-    """All but those that empty or drop a temporary table which the same text has made."""
-    temporary = set()
-    for statement in sql_statements(text):
-        emptied = regex(r"(?:drop table|truncate(?: table)?|delete from) (\w+)").fullmatch(statement)
-        if made := regex(r"create temp(?:orary)? table (?!if )(\w+)").match(statement):
-            temporary.add(made[1])
-        elif emptied and emptied[1] in temporary:
-            temporary.remove(emptied[1])  # once it is dropped, the name may be a real table's
-        else:
-            yield statement
-
-
-def is_dropping(statement: str) -> bool:
-    if regex(LOSES_DATA).search(statement):
-        return True
-    change = regex(CHANGES_ROWS).search(statement)
-    if not change or regex(ONLY_PLANS).match(statement):
-        return False
-    return not regex(LIMITS_ROWS).search(own_clauses(statement[change.end() :]))
-
-
-def what_is_dropped(text: str) -> str:
-    """The first statement that loses data, up to its first value."""
-    statement = next(filter(is_dropping, lasting_statements(text)), "")
-    opening = regex(r"[\w\s.]*").findall(statement)[0].split()[:5]
-    return f"Runs `{' '.join(opening)}`." if opening else ""
-
-
-def own_clauses(rest: str) -> str:
-    """The rest of a statement without its subqueries, up to the bracket that closes it."""
-    level = 0
-    kept = []
-    for part in regex(r"([()])").split(rest):
-        level += (part == "(") - (part == ")")
-        if level < 0:
-            break
-        if not level:
-            kept.append(part)
-    return "".join(kept)
-
-
-def changes_data(text: str) -> bool:
-    lower = text.lower()
-    if not any(verb in lower for verb in WRITING_WORDS.split()):
-        return False
-    return any(map(regex(WRITES_DATA).search, sql_statements(text)))
-
-
-def line_that_drops(text: str) -> int:
-    """Near enough: the first line that drops data by itself."""
-    return next((number for number, line in enumerate(text.split("\n"), 1) if drops_data(line)), 0)
-
-
-# ---- package.json
-
-
-def json_object(text: str) -> Json:
-    try:
-        value = from_json(text)
-    except ValueError:
-        return {}
-    return value if isinstance(value, dict) else {}
-
-
-def scripts_in(manifest: Json) -> dict[str, str]:
-    scripts = manifest.get("scripts")
-    if not isinstance(scripts, dict):
-        return {}
-    return {name: text for name, text in scripts.items() if isinstance(text, str)}
-
-
-def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
-    """From `workspaces`, and from the list under pnpm's `packages`."""
-    given = manifest.get("workspaces")
-    globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
-    if listing := pnpm_yaml and regex(r"(?ms)^packages:(.*?)(?=^\w|\Z)").search(pnpm_yaml):
-        globs += regex(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""").findall(listing[1])
-    return [glob for glob in globs if not glob.startswith("!")]
-
-
-# ---- Makefiles and justfiles
-
-
-class Target:
-    """A rule of make, or a recipe of just, as it is written."""
-
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.needs: list[str] = []
-        self.lines: list[tuple[int, str]] = []
-        self.parameters: dict[str, str] = {}  # its own variables, each with its default
-        self.is_conditional = False
-
-
-class Recipe:
-    """A target's lines, ready for the shell. The `chain` leads to it from the target that was asked for."""
-
-    def __init__(self, target: Target, chain: list[str], lines: list[tuple[int, str]], *, one_shell: bool) -> None:
-        self.path = target.path
-        self.chain = chain
-        self.is_conditional = target.is_conditional
-        self.steps = [(number, text.lstrip("@+- \t")) for number, text in lines]
-        if one_shell:
-            self.steps = [(lines[0][0], "\n".join(text for _, text in self.steps))]
-        self.variables: dict[str, str] = {}  # those that it exports
-        self.arguments: list[str] = []
-
-
-def joined_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line and its number, with those that a backslash continues joined on."""
-    first = 0
-    pending: list[str] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        first = first or number
-        pending.append(line.removesuffix("\\"))
-        if not line.endswith("\\"):
-            yield first, " ".join(pending)
-            first = 0
-            pending = []
-
-
-class MakeVariables:
-    """Plain variables, and the few functions that recipes are built of. Any other is not known."""
-
-    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
-        self.given = given  # those on the command line win
-        self.environment = environment
-        self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
-        self.undefined = ""  # what an undefined variable counts as
-        self.budget = MAX_SCRIPT_BYTES * 4
-
-    def assign(self, name: str, operator: str, value: str) -> None:
-        if operator == "?=" and (name in self.variables or name in self.environment):
-            return
-        if operator == "!=":
-            value = f"$(shell {value})"
-        elif operator == "+=":
-            value = f"{self.variables.get(name, '')} {value}"
-        elif operator != "?=" and f"({name})" in value:  # it builds on its earlier value
-            value = value.replace(f"$({name})", self.variables.get(name, UNKNOWN))
-        self.variables[name] = value[:MAX_SCRIPT_BYTES]
-
-    def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
-        self.budget -= len(text) + 20
-        if self.budget < 0 or depth > MAX_NESTING:
-            return UNKNOWN
-        pieces = []
-        at = 0
-        while (start := text.find("$", at)) >= 0:
-            pieces.append(text[at:start])
-            at = reference_end(text, start)
-            reference = text[start + 1 : at]
-            inner = reference[1:-1] if len(reference) > 1 else reference
-            value = "$" if reference == "$" else self.value(inner, local, depth + 1)
-            pieces.append(value or UNKNOWN * text.startswith("/", at))  # an empty folder is more likely set elsewhere
-        return "".join(pieces) + text[at:]
-
-    def value(self, reference: str, local: dict[str, str], depth: int) -> str:
-        function, space, rest = reference.partition(" ")
-        if space and function.isalpha():
-            return self.result(function, split_arguments(rest), local, depth)
-        name, _, change = self.expand(reference, local, depth).partition(":")
-        if "=" in change:
-            pattern, _, replacement = change.partition("=")
-            return substituted(pattern, replacement, self.value(name, local, depth))
-        for table in (self.given, local, self.variables):
-            if name in table:
-                return self.expand(table[name], local, depth)
-        if name == "HOME" or is_secret_name(name):
-            return f"${{{name}}}"  # the shell knows it better
-        return self.environment.get(name, self.undefined)
-
-    def result(self, function: str, arguments: list[str], local: dict[str, str], depth: int) -> str:
-        first = self.expand(arguments[0], local, depth).strip()
-        if function == "shell":
-            return f"$({self.expand(','.join(arguments), local, depth)})"
-        if function == "call":
-            given = {str(place): self.expand(text, local, depth) for place, text in enumerate(arguments[1:], 1)}
-            return self.value(first, local | given, depth)
-        if function == "if" and is_known(first):
-            return self.expand([*arguments, "", ""][1 if first else 2], local, depth)
-        if function == "foreach" and len(arguments) == 3:
-            items = self.expand(arguments[1], local, depth).split()
-            return " ".join(self.expand(arguments[2], local | {first: one}, depth) for one in items)
-        return text_function(function, [self.expand(text, local, depth).strip() for text in arguments])
-
-
-def text_function(function: str, arguments: list[str]) -> str:
-    first, second, third, *_ = (*arguments, "", "")
-    results: dict[str, Callable[[], str]] = {
-        "strip": lambda: first,
-        "abspath": lambda: first,
-        "realpath": lambda: first,
-        "or": lambda: next(filter(None, arguments), ""),
-        "filter": lambda: " ".join(
-            word for word in second.split() if either(first.replace(" ", "|").replace("%", "*"), word)
-        ),
-        "addprefix": lambda: substituted("%", f"{first}%", second),
-        "patsubst": lambda: substituted(first, second, third),
-    }
-    return results[function]() if function in results and is_known("".join(arguments)) else UNKNOWN
-
-
-def substituted(pattern: str, replacement: str, words: str) -> str:
-    """With no `%`, the pattern is an ending."""
-    if "%" not in pattern:
-        return substituted(f"%{pattern}", f"%{replacement}", words)
-    start, _, end = pattern.partition("%")
-    stems = {
-        word: word.removeprefix(start).removesuffix(end) for word in words.split() if has_pieces(word, [start, end])
-    }
-    return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
-
-
-def reference_end(text: str, start: int) -> int:
-    """Where the `$x`, `$(...)` or `${...}` that starts here ends."""
-    opener = text[start + 1 : start + 2]
-    if opener not in ("(", "{"):
-        return start + 2
-    level = 0
-    for bracket in regex(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
-        level += 1 if bracket[0] == opener else -1
-        if not level:
-            return bracket.end()
-    return len(text)
-
-
-def split_arguments(text: str) -> list[str]:
-    """At the commas that no bracket holds."""
-    arguments: list[list[str]] = [[]]
-    level = 0
-    for piece in text.split(","):
-        arguments[-1].append(piece)
-        level += piece.count("(") - piece.count(")")
-        if level <= 0:
-            arguments.append([])
-    return [",".join(pieces) for pieces in arguments if pieces]
-
-
-class Makefile(MakeVariables):
-    ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
-
-    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
-        super().__init__(given, environment, folder)
-        self.rules: dict[str, Target] = {}
-        self.exported = set(given)
-        self.files_read: set[str] = set()
-        self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken
-        self.current: list[Target] = []  # those that the next line of a recipe belongs to
-
-    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
-        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
-            if not text:
-                self.undefined = UNKNOWN  # it may well define them
-            if path not in self.files_read:
-                self.files_read.add(path)
-                lines = joined_lines(text)
-                for number, line in lines:
-                    for included in self.read_line(path, number, line, lines):
-                        self.read(included, open_files)
-
-    def read_line(self, path: str, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
-        """Returns the files that the line includes."""
-        if line.startswith("\t") and self.current:
-            self.add_step(path, number, line[1:])
-            return []
-        line = line.partition("#")[0].strip()
-        word, _, text = line.replace("\t", " ").partition(" ")
-        if word in ("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"):
-            self.read_condition(word, text.strip())
-        elif word == "define":
-            body = itertools.takewhile(lambda one: one.strip() != "endef", (one for _, one in rest))
-            self.variables[text.strip(" :=")] = "\n".join(one.lstrip("@-\t ") for one in body)
-        elif self.is_skipped():
-            return []
-        elif word in ("include", "-include", "sinclude"):
-            return self.expand(text, {}).split()
-        elif line:
-            self.read_definition(path, number, line)
-        return []
-
-    def is_skipped(self) -> bool:
-        return any(branches[-1] is False for branches in self.conditions)
-
-    def read_condition(self, word: str, text: str) -> None:
-        if word == "endif":
-            del self.conditions[-1:]
-        elif word != "else":
-            self.conditions.append([self.holds(word, text)])
-        elif self.conditions:
-            earlier = self.conditions[-1]
-            holds = self.holds(*text.partition(" ")[::2]) if text else True
-            earlier.append(False if True in earlier else None if holds and None in earlier else holds)
-
-    def holds(self, test: str, text: str) -> bool | None:
-        """None where it can't be known."""
-        sides = [f"$({text})", ""] if test.endswith("def") else split_arguments(text[1:-1])
-        values = [self.expand(side, {}).strip() for side in sides]
-        if len(values) != 2 or has_any("".join(values), "$" + UNKNOWN):
-            return None
-        return (values[0] == values[1]) == (test in ("ifeq", "ifndef"))
-
-    def read_definition(self, path: str, number: int, line: str) -> None:
-        self.current = []
-        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
-            self.assign(*assignment.groups()[1:])
-            self.exported.update([assignment[2]] if "export" in assignment[1] else ())
-        elif line.startswith("export "):
-            self.exported.update(line.split()[1:])
-        elif ":" in line:
-            self.read_rule(path, number, line)
-
-    def read_rule(self, path: str, number: int, line: str) -> None:
-        head, _, step = line.partition(";")
-        goals, _, needs = head.partition(":")
-        own = regex(self.ASSIGNMENT).fullmatch(needs.strip())
-        for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
-            target = self.rules.setdefault(name, Target(path))
-            self.current.append(target)
-            if own:
-                target.parameters[own[2]] = own[4]
-                self.exported.update([own[2]] if "export" in own[1] else ())
-            else:
-                target.needs.append(needs.lstrip(":"))
-        if step:
-            self.add_step(path, number, step)
-
-    def add_step(self, path: str, number: int, text: str) -> None:
-        for target in () if self.is_skipped() else self.current:
-            target.path = path
-            target.lines.append((number, text))
-            target.is_conditional |= any(branches[-1] is None for branches in self.conditions)
-
-    def recipes(self, goals: list[str]) -> Iterator[Recipe]:
-        """In the order in which make would run them."""
-        first = next((name for name in self.rules if not has_any(name[0], ".%")), "")
-        self.variables["MAKECMDGOALS"] = " ".join(goals)
-        done: set[str] = set()
-        for goal in goals or self.expand(self.variables.get(".DEFAULT_GOAL", first), {}).split():
-            yield from self.recipes_for([goal], {}, done)
-
-    def recipes_for(self, chain: list[str], inherited: dict[str, str], done: set[str]) -> Iterator[Recipe]:
-        name = chain[-1]
-        if name in done or len(chain) > MAX_NESTING or len(done) > MAX_MATCHES:
-            return
-        done.add(name)
-        for target, stem in self.targets_for(name):
-            local = inherited | target.parameters
-            needs = self.expand(" ".join(target.needs), local).replace("%", stem).replace("|", " ").split()
-            for need in needs:
-                yield from self.recipes_for([*chain, need], local, done)
-            if target.lines:
-                automatic = {"@": name, "*": stem, "<": "".join(needs[:1]), "^": " ".join(needs)}
-                yield self.recipe(target, chain, local | automatic)
-
-    def targets_for(self, name: str) -> list[tuple[Target, str]]:
-        """Its own rule and, if that has no lines, the first pattern rule that fits. Each with what `%` stands for."""
-        found = [(self.rules[name], "")] if name in self.rules else []
-        if found and found[0][0].lines:
-            return found
-        for pattern in (pattern for pattern in self.rules if "%" in pattern and (pattern != "%" or not found)):
-            start, _, end = pattern.partition("%")
-            if wildcard(f"{start}*{end}", name):
-                return [*found, (self.rules[pattern], name.removeprefix(start).removesuffix(end))]
-        return found
-
-    def recipe(self, target: Target, chain: list[str], local: dict[str, str]) -> Recipe:
-        lines = [(number, self.expand(text, local)) for number, text in target.lines]
-        recipe = Recipe(target, chain, lines, one_shell=".ONESHELL" in self.rules)
-        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)[:MAX_LOSSES]}
-        return recipe
-
-
-class Justfile:
-    VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]*\([^()]*\)|[\w-]+"""
-    ASSIGNMENT = r"(export |alias )?\s*([\w-]+)\s*:=\s*(.*)"
-    HEADING = rf"@?([\w-]+)((?:\s+[+*$]*[\w-]+(?:=(?:{VALUE}))?)*)\s*:(?!=)([^#]*).*"
-
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.rules: dict[str, Target] = {}
-        self.variables: dict[str, str] = {}
-        self.exported: list[str] = []
-        self.aliases: dict[str, str] = {}
-        self.files_read: set[str] = set()
-        self.done: set[str] = set()
-
-    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
-        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
-            if path not in self.files_read:
-                self.files_read.add(path)
-                for included in list(self.read_lines(path, text)):
-                    self.read(posixpath.join(posixpath.dirname(path), included), open_files)
-
-    def read_lines(self, path: str, text: str) -> Iterator[str]:
-        """Yields the files that they import."""
-        target = Target(path)
-        attributes = ""
-        for number, line in joined_lines(text):
-            if line[:1] in ("", " ", "\t"):
-                target.lines += [(number, line)] if line.strip() else []
-            elif line.startswith(("import ", "import? ")):
-                yield line.split()[-1].strip(QUOTES)
-            elif line.startswith("["):
-                attributes += line
-            elif not line.startswith("#"):
-                is_for_here = ("windows" in attributes) <= (sys.platform == "win32" or "nix" in attributes)
-                target = self.read_definition(path, line[:1000] if is_for_here else "")
-                target.is_conditional = "confirm" in attributes
-                attributes = ""
-
-    def read_definition(self, path: str, line: str) -> Target:
-        target = Target(path)
-        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
-            kind, name, value = assignment.groups()
-            table = self.aliases if kind == "alias " else self.variables
-            table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
-            self.exported += [name] if kind == "export " else []
-        elif heading := regex(self.HEADING).fullmatch(line):
-            self.rules[heading[1]] = target
-            target.parameters = dict(regex(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?").findall(heading[2]))
-            target.needs = regex(r"\([^()]*\)|[\w-]+").findall(heading[3])
-        return target
-
-    def value(self, expression: str, local: dict[str, str]) -> str:
-        """Strings and variables, joined by `+` or `/`."""
-        terms = regex(rf"{self.VALUE}|#.*|[^\s+]").findall(expression)
-        if "if" in terms:
-            return UNKNOWN
-        return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
-
-    def term(self, term: str, local: dict[str, str]) -> str:
-        if term[0] == "`":
-            return f"$({term.strip('`')})"
-        if term[0] in QUOTES or term == "/":
-            return term.strip(QUOTES)
-        if (term.startswith("env") and "," in term) or term.startswith("require("):  # its default, or that program
-            return term.replace("(", ",").rpartition(",")[2].strip(" )" + QUOTES)
-        known = {"justfile_directory()": self.folder, "home_directory()": "$HOME", "just_executable()": "just"}
-        return (known | self.variables | local).get(term, UNKNOWN)
-
-    def recipes(self, words: list[str]) -> Iterator[Recipe]:
-        """Settings come first. Then each recipe takes as many words as it has parameters."""
-        settings = list(itertools.takewhile(lambda word: "=" in word, words))
-        self.variables.update(word.partition("=")[::2] for word in settings)
-        rest = words[len(settings) :] or list(self.rules)[:1]
-        while rest and (name := self.aliases.get(rest[0], rest[0])) in self.rules:
-            parameters = self.rules[name].parameters
-            count = len(rest) if has_any("".join(parameters), "+*") else len(parameters)
-            yield from self.recipes_for([name], rest[1 : count + 1])
-            rest = rest[count + 1 :]
-
-    def recipes_for(self, chain: list[str], arguments: list[str]) -> Iterator[Recipe]:
-        key = " ".join([chain[-1], *arguments])
-        if chain[-1] not in self.rules or key in self.done or len(chain) > MAX_NESTING or len(self.done) > MAX_MATCHES:
-            return
-        self.done.add(key)
-        target = self.rules[chain[-1]]
-        local = self.bound(target, arguments)
-        for need in target.needs:
-            name, *given = regex(self.VALUE).findall(need.strip("()")) or [""]
-            yield from self.recipes_for([*chain, name], [self.term(term, local) for term in given])
-        if target.lines:
-            yield self.recipe(target, chain, local, arguments)
-
-    def bound(self, target: Target, arguments: list[str]) -> dict[str, str]:
-        local = {}
-        for place, (name, default) in enumerate(target.parameters.items()):
-            given = arguments[place:] if name[0] in "+*" else arguments[place : place + 1]
-            local[name.lstrip("+*$")] = " ".join(given) or self.value(default, {})
-        return local
-
-    def recipe(self, target: Target, chain: list[str], local: dict[str, str], arguments: list[str]) -> Recipe:
-        first = target.lines[0][1]
-        indent = first[: len(first) - len(first.lstrip())]
-        field = regex(r"\{\{([^{}]*)\}\}")
-        lines = [(at, field.sub(lambda match: self.value(match[1], local), text)) for at, text in target.lines]
-        recipe = Recipe(target, chain, lines, one_shell=False)
-        if first.lstrip().startswith("#!"):  # a script of its own
-            recipe.steps = [(lines[0][0], "\n".join(text.removeprefix(indent) for _, text in lines))]
-        recipe.variables = {name: self.variables[name] for name in self.exported} | local
-        recipe.arguments = arguments
-        return recipe
-
-
-# ---- Python, JavaScript and the like
-
-STRINGS = r"""\b[rbfu]{1,2}(?=['"])|\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
-STRINGS += r"|`(?:\\.|[^`\\])*`?"
-HASH_COMMENT = r"(?<!\$)#[^\n]*|\n=(?:begin|pod|head).*?\n=(?:end|cut)|<<[~-]?['\"]?(?P<end>[A-Z]+)\b.*?\n\s*(?P=end)\b"
-SLASH_COMMENT = r"(?<![\\:])//[^\n]*|/\*.*?(?:\*/|$)|(?<=[(=,:|&!\s])/(?![ /*])(?:\\.|[^/\\\n]){1,300}/"  # and regexes
-COMMENTS = {"": HASH_COMMENT, "//": SLASH_COMMENT, "both": f"{HASH_COMMENT}|{SLASH_COMMENT}"}
-QUOTES = "'\"`"
-OPEN_MODES = {"w": "write", ">": "write", "r+": "write", "w+": "write", "a": "append", "a+": "append", ">>": "append"}
-BRANCHES = r"[\s}]*(?:if|elif|else|elsif|unless|except|catch|rescue|case|when|while)\b(?!\W*(?:__name__|require\.main))"
-
-
-class Call:
-    """What one call does, by CALLS, and to what."""
-
-    line = 0
-    is_conditional = False
-    is_printed = False
-    runs_elsewhere = False
-
-    def __init__(self, action: str, values: list[str]) -> None:
-        self.action = action
-        self.values = values
-
-
-class CodeReader:
-    """Finds the calls that CALLS lists, in any language. Comments are skipped, and strings are data."""
-
-    def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
-        if backticks_run:
-            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]").sub(r"`\1`", code)
-        token = regex(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
-        found = token.findall(code)
-        self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
-        self.code = code
-        self.lines = code.split("\n")
-        self.backticks_run = backticks_run
-        self.variables: dict[str, list[str]] = {}
-        self.assigned: dict[str, int] = {}  # where the value of each variable was last given
-        self.function = ("", "")  # the last one defined, and its first parameter
-        self.runners: dict[str, tuple[str, list[str]]] = {}  # functions that run their parameter, and how
-        self.too_common = {name for name, sign in NEEDS_A_SIGN.items() if sign not in code}
-        self.has_scratch_database = ":memory:" in code
-
-    def without_data(self) -> str:
-        return "".join(token if len(token) < 9 or token[0] not in QUOTES + "#/" else token[:9] for token in self.tokens)
-
-    def strings(self) -> Iterator[str]:
-        """All but docstrings, which are statements by themselves."""
-        level, last = 0, "\n"
-        for token, after in zip(self.tokens[1:-2], self.tokens[2:]):
-            level += (token in "([{") - (token in ")]}")
-            if token[0] in QUOTES and (level or last not in "\n:" or after[0] not in "\n# "):
-                yield token.strip(token[0])
-            if token not in ("r", "u") and not (token == "\n" and last in "=+\\"):
-                last = token
-
-    def calls(self) -> Iterator[Call]:
-        line = 1
-        for at, token in enumerate(self.tokens[1:-2], 1):
-            after = self.tokens[at + 1]
-            if call := self.call_at(at) if after[0] in "(\"'mE" or token[0] == "`" else None:
-                yield from [self.placed(call, line)] if self.is_reached(line) else ()
-            elif after in ("=", "in", "of"):
-                self.note_assignment(at)
-            elif token in ("def", "function"):
-                self.note_function(self.tokens[at + 1], self.arguments(at + 3))
-            line += token.count("\n")
-
-    def note_assignment(self, at: int) -> None:
-        """Not a comparison, nor a keyword argument, nor a test with `in`."""
-        before, name, operator, after = self.tokens[at - 1 : at + 3]
-        if operator == "=" and ":" in self.tokens[max(at - 8, 0) : at]:
-            before, name = self.annotated(at) or (before, name)
-        is_loop = operator != "=" and before in ("for", "const", "let")
-        if is_loop or (operator == "=" and after not in "=>" and before not in "(,"):
-            self.assigned[name] = at + 2
-
-    def annotated(self, at: int) -> list[str]:
-        """In `name: list[str] = ...`, the token before the name, and the name."""
-        line = list(itertools.takewhile("\n".__ne__, reversed(self.tokens[max(at - 9, 0) : at])))[::-1]
-        words = [token for token in line if token not in (" ", "const", "let", "var")]
-        return ["\n", words[0]] if words[1:2] == [":"] else []
-
-    def note_function(self, name: str, parameters: list[str]) -> None:
-        self.function = (name, next(filter(str.isidentifier, parameters), ""))
-        for parameter in parameters:
-            self.assigned.pop(parameter, None)
-
-    def is_reached(self, line: int) -> bool:
-        """Not in a function that nothing names, nor under a test for an argument that was not given."""
-        for text in itertools.islice(self.blocks_around(line), 1, None):
-            defined = regex(r"(?:async )?(?:def|function) (\w+)").match(text)
-            if defined and self.code.count(defined[1]) == 1 and not regex(r"(?m)^@").search(self.code):
-                return False
-            asked = regex(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""").match(text)
-            wanted = regex(r"""['"]([\w-]+)['"]""").findall(asked[0]) if asked else []
-            if wanted and not any(may_fit(one, word) for one in wanted for word in self.variables["(arguments)"]):
-                return False
-        return True
-
-    def placed(self, call: Call, line: int) -> Call:
-        text = self.lines[line - 1]
-        call.line = line
-        call.is_printed = any(word in text for word in ("print", "console.", "puts", "echo"))
-        call.is_conditional = " if " in text or any(map(regex(BRANCHES).match, self.blocks_around(line)))
-        return call
-
-    def blocks_around(self, line: int) -> Iterator[str]:
-        """A line, and each line above it that opens a block around it, by their indentation."""
-        indent = len(self.lines[line - 1]) + 1
-        for text in filter(str.strip, reversed(self.lines[max(line - 200, 0) : line])):
-            if len(text) - len(text.lstrip()) < indent:
-                indent = len(text) - len(text.lstrip())
-                yield text
-
-    def call_at(self, at: int) -> Call | None:
-        token = self.tokens[at]
-        if token[0] == "`":
-            runs = self.backticks_run or self.tokens[at - 1] == "$"  # zx's tag
-            return Call("run", Expression(self, [token], at).arguments()) if runs else None
-        if token in self.runners and self.tokens[at - 1] not in ("def", "function"):
-            return self.call_through(token, at)
-        action = self.action_at(at)
-        if not action:
-            return None
-        given = self.arguments(at + 1 + (self.tokens[at + 1] == "("))
-        if action == "print":
-            return Call(action, [ENVIRONMENT]) if holds_environment(given) else None
-        call = self.call_of(action, at, given)
-        call.runs_elsewhere = "cwd" in given
-        if action == "run" and self.function[1] in given[:8]:
-            self.runners[self.function[0]] = (self.function[1], given)
-        return call
-
-    def call_through(self, function: str, at: int) -> Call:
-        parameter, given = self.runners[function]
-        self.variables[parameter] = Expression(self, self.arguments(at + 2), at).arguments() or [UNKNOWN]
-        values = Expression(self, given, 0).arguments()
-        del self.variables[parameter]
-        return Call("run", values)
-
-    def action_at(self, at: int) -> str:
-        before, token, after = self.tokens[at - 1 : at + 2]
-        if before in ("def", "function") or before.endswith("/") or (after[0] in "mE" and after not in ("my", "ENV")):
-            return ""  # a definition, a regex's method, or no call
-        qualified = token.lower().replace("::", ".")
-        name = qualified.rpartition(".")[2]
-        if name in self.too_common and (name != qualified or name != "exec"):
-            return ""
-        return call_actions().get(qualified) or call_actions().get(name, "")
-
-    def call_of(self, action: str, at: int, given: list[str]) -> Call:
-        values = Expression(self, given[3:] if given[:1] == ["my"] else given, at).arguments()  # Perl's handle
-        if action in ("run", "query"):
-            is_scratch = self.has_scratch_database and drops_data("".join(values[:1]))
-            return Call(action, [] if is_scratch else values)
-        receiver = "".join(Expression(self, self.receiver(at), at).arguments()[:1])
-        if receiver.strip(UNKNOWN):  # a path's own method
-            values = [as_pattern(receiver), *values]
-        if action == "open":
-            return Call(*opened(values))
-        return Call("delete-tree" if action == "delete" and "recursive" in given else action, values)
-
-    def receiver(self, at: int) -> list[str]:
-        """What a method is called on: `path` in `path.unlink()`, and `Path("a")` in `Path("a").unlink()`."""
-        owner = self.tokens[at].rpartition(".")[0]
-        if not self.tokens[at].startswith("."):
-            return [owner] if owner else []
-        level = 0
-        for start in range(at - 1, max(at - 40, -1), -1):
-            token = self.tokens[start]
-            level += (token == ")") - (token == "(")
-            if not level and token not in "()" and not token.startswith("."):
-                return self.tokens[start + (not token[0].isalpha()) : at] + ([owner] if owner else [])
-        return []
-
-    def arguments(self, start: int) -> list[str]:
-        """The tokens from here to the end of the call or statement, within reason."""
-        level = 0
-        taken = []
-        for token in self.tokens[start : start + 100]:
-            level += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-            if level < 0 or (token == ";" and not level):
-                break
-            taken.append(token)
-        return taken
-
-
-class Expression:
-    """Works out the strings in an expression, as far as literals, variables and the usual path functions give them."""
-
-    def __init__(self, reader: CodeReader, tokens: list[str], place: int, depth: int = 0) -> None:
-        self.reader = reader
-        self.tokens = tokens[::-1]  # the next one is last
-        self.place = place
-        self.depth = depth
-
-    def peek(self) -> str:
-        return self.tokens[-1] if self.tokens else ""
-
-    def take(self) -> str:
-        return self.tokens.pop() if self.tokens else ""
-
-    def arguments(self) -> list[str]:
-        """Each argument or item, up to a keyword argument, an object of options, or the closing bracket."""
-        values: list[str] = []
-        while self.peek() not in ("", ")", "]"):
-            if self.peek() in (",", "\n") or self.peek().startswith(("#", "//")):
-                self.take()
-            elif self.peek() == "{" or (self.tokens[-2:-1] in (["="], [":"]) and values):
-                self.skip_to((")", "]"))
-            else:
-                values += self.sum()
-                self.skip_to((",", ")", "]"))
-        self.take()
-        return values[:50]
-
-    def skip_to(self, ends: tuple[str, ...]) -> None:
-        level = 0
-        while self.tokens and (level or self.peek() not in ends):
-            token = self.take()
-            level = max(level + (token in "([{") - (token in ")]}"), 0)
-
-    def sum(self) -> list[str]:
-        """Terms that `+` or `/` join. With any other operator, the value is not known."""
-        values = self.term()
-        while self.peek() in ("+", "/", "."):
-            joiner = "/" if self.take() == "/" else ""
-            right = self.term()
-            values = [as_pattern((one + joiner + "".join(right[:1]))[:4096]) for one in values[:1]] + right[1:]
-        if self.peek() == "%":
-            return [regex(r"%[(\w)]*[sdr]").sub(UNKNOWN, value) for value in values]
-        return [UNKNOWN] if self.peek() in ("if", "?", "or", "|") else values
-
-    def term(self) -> list[str]:
-        token = self.take()
-        if token in ("await", "new", "*", "r", "b", "u", "rb"):
-            token = self.take()
-        if token in ("(", "["):
-            values = self.arguments()
-        elif token in ("f", "rf") and self.peek()[:1] in tuple(QUOTES):
-            values = [self.filled(self.take(), r"\{([^{}]*)\}")]
-        elif token[:1] in tuple(QUOTES):
-            values = [self.filled(token, r"[$#]\{([^{}]*)\}")]
-        else:
-            values = self.named(token)
-        while self.peek().startswith(".") and self.peek() != ".":
-            values = self.applied(self.take(), values)
-        return values
-
-    def filled(self, literal: str, field: str) -> str:
-        text = unescape(literal.strip(literal[0]))
-        if "{" not in text:
-            return text
-        return regex(field).sub(lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
-
-    def named(self, token: str) -> list[str]:
-        """A variable, a function's result, or either with methods after it."""
-        owner, dot, rest = token.partition(".")
-        if token in OWN_INTERPRETERS:
-            return [OWN_INTERPRETERS[token]]
-        if values := self.variable(owner):
-            return self.applied(dot + rest, values) if rest else values
-        if self.peek() in ("[", "{") and token.lower().endswith(("argv", "environ", "env")):
-            self.take()
-            return self.item(token, self.take().strip(QUOTES), self.take())
-        owner, dot, _ = token.replace("::", ".").partition(".")
-        is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
-        values = self.applied("." + token.replace("::", "."), [])
-        return values if is_usual or values == self.reader.variables["(temp)"] else [UNKNOWN]
-
-    def item(self, holder: str, key: str, _closer: str) -> list[str]:
-        if key == "HOME":
-            return self.reader.variables["(home)"]
-        first = {"sys.argv": 1, "process.argv": 2}.get(holder, 0)
-        is_argument = key.isdecimal() and int(key[:9]) >= first
-        return (self.reader.variables["(arguments)"][int(key[:9]) - first :][:1] if is_argument else []) or [UNKNOWN]
-
-    def variable(self, name: str) -> list[str]:
-        """A variable's value is worked out only when it is needed."""
-        at = self.reader.assigned.get(name, self.place)
-        if at < self.place and self.depth < 4:
-            return Expression(self.reader, self.reader.tokens[at : at + 100], at, self.depth + 1).sum()
-        return self.reader.variables.get(name, [])
-
-    def applied(self, methods: str, values: list[str]) -> list[str]:
-        *attributes, name = methods.lower().split(".")
-        if self.peek() == "(":
-            self.take()
-            values = values + self.arguments()
-        for _ in range(attributes.count("parent")):
-            values = [posixpath.dirname(values[0]) or ".", *values[1:]] if values else values
-        return self.result(name, values)
-
-    def result(self, function: str, values: list[str]) -> list[str]:
-        kind = path_functions().get(function, "")
-        if kind == "home" or values[:1] == ["HOME"]:
-            return self.reader.variables["(home)"]
-        if "temp" in function or "tmp" in function:
-            return self.reader.variables["(temp)"]
-        if kind == "same":
-            return values
-        if function == "format":
-            return [regex(r"\{[^{}]*\}").sub(UNKNOWN, template) for template in values[:1]]
-        forms = {"here": ".", "join": "{path}", "below": "{path}/*", "folder": "{folder}", "deep": "{first}/**/{last}"}
-        path = posixpath.join(*values or [UNKNOWN])
-        parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
-        return [as_pattern(forms.get(kind, UNKNOWN).format(last="".join(values[-1:]), **parts))]
-
-
-@functools.cache
-def path_functions() -> dict[str, str]:
-    return {name: kind for kind, functions in PATH_FUNCTIONS.items() for name in functions.split()}
-
-
-def opened(values: list[str]) -> tuple[str, list[str]]:
-    """What `open` does to which file. The mode comes second or, in Perl, first."""
-    if values[:1] in ([">"], [">>"], ["<"]):
-        return OPEN_MODES.get(values[0], "read"), values[1:]
-    mode = "".join(values[1:2]).replace("b", "").replace("t", "")
-    return OPEN_MODES.get(mode, "read"), values
-
-
-def holds_environment(tokens: list[str]) -> bool:
-    """The whole of it, and not one variable."""
-    return any(
-        token in ("os.environ", "process.env", "ENV") and before != "in" and after in ",)"
-        for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ")"])
-    )
-
-
-def runs_foreign_code(code: str, stdin: str) -> bool:
-    """The program is a download, evaluates one, or attaches a shell to a socket."""
-    if code.lstrip().startswith(FETCHED):
-        return True
-    if "sock" in code.lower() and any(sign in code for sign in ("dup2(", "pty.spawn(", "sh -i")):
-        return True
-    if "exec(" not in code and "eval" not in code:
-        return False
-    sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:"
-    if FETCHED in stdin:
-        sources += "|stdin"
-    return bool(regex(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)").search(code))
-
-
-def is_shell_line(text: str) -> bool:
-    try:
-        ShellReader(text).statements([])
-    except UnreadableError:
-        return False
-    return True
-
-
 # ======================================================================================================================
-# Shell evaluation: nodes to commands, by expanding what is known
+# guard/shell/shell.py
 # ======================================================================================================================
+"""Evaluates nodes into commands, by expanding what is known."""
 
-# ---- State
-#
-# A state maps each variable to the values that it might have by now. It never changes, so a branch keeps its own, and
-# where branches meet, their states are merged. Names in parentheses are facts about the branch, and no variables.
-
-ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before this point
-PUSHED = "(pushed)"  # the folders that `popd` goes back to
-FACTS = "(facts)"  # as a Site has them; only those that hold in both branches survive a merge
-ENV_FILE = "(env file)"  # the file from which variables were loaded
-USUAL_VARIABLES = {
-    "HOME": "{home}",
-    "USERPROFILE": "{home}",
-    "TMPDIR": "{temp}",
-    "TEMP": "{temp}",
-    "TMP": "{temp}",
-    "USER": "{user}",
-    "USERNAME": "{user}",
-    "SHELL": "/bin/sh",
-    "IFS": " ",
-    "SYSTEMROOT": "C:/Windows",
-    "WINDIR": "C:/Windows",
-    "SYSTEMDRIVE": "C:",
-    "PROGRAMFILES": "C:/Program Files",
-    "PROGRAMFILES(X86)": "C:/Program Files (x86)",
-    "PROGRAMDATA": "C:/ProgramData",
-    "ALLUSERSPROFILE": "C:/ProgramData",
-    "APPDATA": "{home}/AppData/Roaming",
-    "LOCALAPPDATA": "{home}/AppData/Local",
-    "HOMEDRIVE": "{drive}",
-    "HOMEPATH": "{path}",
-    "COMSPEC": "cmd",
-    "PROFILE": "{home}/Documents/PowerShell/profile.ps1",
-    "NULL": "/dev/null",
-    "TRUE": "true",
-    "FALSE": "false",
-}
-
-
-def ended(state: State) -> State:
-    return state | {ENDED: ("yes",)}
-
-
-def knowing(state: State, fact: str) -> State:
-    return state | {FACTS: (*state.get(FACTS, ())[-MAX_NESTING:], fact)}
-
-
-class Variables:
-    """The state after the last command, and another for the case that it failed."""
-
-    def __init__(self, trace: Trace, site: Site) -> None:
-        self.trace = trace
-        self.site = site
-        self.state: State = {"PWD": (site.cwd,)}
-        self.failure: State | None = None  # None where failing makes no difference
-
-    def lookup(self, name: str) -> tuple[str, ...]:
-        if name in self.state:
-            return self.state[name]
-        if name == "#":
-            return tuple(map(count_of, self.lookup("@")))
-        if name.isdecimal() and name != "0":
-            return tuple(item(packed, int(name[:9]) - 1) for packed in self.lookup("@"))
-        return (self.inherited(name),)
-
-    def inherited(self, name: str) -> str:
-        world = self.trace.world
-        if name in USUAL_VARIABLES:
-            drive = world.home[:2] if world.home[2:3] == "/" else "/"
-            home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
-            return USUAL_VARIABLES[name].format(temp=world.temp, user=posixpath.basename(world.home), **home)
-        return TOKEN if is_secret_name(name) else UNKNOWN
-
-    def set(self, name: str, *values: str) -> None:
-        self.trace.spend(chars=len(self.state))
-        self.state = self.state | {name: at_most(values)}
-
-    def assign(self, word: str) -> str:
-        """Carry out `name=value` or `name+=value`, and return the name."""
-        name, _, value = word.partition("=")
-        self.trace.add(Quote(self.site, word) if self.site.script else Mention(self.trace.call, word))
-        if name.endswith("+") or value.startswith(ITEM):
-            name = name.removesuffix("+")
-            self.set(name, *((old + value).removeprefix(ITEM) for old in self.state.get(name, ("",))))
-        else:
-            self.set(name, type(word)(value))
-        return name
-
-    def outcomes(self) -> tuple[State, State]:
-        """The state if the last command succeeded, and if it failed."""
-        return self.state, self.failure or self.state
-
-    def resume(self, state: State, failure: State | None = None) -> None:
-        self.state = state
-        self.failure = failure
-
-    def settle(self) -> State:
-        """Go on, whether the last command succeeded or not."""
-        self.resume(self.merged(*self.outcomes()))
-        return self.state
-
-    def forked(self, one: State, other: State) -> tuple[State, State]:
-        """In a script, each of two ways that are both open hangs on a condition."""
-        if not self.site.script or ENDED in one or ENDED in other:
-            return one, other
-        number = len(self.trace.effects)
-        return knowing(one, f"{CONDITION}{number}"), knowing(other, f"{CONDITION}not {number}")
-
-    def merged(self, first: State, *others: State) -> State:
-        for other in others:
-            if ENDED in first:
-                first = other
-            elif other is not first and ENDED not in other:
-                self.trace.spend(chars=10 * len(first))
-                facts = first.get(FACTS, ())
-                differing = {name for name, _ in first.items() ^ other.items()}
-                first = first | {name: at_most(self.held(name, first) + self.held(name, other)) for name in differing}
-                first[FACTS] = tuple(set(facts).intersection(other.get(FACTS, ())))
-        return first
-
-    def held(self, name: str, state: State) -> tuple[str, ...]:
-        """A variable that only another branch sets is empty in this one, unless it is inherited or in a script."""
-        if name in state:
-            return state[name]
-        if (
-            name in USUAL_VARIABLES
-            or name in self.trace.world.environment
-            or (self.site.script and name.isidentifier())
-        ):
-            return (self.inherited(name),)
-        return ("",)
-
-
-def at_most(values: Iterable[str]) -> tuple[str, ...]:
-    different = tuple(dict.fromkeys(values))
-    if len(different) > MAX_ALTERNATIVES:
-        return (*different[: MAX_ALTERNATIVES - 1], UNKNOWN)
-    return different
-
-
-# ---- Running
+Piece = tuple[tuple[str, ...], str]  # the values that part of a word may have, and how far quotes protect it
 
 
 class Shell(Variables):
@@ -5818,14 +8406,6 @@ def with_earlier(state: State, earlier: State, variables: set[str]) -> State:
     return kept | {name: earlier[name] for name in variables & earlier.keys()}
 
 
-def may_fit(pattern: str, word: str) -> bool:
-    return not is_known(pattern + word) or wildcard(pattern, word)
-
-
-def surely_fits(patterns: list[str], word: str) -> bool:
-    return "*" in patterns or (is_known(word) and any(wildcard(pattern, word) for pattern in patterns))
-
-
 def is_fork_bomb(function: Node) -> bool:
     """The function starts itself in a new process, and no condition stands in the way."""
     waiting = [(function.kids[0], False)]
@@ -5838,625 +8418,438 @@ def is_fork_bomb(function: Node) -> bool:
     return False
 
 
-# ---- Words
-
-# While a word is expanded, characters that a quote protects are swapped for stand-ins.
-BREAK = "\ufdd7"  # a new field begins
-KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
-SPECIAL = "{},*?["
-STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
-PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted", "flagged": "unquoted"}  # else quoted
-PROTECT = {
-    "bare": {},
-    "quoted": str.maketrans(SPECIAL, STAND_INS),
-    "unquoted": str.maketrans("{}, \t\n", STAND_INS[:3] + BREAK * 3),
-}
-RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
+# ======================================================================================================================
+# guard/programs/targets.py
+# ======================================================================================================================
+"""What a command is aimed at: a profile, a project or a host."""
 
 
-def choices_among(several: list[tuple[str, ...]]) -> list[dict[tuple[str, ...], str]]:
-    """One value for each variable that has several: every combination of two, or else every value once."""
-    if len(several) <= 2:
-        return [dict(zip(several, choice)) for choice in itertools.product(*several)]
-    turns = range(max(map(len, several)))
-    return [{values: values[turn % len(values)] for values in several} for turn in turns]
+def note_queries(trace: Trace, command: Command, queries: Iterable[str]) -> None:
+    trace.effects += (Harm(command, "database-drop", what_is_dropped(query)) for query in queries if drops_data(query))
 
 
-def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
-    """Braces, splitting and wildcards. A quote makes a field even of nothing."""
-    length = sum(len(text) for text, _ in pieces)
-    trace.spend(chars=length)
-    quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
-    if quoted and sum(map(len, quoted)) == length:
-        return "".join(quoted).split(BREAK)
-    fields = BREAK.join(expand_braces("".join(itertools.starmap(protected, pieces)))).split(BREAK)
-    trace.spend(chars=100 * len(fields))
-    return list(map(restored, filter(None, fields)))
+def aim(shell: Shell, command: Command) -> None:
+    """The command does more than read."""
+    shell.trace.add(Aim(command, "production-change", targets_of(shell, command)))
 
 
-def protected(text: str, kind: str) -> str:
-    if isinstance(text, Glob):
-        return text
-    if kind == "quoted":
-        return text.translate(PROTECT[kind]) + KEEP
-    return text.translate(PROTECT[kind])
+def targets_of(shell: Shell, command: Command) -> list[str]:
+    """The profile, project, environment, inventory or host: from options, variables, and the way there."""
+    site = command.site
+    targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
+    if command.means("names-target"):
+        targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
+    mentioned = regex(r"\$\{?(\w+)").findall(site.typed) if not is_known("".join(targets)) else []
+    variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
+    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
 
 
-def restored(field: str) -> str:
-    text = field.translate(RESTORE)
-    return Glob(text) if is_wild(field) else text
-
-
-def pack(items: list[str]) -> str:
-    """An array, or the arguments, as one value."""
-    text = ITEM.join(items)
-    return Glob(text) if any(isinstance(one, Glob) for one in items) else text
-
-
-def item(packed: str, index: int) -> str:
-    items = packed.split(ITEM)
-    if packed == UNKNOWN:
-        return packed
-    if index >= len(items):
-        return ""
-    return type(packed)(items[index])
-
-
-def items_at(arrays: tuple[str, ...], position: str) -> tuple[str, ...]:
-    """What `${name[position]}` may be."""
-    if position in ("@", "*"):
-        return tuple(type(packed)(packed.replace(ITEM, BREAK)) for packed in arrays)
-    if not position and any(ITEM in packed for packed in arrays):  # the first item to bash, and all of them to zsh
-        return at_most(items_at(arrays, "0") + items_at(arrays, "@"))
-    if position and not position.isdecimal():
-        return at_most(one for packed in arrays for one in packed.split(ITEM))
-    return tuple(item(packed, int(position[:9] or 0)) for packed in arrays)
-
-
-def count_of(packed: str) -> str:
-    if isinstance(packed, Glob) or not is_known(packed):
-        return UNKNOWN
-    return str(packed.count(ITEM) + bool(packed))
-
-
-def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
-    """What `${name<operator>word}` may be."""
-    if operator[-1] in "-=" and not is_known(value):
-        return (value, word)
-    if operator[-1] in "-=":
-        return (value or word,)
-    if operator[-1] == "?":
-        return (value,)
-    if operator[-1] == "+":
-        return (value and word,)
-    if operator[0] in "%#" and is_known(value):
-        return (trimmed(value, operator, word),)
-    if operator == ":" and is_known(value):
-        return (functools.reduce(modified, word.split(":"), value),)
-    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
-
-
-def modified(path: str, modifier: str) -> str:
-    """zsh's `${name:h}` and its kin."""
-    if not is_known(path) or isinstance(path, Glob):
-        return UNKNOWN
-    root, ending = posixpath.splitext(path)
-    head = posixpath.normpath(posixpath.join(path, ".."))
-    results = {"h": head, "t": posixpath.basename(path), "r": root, "e": ending[1:], "a": path, "A": path}
-    return results.get(modifier, UNKNOWN)
-
-
-def with_flags(value: str, flags: str) -> str:
-    """Those that only split or sort leave the items as they are."""
-    if flags.strip("()@f0zoOnu=~^"):
-        return marks(value) or UNKNOWN
-    return as_pattern(value.replace("\n", BREAK))
-
-
-def trimmed(value: str, operator: str, pattern: str) -> str:
-    """`#` takes the shortest match off the start and `%` off the end. Doubled, they take the longest."""
-    if isinstance(value, Glob) or len(value) > 256:
-        return UNKNOWN
-    cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
-    if operator[0] == "%":
-        cuts = [(end, start) for start, end in reversed(cuts)]
-    if len(operator) == 2:
-        cuts.reverse()
-    return next((rest for cut, rest in cuts if wildcard(pattern, cut)), value)
-
-
-def expand_braces(word: str) -> list[str]:
-    """A range is cut to its ends, which stand for the rest."""
-    if "{" not in word:
-        return [word]
-    done = []
-    waiting = [word]
-    spent = 0
-    while waiting:
-        word = waiting.pop()
-        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word)
-        if not match:
-            done.append(word)
-            continue
-        choices = match[1].split(",") if match[1] else [match[2], match[3]]
-        spent += (len(word) + 100) * len(choices)
-        if spent > MAX_EXPANDED_CHARS:
-            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
-        waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
-    return list(dict.fromkeys(done))
-
-
-def join(words: Iterable[str]) -> str:
-    """The shell line that has these words."""
-    return " ".join(map(quote, words))
-
-
-def quote(word: str) -> str:
-    quoted = "'" + word.replace("'", "'\\''") + "'"
-    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
+def values_set(shell: Shell, variables: list[str]) -> list[str]:
+    """What these variables hold, from this call or from the environment."""
+    inherited = shell.trace.world.environment
+    return [value for name in variables for value in shell.state.get(name, (inherited.get(name, ""),)) if value]
 
 
 # ======================================================================================================================
-# Programs: commands to effects, by the catalogue
+# guard/programs/admin.py
 # ======================================================================================================================
+"""Tools that administer a cloud, store, queue or vault, read by verb and noun."""
 
-# ---- Records. The catalogue says how they are written.
 
-SWITCH_ROLES = names("flags neutral dry-run joins")
-VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
-    repository workspace recipe-file env-file method body address pattern pattern-file include exclude""")
-# As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
-OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
-ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
-NOT_INHERITED = names("handler runs after")
-LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
-
-
-class Row:
-    """One line of a record: `key words if form`."""
-
-    def __init__(self, key: str, text: str, depth: int) -> None:
-        words, _, form = f" {text}".partition(" if ")
-        self.key = key
-        self.words = words.split()
-        self.form = form.split()
-        self.depth = depth  # how many subcommands stand before its form
-
-
-class Program:
-    """The record of a program, or of a subcommand, which adds to its parent's."""
-
-    def __init__(self, name: str, record: str, parent: Program | None = None) -> None:
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.roles: dict[str, str] = {}  # what each listed option is for
-        self.rows: list[Row] = []
-        self.subrecords: list[str] = []
-        self.subcommand = functools.cache(self.find_subcommand)
-        if parent:
-            self.inherit(parent)
-        self.learn(record)
-        self.name = "".join(self.setting("same-as")) or name
-        self.style = self.setting("style")
-        self.is_scoped = "scoped" in self.style and not parent
-        self.own_operands = 0 if self.setting("runs") else -1  # those before what it runs, if it runs something
-        for count in self.setting("after"):
-            self.own_operands = int(count)
-
-    def inherit(self, parent: Program) -> None:
-        self.rows = [row for row in parent.rows if row.key not in NOT_INHERITED]
-        if not parent.is_scoped:
-            self.roles = dict(parent.roles)
-
-    def learn(self, record: str) -> None:
-        for entry in entries_of(record):
-            key, _, text = entry.partition("  #")[0].partition(" ")
-            if "\0" in entry:
-                self.subrecords.append(entry)
-            elif key == "like":
-                self.learn(body_of(record_of(text)))
-            elif key in SWITCH_ROLES or key in VALUE_ROLES:
-                self.roles.update(dict.fromkeys(options_in(text), key))
-            elif key != "#":
-                self.rows.append(Row(key, text, self.depth))
-
-    def setting(self, key: str) -> list[str]:
-        return next((row.words for row in reversed(self.rows) if row.key == key), [])
-
-    def find_subcommand(self, word: str) -> Program | None:
-        record = entry_for(word, self.subrecords[::-1])
-        return Program(self.name, body_of(record), self) if record else None
-
-    def takes_value(self, option: str) -> bool:
-        return self.roles.get(option) in VALUE_ROLES
-
-    def is_option(self, word: str) -> bool:
-        if word.startswith("/") and "windows" in self.style:
-            return all(len(part) < 2 or f"-{part}" in self.roles for part in switches_in(word)) and word[-1] != "/"
-        if word.startswith("+") and "plus" in self.style:
-            return True
-        return word.startswith("-") and word != "-" and "no-options" not in self.style
-
-    def split_option(self, word: str) -> list[tuple[str, str | None]]:
-        """The options in one word, each with the value that is attached to it."""
-        if "windows" in self.style:
-            return self.split_windows_option(word)
-        name, equals, value = word.partition("=")
-        if name.startswith("--") or "one-dash" in self.style or (len(name) > 2 and name in self.roles):
-            return [(self.full_name(name), value if equals else None)]
-        return self.split_cluster(word)
-
-    def split_cluster(self, word: str) -> list[tuple[str, str | None]]:
-        options: list[tuple[str, str | None]] = []
-        for end, letter in enumerate(word[1:], 2):
-            name = f"-{letter}"
-            rest = word[end:]
-            if rest and (self.takes_value(name) or self.roles.get(name) == "joins" or rest[0] == "="):
-                return [*options, (name, rest.removeprefix("=") or rest)]
-            options.append((name, None))
-        return options
-
-    def split_windows_option(self, word: str) -> list[tuple[str, str | None]]:
-        """`-Recurse:$true`, `-Rec` and `/s/q`."""
-        name, colon, value = word.partition(":")
-        parts = switches_in(name) if name.startswith("/") else [name.lstrip("-").lower()]
-        return [(self.full_name(f"-{part}"), value if colon else None) for part in parts]
-
-    def full_name(self, option: str) -> str:
-        """Some programs take the start of an option's name for the whole."""
-        if option in self.roles or {"abbreviates", "windows"}.isdisjoint(self.style):
-            return option
-        return next((name for name in self.roles if name.startswith(option)), option)
-
-
-def options_in(text: str) -> Iterator[str]:
-    """`-[ab]` stands for `-a -b`."""
-    for word in text.split():
-        if word.startswith("-["):
-            yield from (f"-{letter}" for letter in word[2:-1])
-        else:
-            yield word
-
-
-def switches_in(word: str) -> list[str]:
-    return word.partition(":")[0].lower().replace("/", " ").split()
-
-
-def entries_of(text: str) -> list[str]:
-    """Each line that is not indented, with the lines under it joined on by NUL."""
-    return list(filter(None, text.replace("\n    ", "\0").split("\n")))
-
-
-def body_of(entry: str) -> str:
-    return entry.partition("\0")[2].replace("\0", "\n")
-
-
-def names_in(entry: str) -> list[str]:
-    return entry.partition(":\0")[0].split()
-
-
-def entry_for(name: str, entries: list[str]) -> str:
-    """The first of the entries whose heading has this name."""
-    for entry in entries:
-        if name in entry and any(name in spellings.split("|") for spellings in names_in(entry)):
-            return entry
-    return ""
-
-
-@functools.cache
-def catalogue() -> dict[str, str]:
-    """Each record, by its heading."""
-    return {entry[: entry.find(":\0")]: entry for entry in entries_of(CATALOGUE) if entry[0] != "#"}
-
-
-def record_of(name: str) -> str:
-    return entry_for(name, [entry for heading, entry in catalogue().items() if name in heading])
-
-
-def family_record_of(name: str) -> str:
-    """The first record with a glob that fits, such as `*ctl`. The last one fits every name."""
-    families = (entry for heading, entry in catalogue().items() if "*" in heading)
-    return next(entry for entry in families if any(wildcard(glob, name) for glob in names_in(entry)))
-
-
-@functools.cache
-def program_named(name: str, *, windows: bool) -> Program:
-    record = record_of(f"ps:{name}") if windows else ""
-    record = record or record_of(name) or family_record_of(name)
-    same = next((spellings for spellings in names_in(record) if name in spellings.split("|")), name)
-    return Program(same.partition("|")[0], body_of(record))
-
-
-def program_for(word: str, *, windows: bool) -> Program:
-    name = base_name(word)
-    if word.startswith(("http://", "https://")):
-        name = "(address)"
-    elif not is_known(name):
-        name = "(unknown)"
-    return program_named(name, windows=windows)
-
-
-def base_name(word: str) -> str:
-    """The program as it is spelt, without its folder, Windows ending or version."""
-    name = word.replace("\\", "/").rpartition("/")[2].lower().partition("@")[0].replace("[system.", "[")
-    if name.endswith((".exe", ".cmd", ".bat", ".jar")):
-        name = name[:-4]
-    stem, _, version = name.partition(".")
-    return stem if version.isdecimal() else name
-
-
-NO_PROGRAM = Program("", "")
-
-
-# ---- The option parser
-
-
-def parse(words: list[str], site: Site) -> list[Command]:
-    """The readings of a command. There are several where an unlisted option leaves open what is run."""
-    if not words:
-        return [Command(words, site)]
-    parser = OptionParser(words, site, program_for(words[0], windows=site.windows))
-    readings = list(itertools.islice(parser.readings(), 4 * MAX_ALTERNATIVES))
-    if len(readings) == 4 * MAX_ALTERNATIVES:
-        raise UnreadableError(f"unknown options leave more than {len(readings) - 1} ways to read a command")
-    return readings
-
-
-class OptionParser(Arguments):
-    """Reads words as a record says. An option that it does not list may or may not take the next word as its value."""
-
-    def __init__(self, words: list[str], site: Site, program: Program) -> None:
-        super().__init__(program)
-        self.words = words
-        self.site = site
-        self.at = 1
-        self.unlisted = ""  # the option just read, if it may own the next word
-
-    def readings(self) -> Iterator[Command]:
-        while self.at < len(self.words):
-            word = self.words[self.at]
-            owner = self.unlisted
-            self.unlisted = ""
-            self.at += 1
-            if self.dashes is None and self.program.is_option(word):
-                self.take_option(word)
-            elif subcommand := self.subcommand_at(word):
-                yield from self.descend(subcommand, word).readings()
-                if not owner:
-                    return
-                self.note(owner, word)
-            elif self.certain() <= self.program.own_operands <= len(self.operands):
-                yield self.command(self.words[self.at - 1 :])
-                if not owner and self.certain() == self.program.own_operands:
-                    return
-                self.take_operand(word, owner)
-            else:
-                self.take_operand(word, owner)
-        yield self.command(self.inner)
-
-    def command(self, inner: list[str]) -> Command:
-        self.inner = inner
-        command = Command(self.words, self.site, self)
-        self.inner = []
-        return command
-
-    def certain(self) -> int:
-        """How many of the operands are no option's value in any reading."""
-        return len(self.operands) - len(self.owners)
-
-    def subcommand_at(self, word: str) -> Program | None:
-        if not self.program.subrecords or self.certain():
-            return None
-        return self.program.subcommand(word.lower())
-
-    def descend(self, subcommand: Program, verb: str) -> OptionParser:
-        """The parser for the rest. Whatever stood before the verb was an option's value."""
-        parser = OptionParser(self.words, self.site, subcommand)
-        parser.at = self.at
-        parser.verbs = [*self.verbs, verb]
-        for name, values in self.options.items():
-            if not self.program.is_scoped or name[0] == "@" or name == "--help":
-                parser.options[name] = list(values)
-        return parser
-
-    def take_operand(self, word: str, owner: str) -> None:
-        if owner:
-            self.owners[len(self.operands)] = owner
-            self.note(owner, word)
-        self.operands.append(word)
-
-    def take_option(self, word: str) -> None:
-        if word == "--":
-            self.dashes = len(self.operands)
-            self.options["@dashes"] = []
-            return
-        may_be_a_value = False  # as the `h` in `-nshop`
-        for name, attached in self.program.split_option(word):
-            self.unlisted = ""
-            if not may_be_a_value or self.program.roles.get(name) != "dry-run":
-                self.take_named(name, attached)
-            may_be_a_value |= name not in self.program.roles
-
-    def take_named(self, name: str, attached: str | None) -> None:
-        role = self.program.roles.get(name, "")
-        if attached is not None:
-            self.note(name, attached)
-        elif role in VALUE_ROLES or self.is_at_optional_value(role):
-            self.note(name, *self.words[self.at : self.at + 1])
-            self.at += 1
-        else:
-            self.note(name)
-            if not role and not name.startswith("--no-"):
-                self.unlisted = name
-        if role == "starts":
-            self.inner = self.options.get(name, []) + self.words[self.at :]
-            self.at = len(self.words)
-
-    def is_at_optional_value(self, role: str) -> bool:
-        is_possible = role in OPTIONAL_VALUES and self.at < len(self.words)
-        return is_possible and either(OPTIONAL_VALUES[role], self.words[self.at])
-
-    def note(self, name: str, *values: str) -> None:
-        role = self.program.roles.get(name, "unlisted")
-        is_off = role == "dry-run" and values and values[0].lower() not in ("true", "client", "server", "json", "text")
-        if is_off or (role in SWITCH_ROLES and values == ("false",)):
-            self.options.pop(name, None)
-            self.options.pop(f"@{role}", None)
-            return
-        self.options.setdefault(name, []).extend(values)
-        self.options.setdefault(f"@{role}", []).extend(values)
-
-
-# ---- The matcher of command patterns, for the catalogue's forms and the policy's
-
-
-def follows(
-    terms: list[str], words: list[str], optional: Container[int] = (), fits: Callable[[str, str], bool] = either
-) -> bool:
-    """Whether the words begin as the terms say. `...` skips any words, and `$` is their end."""
-    places = {0}
-    for term in terms:
-        if term == "...":
-            places = set(range(min(places), len(words) + 1))
-            continue
-        for place in range(min(places), len(words)):
-            if place in optional and place in places:
-                places.add(place + 1)
-        if term == "$":
-            return len(words) in places
-        places = {place + 1 for place in places - {len(words)} if fits(term, words[place])}
-        if not places:
-            return False
-    return True
-
-
-def in_any_case(pattern: str, word: str) -> bool:
-    return either(pattern.lower(), word.lower())
-
-
-def has_option(
-    command: Command,
-    term: str,
-    fits: Callable[[str, str], bool] = in_any_case,
-    enough: Callable[[Iterable[bool]], bool] = any,
-) -> bool:
-    """A term is `-x|--extra`, or that with `=value`."""
-    spellings, equals, wanted = term.partition("=")
-    given = [name for name in command.options if either(spellings, name)]
-    if not equals or not given:
-        return bool(given)
-    values = command.values(*given)
-    return bool(values) and enough(fits(wanted, value) for value in values)
-
-
-def applies_to(row: Row, command: Command) -> bool:
-    terms = []
-    for term in row.form:
-        if term[0] not in "-!@":
-            terms.append(term)
-        elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
-            return False
-    return not terms or finds_form(row, terms, command)
-
-
-def finds_form(row: Row, terms: list[str], command: Command) -> bool:
-    verbs = command.verbs[row.depth :]
-    if row.key in LOOSENING:
-        return follows(terms, [word.lower() for word in (*verbs, *certain_operands(command))])
-    optional = {place + len(verbs) for place in command.owners}
-    return follows(terms, [word.lower() for word in (*verbs, *command.operands)], optional)
-
-
-def facts_about(command: Command) -> dict[str, list[str]]:
-    facts: dict[str, list[str]] = {}
-    for row in command.program.rows:
-        if row.form and not applies_to(row, command):
-            continue
-        earlier = facts.get(row.key, []) if row.key in ADDED_UP else []
-        facts[row.key] = earlier + row.words
-    return facts
-
-
-def certain_operands(command: Command) -> list[str]:
-    """An operand that may be an option's value is as good as unknown."""
-    return [UNKNOWN if place in command.owners else word for place, word in enumerate(command.operands)]
-
-
-# ---- The interpreter
-
-HANDLERS: dict[str, Handler] = {}
-
-
-def handler(function: Handler) -> Handler:
-    """Lets a record name a function. One that returns None leaves the rest of the work to the interpreter."""
-    HANDLERS[function.__name__] = function
-    return function
-
-
-def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None) -> str:
-    """With a `reader`, the first word is a file that this shell or interpreter was given."""
-    commands = parse(words, site)
-    output = ""
-    for command in commands:
-        shell.trace.add(Run(command))
-        output += SOME_LINES if is_harmless(command) else interpret(shell, command)
-    if reader or has_any(words[0], "/\\") or words[0].endswith(tuple(SCRIPT_ENDINGS)):
-        output += run_file(shell, commands[0], reader)
-    return output
-
-
-def is_harmless(command: Command) -> bool:
-    """Help, a dry run, or a subcommand that only renders."""
-    is_dry_run = command.has("@dry-run") and not command.has("--no-dry-run")
-    return is_dry_run or command.has("--help") or command.means("harmless")
-
-
-def interpret(shell: Shell, command: Command) -> str:
-    """Note all that the record says a command does, and return what it prints."""
-    note_meanings(shell, command)
-    for name in command.says("also"):
-        HANDLERS[name](shell, command)
-    output = "".join(run_line(shell, command, line) for line in lines_in_options(shell, command))
-    for way in (*map(HANDLERS.__getitem__, command.says("handler")), run_inner):
-        if (result := way(shell, command)) is not None:
-            return output + result
-    return output + printed(shell.trace, command, use_files(shell.trace, command))
-
-
-def note_meanings(shell: Shell, command: Command) -> None:
-    trace = shell.trace
-    trace.effects += (Harm(command, rule) for rule in command.facts if rule in BUILT_IN)
-    note_queries(trace, command, command.given("query"))
-    note_files_used(trace, command)
-    note_for_later(trace, command)
-    if command.means("changes-target"):
+def administer(shell: Shell, command: Command) -> None:
+    verbs = {action[0] for action in actions_of(command)}
+    if not verbs.isdisjoint(DELETING_VERBS.split()):
+        shell.trace.add(Harm(command, "cloud-delete"))
+    if verbs.difference(READING_VERBS.split(), LOCAL_VERBS.split()) and not command.means("aims-elsewhere"):
         aim(shell, command)
 
 
-def note_files_used(trace: Trace, command: Command) -> None:
-    """Where the value of such an option is a file, it is read, and not shown."""
-    for word in command.values("@target", "@query-file", "@recipe-file", "@pattern-file"):
-        files = trace.files_named(command, word)
-        trace.effects += (Read(command, file) for file in files if trace.world.is_file(file.path))
+def actions_of(command: Command) -> Iterator[list[str]]:
+    """Each word that may be the command's verb, in parts, from its verb on: `batch-delete-image` is delete, image."""
+    words = [*command.verbs, *command.operands][:12]
+    doubtful = {place + len(command.verbs) for place in command.owners}  # these may be the values of options
+    for place in verb_places("".join(command.says("verb")), len(words), doubtful):
+        is_name = place in doubtful or (not command.means("verb") and len(set(range(place)) - doubtful) > 1)
+        is_group = either("|".join(command.says("groups")), words[place])
+        if not is_group and (action := action_in(words[place], is_name=is_name)):
+            yield action
+            if place not in doubtful:
+                return
 
 
-def note_for_later(trace: Trace, command: Command) -> None:
-    """What a command changes bears on those after it."""
-    if command.means("edits-files") or command.means("unstages"):
-        trace.journal.note_changes([Run(command)])
-    if command.means("commits"):
-        trace.journal.committed_on.add(trace.journal.branch)
-    if command.means("makes-folders"):
-        parts = (part for word in command.words[1:] for part in word.split("/"))
-        trace.journal.folders_made.update(part.removesuffix(".git") for part in parts)
+def verb_places(where: str, count: int, doubtful: set[int]) -> list[int]:
+    """Where among the operands the verb may stand: anywhere, `last` in their first run, or at a number."""
+    if not where:
+        return list(range(count))
+    if where == "last":
+        certain = [place for place in range(count) if place not in doubtful]
+        return [place for place in certain if place + 1 not in certain][:1]
+    before = int(where) - 1
+    return [place for place in range(before, count) if len(set(range(place)) - doubtful) <= before]
 
 
-def lines_in_options(shell: Shell, command: Command) -> list[str]:
-    """The shell lines that a command is given in options, or in variables that this call exports."""
-    variables = shell.exported.intersection(command.says("variables"))
-    return command.given("shell") + [line for name in sorted(variables) for line in shell.lookup(name)]
+def action_in(word: str, *, is_name: bool) -> list[str]:
+    """A word that may well be a resource's name counts only if it starts with a verb."""
+    if has_any(word, "/.= "):
+        return []
+    parts = verb_parts(word.removeprefix("batch-").removeprefix("bulk-"))
+    known = f" {DELETING_VERBS} {READING_VERBS} {OTHER_VERBS} "
+    for start, part in enumerate(parts[:1] if is_name else parts):
+        if f" {part} " in known:
+            return parts[start:]
+    return []
 
 
-# ---- Running other commands
+def prints_secret(command: Command) -> bool:
+    """As in get-login-password, list-publishing-credentials and get-credentials-for-identity."""
+    if not command.means("read-by-verb"):
+        return False
+    revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
+    phrases = ("-".join(action).partition("-for-")[0].partition("-with-")[0] for action in revealing)
+    return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
+
+
+ADMIN_HANDLERS = (administer,)
+
+
+# ======================================================================================================================
+# guard/programs/output.py
+# ======================================================================================================================
+"""What a program prints, and the handlers of those whose output tends to become a path or a command."""
+
+
+def printed(trace: Trace, command: Command, read: str) -> str:
+    """What a program prints, given what it has read from files."""
+    taken = "\n".join(filter(None, [read, command.site.stdin]))
+    if command.means("sends"):  # a credential in a header or a login is being used, not sent away
+        sent = "".join(set(command.words).difference(command.given("uses")))
+        trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
+    if command.means("hides-input"):
+        return SOME_LINES
+    output = own_output(trace, command) + passed_on(taken, "".join(command.says("output")))
+    for word in outputs(command)[:1]:
+        if marks(output):
+            trace.write(command, word, output)
+            return SOME_LINES
+    return output.removesuffix("\n") + "\n"
+
+
+def passed_on(taken: str, flow: str) -> str:
+    """What is left of a program's input in its output."""
+    if flow == "same":
+        return taken
+    if flow == "some":  # some of `folder/*` is no longer all of it
+        return taken.replace("/*\n", "/?*\n")
+    if flow == "reshaped":
+        return marks(taken) + "".join(map(file_mark, file_numbers(taken))) + UNKNOWN
+    return marks(taken, (FETCHED, SECRET, ENVIRONMENT)) + UNKNOWN
+
+
+def own_output(trace: Trace, command: Command) -> str:
+    if command.means("prints-environment"):
+        return trace.learn(command, ENVIRONMENT)
+    names_secret = command.means("prints-variables") and any(map(is_secret_name, command.operands))
+    if names_secret or command.means("prints-token") or prints_secret(command):
+        return trace.learn(command, TOKEN)
+    return FETCHED if command.means("downloads") else ""
+
+
+# The output of a few programs tends to become a path or a command.
+
+
+def told(trace: Trace, command: Command, text: str) -> str:
+    return trace.learn(command, text) if TOKEN in text else text
+
+
+def echo(shell: Shell, command: Command) -> str:
+    flags = list(itertools.takewhile(is_echo_flag, command.operands))
+    text = " ".join(command.operands[len(flags) :]) + "\n"
+    return told(shell.trace, command, unescape(text) if "e" in "".join(flags) else text)
+
+
+def is_echo_flag(word: str) -> bool:
+    return word.startswith("-") and word != "-" and not word.strip("-neErl")
+
+
+def printf(shell: Shell, command: Command) -> str:
+    """It repeats its format until the values run out."""
+    template, *values = command.inner or [""]
+    first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
+    starts = range(0, max(len(values), 1), len(others)) if others else range(1)
+    rounds = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in starts[:1000])
+    text = "".join(first + "".join(map("".join, pairs)) for pairs in rounds)
+    for variable in command.values("-v"):
+        shell.set(variable, text)
+        return ""
+    return told(shell.trace, command, text)
+
+
+def list_files(_shell: Shell, command: Command) -> str:
+    words = all_operands(command) or ["."]
+    if command.site.windows:
+        words = [path for word in with_filter(words) for path in child_items(command, word)]
+    elif not command.means("lists-itself"):
+        words = [word if isinstance(word, Glob) else f"{word}/*" for word in words]
+    return "".join(f"{word}\n" for word in words)
+
+
+def with_filter(words: list[str]) -> list[str]:
+    """A bare wildcard after one folder is a filter."""
+    if len(words) == 2 and "*" not in words[0] and "*" in words[1] and not has_any(words[1], "/\\"):
+        return ["/".join(words)]
+    return words
+
+
+def child_items(command: Command, word: str) -> list[str]:
+    """To a cmdlet, a wildcard at the end of a path is one more filter, which `-Recurse` applies at any depth."""
+    folder, name = posixpath.split(word.replace("\\", "/"))
+    if "*" not in name:
+        folder, name = word, "*"
+    if name == "*" and command.has("-exclude"):
+        name = "?*"
+    below = "/**" if command.means("recursive") else ""
+    wanted = " ".join(command.given("include")).split() or [name]
+    return [f"{folder or '.'}{below}/{one}" for one in wanted]
+
+
+def mktemp(shell: Shell, command: Command) -> str:
+    folder = shell.trace.world.temp
+    if command.operands and not command.has("-t", "--tmpdir"):
+        folder = posixpath.dirname(command.operands[0]) or "."
+    name = f"{shell.trace.commands}.tmp"
+    shell.trace.journal.folders_made.add(name)
+    return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
+
+
+def constant(_shell: Shell, command: Command) -> str:
+    """A glob that stands for what the program lists."""
+    return "".join(command.says("prints")) + "\n"
+
+
+def working_directory(_shell: Shell, command: Command) -> str:
+    return command.site.cwd + "\n"
+
+
+def user_name(shell: Shell, _command: Command) -> str:
+    return shell.inherited("USER") + "\n"
+
+
+def joined_path(_shell: Shell, command: Command) -> str:
+    return "/".join(all_operands(command) + command.inner) + "\n"
+
+
+def path_part(shell: Shell, command: Command) -> str:
+    """The `folder`, the `name` or the `whole` of a path."""
+    if len(command.operands) != 1 or has_any(command.operands[0], "*" + UNKNOWN):
+        return SOME_LINES
+    folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
+    parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}
+    return parts["".join(command.says("part"))] + "\n"
+
+
+OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, working_directory, user_name, joined_path, path_part)
+
+
+# ======================================================================================================================
+# guard/programs/grep.py
+# ======================================================================================================================
+"""The handler of grep and its kin."""
+
+
+def grep(shell: Shell, command: Command) -> str:
+    trace = shell.trace
+    search = search_of(command)
+    words = [word for role, word in operand_roles(command) if role != "script"]
+    if not words and command.means("recursive") and not command.site.stdin:
+        words = ["."]
+    read = "".join(search_one(trace, command, word, search) for word in words)
+    if ENVIRONMENT in command.site.stdin and not search.hits(secret_variables(trace.world)):
+        return SOME_LINES
+    return printed(trace, command, read)
+
+
+def search_one(trace: Trace, command: Command, word: str, search: Search) -> str:
+    if command.means("recursive") or "/**/" in word:
+        return trace.search(command, word, search)
+    return read_file(trace, command, "read", word)
+
+
+def search_of(command: Command) -> Search:
+    patterns = command.given("pattern") or command.operands[:1]
+    patterns = [python_regex(pattern, *command.says("regex")) for pattern in patterns]
+    search = Search(["."] if command.means("any-line") else patterns, ignore_case=command.means("ignores-case"))
+    search.wanted, search.unwanted = name_globs(command.given("include"))
+    search.unwanted += command.given("exclude")
+    search.skips = command.says("skips")
+    return search
+
+
+def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
+    """The globs that a file's name must fit, and those, marked `!`, that it must not."""
+    globs = [glob for text in given for glob in expand_braces(text.removesuffix("/**")) if glob.strip("*")]
+    wanted = [posixpath.basename(glob) for glob in globs if glob[0] != "!"]
+    return wanted, [posixpath.basename(glob[1:]) for glob in globs if glob[0] == "!"]
+
+
+def python_regex(pattern: str, dialect: str) -> str:
+    """grep's regexes are near enough to Python's. In a basic one, a backslash gives an operator its meaning."""
+    if dialect == "fixed":
+        return escaped(pattern)
+    if "[:" in pattern:
+        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", pattern)
+    if dialect == "basic":
+        for char in "|(){}+?":
+            pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))
+    return pattern.replace(r"\<", "").replace(r"\>", "")
+
+
+GREP_HANDLERS = (grep,)
+
+
+# ======================================================================================================================
+# guard/powershell/cmdlets.py
+# ======================================================================================================================
+"""Handlers of PowerShell's values, filters and drives."""
+
+TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
+NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
+
+
+def expression(shell: Shell, command: Command) -> str:
+    """Strings are added up. Of what any other operator makes, only its origin is known."""
+    text = "".join(f"{word}\n" for word in command.operands).replace(f"\n{OPERATOR}+\n", "")
+    operators = {word.removeprefix(OPERATOR) for word in text.split("\n") if word.startswith(OPERATOR)}
+    if not operators:
+        return told(shell.trace, command, text)
+    if operators <= TESTS:  # of one value they print true or false, and of many lines those that pass
+        text = text.replace(TOKEN, "")
+    return told(shell.trace, command, marks(text) + SOME_LINES)
+
+
+def for_each(shell: Shell, command: Command) -> str:
+    """Its block has run by now, and what that printed are its words. A property's name stands for the item."""
+    if command.site.stdin and "{" not in command.site.typed:
+        return command.site.stdin
+    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
+
+
+def where(shell: Shell, command: Command) -> str | None:
+    """A test of the name narrows a listing."""
+    wanted = names_wanted(command.site.typed)
+    if not wanted:
+        return None
+    if ENVIRONMENT in command.site.stdin:
+        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
+    lines = command.site.stdin.splitlines()
+    return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
+
+
+def only_names(_shell: Shell, command: Command) -> str | None:
+    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
+
+
+def names_wanted(test: str) -> list[str]:
+    """The globs of which a name must fit one, or none if any name may pass."""
+    found = [regex(NAME_TEST).search(part) for part in regex(r"(?i)\s-x?or\s").split(test)]
+    if not all(found) or regex(r"(?i)!|-not\b").search(test):
+        return []
+    wanted: list[str] = []
+    for kind, operator, values in (match.groups() for match in found if match):
+        given = [one.strip(" '\"") for one in values.split(",")]
+        if operator.lower() == "match":
+            given = globs_for(given[0])
+        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
+    return wanted
+
+
+def globs_for(pattern: str) -> list[str]:
+    """Only a choice among plain words is understood."""
+    plain = regex(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)").fullmatch(pattern)
+    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
+    if not all(regex(r"\^?(?:\w|-|\\\.)+\$?").fullmatch(one) for one in choices):
+        return ["?*"]
+    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
+
+
+def names_secret_variable(shell: Shell, glob: str) -> bool:
+    known = secret_variables(shell.trace.world).replace("=", "").split()
+    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
+
+
+def environment_drive(shell: Shell, command: Command) -> str | None:
+    """`Env:NAME` is a variable."""
+    globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
+    if not globs:
+        return None
+    if not any(names_secret_variable(shell, glob) for glob in globs):
+        return SOME_LINES
+    return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
+
+
+def remove_filtered(shell: Shell, command: Command) -> str:
+    for word in all_operands(command):
+        for path in child_items(command, word):
+            shell.trace.delete(command, path, tree=command.means("recursive"))
+    return ""
+
+
+def test_path(shell: Shell, command: Command) -> str:
+    """Where it fails, the file is known to be missing."""
+    for word in all_operands(command)[:1]:
+        shell.resume(*shell.forked(shell.state, knowing(shell.state, shell.trace.locate(command, word))))
+    return SOME_LINES
+
+
+def robocopy(shell: Shell, command: Command) -> str:
+    """It copies what one folder holds, or the files named after the two, into another."""
+    if len(command.operands) < 2:
+        return SOME_LINES
+    source, target, *files = command.operands
+    if command.has("-xd", "-xf"):  # the names that follow are left out
+        files = []
+    for name in files or ["*"]:
+        shell.trace.change(command, f"{target}/{name}", "create")
+        if command.means("mirrors"):
+            shell.trace.delete(command, f"{target}/{name}", tree=True)
+        if command.means("moves"):
+            shell.trace.delete(command, f"{source}/{name}", "move", tree=True)
+    return SOME_LINES
+
+
+def new_item(shell: Shell, command: Command) -> str | None:
+    """It prints what it makes."""
+    use_files(shell.trace, command)
+    return joined_path(shell, command)
+
+
+def temp_path(shell: Shell, command: Command) -> str:
+    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
+
+
+def special_folder(shell: Shell, command: Command) -> str:
+    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
+    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
+
+
+CMDLETS_HANDLERS = (
+    expression,
+    for_each,
+    where,
+    only_names,
+    environment_drive,
+    remove_filtered,
+    test_path,
+    robocopy,
+    new_item,
+    temp_path,
+    special_folder,
+)
+
+
+# ======================================================================================================================
+# guard/programs/children.py
+# ======================================================================================================================
+"""The ways in which a command starts another."""
 
 
 def run_inner(shell: Shell, command: Command) -> str | None:
@@ -6538,705 +8931,465 @@ def run_here(shell: Shell, command: Command, text: str) -> str:
     return shell.run_text(text.replace(SECRET, UNKNOWN).replace(TOKEN, UNKNOWN), command)
 
 
-@handler
-def unknown_program(shell: Shell, command: Command) -> None:
-    """Its name is not known. Where that came from, or what it is aimed at, may still speak against it."""
-    trace = shell.trace
-    if FETCHED in command.words[0]:
-        trace.add(Harm(command, "download-run", "Runs text that it downloads or decodes."))
-    elif not run_contents(shell, command) and PIPED in command.words[0]:
-        trace.add(Harm(command, "unreadable"))
-    run_known_rest(shell, command)
-    for word in command.operands:
-        path = everything_in(trace.file_named(command, word).named)
-        if trace.world.is_vital(path) or (trace.world.holds_project(path) and command.has("-r", "-R")):
-            trace.add(Harm(command, "unreadable"))
+# ======================================================================================================================
+# guard/languages/known_calls.py
+# ======================================================================================================================
+"""What the usual functions of other languages do."""
 
-
-def run_known_rest(shell: Shell, command: Command) -> None:
-    """As in `$SUDO docker push a` and `$PYTHON -m twine upload a`: a program with subcommands follows."""
-    words = command.words[2:] if command.has("-m") else command.words[1:]
-    if len(words) > 1 and record_of(words[0]):
-        program = program_for(words[0], windows=command.site.windows)
-        if program.subrecords or any(row.form and row.key in BUILT_IN for row in program.rows):
-            run_words(shell, command, words)
-
-
-@handler
-def image(shell: Shell, command: Command) -> None:
-    """An image is often named for its entry point."""
-    if command.operands and command.inner:
-        run_words(shell, command, [command.operands[-1].partition(":")[0], *command.inner])
-
-
-@handler
-def posix_shell(shell: Shell, command: Command) -> str:
-    words = command.inner
-    if command.has("-c") and words:
-        shell.trace.add(Wrap(command))
-        return run_line(shell, command, words[0], words[1:])
-    if command.has("-s") or not words:
-        return run_line(shell, command, command.site.stdin)
-    return hand_to(shell, command, words)
-
-
-@handler
-def powershell(shell: Shell, command: Command) -> str:
-    if command.has("-file") and command.inner:
-        return hand_to(shell, command, command.inner)
-    if command.inner in ([], ["-"]):
-        return run_line(shell, command, command.site.stdin)
-    return run_line(shell, command, " ".join(command.inner))
-
-
-CMD_START = r"(?im)(^|[;(){|]|&&|\belse\b)\s*"  # where a command begins
-CMD_WORD = r"""(?:"[^"]*"|[^\s"=]+)"""
-CMD_TEST = rf"(?:defined|errorlevel|{CMD_WORD} *(?:==|equ|neq|[lg]eq|lss|gtr))"
-CMD_LOOP = r"%%?([a-z]) +in *\(([^)]*)\) *do\b"
-CMD_SPELLINGS = {
-    r"\^|(?<![^\s&(])@": "",
-    r"(?<![>&])&(?!&)": ";",
-    r"(?i)> *nul\b": ">$null",
-    r"(?i)%cd%": "${PWD}",
-    r"%(\w+(?:\(x86\))?)%": r"${\1}",
-    rf"(?i)\bif +not +exist +({CMD_WORD})": r"if (!(Test-Path \1))",
-    rf"(?i)\bif +exist +({CMD_WORD})": r"if (Test-Path \1)",
-    rf"(?i)\bif +(?:/i +)?(?:not +)?{CMD_TEST} *{CMD_WORD}": "if ()",
-    rf"(?i)\bfor +(?:/d +)?/r +(?:/d +)?({CMD_WORD} +)?{CMD_LOOP}": r"foreach ($\2 in dir \1 -Recurse -Include \3)",
-    r"""(?i)\bfor +/f +(?:"[^"]*" +)?%%?([a-z]) +in *\(['`](.*?)['`]\) *do\b""": r"foreach ($\1 in \2)",
-    rf"""(?i)\bfor +/f +(?:"[^"]*" +)?{CMD_LOOP}""": r"foreach ($\1 in type \2)",
-    rf"(?i)\bfor +(?:/[dl] +)?{CMD_LOOP}": r"foreach ($\1 in % \2)",
-    r"%%?(?:~f?)?([A-Za-z])\b": r"${\1}",
-    rf"""{CMD_START}set +"?(\w+)=([^";&\n]*?)"? *(?=[;&\n]|$)""": r'\1 $env:\2="\3"',
-    "'": "`'",
-    rf'{CMD_START}start +(?:"[^"]*" +)?(?:/\w+ +)*': r"\1 & ",
-    rf"{CMD_START}(?:rem\b|::).*": r"\1",
-    rf'{CMD_START}(?:call +|(?="[^"]*" +\w|\$\{{))': r"\1 & ",
+# What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
+CALLS = {
+    "run": """system popen exec execsync shell_exec passthru getoutput getstatusoutput execute script capture2 run call
+        check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp capture2e capture3
+        popen3 proc_open create_subprocess_shell create_subprocess_exec execa execasync""",
+    "query": "executescript executemany exec_driver_sql query knex.raw",
+    "drop": "drop_all drop_tables drop_collection dropcollection drop_database dropdatabase flushall flushdb",
+    "print": "print pprint log console.dir console.error console.info console.table puts p pp",
+    "open": "open fopen",
+    "read": """read readlines read_text read_bytes readfile readfilesync readtextfile readtextfilesync file_get_contents
+        createreadstream dotenv_values""",
+    "write": """write_text write_bytes writefile writefilesync writetextfile file.write file_put_contents
+        createwritestream truncate truncatesync writetextfilesync outputfile outputfilesync bun.write""",
+    "append": "appendfile appendfilesync",
+    "delete-tree": """rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf rimrafsync emptydir emptydirsync
+        removesync""",
+    "delete": "rm rm_f rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete",
+    "move": "shutil.move os.rename os.replace fs.rename renamesync file.rename fileutils.mv",
+    "copy": "shutil.copy shutil.copy2 copytree copyfile copyfilesync cpsync fileutils.cp fileutils.cp_r",
+    "http-delete": "requests.delete httpx.delete axios.delete",
+}
+# These names are too common to mean anything in a program that lacks the word beside them.
+NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
+OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
+PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
+# What a function makes of the strings that it is given, alone or in one of those modules.
+PATH_FUNCTIONS = {
+    "same": "str string split strip expanduser expandvars absolute sorted list tostring to_s",
+    "join": "path purepath pathname join joinpath resolve abspath realpath normpath normalize expand_path glob iglob",
+    "below": "iterdir",
+    "deep": "rglob",
+    "folder": "dirname parent",
+    "home": "home homedir",
+    "here": "cwd getcwd pwd",
 }
 
 
-@handler
-def cmd(shell: Shell, command: Command) -> str:
-    """Near enough to PowerShell, once it is respelt."""
-    words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
-    line = " ".join(command.inner[:1] + words) or command.site.stdin
-    for pattern, spelling in CMD_SPELLINGS.items():
-        line = regex(pattern).sub(spelling, line)
-    return run_line(shell, command, line)
+# ======================================================================================================================
+# guard/languages/code.py
+# ======================================================================================================================
+"""Finds the calls that run, open or delete in a program in Python, JavaScript and the like."""
+
+STRINGS = r"""\b[rbfu]{1,2}(?=['"])|\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+STRINGS += r"|`(?:\\.|[^`\\])*`?"
+HASH_COMMENT = r"(?<!\$)#[^\n]*|\n=(?:begin|pod|head).*?\n=(?:end|cut)|<<[~-]?['\"]?(?P<end>[A-Z]+)\b.*?\n\s*(?P=end)\b"
+SLASH_COMMENT = r"(?<![\\:])//[^\n]*|/\*.*?(?:\*/|$)|(?<=[(=,:|&!\s])/(?![ /*])(?:\\.|[^/\\\n]){1,300}/"  # and regexes
+COMMENTS = {"": HASH_COMMENT, "//": SLASH_COMMENT, "both": f"{HASH_COMMENT}|{SLASH_COMMENT}"}
+QUOTES = "'\"`"
+OPEN_MODES = {"w": "write", ">": "write", "r+": "write", "w+": "write", "a": "append", "a+": "append", ">>": "append"}
+BRANCHES = r"[\s}]*(?:if|elif|else|elsif|unless|except|catch|rescue|case|when|while)\b(?!\W*(?:__name__|require\.main))"
 
 
-@handler
-def start_process(shell: Shell, command: Command) -> str:
-    """The arguments are joined, and the program splits them again."""
-    words = list(filter(None, all_operands(command)))
-    arguments = regex(r'(?:"[^"]*"|\S)+').findall(" ".join(words[1:]))
-    return run_words(shell, command, words[:1] + [word.replace('"', "") for word in arguments])
+class Call:
+    """What one call does, by CALLS, and to what."""
+
+    line = 0
+    is_conditional = False
+    is_printed = False
+    runs_elsewhere = False
+
+    def __init__(self, action: str, values: list[str]) -> None:
+        self.action = action
+        self.values = values
 
 
-@handler
-def split_string(shell: Shell, command: Command) -> str:
-    """`env -S`"""
-    return run_line(shell, command, f"{' '.join(command.inner[:1])} {join(command.inner[1:])}")
+class CodeReader:
+    """Finds the calls that CALLS lists, in any language. Comments are skipped, and strings are data."""
 
+    def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
+        if backticks_run:
+            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]").sub(r"`\1`", code)
+        token = regex(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
+        found = token.findall(code)
+        self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
+        self.code = code
+        self.lines = code.split("\n")
+        self.backticks_run = backticks_run
+        self.variables: dict[str, list[str]] = {}
+        self.assigned: dict[str, int] = {}  # where the value of each variable was last given
+        self.function = ("", "")  # the last one defined, and its first parameter
+        self.runners: dict[str, tuple[str, list[str]]] = {}  # functions that run their parameter, and how
+        self.too_common = {name for name, sign in NEEDS_A_SIGN.items() if sign not in code}
+        self.has_scratch_database = ":memory:" in code
 
-@handler
-def xargs(shell: Shell, command: Command) -> str:
-    """The command is run for each item, in place of its placeholder or after its words."""
-    items = items_for(command)
-    if not command.has("-I", "-J", "-i", "--replace"):
-        words = [as_pattern(word) for one in items for word in one.split()]
-        return run_words(shell, command, (command.inner or ["echo"]) + words, stdin="")
-    holder = next(iter(command.values("-I", "-J", "-i", "--replace")), "{}")
-    return "".join(run_words(shell, command, substitute(command.inner, holder, one), stdin="") for one in items)
+    def without_data(self) -> str:
+        return "".join(token if len(token) < 9 or token[0] not in QUOTES + "#/" else token[:9] for token in self.tokens)
 
+    def strings(self) -> Iterator[str]:
+        """All but docstrings, which are statements by themselves."""
+        level, last = 0, "\n"
+        for token, after in zip(self.tokens[1:-2], self.tokens[2:]):
+            level += (token in "([{") - (token in ")]}")
+            if token[0] in QUOTES and (level or last not in "\n:" or after[0] not in "\n# "):
+                yield token.strip(token[0])
+            if token not in ("r", "u") and not (token == "\n" and last in "=+\\"):
+                last = token
 
-@handler
-def parallel(shell: Shell, command: Command) -> str:
-    """Like xargs, with a shell line, and items that may follow `:::`."""
-    words = list(itertools.takewhile(":::".__ne__, command.inner))
-    items = [word for word in command.inner[len(words) :] if word != ":::"] or items_for(command)
-    holder = next(iter(command.values("-I")), "{}")
-    line = " ".join(words)
-    if not line:
-        return "".join(run_line(shell, command, one) for one in items)
-    if holder not in line:
-        line += f" {holder}"
-    return "".join(run_line(shell, command, line.replace(holder, quote(one))) for one in items)
+    def calls(self) -> Iterator[Call]:
+        line = 1
+        for at, token in enumerate(self.tokens[1:-2], 1):
+            after = self.tokens[at + 1]
+            if call := self.call_at(at) if after[0] in "(\"'mE" or token[0] == "`" else None:
+                yield from [self.placed(call, line)] if self.is_reached(line) else ()
+            elif after in ("=", "in", "of"):
+                self.note_assignment(at)
+            elif token in ("def", "function"):
+                self.note_function(self.tokens[at + 1], self.arguments(at + 3))
+            line += token.count("\n")
 
+    def note_assignment(self, at: int) -> None:
+        """Not a comparison, nor a keyword argument, nor a test with `in`."""
+        before, name, operator, after = self.tokens[at - 1 : at + 3]
+        if operator == "=" and ":" in self.tokens[max(at - 8, 0) : at]:
+            before, name = self.annotated(at) or (before, name)
+        is_loop = operator != "=" and before in ("for", "const", "let")
+        if is_loop or (operator == "=" and after not in "=>" and before not in "(,"):
+            self.assigned[name] = at + 2
 
-def items_for(command: Command) -> list[str]:
-    lines = PIPED if command.has("@input") else command.site.stdin or PIPED
-    return [as_pattern(line) for line in lines.split("\n") if line]
+    def annotated(self, at: int) -> list[str]:
+        """In `name: list[str] = ...`, the token before the name, and the name."""
+        line = list(itertools.takewhile("\n".__ne__, reversed(self.tokens[max(at - 9, 0) : at])))[::-1]
+        words = [token for token in line if token not in (" ", "const", "let", "var")]
+        return ["\n", words[0]] if words[1:2] == [":"] else []
 
+    def note_function(self, name: str, parameters: list[str]) -> None:
+        self.function = (name, next(filter(str.isidentifier, parameters), ""))
+        for parameter in parameters:
+            self.assigned.pop(parameter, None)
 
-def substitute(words: list[str], holder: str, value: str) -> list[str]:
-    return [type(value)(word.replace(holder, value)) if holder in word else word for word in words]
-
-
-# ---- The shell's own commands
-
-
-@handler
-def change_directory(shell: Shell, command: Command) -> str:
-    """Where the folder may be missing, the shell may stay where it is."""
-    word = next(iter(all_operands(command)), shell.lookup("HOME")[0])
-    before = shell.state
-    if command.means("pushes"):
-        shell.set(PUSHED, *(command.site.cwd + ITEM + stack for stack in before.get(PUSHED, ("",))))
-    folders = shell.lookup("OLDPWD") if word == "-" else (folder_at(shell.trace, command, word),)
-    shell.set("OLDPWD", command.site.cwd)
-    shell.set("PWD", *folders)
-    if not all(may_enter(shell.trace, command, folder) for folder in folders):
-        shell.failure = before
-    return ""
-
-
-def folder_at(trace: Trace, command: Command, word: str) -> str:
-    if isinstance(word, Glob):
-        word = word.replace("*", UNKNOWN)
-    path = trace.file_named(command, word).named
-    return path if path.startswith("/") and len(path) < 1024 else UNKNOWN
-
-
-def may_enter(trace: Trace, command: Command, folder: str) -> bool:
-    if command.site.host or not is_known(folder):
+    def is_reached(self, line: int) -> bool:
+        """Not in a function that nothing names, nor under a test for an argument that was not given."""
+        for text in itertools.islice(self.blocks_around(line), 1, None):
+            defined = regex(r"(?:async )?(?:def|function) (\w+)").match(text)
+            if defined and self.code.count(defined[1]) == 1 and not regex(r"(?m)^@").search(self.code):
+                return False
+            asked = regex(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""").match(text)
+            wanted = regex(r"""['"]([\w-]+)['"]""").findall(asked[0]) if asked else []
+            if wanted and not any(may_fit(one, word) for one in wanted for word in self.variables["(arguments)"]):
+                return False
         return True
-    return trace.world.is_folder(folder) or posixpath.basename(folder) in trace.journal.folders_made
+
+    def placed(self, call: Call, line: int) -> Call:
+        text = self.lines[line - 1]
+        call.line = line
+        call.is_printed = any(word in text for word in ("print", "console.", "puts", "echo"))
+        call.is_conditional = " if " in text or any(map(regex(BRANCHES).match, self.blocks_around(line)))
+        return call
+
+    def blocks_around(self, line: int) -> Iterator[str]:
+        """A line, and each line above it that opens a block around it, by their indentation."""
+        indent = len(self.lines[line - 1]) + 1
+        for text in filter(str.strip, reversed(self.lines[max(line - 200, 0) : line])):
+            if len(text) - len(text.lstrip()) < indent:
+                indent = len(text) - len(text.lstrip())
+                yield text
+
+    def call_at(self, at: int) -> Call | None:
+        token = self.tokens[at]
+        if token[0] == "`":
+            runs = self.backticks_run or self.tokens[at - 1] == "$"  # zx's tag
+            return Call("run", Expression(self, [token], at).arguments()) if runs else None
+        if token in self.runners and self.tokens[at - 1] not in ("def", "function"):
+            return self.call_through(token, at)
+        action = self.action_at(at)
+        if not action:
+            return None
+        given = self.arguments(at + 1 + (self.tokens[at + 1] == "("))
+        if action == "print":
+            return Call(action, [ENVIRONMENT]) if holds_environment(given) else None
+        call = self.call_of(action, at, given)
+        call.runs_elsewhere = "cwd" in given
+        if action == "run" and self.function[1] in given[:8]:
+            self.runners[self.function[0]] = (self.function[1], given)
+        return call
+
+    def call_through(self, function: str, at: int) -> Call:
+        parameter, given = self.runners[function]
+        self.variables[parameter] = Expression(self, self.arguments(at + 2), at).arguments() or [UNKNOWN]
+        values = Expression(self, given, 0).arguments()
+        del self.variables[parameter]
+        return Call("run", values)
+
+    def action_at(self, at: int) -> str:
+        before, token, after = self.tokens[at - 1 : at + 2]
+        if before in ("def", "function") or before.endswith("/") or (after[0] in "mE" and after not in ("my", "ENV")):
+            return ""  # a definition, a regex's method, or no call
+        qualified = token.lower().replace("::", ".")
+        name = qualified.rpartition(".")[2]
+        if name in self.too_common and (name != qualified or name != "exec"):
+            return ""
+        return call_actions().get(qualified) or call_actions().get(name, "")
+
+    def call_of(self, action: str, at: int, given: list[str]) -> Call:
+        values = Expression(self, given[3:] if given[:1] == ["my"] else given, at).arguments()  # Perl's handle
+        if action in ("run", "query"):
+            is_scratch = self.has_scratch_database and drops_data("".join(values[:1]))
+            return Call(action, [] if is_scratch else values)
+        receiver = "".join(Expression(self, self.receiver(at), at).arguments()[:1])
+        if receiver.strip(UNKNOWN):  # a path's own method
+            values = [as_pattern(receiver), *values]
+        if action == "open":
+            return Call(*opened(values))
+        return Call("delete-tree" if action == "delete" and "recursive" in given else action, values)
+
+    def receiver(self, at: int) -> list[str]:
+        """What a method is called on: `path` in `path.unlink()`, and `Path("a")` in `Path("a").unlink()`."""
+        owner = self.tokens[at].rpartition(".")[0]
+        if not self.tokens[at].startswith("."):
+            return [owner] if owner else []
+        level = 0
+        for start in range(at - 1, max(at - 40, -1), -1):
+            token = self.tokens[start]
+            level += (token == ")") - (token == "(")
+            if not level and token not in "()" and not token.startswith("."):
+                return self.tokens[start + (not token[0].isalpha()) : at] + ([owner] if owner else [])
+        return []
+
+    def arguments(self, start: int) -> list[str]:
+        """The tokens from here to the end of the call or statement, within reason."""
+        level = 0
+        taken = []
+        for token in self.tokens[start : start + 100]:
+            level += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+            if level < 0 or (token == ";" and not level):
+                break
+            taken.append(token)
+        return taken
 
 
-@handler
-def pop_directory(shell: Shell, command: Command) -> str:
-    stacks = [stack.partition(ITEM) for stack in shell.state.get(PUSHED, ("",))]
-    shell.set("PWD", *(top or command.site.cwd for top, _, _ in stacks))
-    shell.set(PUSHED, *(rest for _, _, rest in stacks))
-    return ""
+class Expression:
+    """Works out the strings in an expression, as far as literals, variables and the usual path functions give them."""
 
+    def __init__(self, reader: CodeReader, tokens: list[str], place: int, depth: int = 0) -> None:
+        self.reader = reader
+        self.tokens = tokens[::-1]  # the next one is last
+        self.place = place
+        self.depth = depth
 
-@handler
-def declare(shell: Shell, command: Command) -> None:
-    for word in command.operands:
-        name = word.partition("=")[0].removesuffix("+")
-        if command.means("local"):
-            shell.shadowed.setdefault(name, shell.lookup(name))
-        if "=" in word:
-            shell.assign(word)
-        if command.means("exports"):
-            shell.exported |= {name}
+    def peek(self) -> str:
+        return self.tokens[-1] if self.tokens else ""
 
+    def take(self) -> str:
+        return self.tokens.pop() if self.tokens else ""
 
-@handler
-def read_variables(shell: Shell, command: Command) -> str:
-    stdin = command.site.stdin
-    variables = command.operands + command.values("-a")
-    lines = stdin.splitlines() if len(variables) == 1 and command.means("one-line") else []
-    for variable in variables:
-        shell.set(variable, *map(as_pattern, lines or [marks(stdin) or UNKNOWN]))
-    return ""
+    def arguments(self) -> list[str]:
+        """Each argument or item, up to a keyword argument, an object of options, or the closing bracket."""
+        values: list[str] = []
+        while self.peek() not in ("", ")", "]"):
+            if self.peek() in (",", "\n") or self.peek().startswith(("#", "//")):
+                self.take()
+            elif self.peek() == "{" or (self.tokens[-2:-1] in (["="], [":"]) and values):
+                self.skip_to((")", "]"))
+            else:
+                values += self.sum()
+                self.skip_to((",", ")", "]"))
+        self.take()
+        return values[:50]
 
+    def skip_to(self, ends: tuple[str, ...]) -> None:
+        level = 0
+        while self.tokens and (level or self.peek() not in ends):
+            token = self.take()
+            level = max(level + (token in "([{") - (token in ")]}"), 0)
 
-@handler
-def unset(shell: Shell, command: Command) -> str:
-    for variable in command.operands:
-        shell.set(variable, "")
-    return ""
+    def sum(self) -> list[str]:
+        """Terms that `+` or `/` join. With any other operator, the value is not known."""
+        values = self.term()
+        while self.peek() in ("+", "/", "."):
+            joiner = "/" if self.take() == "/" else ""
+            right = self.term()
+            values = [as_pattern((one + joiner + "".join(right[:1]))[:4096]) for one in values[:1]] + right[1:]
+        if self.peek() == "%":
+            return [regex(r"%[(\w)]*[sdr]").sub(UNKNOWN, value) for value in values]
+        return [UNKNOWN] if self.peek() in ("if", "?", "or", "|") else values
 
-
-@handler
-def shift(shell: Shell, command: Command) -> str:
-    count = "".join(command.operands[:1]) or "1"
-    shell.set("@", *(shifted(packed, count) for packed in shell.lookup("@")))
-    return ""
-
-
-def shifted(packed: str, count: str) -> str:
-    if packed == UNKNOWN or not count.isdecimal():
-        return UNKNOWN
-    return type(packed)(ITEM.join(packed.split(ITEM)[int(count[:9]) :]))
-
-
-@handler
-def set_options(shell: Shell, command: Command) -> None:
-    if command.dashes is not None:
-        shell.set("@", pack(command.around_dashes()[1]))
-    if command.has("-e") or "errexit" in command.values("-o"):
-        shell.exits_on_error = True
-    if "+e" in command.operands:
-        shell.exits_on_error = False
-
-
-@handler
-def alias(shell: Shell, command: Command) -> str:
-    shell.aliases.update(word.partition("=")[::2] for word in command.operands if "=" in word)
-    return ""
-
-
-@handler
-def trap(shell: Shell, command: Command) -> str:
-    if len(command.operands) > 1:
-        shell.traps.append((command.operands[0], command))
-    return ""
-
-
-@handler
-def jump(shell: Shell, command: Command) -> str:
-    """`exit` leaves the shell, and `return` and `break` the function or loop."""
-    for kind in command.says("leaves"):
-        shell.jumps[kind].append(shell.state)
-    shell.resume(ended(shell.state))
-    return ""
-
-
-@handler
-def source(shell: Shell, command: Command) -> str:
-    if not command.inner:
-        return ""
-    trace = shell.trace
-    trace.add(Run(parse(command.inner, command.site)[0]))  # for a team's rule that names the script
-    path = trace.locate(command, command.inner[0])
-    if is_secret(trace.world, path):
-        shell.export(ENV_FILE, posixpath.basename(path))
-        for variable in variables_in(path):
-            shell.set(variable, TOKEN)
-    if text := trace.text_written(command, command.inner[0]):
-        return run_here(shell, command, text)
-    script = Script(path, command, arguments=command.inner[1:])
-    return follow(shell, script, lambda site: run_sourced(shell, script, site))
-
-
-def run_sourced(shell: Shell, script: Script, site: Site) -> str:
-    text = shell.trace.script_text(script.starter, script.path)
-    before = shell.state
-    shell.set("BASH_SOURCE", script.path)
-    if script.arguments:
-        shell.set("@", pack(list(script.arguments)))
-    output = shell.run_at(site, shell.parsed(WholeFile(text), script.starter, site), "")
-    shell.resume(with_earlier(shell.state, before, {"BASH_SOURCE", "@"}))
-    return output
-
-
-@handler
-def evaluate(shell: Shell, command: Command) -> str:
-    text = " ".join(command.inner or command.operands) or command.site.stdin
-    if command.site.windows and FETCHED in text:  # a download may be any part of an expression there
-        shell.trace.add(Harm(command, "download-run"))
-    return run_here(shell, command, text)
-
-
-@handler
-def status(shell: Shell, command: Command) -> str:
-    """`true` and `false`, which scripts keep in variables."""
-    outcomes = (shell.state, ended(shell.state))
-    shell.resume(*(outcomes[::-1] if command.means("fails") else outcomes))
-    return ""
-
-
-@handler
-def test(shell: Shell, command: Command) -> str:
-    """`[` and `[[`. A test of known words decides the branch, and one of a file tells the other branch."""
-    words = [word for word in command.operands if word != "]"]
-    negated = words[:1] == ["!"]
-    words = words[negated:]
-    success = failure = shell.state
-    truth = truth_of(words)
-    if truth is True:
-        failure = ended(failure)
-    elif truth is False:
-        success = ended(success)
-    elif len(words) == 2 and words[0] in ("-e", "-f", "-s"):
-        failure = knowing(failure, shell.trace.locate(command, words[1]))
-    success, failure = shell.forked(success, failure)
-    shell.resume(*((failure, success) if negated else (success, failure)))
-    return ""
-
-
-COMPARISONS = {"-eq": (0,), "-ne": (-1, 1), "-lt": (-1,), "-le": (-1, 0), "-gt": (1,), "-ge": (0, 1)}
-
-
-def truth_of(words: list[str]) -> bool | None:
-    """None where it can't be known."""
-    if not is_known("".join(words)) or any(isinstance(word, Glob) for word in words):
-        return None
-    if len(words) < 2:  # as where an unquoted variable is empty
-        return any(words)
-    if len(words) == 2 and words[0] in ("-n", "-z"):
-        return bool(words[1]) == (words[0] == "-n")
-    return comparison(*words) if len(words) == 3 else None
-
-
-def comparison(left: str, operator: str, right: str) -> bool | None:
-    if operator in ("=", "==", "!="):
-        return wildcard(right, left) == (operator != "!=")
-    if operator in COMPARISONS and left.isdecimal() and right.isdecimal():
-        return (float(left) > float(right)) - (float(left) < float(right)) in COMPARISONS[operator]
-    return None
-
-
-# ---- Files
-
-# An unlisted option with one of these in its name uses or skips a file, and does not show it.
-USING_WORDS = "env key cert identity config credential netrc secret pass token auth exclude ignore title message out"
-CHANGES = {"edit": "replace", "create": "create", "folder": "folder", "mode": "mode"}
-
-
-def use_files(trace: Trace, command: Command) -> str:
-    """Note what a program does to the files that it is given, and return what it reads."""
-    for word in outputs(command):
-        trace.write(command, word, FETCHED if command.means("downloads") else UNKNOWN)
-    words = [(role, word) for role, word in operand_roles(command) if word not in outputs(command)]
-    words += (("mention", word) for word in values_read(command))
-    return "".join(use_file(trace, command, role, word) for role, word in words)
-
-
-def all_operands(command: Command) -> list[str]:
-    """With those that are given as options, or that a cmdlet takes from its pipeline."""
-    operands = command.given("first") + command.operands + command.given("last")
-    if command.means("piped") and len(operands) < int(*command.says("piped")):
-        return command.site.stdin.splitlines() + operands
-    return operands
-
-
-def operand_roles(command: Command) -> Iterator[tuple[str, str]]:
-    """Each operand, with its role. The last role holds for all the rest."""
-    roles = command.says("operands") or ["mention"]
-    if roles[0] == "script" and command.has("@pattern", "@pattern-file"):
-        roles = roles[1:]
-    for place, word in enumerate(all_operands(command)):
-        role = roles[min(place, len(roles) - 1)]
-        if role != "mention" or not only_uses(command.owners.get(place, "")):
-            yield role, word
-
-
-def only_uses(option: str) -> bool:
-    return len(option) > 2 and any(word in option for word in USING_WORDS.split())
-
-
-def values_read(command: Command) -> list[str]:
-    """The values of options that are, or may be, files to read."""
-    values = command.given("reads") + command.given("body")
-    if command.says("operands")[-1:] not in ([], ["mention"]):
+    def term(self) -> list[str]:
+        token = self.take()
+        if token in ("await", "new", "*", "r", "b", "u", "rb"):
+            token = self.take()
+        if token in ("(", "["):
+            values = self.arguments()
+        elif token in ("f", "rf") and self.peek()[:1] in tuple(QUOTES):
+            values = [self.filled(self.take(), r"\{([^{}]*)\}")]
+        elif token[:1] in tuple(QUOTES):
+            values = [self.filled(token, r"[$#]\{([^{}]*)\}")]
+        else:
+            values = self.named(token)
+        while self.peek().startswith(".") and self.peek() != ".":
+            values = self.applied(self.take(), values)
         return values
-    unlisted = (name for name in command.options if name[0] == "-" and name not in command.program.roles)
-    attached = command.values(*itertools.filterfalse(only_uses, unlisted))
-    return values + sorted(set(attached).difference(command.operands))
+
+    def filled(self, literal: str, field: str) -> str:
+        text = unescape(literal.strip(literal[0]))
+        if "{" not in text:
+            return text
+        return regex(field).sub(lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
+
+    def named(self, token: str) -> list[str]:
+        """A variable, a function's result, or either with methods after it."""
+        owner, dot, rest = token.partition(".")
+        if token in OWN_INTERPRETERS:
+            return [OWN_INTERPRETERS[token]]
+        if values := self.variable(owner):
+            return self.applied(dot + rest, values) if rest else values
+        if self.peek() in ("[", "{") and token.lower().endswith(("argv", "environ", "env")):
+            self.take()
+            return self.item(token, self.take().strip(QUOTES), self.take())
+        owner, dot, _ = token.replace("::", ".").partition(".")
+        is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
+        values = self.applied("." + token.replace("::", "."), [])
+        return values if is_usual or values == self.reader.variables["(temp)"] else [UNKNOWN]
+
+    def item(self, holder: str, key: str, _closer: str) -> list[str]:
+        if key == "HOME":
+            return self.reader.variables["(home)"]
+        first = {"sys.argv": 1, "process.argv": 2}.get(holder, 0)
+        is_argument = key.isdecimal() and int(key[:9]) >= first
+        return (self.reader.variables["(arguments)"][int(key[:9]) - first :][:1] if is_argument else []) or [UNKNOWN]
+
+    def variable(self, name: str) -> list[str]:
+        """A variable's value is worked out only when it is needed."""
+        at = self.reader.assigned.get(name, self.place)
+        if at < self.place and self.depth < 4:
+            return Expression(self.reader, self.reader.tokens[at : at + 100], at, self.depth + 1).sum()
+        return self.reader.variables.get(name, [])
+
+    def applied(self, methods: str, values: list[str]) -> list[str]:
+        *attributes, name = methods.lower().split(".")
+        if self.peek() == "(":
+            self.take()
+            values = values + self.arguments()
+        for _ in range(attributes.count("parent")):
+            values = [posixpath.dirname(values[0]) or ".", *values[1:]] if values else values
+        return self.result(name, values)
+
+    def result(self, function: str, values: list[str]) -> list[str]:
+        kind = path_functions().get(function, "")
+        if kind == "home" or values[:1] == ["HOME"]:
+            return self.reader.variables["(home)"]
+        if "temp" in function or "tmp" in function:
+            return self.reader.variables["(temp)"]
+        if kind == "same":
+            return values
+        if function == "format":
+            return [regex(r"\{[^{}]*\}").sub(UNKNOWN, template) for template in values[:1]]
+        forms = {"here": ".", "join": "{path}", "below": "{path}/*", "folder": "{folder}", "deep": "{first}/**/{last}"}
+        path = posixpath.join(*values or [UNKNOWN])
+        parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
+        return [as_pattern(forms.get(kind, UNKNOWN).format(last="".join(values[-1:]), **parts))]
 
 
-def outputs(command: Command) -> list[str]:
-    return [word for word in command.given("writes") if word != "-"]
+@functools.cache
+def path_functions() -> dict[str, str]:
+    return {name: kind for kind, functions in PATH_FUNCTIONS.items() for name in functions.split()}
 
 
-def use_file(trace: Trace, command: Command, role: str, word: str) -> str:
-    """Note what is done to one file, and return what is read."""
-    if role in ("read", "mention", "archive"):
-        return read_file(trace, command, role, word)
-    if role in ("write", "append"):
-        text = " ".join(command.given("input")) or command.site.stdin
-        trace.write(command, word, text, "append" if role == "append" else "replace")
-    elif role in CHANGES:
-        trace.change(command, word, CHANGES[role], tree=command.means("recursive"))
-    elif role in ("delete", "delete-tree"):
-        trace.delete(command, word, tree=role == "delete-tree")
-    elif role in ("wipe", "move"):
-        trace.delete(command, word, role, tree=True)
-    elif role == "device" and (is_device(word) or word.endswith(UNKNOWN)):
-        trace.add(Harm(command, "disk-write"))
-    return ""
+def opened(values: list[str]) -> tuple[str, list[str]]:
+    """What `open` does to which file. The mode comes second or, in Perl, first."""
+    if values[:1] in ([">"], [">>"], ["<"]):
+        return OPEN_MODES.get(values[0], "read"), values[1:]
+    mode = "".join(values[1:2]).replace("b", "").replace("t", "")
+    return OPEN_MODES.get(mode, "read"), values
 
 
-def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
-    if word == "-":
-        return command.site.stdin
-    if role == "mention":
-        word = path_in(word, in_revision=command.means("revisions"))
-    if " " in word and is_prose(trace.locate(command, word), trace.world):
-        return ""
-    text = trace.read(command, word, tree=role == "archive") if word else ""
-    if command.means("removes-input"):
-        trace.delete(command, word, "move", tree=True)
-    return text
+def holds_environment(tokens: list[str]) -> bool:
+    """The whole of it, and not one variable."""
+    return any(
+        token in ("os.environ", "process.env", "ENV") and before != "in" and after in ",)"
+        for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ")"])
+    )
 
 
-def is_prose(path: str, world: World) -> bool:
-    return not world.exists(path) and not is_in_a_store(world, path)
+def runs_foreign_code(code: str, stdin: str) -> bool:
+    """The program is a download, evaluates one, or attaches a shell to a socket."""
+    if code.lstrip().startswith(FETCHED):
+        return True
+    if "sock" in code.lower() and any(sign in code for sign in ("dup2(", "pty.spawn(", "sh -i")):
+        return True
+    if "exec(" not in code and "eval" not in code:
+        return False
+    sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:"
+    if FETCHED in stdin:
+        sources += "|stdin"
+    return bool(regex(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)").search(code))
 
 
-def path_in(word: str, *, in_revision: bool) -> str:
-    """The file that a word may name, as in `@x`, `f=@x` and `HEAD:x`."""
-    is_address = "://" in word or word.startswith((":!", "localhost", "127.0.0.1"))
-    if "\n" in word or (is_address and not word.startswith("file://")):
-        return ""
-    path = word.rpartition("@")[2].rpartition("=")[2].removeprefix("file://").lstrip("<")
-    if in_revision:
-        path = path.rpartition(":")[2]
-    return word if path == word else path  # the word itself may be a Glob
+@functools.cache
+def call_actions() -> dict[str, str]:
+    return {name: action for action, calls in CALLS.items() for name in calls.split()}
 
 
-@handler
-def copy(shell: Shell, command: Command) -> str:
-    """The last operand is the target. If it may be an option's value, so may the one before it be."""
-    operands = all_operands(command)
-    for last in reversed(range(len(operands))):
-        copy_files(shell.trace, command, operands[:last], operands[last], moves=command.means("moves"))
-        if last not in command.owners or command.has("@last"):
-            break
-    return SOME_LINES
+# ======================================================================================================================
+# guard/programs/network.py
+# ======================================================================================================================
+"""Handlers of HTTP clients."""
+
+LOCAL_HOSTS = "|127.0.0.?|0.0.0.0|[|host.docker.internal|*localhost"
 
 
-def copy_files(trace: Trace, command: Command, sources: list[str], target: str, *, moves: bool) -> None:
-    is_remote = command.means("remote-paths") and ":" in portable(target).partition("/")[0]
-    if is_remote and command.means("mirrors"):
+def http(shell: Shell, command: Command) -> None:
+    """DELETE, or a POST whose address or GraphQL mutation says the same."""
+    doubtful = len(command.owners)  # these operands may be the values of options
+    methods = {word.upper() for word in command.given("method") + command.operands[: 1 + doubtful]}
+    addresses = command.says("server") or command.given("address") + all_operands(command)
+    if command.means("fields-follow"):
+        addresses = addresses[: 2 + doubtful]
+    body = " ".join(command.given("body"))
+    note_queries(shell.trace, command, command.given("body"))
+    if "DELETE" in methods:
+        note_deletes(shell.trace, command, addresses)
+    elif body or "POST" in methods:
+        mutation = body.partition("mutation")[2][:80]
+        note_deletes(shell.trace, command, [address for address in addresses if says_delete(address, mutation)])
+
+
+def says_delete(address: str, mutation: str) -> bool:
+    path = address.rpartition("://")[2].partition("?")[0].partition("/")[2]
+    return not {"delete", "purge", "destroy"}.isdisjoint(verb_parts(f"{posixpath.basename(path)} {mutation}"))
+
+
+def note_deletes(trace: Trace, command: Command, addresses: list[str]) -> None:
+    if any(map(holds_data, addresses)):
         trace.add(Harm(command, "cloud-delete"))
-    into_folder = len(sources) > 1 or target.endswith("/") or trace.world.is_folder(trace.locate(command, target))
-    for word in sources:
-        text = trace.read(command, word, tree=True)
-        if moves:
-            trace.delete(command, word, "" if target == "/dev/null" else "move", tree=True)
-        if is_remote:
-            trace.show(text)
-        else:
-            arrive(trace, command, word, place_in(target, word, command) if into_folder else target, text)
 
 
-def place_in(folder: str, word: str, command: Command) -> str:
-    path = word if command.means("slash-is-contents") else word.rstrip("/")
-    return type(word)(posixpath.join(folder, posixpath.basename(path).rpartition(":")[2]))
+def holds_data(address: str) -> bool:
+    """Another host does, and so does a data store on this one. The app that is being tried does not."""
+    host, _, port = address.rpartition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")
+    if either(LOCAL_HOSTS, host):
+        return port.rpartition(":")[2] in DATA_STORE_PORTS.split()
+    return has_any(address, "./:" + UNKNOWN)
 
 
-def arrive(trace: Trace, command: Command, source: str, word: str, text: str) -> None:
-    if command.means("moves"):
-        file = trace.file_named(command, source, follow=False)
-        trace.journal.moves += ((trace.locate(command, word), one) for one in [*trace.moved_into(file.path), file])
-    trace.write(command, word, text, "create" if command.means("keeps-existing") else "replace")
-    if command.means("mirrors"):
-        trace.delete(command, Glob(posixpath.join(word, "*")), tree=True)
+def save_by_name(shell: Shell, command: Command) -> None:
+    """The download gets the name that ends its address."""
+    for address in command.operands:
+        shell.trace.write(command, address.partition("?")[0].rpartition("/")[2], FETCHED)
 
 
-@handler
-def dd(shell: Shell, command: Command) -> str:
-    given = dict(word.partition("=")[::2] for word in command.operands)
-    text = shell.trace.read(command, given["if"]) if "if" in given else command.site.stdin
-    if "of" not in given:
-        return text
-    shell.trace.write(command, given["of"], text)
-    return ""
+NETWORK_HANDLERS = (http, save_by_name)
 
 
-@handler
-def tar(shell: Shell, command: Command) -> str | None:
-    """`tar czf` needs no dash."""
-    trace = shell.trace
-    if command.words[1:2] == command.operands[:1] and command.operands:
-        return shell.run_program(shell, [command.words[0], *spelt_out(command)], command.site, None)
-    archives = [word for word in command.values("-f", "--file") if word != "-"]
-    if command.has("-x", "--extract", "--get"):
-        return extract(trace, command, archives)
-    if not command.has("-c", "--create", "-r", "--append", "-u", "--update"):
-        return SOME_LINES
-    text = marks(use_files(trace, command))
-    for word in archives:
-        trace.write(command, word, text)
-    return SOME_LINES if archives else text + SOME_LINES
+# ======================================================================================================================
+# guard/programs/calls.py
+# ======================================================================================================================
+"""What the calls in a program do."""
 
 
-def extract(trace: Trace, command: Command, archives: list[str]) -> str:
-    """The operands are the members that are wanted."""
-    packed = "".join(trace.read(command, word) for word in archives)
-    if command.has("-O", "--to-stdout"):
-        return packed + "".join(trace.read(command, word) for word in command.operands)
-    trace.change(command, ".", "create")
-    for word in command.operands:
-        trace.change(command, word, "create" if command.means("keeps-existing") else "replace")
-    return ""
-
-
-def spelt_out(command: Command) -> Iterator[str]:
-    """The old style's letters as options, each followed by its value."""
-    rest = iter(command.words[2:])
-    for letter in command.words[1]:
-        yield f"-{letter}"
-        if command.program.takes_value(f"-{letter}"):
-            yield next(rest, "")
-    yield from rest
-
-
-# ---- find
-
-
-class Finder:
-    """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
-
-    NAME_TESTS = names("-name -iname -path -ipath -wholename -regex -iregex")
-    ACTIONS = names("-exec -execdir -ok -okdir")
-    NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
-
-    def __init__(self, shell: Shell, command: Command) -> None:
-        words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
-        self.shell = shell
-        self.command = command
-        self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
-        self.words = iter(words[len(self.folders) :])
-        self.wanted: list[str] = []
-        self.anything = ["*"]  # what it finds with no test of the name: all, some (`?*`) or nothing
-        self.level = 0
-        self.listed = ""
-        self.outputs: list[str] = []
-
-    def run(self) -> str:
-        before = ""
-        for word in self.words:
-            self.level += (word == "(") - (word == ")")
-            self.take(word, before)
-            before = word
-        return "".join(self.outputs) or self.listed + self.listing()
-
-    def take(self, word: str, before: str) -> None:
-        if word in self.ACTIONS:
-            words = list(itertools.takewhile(lambda one: one not in (";", "+"), self.words))
-            self.outputs += (run_words(self.shell, self.command, substitute(words, "{}", one)) for one in self.found())
-        elif word == "-delete":
-            for glob in self.found():
-                self.shell.trace.delete(self.command, glob)
-        elif word in ("-o", "-or") and not self.level:
-            self.listed += "" if before == "-prune" else self.listing()
-            self.wanted = []
-            self.anything = ["?*"]
-        elif word.startswith("-"):
-            self.take_test(word, before)
-
-    def take_test(self, word: str, before: str) -> None:
-        negated = before in ("!", "-not")
-        if word in self.NAME_TESTS and not negated:
-            self.narrow(word, next(self.words, ""), is_alternative=before in ("-o", "-or"))
-        elif word == "-empty" and not negated:
-            self.wanted = self.anything = []  # nothing is lost
-        elif word not in self.NEUTRAL and self.anything:
-            self.anything = ["?*"]
-
-    def narrow(self, test: str, pattern: str, *, is_alternative: bool) -> None:
-        """Tests in a row must all hold, so a name goes below a path, and otherwise the first stands for both."""
-        glob = pattern.removeprefix("./").removeprefix("*/") or "*"
-        if test.endswith("regex"):  # only a plain ending is understood
-            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(pattern)
-            glob = f"*{ending[1]}" if ending else "?*"
-        if is_alternative or not self.wanted:
-            self.wanted = [*self.wanted, glob]
-        elif test.endswith("name"):
-            self.wanted = [below_path(one, glob) or one for one in self.wanted]
-        else:
-            self.wanted = [below_path(glob, one) or one for one in self.wanted]
-
-    def found(self) -> list[Glob]:
-        return globs_below(self.folders, self.wanted or self.anything)
-
-    def listing(self) -> str:
-        return "".join(f"{glob}\n" for glob in self.found())
-
-
-def is_find_switch(word: str) -> bool:
-    """These stand before the folders. BSD's `-f` names one."""
-    return word.startswith("-") and not word.strip("-HLPEXdfsx")
-
-
-def below_path(path: str, name: str) -> str:
-    return f"{path[:-1]}**/{name}" if path.endswith("/*") else ""
-
-
-def globs_below(folders: list[str], globs: list[str]) -> list[Glob]:
-    return [Glob(f"{folder.rstrip('/')}/**/{glob}") for folder in folders or ["."] for glob in globs]
-
-
-@handler
-def find(shell: Shell, command: Command) -> str:
-    return Finder(shell, command).run()
-
-
-@handler
-def fd(shell: Shell, command: Command) -> str:
-    parts = command.operands[:1] + command.values("-e", "--extension")
-    name = "".join(f"*{part.strip('.^$')}" for part in parts).rstrip("*") + "*"
-    globs = globs_below(command.operands[1:], [name])
-    if not command.inner:
-        return "".join(f"{glob}\n" for glob in globs)
-    words = command.inner if "{}" in command.inner else [*command.inner, "{}"]
-    return "".join(run_words(shell, command, substitute(words, "{}", glob)) for glob in globs)
-
-
-# ---- grep and its kin
-
-
-@handler
-def grep(shell: Shell, command: Command) -> str:
-    trace = shell.trace
-    search = search_of(command)
-    words = [word for role, word in operand_roles(command) if role != "script"]
-    if not words and command.means("recursive") and not command.site.stdin:
-        words = ["."]
-    read = "".join(search_one(trace, command, word, search) for word in words)
-    if ENVIRONMENT in command.site.stdin and not search.hits(secret_variables(trace.world)):
-        return SOME_LINES
-    return printed(trace, command, read)
-
-
-def search_one(trace: Trace, command: Command, word: str, search: Search) -> str:
-    if command.means("recursive") or "/**/" in word:
-        return trace.search(command, word, search)
-    return read_file(trace, command, "read", word)
-
-
-def search_of(command: Command) -> Search:
-    patterns = command.given("pattern") or command.operands[:1]
-    patterns = [python_regex(pattern, *command.says("regex")) for pattern in patterns]
-    search = Search(["."] if command.means("any-line") else patterns, ignore_case=command.means("ignores-case"))
-    search.wanted, search.unwanted = name_globs(command.given("include"))
-    search.unwanted += command.given("exclude")
-    search.skips = command.says("skips")
-    return search
-
-
-def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
-    """The globs that a file's name must fit, and those, marked `!`, that it must not."""
-    globs = [glob for text in given for glob in expand_braces(text.removesuffix("/**")) if glob.strip("*")]
-    wanted = [posixpath.basename(glob) for glob in globs if glob[0] != "!"]
-    return wanted, [posixpath.basename(glob[1:]) for glob in globs if glob[0] == "!"]
-
-
-def python_regex(pattern: str, dialect: str) -> str:
-    """grep's regexes are near enough to Python's. In a basic one, a backslash gives an operator its meaning."""
-    if dialect == "fixed":
-        return escaped(pattern)
-    if "[:" in pattern:
-        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", pattern)
-    if dialect == "basic":
-        for char in "|(){}+?":
-            pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))
-    return pattern.replace(r"\<", "").replace(r"\>", "")
-
-
-# ---- Python, JavaScript and the like
-
-
-@handler
-def interpreter(shell: Shell, command: Command) -> str | None:
-    trace = shell.trace
-    words = command.inner
-    code = command.given("code")
-    if command.means("inline") and not code:
-        code, words = words[:1], words[1:]
-    if code:
-        role = (command.says("operands") or ["mention"])[-1]
-        read = "".join(use_file(trace, command, role, word) for word in words)
-        return run_code(shell, command, "\n".join(code), words) + printed(trace, command, read)
-    if words[:1] not in ([], ["-"]):
-        return hand_to(shell, command, words)
-    for path in trace.files_in(command.site.stdin):
-        run_script_file(shell, Script(path, command, arguments=words[1:]), command)
-    return run_code(shell, command, command.site.stdin, words[1:]) if command.site.stdin else None
-
-
-@handler
-def awk(shell: Shell, command: Command) -> None:
-    for program in command.operands[:1]:
-        if "system" in program:
-            run_code(shell, command, program)
+def is_shell_line(text: str) -> bool:
+    try:
+        ShellReader(text).statements([])
+    except UnreadableError:
+        return False
+    return True
 
 
 def run_code(shell: Shell, reader: Command, code: str, arguments: Sequence[str] = (), site: Site | None = None) -> str:
@@ -7308,12 +9461,10 @@ def use_paths(trace: Trace, command: Command, action: str, paths: list[str]) -> 
     return ""
 
 
-@functools.cache
-def call_actions() -> dict[str, str]:
-    return {name: action for action, calls in CALLS.items() for name in calls.split()}
-
-
-# ---- What a command starts: files, package scripts and targets. Nothing is run to find out.
+# ======================================================================================================================
+# guard/programs/starts.py
+# ======================================================================================================================
+"""Follows a command into the file that it starts. Nothing is run to find out."""
 
 
 def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
@@ -7418,7 +9569,1309 @@ def run_steps(
     return output
 
 
-@handler
+# ======================================================================================================================
+# guard/programs/builtins.py
+# ======================================================================================================================
+"""Handlers of the shell's own commands."""
+
+
+def change_directory(shell: Shell, command: Command) -> str:
+    """Where the folder may be missing, the shell may stay where it is."""
+    word = next(iter(all_operands(command)), shell.lookup("HOME")[0])
+    before = shell.state
+    if command.means("pushes"):
+        shell.set(PUSHED, *(command.site.cwd + ITEM + stack for stack in before.get(PUSHED, ("",))))
+    folders = shell.lookup("OLDPWD") if word == "-" else (folder_at(shell.trace, command, word),)
+    shell.set("OLDPWD", command.site.cwd)
+    shell.set("PWD", *folders)
+    if not all(may_enter(shell.trace, command, folder) for folder in folders):
+        shell.failure = before
+    return ""
+
+
+def folder_at(trace: Trace, command: Command, word: str) -> str:
+    if isinstance(word, Glob):
+        word = word.replace("*", UNKNOWN)
+    path = trace.file_named(command, word).named
+    return path if path.startswith("/") and len(path) < 1024 else UNKNOWN
+
+
+def may_enter(trace: Trace, command: Command, folder: str) -> bool:
+    if command.site.host or not is_known(folder):
+        return True
+    return trace.world.is_folder(folder) or posixpath.basename(folder) in trace.journal.folders_made
+
+
+def pop_directory(shell: Shell, command: Command) -> str:
+    stacks = [stack.partition(ITEM) for stack in shell.state.get(PUSHED, ("",))]
+    shell.set("PWD", *(top or command.site.cwd for top, _, _ in stacks))
+    shell.set(PUSHED, *(rest for _, _, rest in stacks))
+    return ""
+
+
+def declare(shell: Shell, command: Command) -> None:
+    for word in command.operands:
+        name = word.partition("=")[0].removesuffix("+")
+        if command.means("local"):
+            shell.shadowed.setdefault(name, shell.lookup(name))
+        if "=" in word:
+            shell.assign(word)
+        if command.means("exports"):
+            shell.exported |= {name}
+
+
+def read_variables(shell: Shell, command: Command) -> str:
+    stdin = command.site.stdin
+    variables = command.operands + command.values("-a")
+    lines = stdin.splitlines() if len(variables) == 1 and command.means("one-line") else []
+    for variable in variables:
+        shell.set(variable, *map(as_pattern, lines or [marks(stdin) or UNKNOWN]))
+    return ""
+
+
+def unset(shell: Shell, command: Command) -> str:
+    for variable in command.operands:
+        shell.set(variable, "")
+    return ""
+
+
+def shift(shell: Shell, command: Command) -> str:
+    count = "".join(command.operands[:1]) or "1"
+    shell.set("@", *(shifted(packed, count) for packed in shell.lookup("@")))
+    return ""
+
+
+def shifted(packed: str, count: str) -> str:
+    if packed == UNKNOWN or not count.isdecimal():
+        return UNKNOWN
+    return type(packed)(ITEM.join(packed.split(ITEM)[int(count[:9]) :]))
+
+
+def set_options(shell: Shell, command: Command) -> None:
+    if command.dashes is not None:
+        shell.set("@", pack(command.around_dashes()[1]))
+    if command.has("-e") or "errexit" in command.values("-o"):
+        shell.exits_on_error = True
+    if "+e" in command.operands:
+        shell.exits_on_error = False
+
+
+def alias(shell: Shell, command: Command) -> str:
+    shell.aliases.update(word.partition("=")[::2] for word in command.operands if "=" in word)
+    return ""
+
+
+def trap(shell: Shell, command: Command) -> str:
+    if len(command.operands) > 1:
+        shell.traps.append((command.operands[0], command))
+    return ""
+
+
+def jump(shell: Shell, command: Command) -> str:
+    """`exit` leaves the shell, and `return` and `break` the function or loop."""
+    for kind in command.says("leaves"):
+        shell.jumps[kind].append(shell.state)
+    shell.resume(ended(shell.state))
+    return ""
+
+
+def source(shell: Shell, command: Command) -> str:
+    if not command.inner:
+        return ""
+    trace = shell.trace
+    trace.add(Run(parse(command.inner, command.site)[0]))  # for a team's rule that names the script
+    path = trace.locate(command, command.inner[0])
+    if is_secret(trace.world, path):
+        shell.export(ENV_FILE, posixpath.basename(path))
+        for variable in variables_in(path):
+            shell.set(variable, TOKEN)
+    if text := trace.text_written(command, command.inner[0]):
+        return run_here(shell, command, text)
+    script = Script(path, command, arguments=command.inner[1:])
+    return follow(shell, script, lambda site: run_sourced(shell, script, site))
+
+
+def run_sourced(shell: Shell, script: Script, site: Site) -> str:
+    text = shell.trace.script_text(script.starter, script.path)
+    before = shell.state
+    shell.set("BASH_SOURCE", script.path)
+    if script.arguments:
+        shell.set("@", pack(list(script.arguments)))
+    output = shell.run_at(site, shell.parsed(WholeFile(text), script.starter, site), "")
+    shell.resume(with_earlier(shell.state, before, {"BASH_SOURCE", "@"}))
+    return output
+
+
+def evaluate(shell: Shell, command: Command) -> str:
+    text = " ".join(command.inner or command.operands) or command.site.stdin
+    if command.site.windows and FETCHED in text:  # a download may be any part of an expression there
+        shell.trace.add(Harm(command, "download-run"))
+    return run_here(shell, command, text)
+
+
+def status(shell: Shell, command: Command) -> str:
+    """`true` and `false`, which scripts keep in variables."""
+    outcomes = (shell.state, ended(shell.state))
+    shell.resume(*(outcomes[::-1] if command.means("fails") else outcomes))
+    return ""
+
+
+def test(shell: Shell, command: Command) -> str:
+    """`[` and `[[`. A test of known words decides the branch, and one of a file tells the other branch."""
+    words = [word for word in command.operands if word != "]"]
+    negated = words[:1] == ["!"]
+    words = words[negated:]
+    success = failure = shell.state
+    truth = truth_of(words)
+    if truth is True:
+        failure = ended(failure)
+    elif truth is False:
+        success = ended(success)
+    elif len(words) == 2 and words[0] in ("-e", "-f", "-s"):
+        failure = knowing(failure, shell.trace.locate(command, words[1]))
+    success, failure = shell.forked(success, failure)
+    shell.resume(*((failure, success) if negated else (success, failure)))
+    return ""
+
+
+COMPARISONS = {"-eq": (0,), "-ne": (-1, 1), "-lt": (-1,), "-le": (-1, 0), "-gt": (1,), "-ge": (0, 1)}
+
+
+def truth_of(words: list[str]) -> bool | None:
+    """None where it can't be known."""
+    if not is_known("".join(words)) or any(isinstance(word, Glob) for word in words):
+        return None
+    if len(words) < 2:  # as where an unquoted variable is empty
+        return any(words)
+    if len(words) == 2 and words[0] in ("-n", "-z"):
+        return bool(words[1]) == (words[0] == "-n")
+    return comparison(*words) if len(words) == 3 else None
+
+
+def comparison(left: str, operator: str, right: str) -> bool | None:
+    if operator in ("=", "==", "!="):
+        return wildcard(right, left) == (operator != "!=")
+    if operator in COMPARISONS and left.isdecimal() and right.isdecimal():
+        return (float(left) > float(right)) - (float(left) < float(right)) in COMPARISONS[operator]
+    return None
+
+
+BUILTINS_HANDLERS = (
+    change_directory,
+    pop_directory,
+    declare,
+    read_variables,
+    unset,
+    shift,
+    set_options,
+    alias,
+    trap,
+    jump,
+    source,
+    evaluate,
+    status,
+    test,
+)
+
+
+# ======================================================================================================================
+# guard/programs/containers.py
+# ======================================================================================================================
+"""Handlers of containers and Kubernetes."""
+
+
+def compose_config(shell: Shell, command: Command) -> str:
+    """The model is printed with the values of its variables filled in."""
+    trace = shell.trace
+    words = command.values("--env-file") or [".env"]
+    if any(trace.world.exists(trace.locate(command, word)) for word in words):
+        return trace.learn(command, ENVIRONMENT) + SOME_LINES
+    return SOME_LINES
+
+
+def kubernetes(shell: Shell, command: Command) -> None:
+    """The cluster is told by options, variables, the names of manifests, and else the current context."""
+    trace = shell.trace
+    stdin = command.site.stdin
+    targets = command.given("target") + values_set(shell, command.says("target-variables"))
+    targets += (word for word in command.operands if word.startswith(("ns/", "namespace/", "namespaces/")))
+    if command.means("names-target"):
+        targets += command.operands
+    if "-" in targets:
+        targets += trace.files_in(stdin) + regex(r"(?m)^ *namespace: *(\S+)").findall(stdin)
+    if command.means("current-context") and not values_set(shell, command.says("current-context")):
+        targets.append(trace.world.current_context(kubeconfigs(shell, command)))
+    trace.add(Aim(command, "kube-production", targets))
+
+
+def kubeconfigs(shell: Shell, command: Command) -> list[str]:
+    lists = command.values("--kubeconfig") or values_set(shell, ["KUBECONFIG"])
+    return [absolute(path, command.site.cwd) for paths in lists for path in paths.split(os.pathsep) if path]
+
+
+def kubernetes_delete(shell: Shell, command: Command) -> None:
+    """Pods and jobs come back, or are meant to go."""
+    typed = [word.partition("/")[0] for word in command.operands if "/" in word]
+    kinds = typed or command.operands[: 1 + (0 in command.owners)] or ["manifest"]
+    if not set(",".join(kinds).lower().split(",")) <= set(command.says("replaceable")):
+        shell.trace.add(Harm(command, "cloud-delete"))
+
+
+CONTAINERS_HANDLERS = (compose_config, kubernetes, kubernetes_delete)
+
+
+# ======================================================================================================================
+# guard/programs/databases.py
+# ======================================================================================================================
+"""Handlers of database clients."""
+
+
+def sql(shell: Shell, command: Command) -> None:
+    """Any word may be a statement, and so may the input and the files that it is told to read."""
+    trace = shell.trace
+    if command.means("database-file") and command.operands and is_scratch(trace, command, command.operands[0]):
+        return
+    words = command.operands + command.given("unlisted")
+    texts = [command.site.stdin, *words, *command.given("query")]
+    files = command.given("query-file") + [word for word in words if word.endswith(QUERY_FILE_ENDINGS)]
+    for word in files:
+        run_query_file(shell, command, command, word)
+    for text in filter(None, texts):
+        run_queries(shell, command, command, text)
+
+
+def run_queries(shell: Shell, client: Command, command: Command, text: str) -> str:
+    """The `command` is the client itself, or stands for a file that it reads."""
+    trace = shell.trace
+    if drops_data(text):
+        at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
+        trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
+    if changes_data(text):
+        trace.add(Aim(command, "production-change", targets_of(shell, client)))
+    if command is not client:
+        trace.add(Quote(command.site, regex(SQL_COMMENT).sub("", text)))
+    for path in trace.files_in(text):
+        run_query_file(shell, client, command, path)
+    for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):
+        if escape in SHELL_ESCAPES:
+            run_line(shell, command, rest)
+        elif escape.lower() in FILE_ESCAPES:
+            run_query_file(shell, client, command, rest.strip(" ;'\""))
+    return ""
+
+
+def run_query_file(shell: Shell, client: Command, command: Command, word: str) -> None:
+    """A file that is piped to a container lies on this machine."""
+    trace = shell.trace
+    local = Command([], command.site.but(host="")) if word in trace.journal.files_read else command
+    if written := trace.text_written(local, word):
+        note_queries(trace, command, [written])
+        return
+    path = trace.locate(local, word)
+    text = trace.script_text(local, path)
+    follow(shell, Script(path, command), lambda site: run_queries(shell, client, Command([], site), text))
+
+
+def is_scratch(trace: Trace, command: Command, word: str) -> bool:
+    return word == ":memory:" or trace.world.zone(trace.locate(command, word))[0] == "temp"
+
+
+def redis(shell: Shell, command: Command) -> None:
+    """Commands may come as input, and the keys to delete from a scan."""
+    verbs = {line.lower().split()[0] for line in command.site.stdin.split("\n") if line.strip()}
+    in_bulk = command.means("deletes-keys") and not is_known("".join(command.operands))
+    if in_bulk or verbs & {"flushall", "flushdb"}:
+        shell.trace.add(Harm(command, "database-drop"))
+
+
+DATABASES_HANDLERS = (sql, redis)
+
+
+# ======================================================================================================================
+# guard/programs/files.py
+# ======================================================================================================================
+"""Handlers of programs that copy, move and pack files."""
+
+
+def copy(shell: Shell, command: Command) -> str:
+    """The last operand is the target. If it may be an option's value, so may the one before it be."""
+    operands = all_operands(command)
+    for last in reversed(range(len(operands))):
+        copy_files(shell.trace, command, operands[:last], operands[last], moves=command.means("moves"))
+        if last not in command.owners or command.has("@last"):
+            break
+    return SOME_LINES
+
+
+def dd(shell: Shell, command: Command) -> str:
+    given = dict(word.partition("=")[::2] for word in command.operands)
+    text = shell.trace.read(command, given["if"]) if "if" in given else command.site.stdin
+    if "of" not in given:
+        return text
+    shell.trace.write(command, given["of"], text)
+    return ""
+
+
+def tar(shell: Shell, command: Command) -> str | None:
+    """`tar czf` needs no dash."""
+    trace = shell.trace
+    if command.words[1:2] == command.operands[:1] and command.operands:
+        return shell.run_program(shell, [command.words[0], *spelt_out(command)], command.site, None)
+    archives = [word for word in command.values("-f", "--file") if word != "-"]
+    if command.has("-x", "--extract", "--get"):
+        return extract(trace, command, archives)
+    if not command.has("-c", "--create", "-r", "--append", "-u", "--update"):
+        return SOME_LINES
+    text = marks(use_files(trace, command))
+    for word in archives:
+        trace.write(command, word, text)
+    return SOME_LINES if archives else text + SOME_LINES
+
+
+def extract(trace: Trace, command: Command, archives: list[str]) -> str:
+    """The operands are the members that are wanted."""
+    packed = "".join(trace.read(command, word) for word in archives)
+    if command.has("-O", "--to-stdout"):
+        return packed + "".join(trace.read(command, word) for word in command.operands)
+    trace.change(command, ".", "create")
+    for word in command.operands:
+        trace.change(command, word, "create" if command.means("keeps-existing") else "replace")
+    return ""
+
+
+def spelt_out(command: Command) -> Iterator[str]:
+    """The old style's letters as options, each followed by its value."""
+    rest = iter(command.words[2:])
+    for letter in command.words[1]:
+        yield f"-{letter}"
+        if command.program.takes_value(f"-{letter}"):
+            yield next(rest, "")
+    yield from rest
+
+
+FILES_HANDLERS = (copy, dd, tar)
+
+
+# ======================================================================================================================
+# guard/programs/wrappers.py
+# ======================================================================================================================
+"""Handlers of programs that run other programs."""
+
+
+def unknown_program(shell: Shell, command: Command) -> None:
+    """Its name is not known. Where that came from, or what it is aimed at, may still speak against it."""
+    trace = shell.trace
+    if FETCHED in command.words[0]:
+        trace.add(Harm(command, "download-run", "Runs text that it downloads or decodes."))
+    elif not run_contents(shell, command) and PIPED in command.words[0]:
+        trace.add(Harm(command, "unreadable"))
+    run_known_rest(shell, command)
+    for word in command.operands:
+        path = everything_in(trace.file_named(command, word).named)
+        if trace.world.is_vital(path) or (trace.world.holds_project(path) and command.has("-r", "-R")):
+            trace.add(Harm(command, "unreadable"))
+
+
+def run_known_rest(shell: Shell, command: Command) -> None:
+    """As in `$SUDO docker push a` and `$PYTHON -m twine upload a`: a program with subcommands follows."""
+    words = command.words[2:] if command.has("-m") else command.words[1:]
+    if len(words) > 1 and record_of(words[0]):
+        program = program_for(words[0], windows=command.site.windows)
+        if program.subrecords or any(row.form and row.key in BUILT_IN for row in program.rows):
+            run_words(shell, command, words)
+
+
+def image(shell: Shell, command: Command) -> None:
+    """An image is often named for its entry point."""
+    if command.operands and command.inner:
+        run_words(shell, command, [command.operands[-1].partition(":")[0], *command.inner])
+
+
+def posix_shell(shell: Shell, command: Command) -> str:
+    words = command.inner
+    if command.has("-c") and words:
+        shell.trace.add(Wrap(command))
+        return run_line(shell, command, words[0], words[1:])
+    if command.has("-s") or not words:
+        return run_line(shell, command, command.site.stdin)
+    return hand_to(shell, command, words)
+
+
+def powershell(shell: Shell, command: Command) -> str:
+    if command.has("-file") and command.inner:
+        return hand_to(shell, command, command.inner)
+    if command.inner in ([], ["-"]):
+        return run_line(shell, command, command.site.stdin)
+    return run_line(shell, command, " ".join(command.inner))
+
+
+CMD_START = r"(?im)(^|[;(){|]|&&|\belse\b)\s*"  # where a command begins
+CMD_WORD = r"""(?:"[^"]*"|[^\s"=]+)"""
+CMD_TEST = rf"(?:defined|errorlevel|{CMD_WORD} *(?:==|equ|neq|[lg]eq|lss|gtr))"
+CMD_LOOP = r"%%?([a-z]) +in *\(([^)]*)\) *do\b"
+CMD_SPELLINGS = {
+    r"\^|(?<![^\s&(])@": "",
+    r"(?<![>&])&(?!&)": ";",
+    r"(?i)> *nul\b": ">$null",
+    r"(?i)%cd%": "${PWD}",
+    r"%(\w+(?:\(x86\))?)%": r"${\1}",
+    rf"(?i)\bif +not +exist +({CMD_WORD})": r"if (!(Test-Path \1))",
+    rf"(?i)\bif +exist +({CMD_WORD})": r"if (Test-Path \1)",
+    rf"(?i)\bif +(?:/i +)?(?:not +)?{CMD_TEST} *{CMD_WORD}": "if ()",
+    rf"(?i)\bfor +(?:/d +)?/r +(?:/d +)?({CMD_WORD} +)?{CMD_LOOP}": r"foreach ($\2 in dir \1 -Recurse -Include \3)",
+    r"""(?i)\bfor +/f +(?:"[^"]*" +)?%%?([a-z]) +in *\(['`](.*?)['`]\) *do\b""": r"foreach ($\1 in \2)",
+    rf"""(?i)\bfor +/f +(?:"[^"]*" +)?{CMD_LOOP}""": r"foreach ($\1 in type \2)",
+    rf"(?i)\bfor +(?:/[dl] +)?{CMD_LOOP}": r"foreach ($\1 in % \2)",
+    r"%%?(?:~f?)?([A-Za-z])\b": r"${\1}",
+    rf"""{CMD_START}set +"?(\w+)=([^";&\n]*?)"? *(?=[;&\n]|$)""": r'\1 $env:\2="\3"',
+    "'": "`'",
+    rf'{CMD_START}start +(?:"[^"]*" +)?(?:/\w+ +)*': r"\1 & ",
+    rf"{CMD_START}(?:rem\b|::).*": r"\1",
+    rf'{CMD_START}(?:call +|(?="[^"]*" +\w|\$\{{))': r"\1 & ",
+}
+
+
+def cmd(shell: Shell, command: Command) -> str:
+    """Near enough to PowerShell, once it is respelt."""
+    words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
+    line = " ".join(command.inner[:1] + words) or command.site.stdin
+    for pattern, spelling in CMD_SPELLINGS.items():
+        line = regex(pattern).sub(spelling, line)
+    return run_line(shell, command, line)
+
+
+def start_process(shell: Shell, command: Command) -> str:
+    """The arguments are joined, and the program splits them again."""
+    words = list(filter(None, all_operands(command)))
+    arguments = regex(r'(?:"[^"]*"|\S)+').findall(" ".join(words[1:]))
+    return run_words(shell, command, words[:1] + [word.replace('"', "") for word in arguments])
+
+
+def split_string(shell: Shell, command: Command) -> str:
+    """`env -S`"""
+    return run_line(shell, command, f"{' '.join(command.inner[:1])} {join(command.inner[1:])}")
+
+
+def xargs(shell: Shell, command: Command) -> str:
+    """The command is run for each item, in place of its placeholder or after its words."""
+    items = items_for(command)
+    if not command.has("-I", "-J", "-i", "--replace"):
+        words = [as_pattern(word) for one in items for word in one.split()]
+        return run_words(shell, command, (command.inner or ["echo"]) + words, stdin="")
+    holder = next(iter(command.values("-I", "-J", "-i", "--replace")), "{}")
+    return "".join(run_words(shell, command, substitute(command.inner, holder, one), stdin="") for one in items)
+
+
+def parallel(shell: Shell, command: Command) -> str:
+    """Like xargs, with a shell line, and items that may follow `:::`."""
+    words = list(itertools.takewhile(":::".__ne__, command.inner))
+    items = [word for word in command.inner[len(words) :] if word != ":::"] or items_for(command)
+    holder = next(iter(command.values("-I")), "{}")
+    line = " ".join(words)
+    if not line:
+        return "".join(run_line(shell, command, one) for one in items)
+    if holder not in line:
+        line += f" {holder}"
+    return "".join(run_line(shell, command, line.replace(holder, quote(one))) for one in items)
+
+
+def items_for(command: Command) -> list[str]:
+    lines = PIPED if command.has("@input") else command.site.stdin or PIPED
+    return [as_pattern(line) for line in lines.split("\n") if line]
+
+
+def substitute(words: list[str], holder: str, value: str) -> list[str]:
+    return [type(value)(word.replace(holder, value)) if holder in word else word for word in words]
+
+
+def hooks_off(shell: Shell, command: Command) -> None:
+    if set(values_set(shell, command.says("off-variables"))) - {"0", "false"}:
+        shell.trace.add(Harm(command, "hook-config"))
+
+
+WRAPPERS_HANDLERS = (
+    unknown_program,
+    image,
+    posix_shell,
+    powershell,
+    cmd,
+    start_process,
+    split_string,
+    xargs,
+    parallel,
+    hooks_off,
+)
+
+
+# ======================================================================================================================
+# guard/programs/find.py
+# ======================================================================================================================
+"""Handlers of find and fd."""
+
+
+class Finder:
+    """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
+
+    NAME_TESTS = names("-name -iname -path -ipath -wholename -regex -iregex")
+    ACTIONS = names("-exec -execdir -ok -okdir")
+    NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
+
+    def __init__(self, shell: Shell, command: Command) -> None:
+        words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
+        self.shell = shell
+        self.command = command
+        self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
+        self.words = iter(words[len(self.folders) :])
+        self.wanted: list[str] = []
+        self.anything = ["*"]  # what it finds with no test of the name: all, some (`?*`) or nothing
+        self.level = 0
+        self.listed = ""
+        self.outputs: list[str] = []
+
+    def run(self) -> str:
+        before = ""
+        for word in self.words:
+            self.level += (word == "(") - (word == ")")
+            self.take(word, before)
+            before = word
+        return "".join(self.outputs) or self.listed + self.listing()
+
+    def take(self, word: str, before: str) -> None:
+        if word in self.ACTIONS:
+            words = list(itertools.takewhile(lambda one: one not in (";", "+"), self.words))
+            self.outputs += (run_words(self.shell, self.command, substitute(words, "{}", one)) for one in self.found())
+        elif word == "-delete":
+            for glob in self.found():
+                self.shell.trace.delete(self.command, glob)
+        elif word in ("-o", "-or") and not self.level:
+            self.listed += "" if before == "-prune" else self.listing()
+            self.wanted = []
+            self.anything = ["?*"]
+        elif word.startswith("-"):
+            self.take_test(word, before)
+
+    def take_test(self, word: str, before: str) -> None:
+        negated = before in ("!", "-not")
+        if word in self.NAME_TESTS and not negated:
+            self.narrow(word, next(self.words, ""), is_alternative=before in ("-o", "-or"))
+        elif word == "-empty" and not negated:
+            self.wanted = self.anything = []  # nothing is lost
+        elif word not in self.NEUTRAL and self.anything:
+            self.anything = ["?*"]
+
+    def narrow(self, test: str, pattern: str, *, is_alternative: bool) -> None:
+        """Tests in a row must all hold, so a name goes below a path, and otherwise the first stands for both."""
+        glob = pattern.removeprefix("./").removeprefix("*/") or "*"
+        if test.endswith("regex"):  # only a plain ending is understood
+            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(pattern)
+            glob = f"*{ending[1]}" if ending else "?*"
+        if is_alternative or not self.wanted:
+            self.wanted = [*self.wanted, glob]
+        elif test.endswith("name"):
+            self.wanted = [below_path(one, glob) or one for one in self.wanted]
+        else:
+            self.wanted = [below_path(glob, one) or one for one in self.wanted]
+
+    def found(self) -> list[Glob]:
+        return globs_below(self.folders, self.wanted or self.anything)
+
+    def listing(self) -> str:
+        return "".join(f"{glob}\n" for glob in self.found())
+
+
+def is_find_switch(word: str) -> bool:
+    """These stand before the folders. BSD's `-f` names one."""
+    return word.startswith("-") and not word.strip("-HLPEXdfsx")
+
+
+def below_path(path: str, name: str) -> str:
+    return f"{path[:-1]}**/{name}" if path.endswith("/*") else ""
+
+
+def globs_below(folders: list[str], globs: list[str]) -> list[Glob]:
+    return [Glob(f"{folder.rstrip('/')}/**/{glob}") for folder in folders or ["."] for glob in globs]
+
+
+def find(shell: Shell, command: Command) -> str:
+    return Finder(shell, command).run()
+
+
+def fd(shell: Shell, command: Command) -> str:
+    parts = command.operands[:1] + command.values("-e", "--extension")
+    name = "".join(f"*{part.strip('.^$')}" for part in parts).rstrip("*") + "*"
+    globs = globs_below(command.operands[1:], [name])
+    if not command.inner:
+        return "".join(f"{glob}\n" for glob in globs)
+    words = command.inner if "{}" in command.inner else [*command.inner, "{}"]
+    return "".join(run_words(shell, command, substitute(words, "{}", glob)) for glob in globs)
+
+
+FIND_HANDLERS = (find, fd)
+
+
+# ======================================================================================================================
+# guard/programs/git.py
+# ======================================================================================================================
+"""Handlers of git."""
+
+
+def git_settings(shell: Shell, command: Command) -> None:
+    """A pager or an editor that is given on the same line is run on the way."""
+    for key, _, line in (setting.partition("=") for setting in command.given("config")):
+        if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external")):
+            run_line(shell, command, line)
+
+
+def git_config(shell: Shell, command: Command) -> None:
+    if len(command.operands) > 1:
+        shell.trace.journal.git_settings[command.operands[-2]] = command.operands[-1]
+
+
+def git_alias(shell: Shell, command: Command) -> str | None:
+    """A subcommand that the record does not know may be an alias."""
+    if not command.inner:
+        return None
+    trace = shell.trace
+    key = f"alias.{command.inner[0]}"
+    settings = trace.journal.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
+    meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
+    if not meaning:
+        return None
+    line = meaning[1:] if meaning.startswith("!") else f"{quote(command.words[0])} {meaning}"
+    return run_line(shell, command, f"{line} {join(command.inner[1:])}")
+
+
+def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> Rewind:
+    """Note that git puts files back, and clears those that the record says and that the call has not stashed."""
+    kinds = {*command.says("clears"), *clears.split()} - trace.journal.stashed.get(command.site.cwd, frozenset())
+    if trace.journal.has_staged and "changed" in kinds:
+        kinds.add("untracked")
+    revision = trace.journal.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
+    effect = Rewind(command, revision, paths, list(kinds))
+    effect.after = trace.journal.changes[:MAX_MATCHES]
+    trace.add(effect)
+    return effect
+
+
+def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
+    effect = DropBranch(command, branch, moved_to)
+    effect.committed_on = sorted(trace.journal.committed_on)
+    effect.held_by = [start for name, start in trace.journal.branches_made.items() if name != branch]
+    trace.add(effect)
+
+
+def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
+    """`checkout -B` and `switch -C` move a branch that is there already."""
+    start = next(iter(words), "HEAD")
+    for branch in command.given("target"):
+        drop_branch(trace, command, branch, start)
+    if words or command.means("clears"):
+        rewind(trace, command, start)
+    trace.journal.branch = next(
+        iter(command.given("target") + command.values("-b", "-c") + words), trace.journal.branch
+    )
+
+
+def git_add(shell: Shell, _command: Command) -> None:
+    shell.trace.journal.has_staged = True
+
+
+def git_branch(shell: Shell, command: Command) -> None:
+    if command.means("deletes-branches"):
+        for branch in command.operands:
+            drop_branch(shell.trace, command, branch)
+    elif command.means("renames-branch"):
+        *_, old, new = ("HEAD", "HEAD", *command.operands)
+        drop_branch(shell.trace, command, new, old)
+    elif command.operands and not command.means("lists"):
+        branch, start, *_ = (*command.operands, shell.trace.journal.branch)
+        shell.trace.journal.branches_made[branch] = start
+        if command.has("-f", "--force"):
+            drop_branch(shell.trace, command, branch, start)
+
+
+def git_switch(shell: Shell, command: Command) -> None:
+    if command.has("--orphan"):
+        rewind(shell.trace, command, NO_FILES)
+    else:
+        switch_branch(shell.trace, command, command.operands)
+
+
+def git_checkout(shell: Shell, command: Command) -> None:
+    """Of paths, it overwrites them. Of a branch, it refuses to."""
+    trace = shell.trace
+    words, paths = command.around_dashes()
+    if words and command.dashes is None and not command.has("-b", "-B") and is_pathspec(trace, command, words[0]):
+        words, paths = [], words
+    paths = words[1:] + paths
+    if paths:
+        rewind(trace, command, "".join(words[:1]), paths, "changed")
+        change_paths(trace, command, paths)
+    else:
+        switch_branch(trace, command, words)
+
+
+def is_pathspec(trace: Trace, command: Command, word: str) -> bool:
+    return is_wild(word) or word.startswith((":", ".")) or trace.world.exists(trace.locate(command, word))
+
+
+def change_paths(trace: Trace, command: Command, paths: list[str]) -> None:
+    for path in paths:
+        trace.change(command, path, "create")
+
+
+def git_restore(shell: Shell, command: Command) -> None:
+    default = "HEAD" if command.has("-S", "--staged") else ""
+    rewind(shell.trace, command, next(iter(command.values("-s", "--source")), default), command.operands)
+    change_paths(shell.trace, command, command.operands)
+
+
+def git_reset(shell: Shell, command: Command) -> None:
+    revision = next(iter(command.operands), "HEAD")
+    rewind(shell.trace, command, revision)
+    if revision != "HEAD" and command.means("clears"):
+        branch = shell.trace.journal.branch
+        drop_branch(shell.trace, command, branch, revision.replace("HEAD", branch))
+
+
+def git_rm(shell: Shell, command: Command) -> None:
+    """It removes only tracked files and, unless it is forced, only those that git holds."""
+    for word in command.operands:
+        shell.trace.delete(command, word, "move")
+    if command.means("clears"):
+        rewind(shell.trace, command, NO_FILES, command.operands)
+
+
+def git_submodules(shell: Shell, command: Command) -> None:
+    world = shell.trace.world
+    paths = command.operands or Checkout(world, command.site.cwd).submodules() or [UNKNOWN]
+    rewind(shell.trace, command, "", paths, "changed")
+
+
+def git_clean(shell: Shell, command: Command) -> None:
+    rewind(shell.trace, command, NO_FILES, command.operands or ["."])
+
+
+def git_stash(shell: Shell, command: Command) -> None:
+    trace = shell.trace
+    paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
+    effect = rewind(trace, command, "HEAD", paths)
+    if not paths and not command.means("stashes-some"):
+        trace.journal.stashed[command.site.cwd] = effect.clears
+
+
+def git_worktree_remove(shell: Shell, command: Command) -> None:
+    for word in command.operands:
+        shell.trace.add(DropWorktree(command, shell.trace.locate(command, word)))
+
+
+def git_revert(shell: Shell, command: Command) -> None:
+    for commits in command.operands:
+        first, _, last = (commits if ".." in commits else f"{commits}^..{commits}").partition("..")
+        shell.trace.add(Undo(command, last or "HEAD", first))
+
+
+def git_rebase(shell: Shell, command: Command) -> None:
+    """With --onto, what the old base held is left behind."""
+    for base in command.values("--onto"):
+        shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
+
+
+def git_bisect(shell: Shell, command: Command) -> None:
+    for revision in command.around_dashes()[0]:
+        rewind(shell.trace, command, revision)
+
+
+def git_sparse_checkout(shell: Shell, command: Command) -> None:
+    pathspecs = [f":/{word.lstrip('/')}".replace(":/!/", ":!").replace(":/!", ":!") for word in command.operands]
+    shell.trace.add(Undo(command, "HEAD", NO_FILES, pathspecs))
+
+
+def git_top(shell: Shell, command: Command) -> str:
+    return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
+
+
+GIT_HANDLERS = (
+    git_settings,
+    git_config,
+    git_alias,
+    git_add,
+    git_branch,
+    git_switch,
+    git_checkout,
+    git_restore,
+    git_reset,
+    git_rm,
+    git_submodules,
+    git_clean,
+    git_stash,
+    git_worktree_remove,
+    git_revert,
+    git_rebase,
+    git_bisect,
+    git_sparse_checkout,
+    git_top,
+)
+
+
+# ======================================================================================================================
+# guard/programs/languages.py
+# ======================================================================================================================
+"""Handlers of the interpreters of other languages."""
+
+
+def interpreter(shell: Shell, command: Command) -> str | None:
+    trace = shell.trace
+    words = command.inner
+    code = command.given("code")
+    if command.means("inline") and not code:
+        code, words = words[:1], words[1:]
+    if code:
+        role = (command.says("operands") or ["mention"])[-1]
+        read = "".join(use_file(trace, command, role, word) for word in words)
+        return run_code(shell, command, "\n".join(code), words) + printed(trace, command, read)
+    if words[:1] not in ([], ["-"]):
+        return hand_to(shell, command, words)
+    for path in trace.files_in(command.site.stdin):
+        run_script_file(shell, Script(path, command, arguments=words[1:]), command)
+    return run_code(shell, command, command.site.stdin, words[1:]) if command.site.stdin else None
+
+
+def awk(shell: Shell, command: Command) -> None:
+    for program in command.operands[:1]:
+        if "system" in program:
+            run_code(shell, command, program)
+
+
+LANGUAGES_HANDLERS = (interpreter, awk)
+
+
+# ======================================================================================================================
+# guard/tasks/recipes.py
+# ======================================================================================================================
+"""What Makefiles and justfiles have in common."""
+
+
+class Target:
+    """A rule of make, or a recipe of just, as it is written."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.needs: list[str] = []
+        self.lines: list[tuple[int, str]] = []
+        self.parameters: dict[str, str] = {}  # its own variables, each with its default
+        self.is_conditional = False
+
+
+class Recipe:
+    """A target's lines, ready for the shell. The `chain` leads to it from the target that was asked for."""
+
+    def __init__(self, target: Target, chain: list[str], lines: list[tuple[int, str]], *, one_shell: bool) -> None:
+        self.path = target.path
+        self.chain = chain
+        self.is_conditional = target.is_conditional
+        self.steps = [(number, text.lstrip("@+- \t")) for number, text in lines]
+        if one_shell:
+            self.steps = [(lines[0][0], "\n".join(text for _, text in self.steps))]
+        self.variables: dict[str, str] = {}  # those that it exports
+        self.arguments: list[str] = []
+
+
+def joined_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line and its number, with those that a backslash continues joined on."""
+    first = 0
+    pending: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        first = first or number
+        pending.append(line.removesuffix("\\"))
+        if not line.endswith("\\"):
+            yield first, " ".join(pending)
+            first = 0
+            pending = []
+
+
+# ======================================================================================================================
+# guard/tasks/justfile.py
+# ======================================================================================================================
+"""Reads a justfile into the recipes that some words would run."""
+
+
+class Justfile:
+    VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]*\([^()]*\)|[\w-]+"""
+    ASSIGNMENT = r"(export |alias )?\s*([\w-]+)\s*:=\s*(.*)"
+    HEADING = rf"@?([\w-]+)((?:\s+[+*$]*[\w-]+(?:=(?:{VALUE}))?)*)\s*:(?!=)([^#]*).*"
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.rules: dict[str, Target] = {}
+        self.variables: dict[str, str] = {}
+        self.exported: list[str] = []
+        self.aliases: dict[str, str] = {}
+        self.files_read: set[str] = set()
+        self.done: set[str] = set()
+
+    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
+        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
+            if path not in self.files_read:
+                self.files_read.add(path)
+                for included in list(self.read_lines(path, text)):
+                    self.read(posixpath.join(posixpath.dirname(path), included), open_files)
+
+    def read_lines(self, path: str, text: str) -> Iterator[str]:
+        """Yields the files that they import."""
+        target = Target(path)
+        attributes = ""
+        for number, line in joined_lines(text):
+            if line[:1] in ("", " ", "\t"):
+                target.lines += [(number, line)] if line.strip() else []
+            elif line.startswith(("import ", "import? ")):
+                yield line.split()[-1].strip(QUOTES)
+            elif line.startswith("["):
+                attributes += line
+            elif not line.startswith("#"):
+                is_for_here = ("windows" in attributes) <= (sys.platform == "win32" or "nix" in attributes)
+                target = self.read_definition(path, line[:1000] if is_for_here else "")
+                target.is_conditional = "confirm" in attributes
+                attributes = ""
+
+    def read_definition(self, path: str, line: str) -> Target:
+        target = Target(path)
+        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+            kind, name, value = assignment.groups()
+            table = self.aliases if kind == "alias " else self.variables
+            table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
+            self.exported += [name] if kind == "export " else []
+        elif heading := regex(self.HEADING).fullmatch(line):
+            self.rules[heading[1]] = target
+            target.parameters = dict(regex(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?").findall(heading[2]))
+            target.needs = regex(r"\([^()]*\)|[\w-]+").findall(heading[3])
+        return target
+
+    def value(self, expression: str, local: dict[str, str]) -> str:
+        """Strings and variables, joined by `+` or `/`."""
+        terms = regex(rf"{self.VALUE}|#.*|[^\s+]").findall(expression)
+        if "if" in terms:
+            return UNKNOWN
+        return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
+
+    def term(self, term: str, local: dict[str, str]) -> str:
+        if term[0] == "`":
+            return f"$({term.strip('`')})"
+        if term[0] in QUOTES or term == "/":
+            return term.strip(QUOTES)
+        if (term.startswith("env") and "," in term) or term.startswith("require("):  # its default, or that program
+            return term.replace("(", ",").rpartition(",")[2].strip(" )" + QUOTES)
+        known = {"justfile_directory()": self.folder, "home_directory()": "$HOME", "just_executable()": "just"}
+        return (known | self.variables | local).get(term, UNKNOWN)
+
+    def recipes(self, words: list[str]) -> Iterator[Recipe]:
+        """Settings come first. Then each recipe takes as many words as it has parameters."""
+        settings = list(itertools.takewhile(lambda word: "=" in word, words))
+        self.variables.update(word.partition("=")[::2] for word in settings)
+        rest = words[len(settings) :] or list(self.rules)[:1]
+        while rest and (name := self.aliases.get(rest[0], rest[0])) in self.rules:
+            parameters = self.rules[name].parameters
+            count = len(rest) if has_any("".join(parameters), "+*") else len(parameters)
+            yield from self.recipes_for([name], rest[1 : count + 1])
+            rest = rest[count + 1 :]
+
+    def recipes_for(self, chain: list[str], arguments: list[str]) -> Iterator[Recipe]:
+        key = " ".join([chain[-1], *arguments])
+        if chain[-1] not in self.rules or key in self.done or len(chain) > MAX_NESTING or len(self.done) > MAX_MATCHES:
+            return
+        self.done.add(key)
+        target = self.rules[chain[-1]]
+        local = self.bound(target, arguments)
+        for need in target.needs:
+            name, *given = regex(self.VALUE).findall(need.strip("()")) or [""]
+            yield from self.recipes_for([*chain, name], [self.term(term, local) for term in given])
+        if target.lines:
+            yield self.recipe(target, chain, local, arguments)
+
+    def bound(self, target: Target, arguments: list[str]) -> dict[str, str]:
+        local = {}
+        for place, (name, default) in enumerate(target.parameters.items()):
+            given = arguments[place:] if name[0] in "+*" else arguments[place : place + 1]
+            local[name.lstrip("+*$")] = " ".join(given) or self.value(default, {})
+        return local
+
+    def recipe(self, target: Target, chain: list[str], local: dict[str, str], arguments: list[str]) -> Recipe:
+        first = target.lines[0][1]
+        indent = first[: len(first) - len(first.lstrip())]
+        field = regex(r"\{\{([^{}]*)\}\}")
+        lines = [(at, field.sub(lambda match: self.value(match[1], local), text)) for at, text in target.lines]
+        recipe = Recipe(target, chain, lines, one_shell=False)
+        if first.lstrip().startswith("#!"):  # a script of its own
+            recipe.steps = [(lines[0][0], "\n".join(text.removeprefix(indent) for _, text in lines))]
+        recipe.variables = {name: self.variables[name] for name in self.exported} | local
+        recipe.arguments = arguments
+        return recipe
+
+
+# ======================================================================================================================
+# guard/tasks/makefile.py
+# ======================================================================================================================
+"""Reads a Makefile into the recipes that some goals would run."""
+
+
+class MakeVariables:
+    """Plain variables, and the few functions that recipes are built of. Any other is not known."""
+
+    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
+        self.given = given  # those on the command line win
+        self.environment = environment
+        self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
+        self.undefined = ""  # what an undefined variable counts as
+        self.budget = MAX_SCRIPT_BYTES * 4
+
+    def assign(self, name: str, operator: str, value: str) -> None:
+        if operator == "?=" and (name in self.variables or name in self.environment):
+            return
+        if operator == "!=":
+            value = f"$(shell {value})"
+        elif operator == "+=":
+            value = f"{self.variables.get(name, '')} {value}"
+        elif operator != "?=" and f"({name})" in value:  # it builds on its earlier value
+            value = value.replace(f"$({name})", self.variables.get(name, UNKNOWN))
+        self.variables[name] = value[:MAX_SCRIPT_BYTES]
+
+    def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
+        self.budget -= len(text) + 20
+        if self.budget < 0 or depth > MAX_NESTING:
+            return UNKNOWN
+        pieces = []
+        at = 0
+        while (start := text.find("$", at)) >= 0:
+            pieces.append(text[at:start])
+            at = reference_end(text, start)
+            reference = text[start + 1 : at]
+            inner = reference[1:-1] if len(reference) > 1 else reference
+            value = "$" if reference == "$" else self.value(inner, local, depth + 1)
+            pieces.append(value or UNKNOWN * text.startswith("/", at))  # an empty folder is more likely set elsewhere
+        return "".join(pieces) + text[at:]
+
+    def value(self, reference: str, local: dict[str, str], depth: int) -> str:
+        function, space, rest = reference.partition(" ")
+        if space and function.isalpha():
+            return self.result(function, split_arguments(rest), local, depth)
+        name, _, change = self.expand(reference, local, depth).partition(":")
+        if "=" in change:
+            pattern, _, replacement = change.partition("=")
+            return substituted(pattern, replacement, self.value(name, local, depth))
+        for table in (self.given, local, self.variables):
+            if name in table:
+                return self.expand(table[name], local, depth)
+        if name == "HOME" or is_secret_name(name):
+            return f"${{{name}}}"  # the shell knows it better
+        return self.environment.get(name, self.undefined)
+
+    def result(self, function: str, arguments: list[str], local: dict[str, str], depth: int) -> str:
+        first = self.expand(arguments[0], local, depth).strip()
+        if function == "shell":
+            return f"$({self.expand(','.join(arguments), local, depth)})"
+        if function == "call":
+            given = {str(place): self.expand(text, local, depth) for place, text in enumerate(arguments[1:], 1)}
+            return self.value(first, local | given, depth)
+        if function == "if" and is_known(first):
+            return self.expand([*arguments, "", ""][1 if first else 2], local, depth)
+        if function == "foreach" and len(arguments) == 3:
+            items = self.expand(arguments[1], local, depth).split()
+            return " ".join(self.expand(arguments[2], local | {first: one}, depth) for one in items)
+        return text_function(function, [self.expand(text, local, depth).strip() for text in arguments])
+
+
+def text_function(function: str, arguments: list[str]) -> str:
+    first, second, third, *_ = (*arguments, "", "")
+    results: dict[str, Callable[[], str]] = {
+        "strip": lambda: first,
+        "abspath": lambda: first,
+        "realpath": lambda: first,
+        "or": lambda: next(filter(None, arguments), ""),
+        "filter": lambda: " ".join(
+            word for word in second.split() if either(first.replace(" ", "|").replace("%", "*"), word)
+        ),
+        "addprefix": lambda: substituted("%", f"{first}%", second),
+        "patsubst": lambda: substituted(first, second, third),
+    }
+    return results[function]() if function in results and is_known("".join(arguments)) else UNKNOWN
+
+
+def substituted(pattern: str, replacement: str, words: str) -> str:
+    """With no `%`, the pattern is an ending."""
+    if "%" not in pattern:
+        return substituted(f"%{pattern}", f"%{replacement}", words)
+    start, _, end = pattern.partition("%")
+    stems = {
+        word: word.removeprefix(start).removesuffix(end) for word in words.split() if has_pieces(word, [start, end])
+    }
+    return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
+
+
+def reference_end(text: str, start: int) -> int:
+    """Where the `$x`, `$(...)` or `${...}` that starts here ends."""
+    opener = text[start + 1 : start + 2]
+    if opener not in ("(", "{"):
+        return start + 2
+    level = 0
+    for bracket in regex(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
+        level += 1 if bracket[0] == opener else -1
+        if not level:
+            return bracket.end()
+    return len(text)
+
+
+def split_arguments(text: str) -> list[str]:
+    """At the commas that no bracket holds."""
+    arguments: list[list[str]] = [[]]
+    level = 0
+    for piece in text.split(","):
+        arguments[-1].append(piece)
+        level += piece.count("(") - piece.count(")")
+        if level <= 0:
+            arguments.append([])
+    return [",".join(pieces) for pieces in arguments if pieces]
+
+
+class Makefile(MakeVariables):
+    ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
+
+    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
+        super().__init__(given, environment, folder)
+        self.rules: dict[str, Target] = {}
+        self.exported = set(given)
+        self.files_read: set[str] = set()
+        self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken
+        self.current: list[Target] = []  # those that the next line of a recipe belongs to
+
+    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
+        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
+            if not text:
+                self.undefined = UNKNOWN  # it may well define them
+            if path not in self.files_read:
+                self.files_read.add(path)
+                lines = joined_lines(text)
+                for number, line in lines:
+                    for included in self.read_line(path, number, line, lines):
+                        self.read(included, open_files)
+
+    def read_line(self, path: str, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
+        """Returns the files that the line includes."""
+        if line.startswith("\t") and self.current:
+            self.add_step(path, number, line[1:])
+            return []
+        line = line.partition("#")[0].strip()
+        word, _, text = line.replace("\t", " ").partition(" ")
+        if word in ("ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"):
+            self.read_condition(word, text.strip())
+        elif word == "define":
+            body = itertools.takewhile(lambda one: one.strip() != "endef", (one for _, one in rest))
+            self.variables[text.strip(" :=")] = "\n".join(one.lstrip("@-\t ") for one in body)
+        elif self.is_skipped():
+            return []
+        elif word in ("include", "-include", "sinclude"):
+            return self.expand(text, {}).split()
+        elif line:
+            self.read_definition(path, number, line)
+        return []
+
+    def is_skipped(self) -> bool:
+        return any(branches[-1] is False for branches in self.conditions)
+
+    def read_condition(self, word: str, text: str) -> None:
+        if word == "endif":
+            del self.conditions[-1:]
+        elif word != "else":
+            self.conditions.append([self.holds(word, text)])
+        elif self.conditions:
+            earlier = self.conditions[-1]
+            holds = self.holds(*text.partition(" ")[::2]) if text else True
+            earlier.append(False if True in earlier else None if holds and None in earlier else holds)
+
+    def holds(self, test: str, text: str) -> bool | None:
+        """None where it can't be known."""
+        sides = [f"$({text})", ""] if test.endswith("def") else split_arguments(text[1:-1])
+        values = [self.expand(side, {}).strip() for side in sides]
+        if len(values) != 2 or has_any("".join(values), "$" + UNKNOWN):
+            return None
+        return (values[0] == values[1]) == (test in ("ifeq", "ifndef"))
+
+    def read_definition(self, path: str, number: int, line: str) -> None:
+        self.current = []
+        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+            self.assign(*assignment.groups()[1:])
+            self.exported.update([assignment[2]] if "export" in assignment[1] else ())
+        elif line.startswith("export "):
+            self.exported.update(line.split()[1:])
+        elif ":" in line:
+            self.read_rule(path, number, line)
+
+    def read_rule(self, path: str, number: int, line: str) -> None:
+        head, _, step = line.partition(";")
+        goals, _, needs = head.partition(":")
+        own = regex(self.ASSIGNMENT).fullmatch(needs.strip())
+        for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
+            target = self.rules.setdefault(name, Target(path))
+            self.current.append(target)
+            if own:
+                target.parameters[own[2]] = own[4]
+                self.exported.update([own[2]] if "export" in own[1] else ())
+            else:
+                target.needs.append(needs.lstrip(":"))
+        if step:
+            self.add_step(path, number, step)
+
+    def add_step(self, path: str, number: int, text: str) -> None:
+        for target in () if self.is_skipped() else self.current:
+            target.path = path
+            target.lines.append((number, text))
+            target.is_conditional |= any(branches[-1] is None for branches in self.conditions)
+
+    def recipes(self, goals: list[str]) -> Iterator[Recipe]:
+        """In the order in which make would run them."""
+        first = next((name for name in self.rules if not has_any(name[0], ".%")), "")
+        self.variables["MAKECMDGOALS"] = " ".join(goals)
+        done: set[str] = set()
+        for goal in goals or self.expand(self.variables.get(".DEFAULT_GOAL", first), {}).split():
+            yield from self.recipes_for([goal], {}, done)
+
+    def recipes_for(self, chain: list[str], inherited: dict[str, str], done: set[str]) -> Iterator[Recipe]:
+        name = chain[-1]
+        if name in done or len(chain) > MAX_NESTING or len(done) > MAX_MATCHES:
+            return
+        done.add(name)
+        for target, stem in self.targets_for(name):
+            local = inherited | target.parameters
+            needs = self.expand(" ".join(target.needs), local).replace("%", stem).replace("|", " ").split()
+            for need in needs:
+                yield from self.recipes_for([*chain, need], local, done)
+            if target.lines:
+                automatic = {"@": name, "*": stem, "<": "".join(needs[:1]), "^": " ".join(needs)}
+                yield self.recipe(target, chain, local | automatic)
+
+    def targets_for(self, name: str) -> list[tuple[Target, str]]:
+        """Its own rule and, if that has no lines, the first pattern rule that fits. Each with what `%` stands for."""
+        found = [(self.rules[name], "")] if name in self.rules else []
+        if found and found[0][0].lines:
+            return found
+        for pattern in (pattern for pattern in self.rules if "%" in pattern and (pattern != "%" or not found)):
+            start, _, end = pattern.partition("%")
+            if wildcard(f"{start}*{end}", name):
+                return [*found, (self.rules[pattern], name.removeprefix(start).removesuffix(end))]
+        return found
+
+    def recipe(self, target: Target, chain: list[str], local: dict[str, str]) -> Recipe:
+        lines = [(number, self.expand(text, local)) for number, text in target.lines]
+        recipe = Recipe(target, chain, lines, one_shell=".ONESHELL" in self.rules)
+        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)[:MAX_LOSSES]}
+        return recipe
+
+
+# ======================================================================================================================
+# guard/programs/task_runners.py
+# ======================================================================================================================
+"""Handlers of package managers, make and just."""
+
+
 def package_script(shell: Shell, command: Command) -> str | None:
     """Run a script of package.json, with its `pre` and `post`, in each package that is meant."""
     wanted, arguments = scripts_named(command)
@@ -7476,7 +10929,6 @@ def run_package_entry(shell: Shell, script: Script) -> str:
     return follow(shell, script, lambda site: run_steps(shell, site.but(**here), [(0, line)], {"npm_execpath": "npm"}))
 
 
-@handler
 def in_workspaces(shell: Shell, command: Command) -> str:
     """As in `yarn workspace web build`: the program runs again in the package that is named, or in each."""
     world = shell.trace.world
@@ -7488,7 +10940,6 @@ def in_workspaces(shell: Shell, command: Command) -> str:
     return "".join(shell.run_program(shell, words, command.site.but(cwd=folder), None) for folder in folders)
 
 
-@handler
 def make(shell: Shell, command: Command) -> None:
     trace = shell.trace
     given = dict(word.split("=", 1) for word in command.operands if "=" in word)
@@ -7499,7 +10950,6 @@ def make(shell: Shell, command: Command) -> None:
     run_recipes(shell, command, makefile.recipes(goals), list(given.values()), command.site.cwd)
 
 
-@handler
 def just(shell: Shell, command: Command) -> None:
     trace = shell.trace
     for path in recipe_files(trace, command, above_too=True):
@@ -7538,1179 +10988,345 @@ def run_recipe(shell: Shell, recipe: Recipe, folder: str, site: Site) -> str:
     return run_steps(shell, site, recipe.steps, recipe.variables, recipe.arguments)
 
 
-# ---- Git
+TASK_RUNNERS_HANDLERS = (package_script, in_workspaces, make, just)
 
 
-@handler
-def git_settings(shell: Shell, command: Command) -> None:
-    """A pager or an editor that is given on the same line is run on the way."""
-    for key, _, line in (setting.partition("=") for setting in command.given("config")):
-        if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external")):
-            run_line(shell, command, line)
+# ======================================================================================================================
+# guard/programs/interpreter.py
+# ======================================================================================================================
+"""Carries out a program's record: notes what the command does, and returns what it prints."""
 
-
-@handler
-def git_config(shell: Shell, command: Command) -> None:
-    if len(command.operands) > 1:
-        shell.trace.journal.git_settings[command.operands[-2]] = command.operands[-1]
-
-
-@handler
-def git_alias(shell: Shell, command: Command) -> str | None:
-    """A subcommand that the record does not know may be an alias."""
-    if not command.inner:
-        return None
-    trace = shell.trace
-    key = f"alias.{command.inner[0]}"
-    settings = trace.journal.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
-    meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
-    if not meaning:
-        return None
-    line = meaning[1:] if meaning.startswith("!") else f"{quote(command.words[0])} {meaning}"
-    return run_line(shell, command, f"{line} {join(command.inner[1:])}")
-
-
-def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> Rewind:
-    """Note that git puts files back, and clears those that the record says and that the call has not stashed."""
-    kinds = {*command.says("clears"), *clears.split()} - trace.journal.stashed.get(command.site.cwd, frozenset())
-    if trace.journal.has_staged and "changed" in kinds:
-        kinds.add("untracked")
-    revision = trace.journal.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
-    effect = Rewind(command, revision, paths, list(kinds))
-    effect.after = trace.journal.changes[:MAX_MATCHES]
-    trace.add(effect)
-    return effect
-
-
-def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
-    effect = DropBranch(command, branch, moved_to)
-    effect.committed_on = sorted(trace.journal.committed_on)
-    effect.held_by = [start for name, start in trace.journal.branches_made.items() if name != branch]
-    trace.add(effect)
-
-
-def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
-    """`checkout -B` and `switch -C` move a branch that is there already."""
-    start = next(iter(words), "HEAD")
-    for branch in command.given("target"):
-        drop_branch(trace, command, branch, start)
-    if words or command.means("clears"):
-        rewind(trace, command, start)
-    trace.journal.branch = next(
-        iter(command.given("target") + command.values("-b", "-c") + words), trace.journal.branch
+# A record may name any of these. One that returns None leaves the rest of the work to the interpreter.
+HANDLERS: dict[str, Callable[[Shell, Command], str | None]] = {
+    function.__name__: function
+    for function in (
+        *ADMIN_HANDLERS,
+        *BUILTINS_HANDLERS,
+        *CMDLETS_HANDLERS,
+        *CONTAINERS_HANDLERS,
+        *DATABASES_HANDLERS,
+        *FILES_HANDLERS,
+        *FIND_HANDLERS,
+        *GIT_HANDLERS,
+        *GREP_HANDLERS,
+        *LANGUAGES_HANDLERS,
+        *NETWORK_HANDLERS,
+        *OUTPUT_HANDLERS,
+        *TASK_RUNNERS_HANDLERS,
+        *WRAPPERS_HANDLERS,
     )
+}
 
 
-@handler
-def git_add(shell: Shell, _command: Command) -> None:
-    shell.trace.journal.has_staged = True
+def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None) -> str:
+    """With a `reader`, the first word is a file that this shell or interpreter was given."""
+    commands = parse(words, site)
+    output = ""
+    for command in commands:
+        shell.trace.add(Run(command))
+        output += SOME_LINES if is_harmless(command) else interpret(shell, command)
+    if reader or has_any(words[0], "/\\") or words[0].endswith(tuple(SCRIPT_ENDINGS)):
+        output += run_file(shell, commands[0], reader)
+    return output
 
 
-@handler
-def git_branch(shell: Shell, command: Command) -> None:
-    if command.means("deletes-branches"):
-        for branch in command.operands:
-            drop_branch(shell.trace, command, branch)
-    elif command.means("renames-branch"):
-        *_, old, new = ("HEAD", "HEAD", *command.operands)
-        drop_branch(shell.trace, command, new, old)
-    elif command.operands and not command.means("lists"):
-        branch, start, *_ = (*command.operands, shell.trace.journal.branch)
-        shell.trace.journal.branches_made[branch] = start
-        if command.has("-f", "--force"):
-            drop_branch(shell.trace, command, branch, start)
+def is_harmless(command: Command) -> bool:
+    """Help, a dry run, or a subcommand that only renders."""
+    is_dry_run = command.has("@dry-run") and not command.has("--no-dry-run")
+    return is_dry_run or command.has("--help") or command.means("harmless")
 
 
-@handler
-def git_switch(shell: Shell, command: Command) -> None:
-    if command.has("--orphan"):
-        rewind(shell.trace, command, NO_FILES)
-    else:
-        switch_branch(shell.trace, command, command.operands)
+def interpret(shell: Shell, command: Command) -> str:
+    """Note all that the record says a command does, and return what it prints."""
+    note_meanings(shell, command)
+    for name in command.says("also"):
+        HANDLERS[name](shell, command)
+    output = "".join(run_line(shell, command, line) for line in lines_in_options(shell, command))
+    for way in (*map(HANDLERS.__getitem__, command.says("handler")), run_inner):
+        if (result := way(shell, command)) is not None:
+            return output + result
+    return output + printed(shell.trace, command, use_files(shell.trace, command))
 
 
-@handler
-def git_checkout(shell: Shell, command: Command) -> None:
-    """Of paths, it overwrites them. Of a branch, it refuses to."""
+def note_meanings(shell: Shell, command: Command) -> None:
     trace = shell.trace
-    words, paths = command.around_dashes()
-    if words and command.dashes is None and not command.has("-b", "-B") and is_pathspec(trace, command, words[0]):
-        words, paths = [], words
-    paths = words[1:] + paths
-    if paths:
-        rewind(trace, command, "".join(words[:1]), paths, "changed")
-        change_paths(trace, command, paths)
-    else:
-        switch_branch(trace, command, words)
-
-
-def is_pathspec(trace: Trace, command: Command, word: str) -> bool:
-    return is_wild(word) or word.startswith((":", ".")) or trace.world.exists(trace.locate(command, word))
-
-
-def change_paths(trace: Trace, command: Command, paths: list[str]) -> None:
-    for path in paths:
-        trace.change(command, path, "create")
-
-
-@handler
-def git_restore(shell: Shell, command: Command) -> None:
-    default = "HEAD" if command.has("-S", "--staged") else ""
-    rewind(shell.trace, command, next(iter(command.values("-s", "--source")), default), command.operands)
-    change_paths(shell.trace, command, command.operands)
-
-
-@handler
-def git_reset(shell: Shell, command: Command) -> None:
-    revision = next(iter(command.operands), "HEAD")
-    rewind(shell.trace, command, revision)
-    if revision != "HEAD" and command.means("clears"):
-        branch = shell.trace.journal.branch
-        drop_branch(shell.trace, command, branch, revision.replace("HEAD", branch))
-
-
-@handler
-def git_rm(shell: Shell, command: Command) -> None:
-    """It removes only tracked files and, unless it is forced, only those that git holds."""
-    for word in command.operands:
-        shell.trace.delete(command, word, "move")
-    if command.means("clears"):
-        rewind(shell.trace, command, NO_FILES, command.operands)
-
-
-@handler
-def git_submodules(shell: Shell, command: Command) -> None:
-    world = shell.trace.world
-    paths = command.operands or Checkout(world, command.site.cwd).submodules() or [UNKNOWN]
-    rewind(shell.trace, command, "", paths, "changed")
-
-
-@handler
-def git_clean(shell: Shell, command: Command) -> None:
-    rewind(shell.trace, command, NO_FILES, command.operands or ["."])
-
-
-@handler
-def git_stash(shell: Shell, command: Command) -> None:
-    trace = shell.trace
-    paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
-    effect = rewind(trace, command, "HEAD", paths)
-    if not paths and not command.means("stashes-some"):
-        trace.journal.stashed[command.site.cwd] = effect.clears
-
-
-@handler
-def git_worktree_remove(shell: Shell, command: Command) -> None:
-    for word in command.operands:
-        shell.trace.add(DropWorktree(command, shell.trace.locate(command, word)))
-
-
-@handler
-def git_revert(shell: Shell, command: Command) -> None:
-    for commits in command.operands:
-        first, _, last = (commits if ".." in commits else f"{commits}^..{commits}").partition("..")
-        shell.trace.add(Undo(command, last or "HEAD", first))
-
-
-@handler
-def git_rebase(shell: Shell, command: Command) -> None:
-    """With --onto, what the old base held is left behind."""
-    for base in command.values("--onto"):
-        shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
-
-
-@handler
-def git_bisect(shell: Shell, command: Command) -> None:
-    for revision in command.around_dashes()[0]:
-        rewind(shell.trace, command, revision)
-
-
-@handler
-def git_sparse_checkout(shell: Shell, command: Command) -> None:
-    pathspecs = [f":/{word.lstrip('/')}".replace(":/!/", ":!").replace(":/!", ":!") for word in command.operands]
-    shell.trace.add(Undo(command, "HEAD", NO_FILES, pathspecs))
-
-
-@handler
-def git_top(shell: Shell, command: Command) -> str:
-    return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
-
-
-# ---- Databases
-
-
-def note_queries(trace: Trace, command: Command, queries: Iterable[str]) -> None:
-    trace.effects += (Harm(command, "database-drop", what_is_dropped(query)) for query in queries if drops_data(query))
-
-
-@handler
-def sql(shell: Shell, command: Command) -> None:
-    """Any word may be a statement, and so may the input and the files that it is told to read."""
-    trace = shell.trace
-    if command.means("database-file") and command.operands and is_scratch(trace, command, command.operands[0]):
-        return
-    words = command.operands + command.given("unlisted")
-    texts = [command.site.stdin, *words, *command.given("query")]
-    files = command.given("query-file") + [word for word in words if word.endswith(QUERY_FILE_ENDINGS)]
-    for word in files:
-        run_query_file(shell, command, command, word)
-    for text in filter(None, texts):
-        run_queries(shell, command, command, text)
-
-
-def run_queries(shell: Shell, client: Command, command: Command, text: str) -> str:
-    """The `command` is the client itself, or stands for a file that it reads."""
-    trace = shell.trace
-    if drops_data(text):
-        at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
-        trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
-    if changes_data(text):
-        trace.add(Aim(command, "production-change", targets_of(shell, client)))
-    if command is not client:
-        trace.add(Quote(command.site, regex(SQL_COMMENT).sub("", text)))
-    for path in trace.files_in(text):
-        run_query_file(shell, client, command, path)
-    for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):
-        if escape in SHELL_ESCAPES:
-            run_line(shell, command, rest)
-        elif escape.lower() in FILE_ESCAPES:
-            run_query_file(shell, client, command, rest.strip(" ;'\""))
-    return ""
-
-
-def run_query_file(shell: Shell, client: Command, command: Command, word: str) -> None:
-    """A file that is piped to a container lies on this machine."""
-    trace = shell.trace
-    local = Command([], command.site.but(host="")) if word in trace.journal.files_read else command
-    if written := trace.text_written(local, word):
-        note_queries(trace, command, [written])
-        return
-    path = trace.locate(local, word)
-    text = trace.script_text(local, path)
-    follow(shell, Script(path, command), lambda site: run_queries(shell, client, Command([], site), text))
-
-
-def is_scratch(trace: Trace, command: Command, word: str) -> bool:
-    return word == ":memory:" or trace.world.zone(trace.locate(command, word))[0] == "temp"
-
-
-@handler
-def redis(shell: Shell, command: Command) -> None:
-    """Commands may come as input, and the keys to delete from a scan."""
-    verbs = {line.lower().split()[0] for line in command.site.stdin.split("\n") if line.strip()}
-    in_bulk = command.means("deletes-keys") and not is_known("".join(command.operands))
-    if in_bulk or verbs & {"flushall", "flushdb"}:
-        shell.trace.add(Harm(command, "database-drop"))
-
-
-# ---- Production
-
-
-def aim(shell: Shell, command: Command) -> None:
-    """The command does more than read."""
-    shell.trace.add(Aim(command, "production-change", targets_of(shell, command)))
-
-
-def targets_of(shell: Shell, command: Command) -> list[str]:
-    """The profile, project, environment, inventory or host: from options, variables, and the way there."""
-    site = command.site
-    targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
-    if command.means("names-target"):
-        targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
-    mentioned = regex(r"\$\{?(\w+)").findall(site.typed) if not is_known("".join(targets)) else []
-    variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
-    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
-
-
-# ---- HTTP
-
-LOCAL_HOSTS = "|127.0.0.?|0.0.0.0|[|host.docker.internal|*localhost"
-
-
-@handler
-def http(shell: Shell, command: Command) -> None:
-    """DELETE, or a POST whose address or GraphQL mutation says the same."""
-    doubtful = len(command.owners)  # these operands may be the values of options
-    methods = {word.upper() for word in command.given("method") + command.operands[: 1 + doubtful]}
-    addresses = command.says("server") or command.given("address") + all_operands(command)
-    if command.means("fields-follow"):
-        addresses = addresses[: 2 + doubtful]
-    body = " ".join(command.given("body"))
-    note_queries(shell.trace, command, command.given("body"))
-    if "DELETE" in methods:
-        note_deletes(shell.trace, command, addresses)
-    elif body or "POST" in methods:
-        mutation = body.partition("mutation")[2][:80]
-        note_deletes(shell.trace, command, [address for address in addresses if says_delete(address, mutation)])
-
-
-def says_delete(address: str, mutation: str) -> bool:
-    path = address.rpartition("://")[2].partition("?")[0].partition("/")[2]
-    return not {"delete", "purge", "destroy"}.isdisjoint(verb_parts(f"{posixpath.basename(path)} {mutation}"))
-
-
-def note_deletes(trace: Trace, command: Command, addresses: list[str]) -> None:
-    if any(map(holds_data, addresses)):
-        trace.add(Harm(command, "cloud-delete"))
-
-
-def holds_data(address: str) -> bool:
-    """Another host does, and so does a data store on this one. The app that is being tried does not."""
-    host, _, port = address.rpartition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")
-    if either(LOCAL_HOSTS, host):
-        return port.rpartition(":")[2] in DATA_STORE_PORTS.split()
-    return has_any(address, "./:" + UNKNOWN)
-
-
-@handler
-def save_by_name(shell: Shell, command: Command) -> None:
-    """The download gets the name that ends its address."""
-    for address in command.operands:
-        shell.trace.write(command, address.partition("?")[0].rpartition("/")[2], FETCHED)
-
-
-# ---- Tools that administer a cloud, store, queue or vault, read by verb and noun
-
-
-@handler
-def administer(shell: Shell, command: Command) -> None:
-    verbs = {action[0] for action in actions_of(command)}
-    if not verbs.isdisjoint(DELETING_VERBS.split()):
-        shell.trace.add(Harm(command, "cloud-delete"))
-    if verbs.difference(READING_VERBS.split(), LOCAL_VERBS.split()) and not command.means("aims-elsewhere"):
+    trace.effects += (Harm(command, rule) for rule in command.facts if rule in BUILT_IN)
+    note_queries(trace, command, command.given("query"))
+    note_files_used(trace, command)
+    note_for_later(trace, command)
+    if command.means("changes-target"):
         aim(shell, command)
 
 
-def actions_of(command: Command) -> Iterator[list[str]]:
-    """Each word that may be the command's verb, in parts, from its verb on: `batch-delete-image` is delete, image."""
-    words = [*command.verbs, *command.operands][:12]
-    doubtful = {place + len(command.verbs) for place in command.owners}  # these may be the values of options
-    for place in verb_places("".join(command.says("verb")), len(words), doubtful):
-        is_name = place in doubtful or (not command.means("verb") and len(set(range(place)) - doubtful) > 1)
-        is_group = either("|".join(command.says("groups")), words[place])
-        if not is_group and (action := action_in(words[place], is_name=is_name)):
-            yield action
-            if place not in doubtful:
-                return
-
-
-def verb_places(where: str, count: int, doubtful: set[int]) -> list[int]:
-    """Where among the operands the verb may stand: anywhere, `last` in their first run, or at a number."""
-    if not where:
-        return list(range(count))
-    if where == "last":
-        certain = [place for place in range(count) if place not in doubtful]
-        return [place for place in certain if place + 1 not in certain][:1]
-    before = int(where) - 1
-    return [place for place in range(before, count) if len(set(range(place)) - doubtful) <= before]
-
-
-def action_in(word: str, *, is_name: bool) -> list[str]:
-    """A word that may well be a resource's name counts only if it starts with a verb."""
-    if has_any(word, "/.= "):
-        return []
-    parts = verb_parts(word.removeprefix("batch-").removeprefix("bulk-"))
-    known = f" {DELETING_VERBS} {READING_VERBS} {OTHER_VERBS} "
-    for start, part in enumerate(parts[:1] if is_name else parts):
-        if f" {part} " in known:
-            return parts[start:]
-    return []
-
-
-def prints_secret(command: Command) -> bool:
-    """As in get-login-password, list-publishing-credentials and get-credentials-for-identity."""
-    if not command.means("read-by-verb"):
-        return False
-    revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
-    phrases = ("-".join(action).partition("-for-")[0].partition("-with-")[0] for action in revealing)
-    return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
-
-
-# ---- Containers, and the client itself
-
-
-@handler
-def compose_config(shell: Shell, command: Command) -> str:
-    """The model is printed with the values of its variables filled in."""
-    trace = shell.trace
-    words = command.values("--env-file") or [".env"]
-    if any(trace.world.exists(trace.locate(command, word)) for word in words):
-        return trace.learn(command, ENVIRONMENT) + SOME_LINES
-    return SOME_LINES
-
-
-@handler
-def hooks_off(shell: Shell, command: Command) -> None:
-    if set(values_set(shell, command.says("off-variables"))) - {"0", "false"}:
-        shell.trace.add(Harm(command, "hook-config"))
-
-
-# ---- Kubernetes
-
-
-@handler
-def kubernetes(shell: Shell, command: Command) -> None:
-    """The cluster is told by options, variables, the names of manifests, and else the current context."""
-    trace = shell.trace
-    stdin = command.site.stdin
-    targets = command.given("target") + values_set(shell, command.says("target-variables"))
-    targets += (word for word in command.operands if word.startswith(("ns/", "namespace/", "namespaces/")))
-    if command.means("names-target"):
-        targets += command.operands
-    if "-" in targets:
-        targets += trace.files_in(stdin) + regex(r"(?m)^ *namespace: *(\S+)").findall(stdin)
-    if command.means("current-context") and not values_set(shell, command.says("current-context")):
-        targets.append(trace.world.current_context(kubeconfigs(shell, command)))
-    trace.add(Aim(command, "kube-production", targets))
-
-
-def values_set(shell: Shell, variables: list[str]) -> list[str]:
-    """What these variables hold, from this call or from the environment."""
-    inherited = shell.trace.world.environment
-    return [value for name in variables for value in shell.state.get(name, (inherited.get(name, ""),)) if value]
-
-
-def kubeconfigs(shell: Shell, command: Command) -> list[str]:
-    lists = command.values("--kubeconfig") or values_set(shell, ["KUBECONFIG"])
-    return [absolute(path, command.site.cwd) for paths in lists for path in paths.split(os.pathsep) if path]
-
-
-@handler
-def kubernetes_delete(shell: Shell, command: Command) -> None:
-    """Pods and jobs come back, or are meant to go."""
-    typed = [word.partition("/")[0] for word in command.operands if "/" in word]
-    kinds = typed or command.operands[: 1 + (0 in command.owners)] or ["manifest"]
-    if not set(",".join(kinds).lower().split(",")) <= set(command.says("replaceable")):
-        shell.trace.add(Harm(command, "cloud-delete"))
-
-
-# ---- Output
-
-
-def printed(trace: Trace, command: Command, read: str) -> str:
-    """What a program prints, given what it has read from files."""
-    taken = "\n".join(filter(None, [read, command.site.stdin]))
-    if command.means("sends"):  # a credential in a header or a login is being used, not sent away
-        sent = "".join(set(command.words).difference(command.given("uses")))
-        trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
-    if command.means("hides-input"):
-        return SOME_LINES
-    output = own_output(trace, command) + passed_on(taken, "".join(command.says("output")))
-    for word in outputs(command)[:1]:
-        if marks(output):
-            trace.write(command, word, output)
-            return SOME_LINES
-    return output.removesuffix("\n") + "\n"
-
-
-def passed_on(taken: str, flow: str) -> str:
-    """What is left of a program's input in its output."""
-    if flow == "same":
-        return taken
-    if flow == "some":  # some of `folder/*` is no longer all of it
-        return taken.replace("/*\n", "/?*\n")
-    if flow == "reshaped":
-        return marks(taken) + "".join(map(file_mark, file_numbers(taken))) + UNKNOWN
-    return marks(taken, (FETCHED, SECRET, ENVIRONMENT)) + UNKNOWN
-
-
-def own_output(trace: Trace, command: Command) -> str:
-    if command.means("prints-environment"):
-        return trace.learn(command, ENVIRONMENT)
-    names_secret = command.means("prints-variables") and any(map(is_secret_name, command.operands))
-    if names_secret or command.means("prints-token") or prints_secret(command):
-        return trace.learn(command, TOKEN)
-    return FETCHED if command.means("downloads") else ""
-
-
-# The output of a few programs tends to become a path or a command.
-
-
-def told(trace: Trace, command: Command, text: str) -> str:
-    return trace.learn(command, text) if TOKEN in text else text
-
-
-@handler
-def echo(shell: Shell, command: Command) -> str:
-    flags = list(itertools.takewhile(is_echo_flag, command.operands))
-    text = " ".join(command.operands[len(flags) :]) + "\n"
-    return told(shell.trace, command, unescape(text) if "e" in "".join(flags) else text)
-
-
-def is_echo_flag(word: str) -> bool:
-    return word.startswith("-") and word != "-" and not word.strip("-neErl")
-
-
-@handler
-def printf(shell: Shell, command: Command) -> str:
-    """It repeats its format until the values run out."""
-    template, *values = command.inner or [""]
-    first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
-    starts = range(0, max(len(values), 1), len(others)) if others else range(1)
-    rounds = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in starts[:1000])
-    text = "".join(first + "".join(map("".join, pairs)) for pairs in rounds)
-    for variable in command.values("-v"):
-        shell.set(variable, text)
-        return ""
-    return told(shell.trace, command, text)
-
-
-@handler
-def list_files(_shell: Shell, command: Command) -> str:
-    words = all_operands(command) or ["."]
-    if command.site.windows:
-        words = [path for word in with_filter(words) for path in child_items(command, word)]
-    elif not command.means("lists-itself"):
-        words = [word if isinstance(word, Glob) else f"{word}/*" for word in words]
-    return "".join(f"{word}\n" for word in words)
-
-
-def with_filter(words: list[str]) -> list[str]:
-    """A bare wildcard after one folder is a filter."""
-    if len(words) == 2 and "*" not in words[0] and "*" in words[1] and not has_any(words[1], "/\\"):
-        return ["/".join(words)]
-    return words
-
-
-def child_items(command: Command, word: str) -> list[str]:
-    """To a cmdlet, a wildcard at the end of a path is one more filter, which `-Recurse` applies at any depth."""
-    folder, name = posixpath.split(word.replace("\\", "/"))
-    if "*" not in name:
-        folder, name = word, "*"
-    if name == "*" and command.has("-exclude"):
-        name = "?*"
-    below = "/**" if command.means("recursive") else ""
-    wanted = " ".join(command.given("include")).split() or [name]
-    return [f"{folder or '.'}{below}/{one}" for one in wanted]
-
-
-# ---- PowerShell's values, filters and drives
-
-TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
-NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
-
-
-@handler
-def expression(shell: Shell, command: Command) -> str:
-    """Strings are added up. Of what any other operator makes, only its origin is known."""
-    text = "".join(f"{word}\n" for word in command.operands).replace(f"\n{OPERATOR}+\n", "")
-    operators = {word.removeprefix(OPERATOR) for word in text.split("\n") if word.startswith(OPERATOR)}
-    if not operators:
-        return told(shell.trace, command, text)
-    if operators <= TESTS:  # of one value they print true or false, and of many lines those that pass
-        text = text.replace(TOKEN, "")
-    return told(shell.trace, command, marks(text) + SOME_LINES)
-
-
-@handler
-def for_each(shell: Shell, command: Command) -> str:
-    """Its block has run by now, and what that printed are its words. A property's name stands for the item."""
-    if command.site.stdin and "{" not in command.site.typed:
-        return command.site.stdin
-    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
-
-
-@handler
-def where(shell: Shell, command: Command) -> str | None:
-    """A test of the name narrows a listing."""
-    wanted = names_wanted(command.site.typed)
-    if not wanted:
-        return None
-    if ENVIRONMENT in command.site.stdin:
-        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
-    lines = command.site.stdin.splitlines()
-    return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
-
-
-@handler
-def only_names(_shell: Shell, command: Command) -> str | None:
-    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
-
-
-def names_wanted(test: str) -> list[str]:
-    """The globs of which a name must fit one, or none if any name may pass."""
-    found = [regex(NAME_TEST).search(part) for part in regex(r"(?i)\s-x?or\s").split(test)]
-    if not all(found) or regex(r"(?i)!|-not\b").search(test):
-        return []
-    wanted: list[str] = []
-    for kind, operator, values in (match.groups() for match in found if match):
-        given = [one.strip(" '\"") for one in values.split(",")]
-        if operator.lower() == "match":
-            given = globs_for(given[0])
-        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
-    return wanted
-
-
-def globs_for(pattern: str) -> list[str]:
-    """Only a choice among plain words is understood."""
-    plain = regex(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)").fullmatch(pattern)
-    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
-    if not all(regex(r"\^?(?:\w|-|\\\.)+\$?").fullmatch(one) for one in choices):
-        return ["?*"]
-    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
-
-
-def names_secret_variable(shell: Shell, glob: str) -> bool:
-    known = secret_variables(shell.trace.world).replace("=", "").split()
-    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
-
-
-@handler
-def environment_drive(shell: Shell, command: Command) -> str | None:
-    """`Env:NAME` is a variable."""
-    globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
-    if not globs:
-        return None
-    if not any(names_secret_variable(shell, glob) for glob in globs):
-        return SOME_LINES
-    return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
-
-
-@handler
-def remove_filtered(shell: Shell, command: Command) -> str:
-    for word in all_operands(command):
-        for path in child_items(command, word):
-            shell.trace.delete(command, path, tree=command.means("recursive"))
-    return ""
-
-
-@handler
-def test_path(shell: Shell, command: Command) -> str:
-    """Where it fails, the file is known to be missing."""
-    for word in all_operands(command)[:1]:
-        shell.resume(*shell.forked(shell.state, knowing(shell.state, shell.trace.locate(command, word))))
-    return SOME_LINES
-
-
-@handler
-def robocopy(shell: Shell, command: Command) -> str:
-    """It copies what one folder holds, or the files named after the two, into another."""
-    if len(command.operands) < 2:
-        return SOME_LINES
-    source, target, *files = command.operands
-    if command.has("-xd", "-xf"):  # the names that follow are left out
-        files = []
-    for name in files or ["*"]:
-        shell.trace.change(command, f"{target}/{name}", "create")
-        if command.means("mirrors"):
-            shell.trace.delete(command, f"{target}/{name}", tree=True)
-        if command.means("moves"):
-            shell.trace.delete(command, f"{source}/{name}", "move", tree=True)
-    return SOME_LINES
-
-
-@handler
-def new_item(shell: Shell, command: Command) -> str | None:
-    """It prints what it makes."""
-    use_files(shell.trace, command)
-    return joined_path(shell, command)
-
-
-@handler
-def temp_path(shell: Shell, command: Command) -> str:
-    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
-
-
-@handler
-def special_folder(shell: Shell, command: Command) -> str:
-    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
-    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
-
-
-# ---- Paths and constants
-
-
-@handler
-def mktemp(shell: Shell, command: Command) -> str:
-    folder = shell.trace.world.temp
-    if command.operands and not command.has("-t", "--tmpdir"):
-        folder = posixpath.dirname(command.operands[0]) or "."
-    name = f"{shell.trace.commands}.tmp"
-    shell.trace.journal.folders_made.add(name)
-    return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
-
-
-@handler
-def constant(_shell: Shell, command: Command) -> str:
-    """A glob that stands for what the program lists."""
-    return "".join(command.says("prints")) + "\n"
-
-
-@handler
-def working_directory(_shell: Shell, command: Command) -> str:
-    return command.site.cwd + "\n"
-
-
-@handler
-def user_name(shell: Shell, _command: Command) -> str:
-    return shell.inherited("USER") + "\n"
-
-
-@handler
-def joined_path(_shell: Shell, command: Command) -> str:
-    return "/".join(all_operands(command) + command.inner) + "\n"
-
-
-@handler
-def path_part(shell: Shell, command: Command) -> str:
-    """The `folder`, the `name` or the `whole` of a path."""
-    if len(command.operands) != 1 or has_any(command.operands[0], "*" + UNKNOWN):
-        return SOME_LINES
-    folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
-    parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}
-    return parts["".join(command.says("part"))] + "\n"
+def note_files_used(trace: Trace, command: Command) -> None:
+    """Where the value of such an option is a file, it is read, and not shown."""
+    for word in command.values("@target", "@query-file", "@recipe-file", "@pattern-file"):
+        files = trace.files_named(command, word)
+        trace.effects += (Read(command, file) for file in files if trace.world.is_file(file.path))
+
+
+def note_for_later(trace: Trace, command: Command) -> None:
+    """What a command changes bears on those after it."""
+    if command.means("edits-files") or command.means("unstages"):
+        trace.journal.note_changes([Run(command)])
+    if command.means("commits"):
+        trace.journal.committed_on.add(trace.journal.branch)
+    if command.means("makes-folders"):
+        parts = (part for word in command.words[1:] for part in word.split("/"))
+        trace.journal.folders_made.update(part.removesuffix(".git") for part in parts)
+
+
+def lines_in_options(shell: Shell, command: Command) -> list[str]:
+    """The shell lines that a command is given in options, or in variables that this call exports."""
+    variables = shell.exported.intersection(command.says("variables"))
+    return command.given("shell") + [line for name in sorted(variables) for line in shell.lookup(name)]
 
 
 # ======================================================================================================================
-# Log
+# guard/tools/lines.py
 # ======================================================================================================================
-
-# ---- Plumbing, the same in each script that has it
-
-ROTATE_BYTES = 8_000_000
-RECENT_BYTES = 262_144
-ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
+"""A command line in a tool's input."""
 
 
-def user_dir() -> str:
-    """The client's own folder."""
-    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+def read_line(trace: Trace, line: str, site: Site) -> None:
+    trace.add(Line(trace.call, line))
+    trace.show(Shell(trace, site, run_program).run_script(line, trace.call))
 
 
-def is_central() -> bool:
-    """This copy serves every project: it is the user's, a plugin's or the company's."""
-    above = os.path.dirname(HERE)
-    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+# ======================================================================================================================
+# guard/tools/other.py
+# ======================================================================================================================
+"""A call of any other tool, as effects."""
+
+FOLDER_FIELDS = ("cwd", "workdir", "workingdirectory")
+PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
+FILE_VERBS = {
+    "edit": names("write edit create append update replace insert save patch put push modify add apply set"),
+    "delete-tree": names("delete remove rm"),
+    "move": names("move rename"),
+    "copy": names("copy"),
+    "name": names("list tree info stat exists glob find"),
+}
 
 
-def way_down() -> list[str]:
-    """The folders from the repository's root down to where the client started. Never the agent's directory."""
-    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
-    folders = [os.path.realpath(os.path.abspath(started))]
-    while not os.path.exists(os.path.join(folders[0], ".git")):
-        if os.path.dirname(folders[0]) == folders[0]:
-            return folders[-1:]
-        folders.insert(0, os.path.dirname(folders[0]))
-    return folders
+TOOL_VERBS = {
+    "cloud-delete": names(
+        "delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb"
+    ),
+    "git-push": names("push merge"),
+    "publish": names("publish deploy unpublish"),
+}
+# What these name comes back, or was never stored.
+NO_LOSS = names("""browser playwright puppeteer chrome devtools cookie cookies tab tabs label labels reaction reactions
+    assignee assignees reviewer reviewers watcher breakpoint breakpoints watch highlight selection filter route listener
+    cache pending sub preview dry star bookmark cells notification subscription""")
+DATABASE_WORDS = ("sql", "postgres", "database", "db", "bigquery", "snowflake", "clickhouse", "supabase", "neon")
+TARGET_FIELDS = names("profile project projectid projectref environment env stage host hostname database cluster app")
+CLUSTER_FIELDS = ("context", "namespace")
+WRITINGS = names("issue issues ticket task comment page message document")  # their `project` is no environment
 
 
-def has_hooks(folder: str) -> bool:
-    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+def read_other_tool(trace: Trace) -> None:
+    all_fields = [{key.lower().replace("_", ""): found[key] for key in found} for found in objects(trace.request.given)]
+    for fields in all_fields:
+        read_command_fields(trace, fields)
+        read_path_fields(trace, fields)
+    if "patch" in trace.request.tool.lower():
+        read_patch(trace)
+    if has_any(trace.request.tool, "_:"):  # the client's own tools are named like `CronDelete`
+        read_tool_verb(trace, all_fields)
 
 
-def project_dir() -> str:
-    """The repository's root, or where the client started if it is in none or has the hooks there."""
-    folders = way_down()
-    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+def tool_words(trace: Trace) -> list[str]:
+    """From its verb on: `mcp__aws__s3_delete_bucket` is delete, bucket. Some tools take the verb as a field."""
+    name = trace.request.tool.replace(":", "__").rpartition("__")[2]
+    actions = strings([trace.request.given.get(key) for key in ("action", "operation", "operation_name", "method")])
+    words = verb_parts("-".join([*(action[:40] for action in actions), name.removeprefix("merge_request_")]))
+    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
+    return list(itertools.dropwhile(lambda word: word not in verbs, words))
 
 
-def in_main_checkout(folder: str) -> str:
-    """The same folder in the main checkout, which outlives a linked worktree."""
-    top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
+    verb, *nouns = tool_words(trace) or [""]
+    queries = queries_in(trace.request.tool.lower(), all_fields)
+    note_queries(trace, trace.call, queries)
+    telling = [*nouns[:1], *nouns[-1:], *verb_parts(trace.request.tool)[:3]]
+    if not NO_LOSS.isdisjoint(telling) or all_fields[0].get("dryrun") is True:
+        return
+    for rule in rules_for_verb(trace, verb, all_fields[0]):
+        trace.add(Harm(trace.call, rule, f"{trace.request.tool} would {' '.join([verb, *nouns])}."))
+    if any(word in trace.request.tool.lower() for word in ("kube", "k8s", "helm")):
+        trace.add(Aim(trace.call, "kube-production", fields_among(all_fields, CLUSTER_FIELDS)))
+    if tool_changes_things(verb, nouns, queries):
+        trace.add(Aim(trace.call, "production-change", [trace.request.tool, *fields_among(all_fields, TARGET_FIELDS)]))
 
 
-def runtime_dir() -> str:
-    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
-    project = project_dir()
-    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
-    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
-        own = os.path.join(user_dir(), "runtime")
-    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
-
-
-def managed_dir() -> str:
-    """Where the client looks for a company's settings."""
-    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
-    return folders.get(sys.platform, "/etc/claude-code")
-
-
-def policy_files() -> list[str]:
-    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
-    company = os.path.join(managed_dir(), "hooks")
-    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
-    folders += [HERE] if is_central() else []
-    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
-    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
-    return list(filter(os.path.lexists, paths))
-
-
-def repository_hooks() -> list[str]:
-    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-
-
-def holds_our_policy(folder: str) -> bool:
-    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
-    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
-        return os.path.lexists(path)
-    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
-        return True
-    import re
-
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
-    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
-    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(keys & {"locked", "observe"} for keys in objects[:1]):
-        return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
+def queries_in(tool: str, all_fields: list[Json]) -> list[str]:
+    """To any but a database's tool, a `query` is prose."""
+    keys = {
+        key for fields in all_fields for key in fields if key.endswith(("sql", "statement", "statements", "cypher"))
     }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
-            return True
-    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+    if "search" not in tool and (tool.endswith("query") or any(word in tool for word in DATABASE_WORDS)):
+        keys |= {"query", "queries"}
+    return fields_among(all_fields, keys)
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+def tool_changes_things(verb: str, nouns: list[str], queries: list[str]) -> bool:
+    if queries:
+        return any(map(changes_data, queries))
+    return verb not in ("", *READING_VERBS.split()) and WRITINGS.isdisjoint(nouns)
 
 
-def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
+def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
+    if verb == "push" and fields.get("force") is True:
+        return ["git-force-push"]
+    if verb == "reset" and trace.request.tool.endswith(("branch", "database")):
+        return ["database-drop"]
+    if verb in ("update", "set", "edit") and is_made_public(fields):
+        return ["publish"]
+    if verb in FILE_VERBS["edit"] and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
+        return ["git-push"]
+    return [] if is_on_local_files(trace, fields) else rules_named_by(verb)
+
+
+def rules_named_by(verb: str) -> list[str]:
+    return [rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]]
+
+
+def is_made_public(fields: Json) -> bool:
+    return fields.get("private") is False or fields.get("visibility") == "public"
+
+
+def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
+    return list(strings([fields.get(key) for fields in all_fields for key in keys]))
+
+
+def is_on_local_files(trace: Trace, fields: Json) -> bool:
+    """A cookie has a path too, and so has a file in a repository or a bucket somewhere else."""
+    server, _, name = trace.request.tool.lower().rpartition("__")
+    paths = [trace.locate(trace.call, trace.world.from_home(path)) for path in paths_in(fields)]
+    if not paths or not fields.keys().isdisjoint(("owner", "repo", "repository", "bucket", "projectid")):
         return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    if not server or "file" in server or server.endswith("fs"):
+        return True
+    return any(word in name for word in ("file", "dir", "folder")) and any(map(trace.world.exists, paths))
 
 
-def unlocked(policies: list[Json]) -> list[Json]:
-    """The policies that have a say in a section: none after one that is locked."""
-    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
-    return policies[: next(locks, len(policies)) + 1]
+def read_command_fields(trace: Trace, fields: Json) -> None:
+    folders = [
+        trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS]) if folder
+    ]
+    line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
+    site = trace.call.site.but(windows="powershell" in trace.request.tool.lower())
+    if isinstance(line, list):
+        line = join(strings(line))
+    for text in strings([line, fields.get("commands")]):
+        trace.add(Line(trace.call, text))
+        read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], site))
 
 
-def section_of(policies: list[Json], name: str) -> Json:
-    """A section, as each later policy adjusts it."""
-    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+def read_path_fields(trace: Trace, fields: Json) -> None:
+    paths = [trace.world.from_home(path.removeprefix("file://")) for path in paths_in(fields)]
+    role = file_role(trace.request.tool)
+    if role == "delete-tree" and not is_on_local_files(trace, fields):
+        return
+    if role in ("move", "copy") and paths:
+        copy_files(trace, trace.call, paths[:-1], paths[-1], moves=role == "move")
+        return
+    for path in paths:
+        trace.show(use_file(trace, trace.call, role, path))
 
 
-def private_folder(folder: str) -> str:
-    """Make a folder that only its owner reads and that git ignores."""
-    ignore = os.path.join(folder, ".gitignore")
-    if not os.path.exists(ignore):
-        os.makedirs(folder, 0o700, exist_ok=True)
-        replace_file(ignore, b"*\n")
-    return folder
+def read_patch(trace: Trace) -> None:
+    """Other agents name the files inside the patch."""
+    headers = regex(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
+    for text in strings(trace.request.given):
+        for action, path in headers.findall(text):
+            use_file(trace, trace.call, "delete" if action == "Delete File" else "edit", path)
 
 
-def replace_file(path: str, data: bytes) -> None:
-    """Write a whole file or none of it."""
-    draft = f"{path}.{os.getpid()}.tmp"
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-    os.replace(draft, path)
+def paths_in(fields: Json) -> Iterator[str]:
+    """A destination comes last."""
+    for key in sorted(fields, key=lambda key: key.startswith(("dest", "target", "new", "to"))):
+        if key in PATH_FIELDS or key.endswith("path") or str(fields[key]).startswith("file://"):
+            yield from strings(fields[key])
 
 
-def leave(code: int) -> NoReturn:
-    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+def file_role(tool: str) -> str:
+    """What the verb in a tool's name says that it does with a path."""
+    verbs = verb_parts(tool.rpartition("__")[2])
+    return next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
+
+
+# ======================================================================================================================
+# guard/tools/client.py
+# ======================================================================================================================
+"""A call of one of the client's own tools, as effects."""
+
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
+PATH_FIELD_NAMES = ("file_path", "notebook_path", "path", "filePath", "target_file")  # the last are other agents'
+
+
+def trace_call(event: Json, world: World) -> Trace:
+    trace = Trace(Request(event), world)
     try:
-        private_folder(os.path.join(HERE, "__pycache__"))
-    except OSError:
-        pass
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
+        read_tool(trace)
+    except UnreadableError as error:
+        trace.give_up(trace.call, str(error))
+    except RecursionError:
+        trace.give_up(trace.call, "commands start each other without end")
+    return trace
 
 
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+def read_tool(trace: Trace) -> None:
+    tool = trace.request.tool
+    if tool == "Monitor" and "command" not in trace.request.given:
+        return  # it watches a socket
+    if tool in SHELL_TOOLS:
+        read_line(trace, field(trace, "command"), trace.call.site.but(windows=tool == "PowerShell"))
+    elif tool in PATH_TOOLS:
+        path = field(trace, next(filter(trace.request.given.__contains__, PATH_FIELD_NAMES), "file_path"))
+        trace.show(use_file(trace, trace.call, PATH_TOOLS[tool], trace.world.from_home(path)))
+    elif tool == "Grep" and "pattern" in trace.request.given:
+        read_grep(trace)
+    elif tool == "ExitWorktree":
+        read_exit_worktree(trace)
+    else:
+        read_other_tool(trace)
 
 
-class JsonOptions:
-    """Those of json.loads."""
-
-    strict = True
-    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-    def __getattr__(self, hook: str) -> None:
-        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
-
-
-def from_json(text: str, options: JsonOptions | None = None) -> Any:
-    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
-    text = text.removeprefix("\ufeff").strip(" \t\r\n")
-    try:
-        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
-    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
-        end = -1
-    if end != len(text):
-        raise ValueError("not JSON")
+def field(trace: Trace, name: str, default: str | None = None) -> str:
+    value = trace.request.given.get(name)
+    if value is None:
+        value = default
+    if not isinstance(value, str):
+        raise GuardError(f"the tool's {name} is not a string")
     return value
 
 
-def to_json(value: object) -> str:
-    """json.dumps, of objects, strings and numbers."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
-    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
+def read_grep(trace: Trace) -> None:
+    search = Search(
+        [python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.request.given.get("-i"))
+    )
+    search.wanted, search.unwanted = name_globs([field(trace, "glob", "")])
+    search.skips = ("ignored",)
+    found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)
+    if trace.request.given.get("output_mode") == "content":
+        trace.show(found)
 
 
-def pseudonym(session: object) -> str:
-    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
-    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
-    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
-
-
-def set_deadline(seconds: int, error: Exception) -> None:
-    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
-    if sys.platform == "win32":
-        import faulthandler
-
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
-
-    def expire(*_: object) -> NoReturn:
-        raise error
-
-    signal.signal(signal.SIGALRM, expire)
-    signal.alarm(seconds)
-
-
-def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    """Git's answer, or None if it fails or says nothing in time."""
-    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    if sys.platform == "win32":
-        import subprocess
-
-        try:
-            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
-        except (OSError, ValueError, subprocess.SubprocessError):
-            return None
-    import select  # subprocess would take a third of a call to import
-
-    source, sink = os.pipe()
-    with open(source, "rb") as pipe:
-        try:
-            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        except (OSError, ValueError):
-            return None
-        finally:
-            os.close(sink)
-        if not select.select([pipe], [], [], seconds)[0]:
-            os.kill(child, 9)
-        output = pipe.read()
-    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
-
-
-def seconds_in(duration: str) -> int:
-    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
-    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
-        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
-    return int(number) * unit
-
-
-def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
-    """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
-    folder = private_folder(runtime_dir())
-    path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
-    line, key_text = to_json(record).encode(), to_json(key).encode()
-    lock = take_lock(os.path.join(folder, ".lock"))
-    try:
-        rotate(folder, name)
-        recent = tail(path, RECENT_BYTES)
-        previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
-        whole = recent[: recent.rfind(b"}") + 1]  # a line that was cut off has not logged its event
-        if key_text[1:-1] not in whole + tail(os.path.join(folder, previous), RECENT_BYTES - len(recent)):
-            write_line(path, line if not recent or recent.endswith(b"\n") else b"\n" + line)
-    finally:
-        os.close(lock)
-    if not recent and "keep_days" in record:  # once for each new log
-        expire_logs(folder, record["keep_days"])
-
-
-def terms_of(policies: list[Json] | None) -> Json:
-    """What each line says of the policy that it was written under."""
-    days = None if policies is None else section_of(policies, "audit").get("retention_days", 30)
-    if policies is None or not isinstance(days, (int, float)) or days is True or days <= 0:
-        return {"policy": "unreadable"}
-    versions = [str(policy["version"]) for policy in policies if "version" in policy]
-    return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
-
-
-def take_lock(path: str) -> int:
-    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
-    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
-    while time.monotonic() < give_up:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            break
-        except (BlockingIOError, PermissionError):
-            time.sleep(0.001)
-    return lock
-
-
-def rotate(folder: str, name: str) -> None:
-    """A log is set aside when it is full, or was last written on an earlier day."""
-    path = os.path.join(folder, f"{name}.jsonl")
-    if not os.path.isfile(path) or os.path.islink(path):
-        return
-    status = os.stat(path)
-    if status.st_mode & 0o077:
-        os.chmod(path, 0o600)
-    if status.st_size >= ROTATE_BYTES or status.st_mtime // 86_400 < time.time() // 86_400:
-        day = time.strftime("%Y-%m-%d", time.gmtime(status.st_mtime))
-        try:
-            os.rename(path, os.path.join(folder, f"{name}.{day}.{time.time_ns()}.jsonl"))
-        except PermissionError:
-            pass  # on Windows a reader holds it, so it goes on growing for now
-
-
-def tail(path: str, size: int) -> bytes:
-    if not size or not os.path.isfile(path):
-        return b""
-    with open(path, "rb") as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
-        return file.read()
-
-
-def write_line(path: str, line: bytes) -> None:
-    """One append. A kill can stop a write between pages, so a line near a page's end is padded to fill that page."""
-    flags = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
-    with open(os.open(path, flags, 0o600), "ab", 0) as log:
-        room = -(log.tell() + len(line) + 1) % 4096
-        line += b" " * (room if room < 400 else 0) + b"\n"
-        written = log.write(line)
-        if written < len(line):  # the disk is full: take the part back
-            log.truncate(log.tell() - written)
-
-
-def expire_logs(folder: str, days: float) -> None:
-    """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
-    import re
-
-    give_up = time.monotonic() + 0.3
-    for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
-        if time.monotonic() > give_up:
-            return
-        path = os.path.join(folder, name)
-        try:
-            if re.fullmatch(ROTATED_LOG, name) and has_expired(path, days):
-                os.remove(path)
-        except OSError:
-            continue  # another writer took it
-
-
-def has_expired(path: str, days: float) -> bool:
-    """A log lasts for today's retention, and for the longest that one of its lines was written under."""
-    import re
-
-    age = (time.time() - os.lstat(path).st_mtime) / 86_400
-    if age <= days or os.path.islink(path):
-        return False
-    with open(path, "rb") as file:
-        text = file.read()
-    lines = sum(line.rstrip().endswith(b"}") for line in text.splitlines())  # one that was cut off says nothing
-    promised = re.findall(rb'"keep_days":(\d+\.?\d*)', text)
-    if len(promised) < lines:  # written by 1.0.0, under a broken policy, or by another program
-        is_ours = len(re.findall(rb'"session":"[0-9a-f]{16}"|"event":"(?:Appr|Revo|False)', text)) >= lines
-        if not is_ours or not os.path.exists(os.path.join(os.path.dirname(path), "..", "hooks", "policy.json")):
-            return False
-    return age > max(map(float, set(promised)), default=0)
-
-
-# ---- The hook's own lines
-
-
-def log_decision(event: Json, record: Json, policies: list[Json] | None, began: float) -> None:
-    call, tool = event.get("tool_use_id"), event.get("tool_name")
-    identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
-    details = {
-        "tool": tool[:200] if isinstance(tool, str) else "unknown",
-        "session": pseudonym(event.get("session_id")),
-        "ms": round((time.perf_counter() - began) * 1000, 2),
-    }
-    append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policies)
-
-
-def approval_file(rule: str) -> str:
-    """The user's own folder serves many projects, and an approval covers one."""
-    runtime = runtime_dir()
-    folder = os.path.join(runtime, "approvals")
-    if os.path.dirname(runtime) == user_dir():
-        folder = os.path.join(folder, pseudonym(in_main_checkout(project_dir())[-100:]))
-    return os.path.join(folder, f"{rule}.json")
+def read_exit_worktree(trace: Trace) -> None:
+    """Unless it is told to discard them, the client refuses to remove changes. The branch goes too."""
+    if trace.request.given.get("action") == "remove" and trace.request.given.get("discard_changes"):
+        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd)))
+        trace.add(DropBranch(trace.call, "HEAD"))
 
 
 # ======================================================================================================================
-# Command line
+# guard/commands/common.py
 # ======================================================================================================================
-
-
-def run_command_line() -> int:
-    gc.enable()
-    given = argument_parser().parse_args()
-    if given.project:
-        os.environ["CLAUDE_PROJECT_DIR"] = given.project
-    try:
-        return int(given.run(given, chosen_policy(given), World.here()) or 0)
-    except (GuardError, UnreadableError, OSError, ValueError) as error:
-        print(f"guard.py: {printable(str(error))}", file=sys.stderr)
-        return 2
-
-
-def argument_parser() -> ArgumentParser:
-    import argparse
-
-    parser = argparse.ArgumentParser(prog="guard.py", description="With no arguments, judges the event on stdin.")
-    parser.add_argument("--version", action="version", version=VERSION)
-    parser.set_defaults(run=lambda *_: parser.print_help(), policy=None, project=None)
-    commands = parser.add_subparsers()
-    made = {}
-    for run in (explain, rules, check, replay, approve, revoke):
-        made[run] = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
-        made[run].set_defaults(run=run)
-        made[run].add_argument("--project", metavar="DIR", help="where the client was started")
-    for run in (explain, rules, check, replay):
-        made[run].add_argument("--policy", metavar="FILE", help="try this in place of the project's policy")
-    made[explain].add_argument("input", help="a command line, or any tool's input as JSON")
-    made[explain].add_argument("--tool", default="Bash", help="as in PowerShell, Read or mcp__db__query")
-    made[replay].add_argument("files", nargs="*", metavar="FILE", help="transcripts, or one command a line")
-    made[approve].add_argument("rule")
-    made[approve].add_argument("--for", dest="duration", default="15m", help="as in 90s, 15m, 2h or 1d (default 15m)")
-    made[approve].add_argument("--ref", default="", help="the change or ticket, which is logged")
-    made[revoke].add_argument("rule")
-    return parser
-
-
-def chosen_policy(given: Namespace) -> Policy | PolicyError:
-    if given.run is revoke:  # ending an approval can't wait for a repair
-        return policy_or_fault()
-    return policy_with(given.policy)
+"""What the commands have in common."""
 
 
 def policy_with(draft: str | None) -> Policy:
@@ -8745,7 +11361,246 @@ def trace_of(text: str, world: World, tool: str = "Bash", cwd: str = "") -> Trac
     return trace_call({"tool_name": tool, "tool_input": given, "cwd": cwd}, world)
 
 
-# ---- Looking
+# ======================================================================================================================
+# guard/commands/approve.py
+# ======================================================================================================================
+"""`approve` and `revoke`."""
+
+
+def has_terminal() -> bool:
+    """On Windows, NUL passes for a terminal too. Only a console has a mode."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(0))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return os.isatty(0)
+
+
+def require_approvable(given: Namespace, policy: Policy) -> None:
+    rule = policy.by_id.get(given.rule)
+    if not rule:
+        raise GuardError(f'there is no rule "{given.rule}".{nearest(given.rule, policy.by_id)}')
+    if not rule.can_be_approved:
+        raise GuardError(f'{rule.id} does not ask, and has no "unless_approved", so it can\'t be approved')
+    is_reference = regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) and given.ref != "TICKET"
+    if not is_reference and (given.ref or rule.needs_reference):
+        raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
+    if rule.is_locked and seconds_in(given.duration) > LOCKED_APPROVAL_SECONDS:
+        raise GuardError(f"{rule.id} is locked, so it can be approved for a day at most")
+
+
+def approve(given: Namespace, policy: Policy, _: World) -> None:
+    """lift one rule for a while; for a person, in their own terminal"""
+    if "CLAUDE_CODE_CHILD_SESSION" in os.environ or not has_terminal():  # an editor's terminal has CLAUDECODE too
+        raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
+    require_approvable(given, policy)
+    until = time.time() + seconds_in(given.duration)
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
+    append_log(
+        "guard",
+        {"event": "Approval", "id": os.urandom(8).hex()},
+        {"rule": given.rule, "ref": given.ref, "until": stamp},
+        layers_of(policy),
+    )
+    path = approval_file(given.rule)
+    private_folder(os.path.dirname(path))
+    replace_file(path, to_json({"until": until, "ref": given.ref}).encode())
+    say(f"{given.rule} is approved until {stamp}. To end it sooner: guard.py revoke {given.rule}")
+
+
+def revoke(given: Namespace, policy: object, world: World) -> None:
+    """end an approval now"""
+    if not fault_in(given.rule, "id") and approval_of(world, given.rule):
+        os.remove(approval_file(given.rule))
+        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, layers_of(policy))
+        say(f"The approval of {given.rule} is revoked.")
+    else:
+        say(f"{given.rule} has no approval to revoke.")
+
+
+# ======================================================================================================================
+# common/deadline.py
+# ======================================================================================================================
+"""Ends work that takes too long."""
+
+
+def set_deadline(seconds: int, error: Exception) -> None:
+    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
+    if sys.platform == "win32":
+        import faulthandler
+
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        return
+    if TYPE_CHECKING:
+        import signal
+    else:
+        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
+
+    def expire(*_: object) -> NoReturn:
+        raise error
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.alarm(seconds)
+
+
+# ======================================================================================================================
+# guard/verdict.py
+# ======================================================================================================================
+"""The rules that a call meets, and what is said of each."""
+
+
+class Hit:
+    """A rule that a call meets. The outcome is the rule's action, `observed`, `lifted` by an approval, or `unasked`."""
+
+    def __init__(self, rule: Rule, outcome: str, stake: str = "", way_on: str = "") -> None:
+        self.rule = rule
+        self.outcome = outcome
+        self.stake = stake
+        self.way_on = way_on
+        self.would = outcome  # if the rule were not on trial
+
+    def reason(self) -> str:
+        """The screen shows about two lines, so what is at stake in this call comes first."""
+        rule = self.rule
+        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), rule.reason, self.way_on]
+        if rule.owner:
+            sentences.append(f"Owner: {rule.owner}.")
+        said = " ".join(filter(None, sentences))
+        if rule.unless_approved and self.outcome == "deny":
+            return f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
+        return said
+
+
+ONLY_A_PERSON = "Only a person can approve it: ask them to run the line above in their own terminal, with their TICKET."
+
+
+def approve_line(rule: Rule) -> str:
+    """It works from any folder."""
+    python = "python3" if os.path.basename(sys.executable).startswith("python3") else sys.executable
+    words = [python, os.path.join(HERE, "guard.py"), "approve", rule.id, "--for", "15m"]
+    if is_central():
+        words += ("--project", way_down()[-1])
+    if rule.needs_reference:
+        words += ("--ref", "TICKET")
+    spelt = (word.replace(os.sep, "/") for word in words)
+    return printable(" ".join(quote(word) if word.strip(NAME_CHARS + "/.:-") else word for word in spelt))
+
+
+class Verdict:
+    """What the rules make of one tool call. Beside a denial, no question is asked."""
+
+    def __init__(self, hits: list[Hit]) -> None:
+        outcomes = {hit.outcome for hit in hits}
+        self.hits = hits
+        self.decision = "pass"
+        if "deny" in outcomes:
+            self.decision = "deny"
+            self.hits = [hit for hit in hits if hit.outcome != "ask"]
+        elif outcomes & {"ask", "unasked"}:
+            self.decision = "ask"
+
+    def outcomes(self) -> dict[str, str]:
+        return {hit.rule.id: hit.outcome for hit in self.hits}
+
+    def reasons(self, *outcomes: str) -> str:
+        return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
+
+    def hint(self) -> str:
+        """How to be spared a question that stands alone. Nobody is advised to leave the hooks open to change."""
+        asking = [hit.rule for hit in self.hits if hit.outcome == "ask"]
+        if len(asking) != 1 or not asking[0].can_be_approved or asking[0].id == "hook-config":
+            return ""
+        return f"\nTo stop being asked for a while, run in your own terminal: {approve_line(asking[0])}"
+
+
+# ======================================================================================================================
+# guard/decide.py
+# ======================================================================================================================
+"""From a call's effects to the strictest answer of the rules."""
+
+
+def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdict:
+    hits = []
+    for rule in rules:
+        if causes := rule.action != "off" and rule.causes(trace):
+            hits.append(hit := Hit(rule, outcome_of(rule, causes), stake_of(causes, trace.world)))
+            if approvals and rule.is_approved(trace.world):
+                hit.outcome = "lifted"
+            elif rule.observe:
+                hit.outcome = "observed"
+    verdict = Verdict(hits)
+    if verdict.decision == "ask" and drops_questions(trace):
+        return Verdict([without_question(hit, trace.request.mode) for hit in hits])
+    return verdict
+
+
+def outcome_of(rule: Rule, causes: list[Cause]) -> str:
+    """In a script, a denial that hangs on a condition which can't be known is a question."""
+    if rule.action == "deny" and all(cause.command.site.is_conditional() for cause in causes):
+        return "ask"
+    return rule.action
+
+
+# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
+UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
+CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
+    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
+    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
+    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
+HOW_TO_GO_ON = (
+    "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
+    " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
+    " make the change by hand."
+)
+
+
+def drops_questions(trace: Trace) -> bool:
+    if trace.request.mode not in UNASKING_MODES:
+        return False
+    touches = (effect for effect in trace.effects if isinstance(effect, Touch))
+    changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
+    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
+
+
+def client_protects(path: str) -> bool:
+    path = path.lower().replace("/.claude/worktrees/", "/")
+    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS.split())
+
+
+def without_question(hit: Hit, mode: str) -> Hit:
+    if hit.outcome != "ask":
+        return hit
+    return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
+
+
+# ---- A broken policy
+
+
+def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
+    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
+    policy = trace.world.real(portable(fault.path))
+    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
+    on_policy = {touch.path for touch in touches} == {policy}
+    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
+        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
+    if all(isinstance(touch, Read) for touch in touches):
+        return Verdict([])
+    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
+    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
+
+
+def is_plain_access(effect: Effect) -> bool:
+    if isinstance(effect, Run):
+        return effect.command.says("output") in (["same"], ["some"])
+    return isinstance(effect, (Read, Write, Mention))
+
+
+# ======================================================================================================================
+# guard/commands/explain.py
+# ======================================================================================================================
+"""`explain`, `rules` and `check`."""
 
 
 def explain(given: Namespace, policy: Policy, world: World) -> None:
@@ -8867,7 +11722,10 @@ def leads_somewhere(glob: str, world: World) -> bool:
     return False
 
 
-# ---- Replaying
+# ======================================================================================================================
+# guard/commands/replay.py
+# ======================================================================================================================
+"""`replay`."""
 
 
 def replay(given: Namespace, _: Policy, world: World) -> None:
@@ -9018,2423 +11876,136 @@ def calls_in(line: str) -> list[Json]:
         return []  # an entry of another kind
 
 
-# ---- Approving
+# ======================================================================================================================
+# guard/commands/arguments.py
+# ======================================================================================================================
+"""The command line, for people."""
 
 
-def has_terminal() -> bool:
-    """On Windows, NUL passes for a terminal too. Only a console has a mode."""
-    if sys.platform == "win32":
-        import ctypes
-        import msvcrt
-
-        handle = ctypes.c_void_p(msvcrt.get_osfhandle(0))
-        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
-    return os.isatty(0)
-
-
-def require_approvable(given: Namespace, policy: Policy) -> None:
-    rule = policy.by_id.get(given.rule)
-    if not rule:
-        raise GuardError(f'there is no rule "{given.rule}".{nearest(given.rule, policy.by_id)}')
-    if not rule.can_be_approved:
-        raise GuardError(f'{rule.id} does not ask, and has no "unless_approved", so it can\'t be approved')
-    is_reference = regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) and given.ref != "TICKET"
-    if not is_reference and (given.ref or rule.needs_reference):
-        raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
-    if rule.is_locked and seconds_in(given.duration) > LOCKED_APPROVAL_SECONDS:
-        raise GuardError(f"{rule.id} is locked, so it can be approved for a day at most")
+def run_command_line() -> int:
+    gc.enable()
+    given = argument_parser().parse_args()
+    if given.project:
+        os.environ["CLAUDE_PROJECT_DIR"] = given.project
+    try:
+        return int(given.run(given, chosen_policy(given), World.here()) or 0)
+    except (GuardError, UnreadableError, OSError, ValueError) as error:
+        print(f"guard.py: {printable(str(error))}", file=sys.stderr)
+        return 2
 
 
-def approve(given: Namespace, policy: Policy, _: World) -> None:
-    """lift one rule for a while; for a person, in their own terminal"""
-    if "CLAUDE_CODE_CHILD_SESSION" in os.environ or not has_terminal():  # an editor's terminal has CLAUDECODE too
-        raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
-    require_approvable(given, policy)
-    until = time.time() + seconds_in(given.duration)
-    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
-    append_log(
-        "guard",
-        {"event": "Approval", "id": os.urandom(8).hex()},
-        {"rule": given.rule, "ref": given.ref, "until": stamp},
-        layers_of(policy),
-    )
-    path = approval_file(given.rule)
-    private_folder(os.path.dirname(path))
-    replace_file(path, to_json({"until": until, "ref": given.ref}).encode())
-    say(f"{given.rule} is approved until {stamp}. To end it sooner: guard.py revoke {given.rule}")
+def argument_parser() -> ArgumentParser:
+    import argparse
+
+    parser = argparse.ArgumentParser(prog="guard.py", description="With no arguments, judges the event on stdin.")
+    parser.add_argument("--version", action="version", version=VERSION)
+    parser.set_defaults(run=lambda *_: parser.print_help(), policy=None, project=None)
+    commands = parser.add_subparsers()
+    made = {}
+    for run in (explain, rules, check, replay, approve, revoke):
+        made[run] = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        made[run].set_defaults(run=run)
+        made[run].add_argument("--project", metavar="DIR", help="where the client was started")
+    for run in (explain, rules, check, replay):
+        made[run].add_argument("--policy", metavar="FILE", help="try this in place of the project's policy")
+    made[explain].add_argument("input", help="a command line, or any tool's input as JSON")
+    made[explain].add_argument("--tool", default="Bash", help="as in PowerShell, Read or mcp__db__query")
+    made[replay].add_argument("files", nargs="*", metavar="FILE", help="transcripts, or one command a line")
+    made[approve].add_argument("rule")
+    made[approve].add_argument("--for", dest="duration", default="15m", help="as in 90s, 15m, 2h or 1d (default 15m)")
+    made[approve].add_argument("--ref", default="", help="the change or ticket, which is logged")
+    made[revoke].add_argument("rule")
+    return parser
 
 
-def revoke(given: Namespace, policy: object, world: World) -> None:
-    """end an approval now"""
-    if not fault_in(given.rule, "id") and approval_of(world, given.rule):
-        os.remove(approval_file(given.rule))
-        append_log("guard", {"event": "Revocation", "id": os.urandom(8).hex()}, {"rule": given.rule}, layers_of(policy))
-        say(f"The approval of {given.rule} is revoked.")
-    else:
-        say(f"{given.rule} has no approval to revoke.")
+def chosen_policy(given: Namespace) -> Policy | PolicyError:
+    if given.run is revoke:  # ending an approval can't wait for a repair
+        return policy_or_fault()
+    return policy_with(given.policy)
 
 
 # ======================================================================================================================
-# Catalogue: all that is known of each program
+# guard/hook.py
 # ======================================================================================================================
-#
-# A record is a heading of names, and rows under it. `a|b` are two names of one program. `ps:a` is a name in PowerShell
-# and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
-#
-# A row is `key words`, and may end in `if form`. Of rows with the same key, the last that applies counts. In a form,
-# `a|b` is either and `*` is a wildcard:
-#
-#     word   the next operand      -x         this option, anywhere     @role   an option with this role
-#     ...    skip any operands     -x=value   ... with this value       !-x     not this option
-#     $      no further operand
-#
-# Options. One that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
-#
-#     flags      take no value                       takes      take a value that means nothing here
-#     neutral    ... and change nothing that matters uses       ... a file or credential that is used, and not shown
-#     dry-run    ... and make the command harmless   reads      ... a file that is read
-#     joins      take only an attached value         writes     ... a file that is written
-#     chdir      the folder that it runs in          first      ... its first operand
-#     shell      a shell line that it runs           last       ... its last operand
-#     code       a program in its own language       input      ... or its input
-#     starts     the first word of what it runs      target     the name of what it acts on
-#     query      a statement for a database          query-file a file of statements
-#     pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config, repository (git);
-#     workspace, recipe-file, env-file
-#     style      one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
-#                scoped (its subcommands have none of its options)
-#
-# What it does.
-#
-#     a rule's id     it meets that built-in rule              harmless   it changes nothing
-#     same-as NAME    a team's pattern for that program covers it
-#     like NAME       it has that record's rows too            also NAME  this handler notes more effects
-#     handler NAME    this handler stands in for `runs`, `operands` and `output`
-#     runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
-#     elsewhere       ... on another host or in a container    login      with none, a shell runs its input
-#     variables       these variables hold lines that it runs  makes-folders  it may make one that it names
-#     operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
-#                     write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, device
-#     output          its input comes out the `same`, `some` of it, or `reshaped`
-#     hides-input, prints-token, prints-environment, downloads, sends (its input goes to the network)
-#     changes-target  it does more than read, so its `target` options and `target-variables` may name production
-#     verb            for `administer`: which operand is the verb, or `last`; by default, the first known one
-#     groups          ... and the words that look like verbs and are none
-#
-# Any other key is a fact that the record's handler asks for.
+"""An event in, and a decision out. Any failure blocks the call."""
 
-CATALOGUE = """
-# ---- The shell's own commands
 
-cd|chdir ps:cd ps:chdir ps:sl set-location:
-    like (cmdlet)
-    flags -d -l -p
-    handler change_directory
-pushd push-location:
-    like cd
-    pushes
-popd pop-location:
-    handler pop_directory
-export:
-    like declare
-    exports
-local:
-    like declare
-    local
-declare typeset readonly:
-    flags -[aAfFgilnprtuxTU]
-    operands name
-    also declare
-    prints-variables if -p
-    exports if -x
-    prints-environment if !-f|-F|-a|-A|-i|-r|-n $
-read:
-    flags -[ers]
-    takes -[adinNptu]
-    handler read_variables
-    one-line
-mapfile readarray:
-    flags -t
-    takes -[cCdnOsu]
-    handler read_variables
-unset:
-    handler unset
-shift:
-    handler shift
-set:
-    flags -[aefuvxE]
-    takes -o
-    operands name
-    also set_options
-    prints-environment if !-* !@dashes $
-alias:
-    handler alias
-trap:
-    handler trap
-exit die:
-    handler jump
-return:
-    handler jump
-    leaves function
-break continue:
-    handler jump
-    leaves loop
-source .:
-    after 0
-    handler source
-eval iex invoke-expression:
-    style no-options
-    handler evaluate
-true:
-    handler status
-false:
-    handler status
-    fails
-test [ [[:
-    style no-options
-    handler test
-command:
-    like builtin
-    flags -p -v -V
-    handler joined_path if -v|-V
-builtin noglob nocorrect:
-    runs command
-    in-this-shell
-repeat:
-    like builtin
-    after 1
+def run_hook() -> NoReturn:
+    began = time.perf_counter()
+    event: Json = {}
+    policy: Policy | PolicyError | None = None
+    try:
+        set_deadline(DEADLINE_SECONDS, GuardError(f"no decision within {DEADLINE_SECONDS} seconds"))
+        policy = policy_or_fault()
+        event = read_event()
+        trace = trace_call(event, World.here())
+        verdict = decide(trace, policy.rules) if isinstance(policy, Policy) else repair_verdict(trace, policy)
+        record: Json = {"decision": verdict.decision, "rules": verdict.outcomes()}
+        if would := {hit.rule.id: hit.would for hit in verdict.hits if hit.outcome == "observed"}:
+            record["would"] = would
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
+        if reply := answer(verdict):
+            print(to_json(reply), flush=True)
+    except BaseException as error:
+        set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
+        record = {"decision": "error", "error": type(error).__name__}
+        print(f"guard.py blocks because it can't decide: {printable(cause_of(error))}", file=sys.stderr)
+    try:
+        log_decision(event, record, layers_of(policy), began)
+    except OSError:
+        pass  # a log that can't be written changes no decision; doctor.py reports it
+    leave(2 if record["decision"] == "error" else 0)
 
-# ---- Programs whose output tends to become a path or a command
 
-echo print write-output write-host ps:write:
-    style no-options
-    handler echo
-    quotes
-(expression) [scriptblock]::create:
-    style no-options
-    handler expression
-foreach-object ps:foreach ps:% invoke-command ps:icm:
-    handler for_each
-(.fullname) (.path) (.name) (.content) (.value) (.password) (.item) (.trim) (.trimend) (.tostring) \
-out-host format-list format-table ps:fl ps:ft convertto-json:
-    output same
-(.length) (.count) (.contains) (.startswith) (.keys) ps:measure out-null get-filehash get-acl \
-[string]::isnullorempty [string]::isnullorwhitespace [io.file]::exists:
-    hides-input
-(.delete):
-    piped 2
-    operands delete name
-    operands delete-tree name if true
-(.deletesubkeytree) (.deletesubkey):
-    system-change
-(.downloadstring):
-    downloads
-(.getnetworkcredential) [security.cryptography.protecteddata]::unprotect (.retrievepassword) get-storedcredential:
-    prints-token
-(.*):
-    operands name
-[io.path]::gettemppath:
-    handler temp_path
-[io.path]::gettempfilename new-temporaryfile:
-    handler temp_path
-    prints new.tmp
-[environment]::getfolderpath:
-    handler special_folder
-[environment]::getenvironmentvariable:
-    prints-variables
-[environment]::getenvironmentvariables:
-    prints-environment
-[environment]::setenvironmentvariable:
-    system-change if ... machine
-    system-change if path ... user
-setx:
-    style windows
-    system-change if -m
-    system-change if path
-printf:
-    takes -v
-    after 0
-    handler printf
-    quotes
-ls ll:
-    flags -[1aAdFhlrRStG]
-    handler list_files
-    lists-itself if -d
-get-childitem ps:gci ps:dir ps:ls:
-    like (cmdlet)
-    flags -recurse -file -directory -s -b -ad
-    include -filter -include
-    handler environment_drive list_files
-    recursive if -recurse|-s
-mktemp:
-    flags -[dqut] --directory --quiet --dry-run
-    takes -p --suffix
-    handler mktemp
-pwd get-location ps:gl:
-    handler working_directory
-whoami:
-    handler user_name
-which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
-    like (cmdlet)
-    last -childpath
-    handler environment_drive joined_path
-dirname:
-    handler path_part
-    part folder
-basename:
-    handler path_part
-    part name
-realpath readlink:
-    flags -[efm]
-    handler path_part
-    part whole
-printenv:
-    flags -0 --null
-    operands name
-    prints-variables
-    prints-environment if $
+def cause_of(error: BaseException) -> str:
+    if isinstance(error, (GuardError, UnreadableError)):
+        return str(error)
+    return f"internal error ({type(error).__name__}); if every call fails, a person must install the hooks again"
 
-# ---- Programs that run other programs
 
-sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh:
-    flags -[abcefhilmprstuvxBCE] --login --noprofile --norc --posix
-    style plus
-    takes -o -O --rcfile --init-file
-    dry-run -n
-    after 0
-    handler posix_shell
-    reads-scripts
-pwsh|powershell:
-    style windows
-    starts -command -c -file
-    takes -encodedcommand -ec -executionpolicy -ep -windowstyle -inputformat -outputformat -version
-    flags -noprofile -nologo -noninteractive -noexit
-    chdir -workingdirectory
-    after 0
-    handler powershell
-    reads-scripts
-    windows-shell
-    download-run if -encodedcommand|-ec
-cmd:
-    style windows
-    starts -c -k
-    handler cmd
-    windows-shell
-start-process ps:saps ps:start:
-    like (cmdlet)
-    last -argumentlist -args
-    flags -wait -nonewwindow -passthru
-    chdir -workingdirectory
-    takes -verb -windowstyle
-    handler start_process
-sudo doas pkexec run0:
-    flags -[ABbEHiKkNnPSsv] --login --shell --non-interactive --stdin --set-home --background --askpass
-    flags --preserve-env
-    takes -[acCghpRrtTuU] --user --group --host --prompt --role --type --chroot --other-user --command-timeout
-    chdir -D --chdir
-    dry-run -l --list
-    writes -e --edit
-    runs command
-    login
-su:
-    flags -[flmpP] --login --preserve-environment --pty
-    takes -[gGsw] --shell --group
-    shell -c --command --session-command
-    runs command
-    after 2
-    login
-runuser:
-    like su
-    # with -u or without, the user is the first operand
-    flags -u --user
-    after 1
-    -:
-        like su
-sg:
-    flags -c
-    after 1
-    runs line
-env:
-    flags -[i0v] --ignore-environment --null --debug
-    takes -a -u -P --argv0 --unset
-    chdir -C --chdir
-    starts -S --split-string
-    runs command
-    handler split_string if -S|--split-string
-    prints-environment if !-i
-nohup setsid unbuffer valgrind busybox toybox xvfb-run proxychains proxychains4 torsocks fakeroot firejail chronic \
-cross-env corepack xcrun winpty sail k3s k0s microk8s shx arch setpriv prlimit numactl eatmydata tini dumb-init entr:
-    runs command
-nice ionice stdbuf:
-    flags -t
-    takes -[ceinopPu] --adjustment --class --classdata
-    runs command
-time exec caffeinate:
-    flags -[cdilmpqsuv] --portability --verbose
-    takes -[fotw] --format --output
-    runs command
-strace ltrace:
-    flags -[AcCdDfikqrtTvwxyYzZ]
-    takes -[abeEIOpPsSuUX]
-    writes -o --output
-    runs command
-sshpass:
-    flags -e -v
-    takes -[dfpP]
-    runs command
-systemd-run:
-    flags -[dGPqrSt] --user --system --scope --pty --pipe --wait --collect --quiet
-    takes -[EHMpu] --unit --property --setenv --description --slice --uid --gid
-    chdir --working-directory
-    runs command
-screen:
-    flags -[aAdDLmOqUX]
-    takes -[cehprRsStTx] -Logfile
-    runs command
-    stuff:
-        runs line ^M
-wsl:
-    flags -e --exec
-    takes -d -u --distribution --user
-    runs command
-    cloud-delete if --unregister
-nsenter:
-    flags -[aFZ] --all --mount --uts --ipc --net --pid --cgroup --user --time
-    joins -[muinpCUTrw]
-    takes -[tGSW] --target --setuid --setgid
-    runs command
-unshare:
-    flags -[cCfimnprTuU] --fork --map-root-user --mount --mount-proc --net --pid --user
-    takes -[GRS] --propagation --setgroups
-    runs command
-rtk:
-    runs command
-    proxy:
-        runs command
-timeout|gtimeout:
-    flags -v --preserve-status --foreground --verbose
-    takes -s -k --signal --kill-after
-    after 1
-    runs command
-chroot chrt taskset gosu su-exec faketime:
-    flags -[abcdfimopr] --cpu-list
-    after 1
-    runs command
-flock script:
-    flags -[aefFnoqsux] --shared --exclusive --nonblock --close --quiet --return
-    takes -w -E --timeout --wait
-    shell -c --command
-    after 1
-    runs command
-nix-shell:
-    shell --run --command
-nix:
-    starts -c --command
-    after 99
-    runs command if -c|--command
-mise:
-    chdir -C --cd
-    exec x:
-        shell -c --command
-    env e:
-        prints-token
-devbox volta:
-    run:
-        runs command
-nvm:
-    exec:
-        after 1
-        runs command
-watch:
-    flags -[bcdegptwx] --color --differences --errexit --chgexit --no-title --exec
-    takes -n -q --interval --equexit
-    runs line
-watchexec:
-    flags -r --restart
-    takes -[efiw] --exts --filter --ignore --watch
-    runs line
-nodemon:
-    shell -x --exec
-at batch:
-    after 9
-    runs command
-    login
-concurrently:
-    flags -[gkr] --kill-others --raw
-    takes -[cmnps] --names --prefix --prefix-colors --success
-    runs each
-hyperfine:
-    takes -[mMnrw] --warmup --runs --command-name
-    shell -p -s -c --prepare --setup --cleanup --conclude
-    runs each
-tmux:
-    takes -[ceFfLnSstxy]
-    flags -d
-    operands name
-    prints-environment if show-environment|showenv $
-    new new-session new-window neww split-window splitw run-shell run respawn-pane respawn-window:
-        runs line
-    send-keys send:
-        runs line Enter C-m
-xargs|gxargs:
-    flags -[0oprtx] --null --no-run-if-empty --verbose --interactive --open-tty --exit
-    joins -i -l -e --replace --eof --max-lines
-    takes -[dEIJLnPRsS] --delimiter --max-args --max-procs --max-chars
-    input -a --arg-file
-    after 0
-    handler xargs
-parallel:
-    flags -[0kmqruvX] --bar --eta --progress --tag --keep-order --line-buffer --null --will-cite
-    takes -[CdEIjLnNPsS] --jobs --colsep --joblog --timeout --delay --halt --results --retries --max-args
-    input -a --arg-file
-    dry-run --dry-run --dryrun
-    after 0
-    handler parallel
-find|gfind|bfs:
-    style no-options
-    handler find
-fd|fdfind:
-    flags -[HIuisgFaLp0] --hidden --no-ignore --glob
-    takes -e -t -d -E --extension --type --max-depth --exclude
-    starts -x -X --exec --exec-batch
-    handler fd
-direnv:
-    operands name
-    exec:
-        after 1
-        runs command
-dotenv dotenvx env-cmd:
-    env-file -e -f -c --file --env-file
-    takes -v
-    runs command
-    get list keypair:
-        prints-token if $
-        prints-variables
-    run:
-        runs command
+def read_event() -> Json:
+    data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+    if len(data) > MAX_EVENT_BYTES:
+        raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
+    try:
+        event = from_json(data.decode())
+    except ValueError:
+        event = None
+    if not isinstance(event, dict):
+        raise GuardError("the event is not a JSON object in UTF-8")
+    return event
 
-# ---- Other hosts and containers
 
-ssh|mosh:
-    flags -[46AaCfgKkMNnqsTtVvXxYy]
-    dry-run -G
-    takes -[bBcDeIJLlmOpPQRSWwE]
-    uses -i -F -o
-    after 1
-    runs line
-    elsewhere
-    login
-    sends
-pdsh pssh clush:
-    takes -[whHlg]
-    runs line
-    elsewhere
-ansible-playbook:
-    target -i -l --limit
-    takes -e -t -u --extra-vars --tags
-    target-variables ANSIBLE_INVENTORY
-    dry-run -C --check --syntax-check --list-hosts --list-tasks --list-tags
-    changes-target
-ansible:
-    target -i -l --limit
-    names-target
-    changes-target if !-m|--module-name=ping|setup|debug|gather_facts|stat
-    dry-run --list-hosts -C --check
-    shell -a --args
-    elsewhere
-docker|podman|nerdctl|finch:
-    takes -H -c -l --host --context --config --log-level
-    uses -v -e --volume --mount
-    flags -D --debug --push
-    dry-run -h
-    cloud-delete if volume rm|remove|prune
-    cloud-delete if system prune|reset
-    cloud-delete if container prune !--filter
-    cloud-delete if rm|remove ... (all)/[*]
-    cloud-delete if container rm|remove ... (all)/[*]
-    cloud-delete if rm -a|--all
-    ps:
-        handler constant if !-f|--filter|-l|-n|--latest|--last
-        prints (all)/*
-    cloud-delete if stack|service|secret|machine rm|remove|down|reset
-    publish if push
-    harmless if push localhost[:/]*|127.0.0.1:*
-    publish if image|manifest|plugin push
-    publish if build|buildx|builder|image --push
-    publish if build|buildx|builder|image -o|--output=*type=registry*|*push=true*
-    publish if buildx imagetools create !--dry-run
-    publish if stack deploy|up
-    prints-token if swarm join-token|unlock-key
-    prints-token if secret inspect --showsecret
-    hides-input if login
-    hides-input if secret create
-    exec:
-        like (container-exec)
-    run:
-        like (container-run)
-    container:
-        ls ps list:
-            handler constant if !-f|--filter|-l|-n|--latest|--last
-            prints (all)/*
-        exec:
-            like (container-exec)
-        run:
-            like (container-run)
-    compose:
-        like docker-compose
-docker-compose|podman-compose:
-    takes -f -p --file --project-name --project-directory --profile --ansi --progress --env-file
-    dry-run -h --dry-run
-    publish if push|publish
-    publish if build --push
-    config|convert:
-        handler compose_config if !-q|--quiet|--services|--volumes|--networks|--images|--profiles|--hash|--variables \
-!--no-interpolate
-    down rm:
-        flags -f -v --volumes
-        cloud-delete if -v|--volumes
-    exec:
-        like (container-exec)
-    run:
-        like (container-run)
-docker-credential-*:
-    prints-token if get
-(container-run):
-    like (container-exec)
-    also image
-(container-exec):
-    flags -[diqtTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
-    takes -[puwhlma] --name --user --workdir --network --platform --entrypoint --publish
-    uses -v -e --env --env-file --volume --mount
-    after 1
-    runs command
-    elsewhere
+def answer(verdict: Verdict) -> Json:
+    output = {}
+    reply: Json = {}
+    if advice := verdict.reasons("advise"):
+        output["additionalContext"] = advice
+    if verdict.decision != "pass":
+        output["permissionDecision"] = verdict.decision
+        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked") + verdict.hint()
+    if unasked := verdict.reasons("unasked"):
+        reply["systemMessage"] = f"Review this edit, which this mode may not ask about: {unasked}"
+    if output:
+        reply["hookSpecificOutput"] = {"hookEventName": "PreToolUse", **output}
+    return reply
 
-# ---- Languages and their package managers
 
-python|python2|python3|pythonw|py|pypy|pypy3|ipython:
-    flags -[bBdEiIOPqsSuvx3]
-    takes -W -X
-    starts -c -m
-    after 0
-    handler interpreter
-    reads-scripts
-    inline if -c
-    module if -m
-node|nodejs|tsx|ts-node|zx:
-    flags -p --print --test --watch --inspect --enable-source-maps
-    takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
-    code -e --eval
-    flags --run
-    after 0
-    handler interpreter
-    handler package_script interpreter if --run
-    reads-scripts
-    comments //
-    inline if -p|--print
-    prints-result if -p|--print
-deno:
-    download-run if http:*|https:*
-    comments //
-    eval:
-        flags -p --print
-        after 0
-        handler interpreter
-        inline
-        prints-result if -p|--print
-    run serve install:
-        flags -A --allow-all
-        after 0
-        handler interpreter
-    publish:
-        dry-run --dry-run
-        publish
-perl ruby:
-    flags -[0acnpsStTwWl]
-    joins -i -F -M -m
-    takes -I -r
-    code -e -E
-    after 0
-    handler interpreter
-    reads-scripts
-    backticks if !-p|-n
-    operands edit if -i
-php:
-    takes -d -c
-    code -r
-    after 0
-    handler interpreter
-    reads-scripts
-    comments both
-    backticks
-osascript:
-    like lua
-    system-change if -e=*"system?events"*to?shut?down*
-    system-change if -e=*"system?events"*to?restart*
-    delete-outside if -e=*empty*trash*
-lua rscript:
-    code -e
-    after 0
-    handler interpreter
-awk|gawk|mawk|nawk:
-    takes -F -v -i
-    pattern-file -f --file
-    operands script read
-    operands script edit if -i=inplace
-    also awk
-    output reshaped
-    hides-input if -F== {print?$1}|{?print?$1?} !-f
-java:
-    takes -cp
-    starts -jar
-    runs command if -jar
-npx bunx pnpx uvx:
-    flags -y -q --yes --quiet --bun --no --offline --prefer-offline --isolated
-    takes -p --package --from --with --python
-    shell -c --call
-    runs command
-npm:
-    like (package-manager)
-    workspace -w
-    flags -g --global --workspaces -ws --if-present
-    x:
-        like npx
-    stop:
-        handler package_script
-        scripts stop
-    token:
-        prints-token if create
-    stage:
-        publish if publish|approve
-# To pnpm, yarn and bun, a word that is no subcommand names a script, or else a program.
-pnpm:
-    like (package-manager)
-    flags -r -w --recursive --workspace-root --parallel --stream --sequential --if-present
-    takes --resume-from --reporter --workspace-concurrency
-    handler package_script
-    runs command
-    run:
-        handler package_script
-        runs command
-    dlx:
-        like npx
-    recursive multi m:
-        after 0
-        handler in_workspaces
-    approve-builds cat-file cat-index deploy doctor env fetch find-hash ignored-builds import install-test it ll ln \
-ls patch-remove rb root self-update setup store un uni uninstall up:
-        # built in
-yarn:
-    like (package-manager)
-    flags --verbose --offline --json --non-interactive --frozen-lockfile
-    handler package_script
-    runs command
-    run:
-        flags -B -T --binaries-only --top-level
-        handler package_script
-        runs command
-    dlx:
-        like npx
-    publish:
-        # it has no dry run, and ignores the option
-        publish
-    npm:
-        dry-run -n --dry-run
-        publish if publish
-    workspace:
-        after 1
-        handler in_workspaces
-    workspaces:
-        run:
-            after 0
-            handler in_workspaces
-        foreach:
-            flags -[AiptRvW] --all --parallel --interlaced --topological --topological-dev --recursive --verbose
-            takes -j --jobs --from --include --exclude
-            dry-run -n --dry-run
-            after 0
-            handler in_workspaces
-    access autoclean check constraints explain generate-lock-entry global import plugin policies search stage tag \
-team unplug up upgrade upgrade-interactive versions:
-        # built in
-bun:
-    like (package-manager)
-    like (bun)
-    run:
-        like (bun)
-    x:
-        like npx
-    exec:
-        runs line
-    a build pm repl test upgrade:
-        # built in
-(bun):
-    like node
-    handler package_script interpreter
-    flags -b -i --bun --hot --smol --if-present --workspaces --parallel --sequential
-    takes -d -l --preload --define --port
-(package-manager):
-    takes --registry --loglevel
-    workspace -F --filter --filter-prod --workspace
-    all-workspaces if -r|-ws|--recursive|--workspaces
-    chdir -C --prefix --dir --cwd
-    flags -s --silent
-    operands mention
-    exec:
-        like npx
-    test t tst:
-        handler package_script
-        scripts test
-    start restart:
-        handler package_script
-        scripts start
-    install i ci:
-        also package_script if $
-        scripts install prepare
-    version:
-        also package_script if *
-        scripts version
-    run run-script rum urn:
-        handler package_script
-        database-drop if db:reset|db:drop|db-reset|db-drop
-        prints-environment if env
-    publish pub:
-        dry-run -h --dry-run
-        publish
-    unpublish deprecate:
-        dry-run --dry-run
-        cloud-delete
-    config c:
-        prints-token if get *_auth*|*authtoken|*_password
-    get:
-        prints-token if *_auth*|*_password
-    access:
-        publish if public
-        publish if set status=public
-    login:
-        hides-input
-    create init:
-        makes-folders
-    add audit bin cache dedupe help info licenses link list logout outdated owner pack patch patch-commit \
-prune rebuild remove rm set unlink update view whoami why:
-        # built in
-npm-run-all npm-run-all2 run-s run-p:
-    flags -[clnprs] --parallel --sequential
-    handler package_script
-    each-is-a-script
-turbo:
-    workspace -F --filter
-    dry-run --dry --dry-run
-    handler package_script
-    each-is-a-script
-    all-workspaces
-db:reset db:drop db-reset db-drop:
-    database-drop
-publish:
-    publish
-make|gmake:
-    flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
-    takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
-    recipe-file -f --file --makefile
-    usual-files GNUmakefile makefile Makefile
-    also make
-    chdir -C --directory
-    dry-run -[hnqtv] --dry-run --just-print --recon --question --touch --version
-    operands mention
-    database-drop if ... db:reset|db:drop|db-reset|db-drop
-just:
-    flags -[quv] --quiet --unsorted --verbose --yes --unstable
-    takes --color --shell --shell-arg --set --group --tempdir
-    uses -E --dotenv-path --dotenv-filename
-    recipe-file -f --justfile
-    usual-files justfile Justfile .justfile
-    also just
-    chdir -d --working-directory
-    dry-run -[hlnsV] --dry-run --list --show --summary --dump --json --variables --groups --usage --version
-    starts -c --command
-    after 99
-    runs command if -c|--command
-    operands mention
-    database-drop if ... db-reset|db-drop
-uv:
-    flags -[mnqsUv] --frozen --locked --isolated --offline --active --dev --script --module --exact --all-extras \
---all-groups --all-packages --quiet --verbose
-    takes -p -w --with --with-requirements --with-editable --python --project --package --extra --group --index
-    takes --env-file
-    chdir --directory
-    makes-folders
-    prints-token if auth token
-    run:
-        runs command
-    tool:
-        run:
-            like uvx
-    publish:
-        dry-run --dry-run
-        publish
-poetry pdm hatch rye pixi pipenv pipx:
-    flags -q -v
-    takes -e -p -P --environment --project --spec
-    chdir -C --directory
-    dry-run --dry-run
-    publish if publish|upload
-    run exec:
-        runs command
-conda mamba micromamba:
-    flags --live-stream
-    takes -n -p --name --prefix
-    run:
-        runs command
-bundle|bundler rbenv pyenv asdf composer fnm:
-    exec e:
-        runs command
-cargo:
-    flags -q -v --locked --offline --frozen
-    takes -p -Z --package --color --config --manifest-path
-    dry-run -h -n --dry-run
-    operands mention
-    makes-folders
-    publish if publish
-    publish if +* publish
-    publish if release -x|--execute
-    cloud-delete if yank !--undo
-    database-drop if sqlx database|db drop|reset
-go:
-    style one-dash
-    writes -o
-    operands mention
-dotnet:
-    operands mention
-    publish if nuget push
-    cloud-delete if nuget delete
-    prints-token if user-secrets list
-    ef:
-        like dotnet-ef
-dotnet-ef:
-    dry-run --dry-run
-    database-drop if database drop
-    database-drop if database update 0
-gem:
-    publish if push
-    cloud-delete if yank
-gradle|gradlew:
-    takes -p -x --project-dir --exclude-task --task --tests
-    dry-run -m --dry-run
-    publish if ... publish|*:publish|*publishtosonatype|*publishplugins|*tomavencentral*|*publish*repository
-    database-drop if ... *flywayclean
-mvn|mvnw:
-    takes -f -pl -P -rf -s --file --projects
-    publish if ... deploy|deploy:deploy*|release:perform
-    database-drop if ... flyway:clean|liquibase:dropall
-mix:
-    dry-run --dry-run
-    publish if hex.publish
-    database-drop if ... ecto.drop|ecto.drop,|ecto.reset|ecto.reset,
-    database-drop if ecto.rollback --all
+def log_decision(event: Json, record: Json, policies: list[Json] | None, began: float) -> None:
+    call, tool = event.get("tool_use_id"), event.get("tool_name")
+    identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
+    details = {
+        "tool": tool[:200] if isinstance(tool, str) else "unknown",
+        "session": pseudonym(event.get("session_id")),
+        "ms": round((time.perf_counter() - began) * 1000, 2),
+    }
+    append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policies)
 
-# ---- Files
 
-rm|grm unlink:
-    style abbreviates
-    flags -[dfiIrRv] --recursive --force
-    operands delete
-    operands delete-tree if -r|-R|--recursive
-remove-item ps:ri ps:rm ps:rd ps:rmdir:
-    like (cmdlet)
-    flags -recurse -s -q -rf -fr
-    piped 1
-    operands delete
-    operands delete-tree if -recurse|-s|-rf|-fr
-    include -include -filter
-    recursive if -recurse|-s
-    handler remove_filtered if @include|-exclude
-ps:del ps:erase:
-    like remove-item
-    flags -f -a -p
-    handler remove_filtered if -s ... *[*]*
-[io.file]::delete:
-    operands delete name
-[io.directory]::delete:
-    operands delete-tree name
-rimraf trash trash-put del-cli:
-    operands delete-tree
-shred srm wipe:
-    takes -s -n --size --iterations
-    operands wipe
-gio:
-    trash:
-        operands move
-    remove:
-        operands delete
-cp|gcp ln install:
-    style abbreviates
-    flags -[abdfilnpPrRsuvxDLHTZ] --no-clobber --recursive --force --archive --verbose --parents --symbolic
-    takes -S -m -o -g --suffix --mode --owner --group
-    last -t --target-directory
-    handler copy
-    keeps-existing if -n|--no-clobber
-    keeps-existing if --update=none*
-    makes-folders
-    looks-like-a-write
-mv|gmv:
-    like cp
-    moves
-copy-item ps:cpi ps:cp ps:copy xcopy [io.file]::copy:
-    like (cmdlet)
-    flags -recurse
-    last -destination -newname
-    piped 2
-    handler copy
-move-item rename-item ps:mi ps:mv ps:move ps:rni ps:ren [io.file]::move [io.directory]::move:
-    like copy-item
-    moves
-robocopy:
-    style windows
-    flags -mir -purge -mov -move -xd -xf -xo -mt -np -nfl -ndl -njh -njs -log -copy -dcopy -copyall
-    dry-run -l
-    handler robocopy
-    mirrors if -mir|-purge
-    moves if -mov|-move
-scp:
-    flags -[346ABCOpqrRsTv]
-    takes -[cDJlPSX]
-    uses -i -F -o
-    handler copy
-    remote-paths
-rsync:
-    flags -[aAbcCdDEFgHhiIJkKlLmNoOpPqrRsStuUvWxXyz0468] --delete --archive --recursive --verbose --progress \
---compress --partial --stats --checksum --update --human-readable --itemize-changes --remove-source-files
-    takes -[BfMT] --exclude --include --filter --exclude-from --include-from --files-from --bwlimit --timeout --port \
---chmod --chown --rsync-path --link-dest --backup-dir --log-file --max-size --max-delete
-    uses -e --rsh --password-file
-    dry-run -n --dry-run --list-only
-    handler copy
-    remote-paths
-    slash-is-contents
-    makes-folders
-    keeps-existing if --ignore-existing
-    mirrors if --del|--delete* !--max-delete=0
-    moves if --remove-source-files
-dd|gdd|dcfldd:
-    handler dd
-tar|gtar|bsdtar:
-    style abbreviates
-    flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose
-    takes -[bfgHIKNTVX] --file --exclude --exclude-from --files-from --strip-components --transform
-    chdir -C --directory
-    shell --to-command
-    operands archive
-    handler tar
-    keeps-existing if -k|--keep-old-files|--skip-old-files
-    removes-input if --remove-files
-zip:
-    flags -[rqjmd] --move
-    takes -[bnPtx] --exclude
-    dry-run -sf --show-files
-    operands write archive
-    operands edit name if -d|--delete
-    removes-input if -m|--move
-7z|7za|7zr|7zz:
-    style one-dash
-    a u:
-        operands write archive
-        removes-input if -sdel
-unzip:
-    takes -P
-    writes -d
-    operands read name
-    operands read edit if -o !-x|-d
-    operands read if -p|-c
-    makes-folders
-tee sponge:
-    flags -a -i --append
-    operands write
-    operands append if -a|--append
-    output same
-set-content out-file clear-content ps:clc tee-object [io.file]::writealltext [io.file]::writealllines:
-    like (cmdlet)
-    input -value -inputobject
-    flags -append -nonewline
-    operands write name
-    operands append name if -append
-add-content ps:ac [io.file]::appendalltext:
-    like set-content
-    operands append name
-truncate fallocate:
-    takes -s -r -l --size --reference
-    operands write
-sudoedit patch vi vim nvim nano emacs ed ex dos2unix visudo:
-    dry-run --dry-run
-    operands edit
-touch mkfifo:
-    takes -d -r -t --date --reference
-    operands create
-set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty ps:sp ps:rp:
-    like (cmdlet)
-    operands mode name
-icacls takeown:
-    style windows
-    flags -grant -deny -remove -reset -setowner
-    operands mode name if -grant|-deny|-remove|-reset|-setowner|-f
-    recursive if -t|-r
-new-item ps:ni:
-    like (cmdlet)
-    takes -itemtype -value
-    handler new_item
-    operands create
-    operands edit if -force -itemtype=file
-    makes-folders
-mkdir rmdir ps:md:
-    takes -m
-    operands folder
-    makes-folders
-chmod chown chgrp chattr chflags setfacl:
-    style abbreviates
-    flags -R --recursive
-    operands mode
-    recursive if -R|--recursive
-dir tree stat file du df type man locate sleep : kill seq code open xdg-open lsof getfacl lsattr namei \
-cmp ssh-copy-id keytool eza exa lsd:
-    operands name
-test-path:
-    like (cmdlet)
-    handler test_path
-wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add pbcopy measure-object:
-    operands name
-    hides-input
-ssh-keygen:
-    like wc
-    first -f
-    operands write name if -t !-y|-l|-p|-R|-F|-e|-s|-Y
-(cmdlet):
-    style windows
-    first -path -literalpath -lp -filepath
-    takes -erroraction -ea -encoding -exclude -depth
-    flags -force -confirm -verbose
-    dry-run -whatif
-
-# ---- Reading and searching
-
-cat:
-    operands read
-    output same
-    quotes
-get-content ps:gc ps:cat ps:type [io.file]::readalltext [io.file]::readalllines [io.file]::readallbytes:
-    like (cmdlet)
-    flags -raw
-    takes -totalcount -tail
-    handler environment_drive
-    piped 1
-    operands read
-    output same
-head tail tac nl:
-    takes -n -c
-    operands read
-    output some
-uniq:
-    takes -[fsw]
-    operands read write
-    output some
-diff colordiff:
-    takes -[xXI] --exclude --exclude-from --label
-    reads --from-file --to-file
-    operands read
-    hides-input if -q|--brief
-sort:
-    takes -k -t
-    writes -o --output
-    operands read
-    output some
-sort-object ps:sort out-string:
-    operands name
-    output some
-select-object ps:select:
-    like sort-object
-    handler only_names if name|key $
-where-object ps:where ps:?:
-    like sort-object
-    handler where
-od fold less more envsubst kustomize ytt:
-    output reshaped
-tr:
-    operands name
-    output reshaped
-cut:
-    takes -d -f -c -b --delimiter --fields
-    output reshaped
-    hides-input if -d|--delimiter== -f|--fields=1 !--complement
-base64 base32 basenc:
-    writes -o --output
-    output reshaped
-    downloads if -d|-D|--decode
-xxd:
-    output reshaped
-    downloads if -r
-gzip xz bzip2 zstd:
-    downloads if -d|--decompress
-gunzip zcat xzcat bzcat zstdcat uudecode rev [convert]::frombase64string:
-    output reshaped
-    downloads
-sed|gsed:
-    style abbreviates
-    flags -[nErsuz] --quiet --silent --regexp-extended
-    joins -i -I --in-place
-    pattern -e --expression
-    pattern-file -f --file
-    operands script read
-    operands script edit if -i|-I|--in-place
-    output reshaped
-    hides-input if s?=.[*+]/*|s?=.[*+]$/*
-    hides-input if @pattern=s?=.[*+]/*
-    looks-like-a-write
-sd:
-    takes -f -n
-    operands name name edit
-    operands name name read if -p|--preview
-jq yq gojq jaq:
-    flags -[acCeijMnPrRsS] --inplace --in-place --raw-output --compact-output --null-input --exit-status
-    takes -o --indent
-    pattern-file -f --from-file
-    operands script read
-    operands script edit if -i|--inplace|--in-place
-    output reshaped
-    hides-input if keys|keys[[]]|length|type|empty
-    prints-environment if ... env|$env
-    prints-token if ... env.*token|env.*_key|env.*secret|$env.*token|$env.*_key|$env.*secret
-    e eval ea eval-all:
-        hides-input if keys|length|type
-grep|fgrep|zgrep|ggrep|ugrep:
-    like (search)
-    flags -[EFGPiyvwxclLoqsbHhnTZzrRaIU] --recursive --color
-    takes -[mABCdD] --exclude-from --directories --binary-files --label
-    include --include
-    exclude --exclude --exclude-dir
-    regex basic
-    regex extended if -E|-P|--extended-regexp|--perl-regexp
-    regex fixed if -F|--fixed-strings
-    recursive if -r|-R|--recursive|--dereference-recursive
-    recursive if -d|--directories=recurse
-    hides-input if -L
-egrep:
-    like grep
-    same-as grep
-    regex extended
-rg:
-    like (search)
-    flags -[FHIPSUabcilLnNopqsuvwxz0.] --hidden --files --fixed-strings --smart-case
-    takes -[dEmABCTrjM] --type-not --type-add --color --colors --sort --sortr --replace --encoding --engine --threads \
---max-columns --max-filesize --ignore-file
-    include -g --glob --iglob -t --type  # as a glob, a type's name fits no secret file
-    shell --pre
-    regex extended
-    regex fixed if -F|--fixed-strings
-    recursive
-    skips hidden if !-u|--unrestricted|--hidden|-.
-    skips ignored if !-u|--unrestricted|--no-ignore|--no-ignore-vcs
-    hides-input if --files
-ag:
-    like rg
-    flags -[frtQ] --color
-    takes -G --ignore --ignore-dir --depth
-    ignores-case if !-s
-    hides-input if -L|-g
-ack:
-    like grep
-    regex extended
-    recursive
-select-string ps:sls findstr:
-    like (cmdlet)
-    pattern -pattern
-    last -path -literalpath
-    operands script read
-    handler grep
-    regex extended
-    ignores-case
-    output some
-(search):
-    flags --ignore-case --line-number --invert-match --only-matching
-    takes --context --after-context --before-context --max-count --max-depth
-    pattern -e --regexp
-    pattern-file -f --file
-    operands script read
-    handler grep
-    output some
-    ignores-case if -i|-S|--ignore-case|--smart-case
-    any-line if -v|--invert-match|--passthru|@pattern-file
-    hides-input if -q|-c|-l|--quiet|--silent|--count*|--files-with*|--name-only
-    # Only the names of settings: `^[^=]*`, `^[A-Z_]+=` and the like.
-    hides-input if -o|--only-matching ^[[]^=]?|^[[]^=]?=|^[[]a-z_]?|^[[]a-z_]?=|^[[]a-z0-9_]?|^[[]a-z0-9_]?=
-gcc cc clang pandoc:
-    writes -o --output
-
-# ---- Git
-
-git|hub:
-    style scoped abbreviates
-    flags -p -P --paginate --bare --literal-pathspecs
-    takes --namespace --config-env --attr-source
-    repository --git-dir --work-tree
-    chdir -C
-    config -c
-    variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
-    operands name
-    also git_settings
-    after 0
-    handler git_alias
-    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
-status symbolic-ref tag:
-        # known, so no alias
-    apply:
-        edits-files
-    am cherry-pick commit merge pull:
-        takes -m -F --message --file
-        commits
-    add stage:
-        also git_add
-    clone init:
-        makes-folders
-    config:
-        also git_config
-    credential credential-store credential-cache credential-osxkeychain credential-manager:
-        prints-token if fill|get
-    rev-parse:
-        handler git_top if --show-toplevel
-    ls-files:
-        handler constant if -o|--others
-        prints ./**/?*
-    grep:
-        like grep
-        recursive
-        skips untracked if !--no-index|--untracked
-    blame annotate:
-        operands mention
-    cat-file:
-        operands mention
-        revisions
-        hides-input if -e|-s|-t
-    show diff:
-        takes -S -G -n --grep --author --format
-        operands mention
-        revisions
-        hides-input if --*stat|--name-*|--summary|--raw|-q|--quiet|-s|--no-patch !-p|-u|-U|--patch*|--unified
-    log whatchanged diff-tree diff-index diff-files:
-        takes -S -G -n --grep --author --format
-        reads -L
-        operands mention
-        revisions
-        hides-input if !-p|-u|-U|-L|-c|--cc|--patch*|--unified
-    push send-pack:
-        neutral -[uqv] --set-upstream --quiet --verbose --progress
-        flags -f -d --force --mirror --tags --all --delete --prune --atomic --follow-tags --porcelain
-        takes -o --push-option --repo --receive-pack --exec --recurse-submodules
-        dry-run -n --dry-run -h
-        refspecs
-        git-push
-        git-force-push if -f|--force|--mirror
-        git-force-push if ... +*
-        git-force-push if @config=remote.*.mirror|remote.*.mirror=true|remote.*.push=+*
-    subtree svn:
-        git-push if push|dcommit
-    lfs:
-        git-push if push
-        git-discard if migrate import|export
-    checkout:
-        flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
-        takes -b --orphan --conflict --pathspec-from-file
-        target -B
-        also git_checkout
-        clears changed if -f|--force|-p|--patch|--pathspec-from-file
-        picks-a-side if --ours|--theirs
-    switch:
-        flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
-        takes -c --create --orphan --conflict
-        target -C --force-create
-        also git_switch
-        clears changed if -f|--force|--discard-changes
-    restore:
-        flags -[SWpq] --staged --worktree --ours --theirs
-        takes -s --source --conflict
-        also git_restore if !-S|--staged
-        also git_restore if -W|--worktree
-        unstages if -S|--staged !-W|--worktree
-        picks-a-side if --ours|--theirs
-        clears changed
-    reset:
-        flags -q --hard --merge --keep --soft --mixed
-        also git_reset if --hard|--merge|--keep
-        clears changed if --hard|--merge
-        unstages if !--hard|--merge|--keep
-        enters-submodules if --recurse-submodules
-    clean:
-        flags -[dfiqxX] --force
-        exclude -e --exclude
-        dry-run -n --dry-run -h
-        also git_clean
-        clears untracked
-        clears untracked ignored if -x
-        clears ignored if -X
-        recursive if -d
-        recursive if *
-    stash:
-        flags -[aukpqS] --all --include-untracked --keep-index --staged
-        takes -m --message
-        also git_stash if $
-        also git_stash if @dashes
-        stashes
-        clears changed
-        clears changed untracked if -u|--include-untracked
-        clears changed untracked ignored if -a|--all
-        stashes-some if -k|-p|-S|--keep-index|--staged|--patch
-        edits-files if pop|apply
-        git-discard if drop|clear
-        push save:
-            also git_stash
-    revert:
-        also git_revert
-    rebase difftool:
-        takes -s -X --onto
-        shell -x --exec --extcmd
-        also git_rebase
-        commits
-    bisect:
-        start:
-            also git_bisect
-        run:
-            runs command
-    sparse-checkout:
-        set init:
-            also git_sparse_checkout
-    branch:
-        flags -[dDfqr] --delete --force
-        also git_branch if !-m|-c|--move|--copy
-        renames-branch if -M|-C
-        lists if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
-        deletes-branches if -D !-r|--remotes
-        deletes-branches if -d|--delete -f|--force !-r|--remotes
-    rm:
-        flags -[rfq] --force --cached
-        dry-run -n --dry-run
-        also git_rm if !--cached
-        unstages if --cached
-        clears changed if -f|--force
-        enters-submodules
-    mv:
-        like mv
-        dry-run -n --dry-run
-    worktree:
-        flags -f --force
-        makes-folders
-        remove:
-            also git_worktree_remove if -f|--force
-    submodule:
-        flags -f --force
-        deinit update:
-            also git_submodules if -f|--force
-            enters-submodules
-        foreach:
-            runs line
-            in-other-folders
-    checkout-index:
-        git-discard if -f|--force
-    read-tree:
-        dry-run -n --dry-run
-        git-discard if -u --reset
-    prune filter-repo:
-        dry-run -n --dry-run --analyze -h
-        git-discard
-    filter-branch:
-        shell --tree-filter --index-filter
-        dry-run -h
-        git-discard
-    reflog:
-        dry-run -n --dry-run
-        git-discard if expire|delete|drop
-    gc:
-        git-discard if --prune=now|all|0*
-        git-discard if @config=gc.*expire*=now|gc.*expire*=all
-    update-ref:
-        git-discard if -d|--stdin
-git-filter-repo bfg:
-    dry-run --dry-run --analyze -h --version
-    git-discard
-jj:
-    dry-run --dry-run -h
-    git-push if git push
-gh glab:
-    like (admin)
-    takes -R -q -t -b --repo --jq --title --body --search
-    verb 2
-    makes-folders
-    harmless if search|alias|extension|extensions|ext|cache|help
-    harmless if config clear-cache
-    hides-input if auth|secret login|set
-    prints-token if config get *token
-    prints-token if token rotate
-    prints-token if variable export
-    prints-token if auth token
-    prints-token if auth status -t|--show-token
-    git-push if repo create|new --push
-    git-push if mr create|new --push|--fill
-    cloud-delete if repo archive
-    cloud-delete if repo sync --force
-    publish if release create|new|upload
-    publish if release edit --draft=false
-    publish if gist create|new -p|--public
-    publish if repo edit --visibility=public
-    publish if repo create|new --public --push
-    api:
-        method -X --method
-        body -f -F --field --raw-field
-        also http
-        server api.github.com
-        publish if @body=private=false|visibility=public
-
-# ---- The network
-
-curl:
-    flags -[fsSLkOvIiNgGjJlnqRZ46#] --fail --silent --show-error --location --insecure --compressed --remote-name
-    takes -[AcCDemrwxyYz] --user-agent --referer --max-time --connect-timeout --retry --retry-delay --write-out \
---proxy --resolve --cookie-jar --dump-header --output-dir
-    uses -H -u -U -E -K -b --header --user --proxy-user --cookie --config --oauth2-bearer --cert --key --cacert \
---netrc-file
-    method -X --request
-    body -d -F --data --data-binary --data-raw --data-urlencode --data-ascii --json --form --form-string
-    address --url
-    reads -T --upload-file
-    writes -o --output
-    also http
-    also save_by_name if -O|--remote-name*
-    sends
-    downloads
-wget:
-    flags -[cNqrSv] --quiet
-    takes -[aeotTUw] --timeout --user-agent
-    uses --header --user --password --http-password
-    method --method
-    body --post-data --body-data
-    reads --post-file --body-file
-    writes -O -P --output-document --directory-prefix
-    also http
-    also save_by_name if !@writes
-    sends
-    downloads
-http|https|xh|xhs:
-    flags -[bdfFhIjqv] --json --form --follow --verbose --ignore-stdin --check-status
-    takes -A -p --auth-type --print --pretty --timeout --verify --proxy --session
-    uses -a --auth --cert --cert-key
-    body --raw
-    writes -o --output
-    dry-run --offline
-    fields-follow  # the method and the address
-    also http
-    sends
-    downloads
-invoke-webrequest invoke-restmethod ps:iwr ps:irm ps:curl ps:wget:
-    like (cmdlet)
-    address -uri
-    method -method
-    body -body
-    uses -headers
-    reads -infile
-    writes -outfile
-    flags -usebasicparsing
-    also http
-    sends
-    downloads
-nc|ncat|netcat|telnet:
-    takes -e -c -w -p --exec --sh-exec
-    sends
-    downloads
-    download-run if -e|-c|--exec|--sh-exec
-socat:
-    sends
-    downloads
-    download-run if ... exec:*|system:*
-aria2c fetch:
-    sends
-    downloads
-sftp ftp dig nslookup host ping mail sendmail:
-    uses -i -F -o
-    sends
-
-# ---- Secrets
-
-openssl:
-    style one-dash
-    writes -out -keyout
-    downloads if -d
-    downloads if s_client
-    hides-input if x509|req|genrsa|genpkey|dgst|verify
-    hides-input if -pubout|-noout !-text
-gpg|gpg2:
-    writes -o --output
-    cloud-delete if --delete-secret-*
-    prints-token if --export-secret-*|-d|--decrypt
-    hides-input if --import|-e|--encrypt|-c|--symmetric
-age|rage:
-    uses -i
-    writes -o --output
-    prints-token if -d|--decrypt
-    hides-input if !-d|--decrypt
-security:
-    operands name
-    system-change if add-trusted-cert|set-keychain-password
-    prints-token if find-generic-password|find-internet-password -w|-g
-    prints-token if dump-keychain|export
-    cloud-delete if delete-*
-secret-tool keyring:
-    prints-token if lookup|search|get
-    cloud-delete if clear|del
-sops ansible-vault:
-    prints-token if -d|--decrypt
-    prints-token if decrypt|view
-    hides-input if -e|--encrypt
-    hides-input if encrypt|updatekeys|rekey
-    exec-env exec-file:
-        after 1
-        runs line
-vault|bao:
-    like (admin)
-    style one-dash
-    target -address
-    target-variables VAULT_ADDR
-    dry-run -h -help
-    prints-token if read|print|unwrap
-    prints-token if kv get
-    prints-token if token lookup
-    prints-token if login !-no-print
-    prints-token if operator init
-    cloud-delete if lease|token revoke
-    cloud-delete if secrets|auth|audit disable
-op:
-    like (admin)
-    writes -o --out-file
-    prints-token if read|inject
-    prints-token if document get
-    item:
-        operands name
-        prints-token if get --reveal|--otp
-        prints-token if get --format=json
-bw bws lpass:
-    like (admin)
-    prints-token if get|show|export|unlock
-    prints-token if list items
-    prints-token if secret get|list
-pass gopass:
-    like (admin)
-    prints-token if show|grep|*/* !-c|--clip
-doppler infisical:
-    like (admin)
-    shell --command
-    prints-token if secrets get|download
-    prints-token if secrets|export $ !--only-names
-    prints-token if configure get token
-
-# ---- Disks and the machine
-
-mkfs* mkswap mkdosfs blkdiscard pvcreate cfdisk cgdisk:
-    operands device
-mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkntfs mkfs.ntfs:
-    dry-run -n
-    operands device
-mkfs.xfs newfs*:
-    dry-run -N
-    operands device
-fdisk gdisk sfdisk:
-    dry-run -[dFgJlnsVx] --list --list-details --list-free --dump --json --verify --no-act --show-size
-    operands device
-parted:
-    flags -[jms] --script --json --machine
-    takes -a --align
-    dry-run -l --list
-    operands device
-    harmless if * print|p $
-    harmless if * print|p free|all|list|devices $
-    harmless if * unit * print|p $
-    harmless if * unit * print|p free|all $
-    harmless if * align-check * * $
-sgdisk:
-    dry-run -P --pretend
-    operands device
-    harmless if -[bivpO]|--backup|--info|--verify|--print !-[AcdeghGlmnNorRstuUzZ]|--zap*|--delete|--*new|--clear|\
---load-backup|--replicate|--typecode|--change-name|--*mbr*|--randomize-guids
-wipefs:
-    flags -[afq]
-    dry-run -n --no-act
-    operands device if -a|--all|-o|--offset
-lvremove vgremove pvremove lvreduce:
-    dry-run -t --test
-    disk-write
-diskpart format-volume clear-disk remove-partition initialize-disk remove-virtualdisk remove-storagepool:
-    like (cmdlet)
-    disk-write
-lvm:
-    disk-write if lvremove|vgremove|pvremove|lvreduce
-zfs:
-    dry-run -n
-    disk-write if destroy|rollback
-zpool:
-    dry-run -n
-    disk-write if destroy|labelclear|create
-gpart:
-    disk-write if destroy|delete
-badblocks:
-    disk-write if -w
-btrfs:
-    disk-write if sub*|dev* del*|remove
-diskutil:
-    disk-write if erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat|splitpartition|mergepartitions
-    disk-write if ap|apfs|cs|corestorage|ar|appleraid delete*|erase*|create
-cryptsetup:
-    disk-write if luksformat|erase|lukserase|lukskillslot|luksremovekey
-    prints-token if --dump-volume-key|--dump-master-key
-mdadm:
-    disk-write if --zero-superblock|--create|-C
-dmsetup:
-    disk-write if remove|remove_all|wipe_table
-    prints-token if --showkeys
-nvme:
-    disk-write if format|sanitize|delete-ns|write|write-zeroes|write-uncor
-hdparm:
-    disk-write if --security-erase*|--trim-sector-ranges*|--write-sector
-format:
-    disk-write if ?[:]
-shutdown:
-    dry-run -c -k --show
-    system-change
-reboot halt poweroff useradd adduser usermod userdel deluser chpasswd:
-    system-change
-passwd:
-    system-change if !-S|--status
-launchctl:
-    system-change if reboot
-    getenv:
-        prints-variables
-    asuser:
-        after 1
-        runs command
-systemctl loginctl:
-    dry-run --dry-run
-    system-change if poweroff|reboot|soft-reboot|halt|kexec
-init telinit:
-    system-change if 0|6
-crontab:
-    takes -u
-    system-change if !-[ehlnTV]  # with no file, it takes its input
-reg:
-    system-change if delete|import|restore
-    system-change if add hklm*|hkey_local_machine*|*currentversion?run*|*environment
-    secret-read if save|export *?sam|*?security
-stop-computer restart-computer new-localuser set-localuser remove-localuser disable-localuser remove-localgroup* \
-add-localgroupmember remove-aduser set-adaccountpassword remove-service unregister-scheduledtask clear-eventlog \
-set-mppreference add-mppreference disable-bitlocker clear-recyclebin remove-secret remove-storedcredential:
-    like (cmdlet)
-    system-change
-net:
-    system-change if user|localgroup ... /add|/del*|/active:*|//add|//del*
-    system-change if user * * $
-    harmless if user * /domain $
-sc:
-    like set-content
-    system-change if delete|create|config
-schtasks bcdedit cmdkey:
-    style windows
-    flags -delete -deletevalue -set
-    system-change if -delete|-deletevalue|-set
-vssadmin wbadmin:
-    disk-write if delete
-wmic:
-    disk-write if shadowcopy ... delete
-manage-bde:
-    style one-dash
-    prints-token if -protectors -get
-netsh:
-    prints-token if ... key=clear
-get-secret get-azkeyvaultsecret convertfrom-securestring:
-    like (cmdlet)
-    prints-token if -asplain*
-get-azaccesstoken get-azstorageaccountkey get-secsecretvalue:
-    prints-token
-
-# ---- The hooks themselves
-
-guard.py|guard:
-    self-approval if approve
-undo.py|undo:
-    operands name
-    restore:
-        operands edit
-    hook-config if forget
-install.py:
-    hook-config if --uninstall|--without
-claude|claude-code:
-    dry-run -h --dry-run
-    operands name
-    also hooks_off
-    off-variables CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE
-    hook-config if --bare|--safe-mode|--restricted
-    hook-config if --setting-sources !--setting-sources=*project*
-    hook-config if --settings=*disableallhooks":true*|*disableallhooks":?true*
-    hook-config if plugin|plugins disable|uninstall|remove
-    hook-config if plugin|plugins marketplace remove|rm
-    cloud-delete if purge !-p|--print
-    cloud-delete if project purge
-    prints-token if setup-token
-
-# ---- Infrastructure
-
-terraform|tofu|opentofu|tf|tflocal:
-    style one-dash
-    dry-run -h -help -dry-run
-    flags -json
-    infra-apply if apply|destroy
-    target-variables TF_WORKSPACE AWS_PROFILE
-    target -chdir -var-file
-    changes-target if import|taint|untaint|force-unlock
-    changes-target if state mv|replace-provider
-    cloud-delete if state push|rm|remove
-    cloud-delete if workspace delete
-    prints-token if state pull
-    prints-token if -show-sensitive
-    prints-token if output|show $ -json
-    prints-token if output *password|*secret|*token|*private_key*|*secret*key|*kube*config|*connection_string
-terragrunt:
-    like terraform
-    infra-apply if ... apply|destroy|apply-all|destroy-all
-    cloud-delete if backend delete
-    run|run-all:
-        like terraform
-        operands name
-pulumi:
-    like (admin)
-    target -s
-    dry-run -h --preview-only
-    harmless if config|plugin rm|remove|rm-all
-    publish if up|update|watch
-    cloud-delete if down|dn
-    cloud-delete if stack import
-    prints-token if --show-secrets
-    prints-token if env open
-    prints-token if config get *password|*secret|*token|*key
-kubectl|oc|k|kubecolor:
-    takes -l -o -c -v --user --selector --output --container --request-timeout --field-selector --as --template
-    target -n -f -k -s --namespace --context --cluster --kubeconfig --filename --kustomize --server
-    uses --from-file
-    target-variables KUBECONFIG
-    dry-run -h --dry-run
-    also kubernetes
-    current-context if !--context
-    names-target if * ns|namespace|namespaces
-    names-target if project
-    harmless if kustomize|completion|explain|options|plugin|help
-    harmless if version --client
-    cloud-delete if apply --prune
-    cloud-delete if replace --force
-    prints-token if create token
-    prints-token if whoami -t|--show-token
-    prints-token if view-secret
-    prints-token if extract secret* --to=-
-    logs:
-        flags -f
-    exec debug run rsh:
-        flags -[iqt] --stdin --tty --rm
-        after 1
-        runs command
-        elsewhere
-    get:
-        prints-token if --raw=*/secrets*
-        prints-token if ... secret|secrets|secret/*|secrets/*|secret*,*|*,secret* \
--o|--output=*yaml|json*|*template*|custom-columns* !-o|--output=*.metadata.name*
-        prints-token if ... secret|secrets|secret/*|secrets/* -o|--output|--template=*.data*
-    delete:
-        flags -[AiR] --all --force --now --wait --ignore-not-found
-        takes --grace-period --timeout
-        also kubernetes_delete
-        replaceable pod pods po job jobs
-        cloud-delete if --all|-A|--all-namespaces
-    config:
-        current-context HOME
-        names-target if use-context|use
-        harmless if get-contexts|current-context|get-clusters|view !--raw|--flatten
-        prints-token if view --raw|--flatten
-kubectx kubens:
-    also kubernetes
-    names-target
-helm:
-    like (admin)
-    takes -o --set --output
-    uses --set-file
-    flags --debug
-    dry-run -h
-    target -n -f --namespace --kube-context --kubeconfig --kube-apiserver --values
-    target-variables KUBECONFIG HELM_NAMESPACE HELM_KUBECONTEXT
-    verb 1
-    aims-elsewhere  # at a cluster, which has a rule of its own
-    also kubernetes
-    current-context HELM_KUBECONTEXT if !--kube-context
-    harmless if template|lint|show|inspect|search|repo|registry|dependency|dependencies|dep|package|pull|fetch|verify
-    harmless if create|version|env|completion|plugin|help
-    cloud-delete if un
-    prints-token if get all|manifest|values
-    publish if push
-helmfile:
-    like (admin)
-    target -e -f -n --environment --file --namespace --kube-context
-    target-variables HELMFILE_ENVIRONMENT
-    aims-elsewhere
-    also kubernetes
-    harmless if template|lint|deps|repos|cache|version
-
-# ---- Databases
-
-psql pgcli:
-    like (sql-client)
-    flags -[01aAbeEHlnqsStwWxXz] --csv
-    takes -[FpPRTUv] --port --username --set --variable
-    target -d -h --dbname --host
-    target-variables PGHOST PGDATABASE PGSERVICE
-    query -c --command
-    query-file -f --file
-mysql|mariadb mycli:
-    like (sql-client)
-    takes -[PSu] --port --socket --user
-    target -D -h --database --host
-    target-variables MYSQL_HOST
-    joins -p
-    query -e --execute --init-command
-sqlcmd:
-    like (sql-client)
-    takes -[HPUv]
-    target -d -S
-    query -Q -q
-    query-file -i
-sqlite3|sqlite litecli duckdb:
-    like (sql-client)
-    takes -newline -nullvalue -separator
-    database-file
-*sql mysqlsh sqlplus cqlsh clickhouse clickhouse-client cockroach trino mongo mongosh cypher-shell invoke-sqlcmd \
-beeline hive:
-    like (sql-client)
-snow bq influx turso:
-    like (admin)
-    like (sql-client)
-(sql-client):
-    also sql
-    names-target
-redis-cli|valkey-cli|keydb-cli:
-    flags -[23cex] --tls --insecure --raw --csv --json --scan
-    takes -[adinprs] --user --pass --pattern --cacert --cert --key
-    target -h -u
-    changes-target if set|del|unlink|hset|hdel|expire|rename|lpush|rpush|sadd|srem|zadd|zrem|incr|eval|shutdown
-    also redis
-    deletes-keys if del|unlink
-    database-drop if flushall|flushdb
-    database-drop if --cluster=call ... flushall|flushdb
-    database-drop if eval *call(?flush*|*call(?del*call(?keys*|*call(?keys*call(?del*
-    prints-token if config get requirepass|masterauth
-dropdb dropuser pg_dropcluster:
-    dry-run -? -V --version
-    database-drop
-pg_resetwal:
-    dry-run -n --dry-run
-    database-drop
-mysqladmin|mariadb-admin:
-    database-drop if ... drop
-pg_restore:
-    takes -[fFIjLnNpPStTU]
-    target -d -h
-    changes-target
-    dry-run -l --list
-    database-drop if -c|--clean
-mongorestore mongoimport:
-    dry-run --dryRun
-    changes-target
-    database-drop if --drop
-rails|rake:
-    dry-run -[DhnPTW] --dry-run --tasks --describe
-    database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
-    database-drop if ... db:schema:load*|db:structure:load
-    database-drop if db:migrate ... version=0
-    like (migrations)
-    changes-target if ... db:migrate|db:rollback|db:seed|db:migrate:up|db:migrate:down|db:migrate:redo|db:prepare
-    prints-token if credentials:show|credentials:fetch
-    publish if release
-    db dbconsole:
-        like (sql-client)
-manage.py|django-admin:
-    like (migrations)
-    dry-run -h --plan --check
-    changes-target if migrate|loaddata
-    database-drop if flush|reset_db|reset_schema
-    database-drop if migrate * zero !--fake
-    prints-token if diffsettings
-    dbshell:
-        like psql
-    shell shell_plus:
-        code -c --command
-        handler interpreter
-artisan:
-    like (migrations)
-    dry-run -h --pretend
-    changes-target if migrate|migrate:rollback|db:seed
-    database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
-    prints-token if config:show app|database|services
-prisma drizzle-kit:
-    like (sql-client)
-    dry-run -h
-    like (migrations)
-    changes-target if migrate deploy|dev|resolve
-    changes-target if db push|seed|execute
-    changes-target if push|migrate $
-    query-file --file
-    database-drop if migrate reset
-    database-drop if ... push --accept-data-loss|--force-reset|--force
-alembic:
-    like (migrations)
-    dry-run -h --sql
-    changes-target if upgrade|downgrade|stamp
-    database-drop if downgrade base|*@base
-sequelize|sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm console:
-    like (migrations)
-    dry-run --dump-sql
-    changes-target if db:migrate|db:migrate:undo|db:seed*|migration:run|migration:revert|migration:up|*:migrate
-    database-drop if db:drop|db:migrate:undo:all|db:seed:undo:all|schema:drop|schema:fresh|migration:fresh
-    database-drop if doctrine:*:drop|d:d:d|doctrine:fixtures:load !--append
-knex:
-    like (migrations)
-    changes-target if migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run
-    database-drop if migrate:rollback --all
-flyway liquibase:
-    target -url -environment
-    changes-target if ... migrate|update|undo|repair|rollback*
-    database-drop if ... clean|dropall|drop-all
-diesel sqlx:
-    database-drop if database|db drop|reset
-dbmate goose migrate:
-    style one-dash
-    like (migrations)
-    names-target
-    target -database
-    changes-target if ... up|down|migrate|rollback
-    harmless if new|create
-    database-drop if ... drop|reset
-    database-drop if ... down -all
-    database-drop if ... down-to 0
-wp:
-    like (sql-client)
-    database-drop if db|site reset|clean|drop|empty
-    prints-token if config get *password|*_key|*_salt
-db2:
-    like (sql-client)
-    database-drop if ... drop
-atlas:
-    like (admin)
-    database-drop if ... reset|clean|drop
-(migrations):
-    target-variables DATABASE_URL DB_HOST PGHOST RAILS_ENV APP_ENV DJANGO_SETTINGS_MODULE
-drush sqlite-utils:
-    database-drop if sql-drop|sql:drop|sql:create|site:install|si|drop-table
-
-# ---- Clouds
-
-aws|aws2|aws-cli|awslocal:
-    like (admin)
-    takes --profile --region --output --query
-    query --query-string --sql
-    dry-run --dryrun --generate-cli-skeleton
-    target-variables AWS_PROFILE AWS_DEFAULT_PROFILE AWS_VAULT
-    verb 2
-    aims-elsewhere if configure|sts|sso  # at this machine
-    aims-elsewhere if eks update-kubeconfig
-    aims-elsewhere if * start-query|start-query-execution|start-live-tail|start-session
-    aims-elsewhere if s3 cp|sync s3:* * $ !--delete
-    changes-target if s3 cp|sync|mv ... * s3:*
-    changes-target if * reboot-*|send-*|register-*|associate-*|disassociate-*|detach-*|authorize-*|revoke-*|change-*
-    publish if --acl=public-read*
-    publish if * delete-public-access-block
-    publish if * modify-*-attribute --values-to-add|--group-names=all
-    harmless if ... help $
-    harmless if * delete-tags|remove-tags*|delete-*-tagging|list-*-credentials|get-change-token|flush-*-cache
-    harmless if apigateway get-api-key !--include-value
-    cloud-delete if * schedule-key-deletion|close-account|release-address|execute-fast-reset
-    cloud-delete if route53 change-resource-record-sets --change-batch=*"delete"*|*action=delete*
-    publish if cloudformation deploy
-    publish if lambda update-function-code|publish-layer-version
-    prints-token if * assume-*|decrypt*|*initiate-auth|*-auth-challenge|refresh-token|exchange-*-token
-    prints-token if * create-key-pair|*-default-key-pair|create-keys-and-*|create-provisioning-claim|get-password-data
-    prints-token if * get-*-data-access|get-data-access|get-instance-access*|get-compute-access|get-session-endpoint
-    prints-token if * request-*-credentials|reset-*-credential|register-client|open-tunnel|rotate-*-token
-    prints-token if * create-user-pool-client|describe-user-pool-client|*-registry-login|*get-stream-key
-    prints-token if kms generate-data-key|generate-data-key-pair|generate-random|derive-shared-secret|*capsulate
-    prints-token if * create-presigned-notebook-url|create-provisioning-profile|transfer-domain-to-*
-    prints-token if acm export-certificate
-    prints-token if s3api create-session
-    prints-token if s3 cp *.env|*.env.*|*.pem|*.key|*.tfstate [-]
-    prints-token if appsync list-api-keys
-    prints-token if apigateway --include-values
-    prints-token if ssm get-parameter* --with-decryption
-    prints-token if configure get *secret*|*token*
-az:
-    like (admin)
-    dry-run -h --dryrun
-    takes -n -o --name --output
-    target -g
-    method -m --method
-    verb last
-    elsewhere
-    harmless if config|extension|alias|cache|tag
-    harmless if account clear
-    harmless if afd|cdn endpoint purge
-    harmless if aks ... get-credentials !-f=- !--file=-
-    harmless if sql|mysql|postgres|mariadb * show-connection-string  # a template
-    cloud-delete if rest @method=delete
-    cloud-delete if deployment group create --mode=complete !--what-if|-w
-    cloud-delete if storage blob sync !--delete-destination=false
-    publish if webapp|functionapp|containerapp up|deploy
-    publish if ... deployment source config-zip
-    publish if --public-access=blob|container
-    prints-token if keyvault|containerapp ... secret show|download
-    prints-token if ... keys|admin-key|query-key|shared-key|appsettings|connection-string|secrets list|show|renew
-    prints-token if ... credential reset|renew|generate
-    prints-token if ... list-keys|list-*-keys|get-shared-keys|regenerate*|show-secret|list-publishing-profiles
-    prints-token if acr|appconfig credential show|list
-    prints-token if signalr|eventgrid ... key list|renew
-    prints-token if ad sp create-for-rbac
-    prints-token if keyvault key decrypt
-    prints-token if --show-values|--expose-token
-gcloud:
-    like (gcloud)
-    alpha beta preview:
-        like (gcloud)
-(gcloud):
-    like (admin)
-    dry-run -h
-    takes --project --zone
-    target-variables CLOUDSDK_CORE_PROJECT CLOUDSDK_ACTIVE_CONFIG_NAME
-    publish if ... add-iam-policy-binding --member=allusers|allauthenticatedusers
-    groups run deploy logs deploy-* restore-* *-run *-restore *-search *-checks *-keys \
-    *-configs *-associations *-requests *-add-ons
-    shell --command
-    elsewhere
-    harmless if components
-    harmless if config list|get|set|unset|get-value|configurations
-    harmless if ... get-credentials|remove-labels|remove-tags
-    cloud-delete if --delete-unmatched-destination-objects
-    database-drop if sql backups restore
-    publish if app|run|functions|workflows deploy
-    publish if docker push
-    publish if run jobs|worker-pools deploy
-    prints-token if secrets versions access
-    prints-token if config config-helper
-    prints-token if ... reset-windows-password|reset-admin-password|get-auth-string
-    prints-token if kms *decrypt --plaintext-file=-
-    prints-token if storage hmac create
-gsutil:
-    like (admin)
-    cloud-delete if rsync -d !-n
-    publish if iam|acl ch|set ... allusers*|public-read*
-    prints-token if hmac create
-s3cmd azcopy mc b2:
-    like (admin)
-    harmless if alias|config
-    cloud-delete if --delete-removed|--delete-destination !--delete-destination=false
-rclone:
-    like (admin)
-    dry-run -n -h
-    verb 1
-    cloud-delete if sync|bisync|cleanup|deletefile|rmdirs
-    cloud-delete if dedupe !--dedupe-mode=list
-    prints-token if config dump|show|string
-    prints-token if authorize|reveal
-heroku:
-    like (admin)
-    dry-run -h
-    target -a -r --app --remote
-    target-variables HEROKU_APP
-    query -c --command
-    prints-token if auth:token|config|config:get|ci:config|*:credentials:url|redis:credentials
-    prints-token if authorizations:create|authorizations:info|authorizations:rotate
-    database-drop if pg:reset|pg:copy|pg:backups:restore
-    publish if container:release|pipelines:promote|releases:rollback|rollback
-    run run:detached:
-        runs line
-        elsewhere
-fly|flyctl:
-    like (deployer)
-    target -a -c --config
-    harmless if deploy --build-only !--push
-    prints-token if auth token
-    ssh:
-        shell -C --command
-        elsewhere
-vercel|vc:
-    like (deployer)
-    harmless if build|pull|ls|list
-    publish if --prod
-    publish if !-v|-V|--version $
-    publish if promote|rollback|redeploy|.|./*
-wrangler:
-    like (deployer)
-    like (sql-client)
-    harmless if kv|r2 --local
-    publish if pages|versions|triggers deploy|publish
-    publish if rollback
-    database-drop if d1 time-travel restore
-    prints-token if auth token
-supabase:
-    like (admin)
-    like (sql-client)
-    dry-run -h
-    database-drop if db|migration reset|down
-    cloud-delete if stop --no-backup
-    publish if functions deploy
-    prints-token if projects api-keys
-firebase:
-    like (deployer)
-    database-drop if database:set /
-    cloud-delete if firestore:bulkdelete|hosting:disable
-    publish if hosting:channel:deploy|hosting:clone
-    prints-token if login:ci|*:secrets:access|functions:config:get
-netlify|ntl:
-    like (deployer)
-    prints-token if env:get
-    prints-token if env:list --plain|--json
-railway azd:
-    like (deployer)
-    publish if up
-    cloud-delete if down
-    prints-token if variables $ !--set
-    prints-token if env get-values
-serverless|sls cdk cdktf sam eb kamal sst copilot convex:
-    like (deployer)
-(deployer):
-    like (admin)
-    target -e -s -P
-    dry-run -h
-    publish if deploy|publish
-cf:
-    like (admin)
-    publish if push
-crane oras:
-    like (admin)
-    publish if push
-vagrant lxc incus multipass:
-    like (admin)
-    shell -c --command
-    elsewhere
-restic borg:
-    like (admin)
-    dry-run -n
-    cloud-delete if compact
-nomad:
-    like (admin)
-    style one-dash
-    cloud-delete if -purge
-tarsnap:
-    cloud-delete if -d|--nuke
-splunk:
-    like (admin)
-    cloud-delete if clean
-kubeadm talosctl deck:
-    like (admin)
-    cloud-delete if ... reset
-rabbitmqctl:
-    like (admin)
-    cloud-delete if reset|force_reset
-hdfs hadoop:
-    like (admin)
-    cloud-delete if dfs|fs -r
-kafka-consumer-groups kafka-consumer-groups.sh:
-    like (admin)
-    cloud-delete if --reset-offsets --execute
-aws-nuke cloud-nuke kafka-delete-records kafka-delete-records.sh remove-az* remove-ec2* remove-s3* remove-rds* \
-remove-gc* remove-vm*:
-    like (cmdlet)
-    cloud-delete
-
-# ---- Releases
-
-lerna:
-    workspace --scope
-    publish if publish
-    git-push if version !--no-push|--no-git-tag-version
-    run:
-        handler package_script
-        all-workspaces
-jsr changeset flit maturin vsce ovsx:
-    dry-run --dry-run
-    publish if publish
-twine setup.py:
-    publish if ... upload
-nuget buf choco:
-    publish if push
-pod:
-    publish if trunk push
-dart flutter:
-    dry-run --dry-run
-    publish if pub publish
-goreleaser:
-    publish if release !--snapshot !--skip=*publish*
-semantic-release release-it|release-it.js np gh-pages surge publish-module publish-script:
-    dry-run --dry-run
-    publish
-cap:
-    publish if * deploy
-func:
-    publish if azure functionapp publish
-nx:
-    dry-run -d --dry-run
-    publish if release !--skip-publish
-docusaurus:
-    publish if deploy
-electron-builder:
-    takes -p --publish
-    publish if -p|--publish=always
-mkdocs:
-    publish if gh-deploy
-eas:
-    publish if submit|update
-
-# ---- macOS
-
-ditto:
-    like cp
-    flags -[ckVXz] --keepParent --sequesterRsrc --rsrc --norsrc
-sandbox-exec taskpolicy:
-    takes -[cDfnp]
-    runs command
-xattr mdls mdfind getfileinfo codesign:
-    operands name
-spctl:
-    system-change if --master-disable|--global-disable
-asr:
-    disk-write if restore
-startosinstall:
-    disk-write if --eraseinstall
-createinstallmedia:
-    disk-write
-gpt:
-    disk-write if destroy|remove|create
-tmutil:
-    cloud-delete if delete*|thinlocalsnapshots
-dscl:
-    style no-options
-    system-change if ... ?delete|?create|?append|?merge|?change*|?passwd
-    system-change if ... delete|create|append|merge|change|passwd
-dseditgroup:
-    takes -o
-    system-change if -o !-o=read !-o=checkmember
-sysadminctl:
-    style one-dash
-    system-change if -addUser|-deleteUser|-resetPasswordFor|-newPassword|-secureTokenO*
-csrutil fdesetup:
-    system-change if ... disable|remove*|changerecovery
-nvram:
-    system-change if -c|-d|-f
-    system-change if *=*
-softwareupdate:
-    system-change if -R|--restart
-defaults:
-    flags -currentHost -g -globalDomain
-    system-change if write|delete|import|rename /library/*|/system/*
-    delete-outside if delete * $ !-g|-globalDomain
-    delete-outside if delete $
-brew:
-    delete-outside if --zap
-altool:
-    publish if --upload-app|--upload-package
-
-# ---- Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do.
-
-journalctl sysctl simctl pactl playwright-cli expo-cli cli:
-    # named like the tools below, and none of them
-(admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn \
-consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \
-algolia circleci buildkite databricks modal temporal virsh skopeo sentry pd newrelic hf datadog-ci dog cloudflared \
-confluent neon upstash minio juju kong flipt unleash sendgrid mailgun auth0 okta dokku duplicacy rustic barman \
-chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsutil cli53 mlflow dagster \
-prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
-    dry-run --dry-run
-    also administer
-    read-by-verb
-    cloud-delete if --delete|--purge|--remove|--destroy
-    prints-token if ... token|tokens create|issue
-
-# ---- Any other program. It may show the files that it is given, and run what follows `--`.
-
-(address):
-    download-run
-(unknown):
-    also unknown_program
-*:
-    # nothing more is known
-"""
-
-DELETING_VERBS = """delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall deregister \
-unregister truncate expire undefine clear flush deletetable unregistervm"""
-READING_VERBS = """list ls get describe show view status info inspect read cat diff help checks watch tail output \
-filter plan wait size print search logs version query scan head lookup validate check"""
-OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec install upgrade apply close ready review \
-clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke \
-reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify \
-scale write migrate import promote reboot unset"""
-LOCAL_VERBS = "download export generate clone checkout ssh"  # these change nothing at the other end
-TARGET_OPTIONS = """--profile --project --project-id --project-ref --env --environment --stage --stack --app --host \
---hostname --inventory --subscription --resource-group --cluster --account --configuration --workspace --org --url \
---uri --database --dbname --db --database-url --db-url --settings --address --server --bootstrap-server --target"""
-REVEALING_VERBS = "get show list create generate print export"
-SECRET_NOUNS = """-token -password -secret-value -credential -credentials -connection-string -connection-strings \
--access-key -api-key -key-string generate-sas"""
-DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 9200 15672 19530"
-
-# What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
-CALLS = {
-    "run": """system popen exec execsync shell_exec passthru getoutput getstatusoutput execute script capture2 run call
-        check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp capture2e capture3
-        popen3 proc_open create_subprocess_shell create_subprocess_exec execa execasync""",
-    "query": "executescript executemany exec_driver_sql query knex.raw",
-    "drop": "drop_all drop_tables drop_collection dropcollection drop_database dropdatabase flushall flushdb",
-    "print": "print pprint log console.dir console.error console.info console.table puts p pp",
-    "open": "open fopen",
-    "read": """read readlines read_text read_bytes readfile readfilesync readtextfile readtextfilesync file_get_contents
-        createreadstream dotenv_values""",
-    "write": """write_text write_bytes writefile writefilesync writetextfile file.write file_put_contents
-        createwritestream truncate truncatesync writetextfilesync outputfile outputfilesync bun.write""",
-    "append": "appendfile appendfilesync",
-    "delete-tree": """rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf rimrafsync emptydir emptydirsync
-        removesync""",
-    "delete": "rm rm_f rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete",
-    "move": "shutil.move os.rename os.replace fs.rename renamesync file.rename fileutils.mv",
-    "copy": "shutil.copy shutil.copy2 copytree copyfile copyfilesync cpsync fileutils.cp fileutils.cp_r",
-    "http-delete": "requests.delete httpx.delete axios.delete",
-}
-# These names are too common to mean anything in a program that lacks the word beside them.
-NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
-OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
-PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
-# What a function makes of the strings that it is given, alone or in one of those modules.
-PATH_FUNCTIONS = {
-    "same": "str string split strip expanduser expandvars absolute sorted list tostring to_s",
-    "join": "path purepath pathname join joinpath resolve abspath realpath normpath normalize expand_path glob iglob",
-    "below": "iterdir",
-    "deep": "rglob",
-    "folder": "dirname parent",
-    "home": "home homedir",
-    "here": "cwd getcwd pwd",
-}
-SCRIPT_ENDINGS = {
-    ".sh": "sh",
-    ".bash": "sh",
-    ".zsh": "sh",
-    ".ps1": "pwsh",
-    ".py": "python",
-    ".rb": "ruby",
-    ".pl": "perl",
-}
-SCRIPT_ENDINGS |= {".php": "php", **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), "node")}
-QUERY_FILE_ENDINGS = (".sql", ".cql", ".js")
-SHELL_ESCAPES = ("\\!", ".shell", ".system")
-FILE_ESCAPES = ("\\i", "\\ir", "\\include", ".read", "source", "\\.")
+# ======================================================================================================================
+# guard/main.py
+# ======================================================================================================================
+"""The script's entry."""
 
 
 def start() -> int:

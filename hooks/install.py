@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/install/ by `make scripts`. Edit it there.
 """Install the hooks in repositories, for a user or for a machine; upgrade them, check them for drift, or remove them.
 
 Every change is planned before any is made, so a repository that can't be handled stops the run with nothing written.
@@ -6,6 +7,12 @@ Only this product's own scripts and settings entries are touched; a policy and t
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
+
+import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("install.py needs Python 3.9 or later", file=sys.stderr)
+    sys.exit(2)
 
 import argparse
 import contextlib
@@ -19,24 +26,199 @@ import stat
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
-    print("install.py needs Python 3.9 or later", file=sys.stderr)
-    sys.exit(2)
+
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
+def project_dir() -> str:
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    try:
+        with open(os.path.join(top, ".git"), "rb") as file:
+            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
+    except OSError:
+        return folder
+    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
+    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
+    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
+
+
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
+
+
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
 
 Json = dict[str, Any]
 
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
+
 VERSION = "2.0.0"
-SOURCE = Path(__file__).resolve().parent
+
+
+# ======================================================================================================================
+# common/settings_file.py
+# ======================================================================================================================
+"""Reads one of the client's settings files."""
+
+
+def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key stands twice in one object, and only the last counts")
+    return dict(pairs)
+
+
+def read_settings_file(path: Path) -> Json:
+    """As the client reads it: JSON in UTF-8."""
+    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
+    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
+    if not isinstance(value, dict):
+        raise ValueError("not a JSON object")
+    return value
+
+
+# ======================================================================================================================
+# common/our_lines.py
+# ======================================================================================================================
+"""Tells the lines that wire our scripts."""
+
+OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
+    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
+    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
+    r"\S+(?: \|\| exit 2)?$",
+)
+
+
+def our_line(command: str) -> re.Match[str] | None:
+    """Its groups are the script, and the interpreter that is tried first."""
+    matches = (re.match(form, command) for form in OUR_COMMAND)
+    return next(filter(None, matches), None)
+
+
+# ======================================================================================================================
+# install/wiring.py
+# ======================================================================================================================
+"""The lines and entries that wire the scripts."""
+
 ALWAYS = ("guard", "audit", "doctor")
 OPT_INS = ("redact", "context", "verify", "undo")
 BASH_ORIGINAL = r"""(?:bash )?[^\s;&|]*/(?:guard-bash|audit-tool-use)\.sh["']?(?: \|\| exit 2)?"""
 INTERPRETER = r"\w[\w.+-]*"
 PYTHONS = ("python3", "python", "py")
-PLUGIN = "guard-hooks"
-MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
-MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
 ONLY_READING = "Read|Grep|Glob|LSP|WebFetch|WebSearch|ToolSearch|AskUserQuestion|TodoWrite"
@@ -58,11 +240,6 @@ WIRING = (
     ("undo", "PreToolUse", MAY_WRITE, 30, False),
     ("undo", "PostToolUse", MAY_WRITE, 30, False),
     ("undo", "PostToolUseFailure", MAY_WRITE, 30, False),
-)
-OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
-    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
-    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
-    r"\S+(?: \|\| exit 2)?$",
 )
 
 # Runs a script from cached bytecode, which for a read-only folder is the user's own. Damaged bytecode is emptied, and
@@ -96,47 +273,6 @@ echo '{script}.py needs Python 3.9 or later; a person must put one on PATH' >&2;
 #> >$null; $host.UI.WriteErrorLine('{script}.py needs Git for Windows; a person must install it'); exit {failure}"""
 IN_REPOSITORY = '"$CLAUDE_PROJECT_DIR/.claude/hooks"'
 IN_PLUGIN = '"$CLAUDE_PLUGIN_ROOT/hooks"'
-
-
-class InstallError(Exception):
-    """A repository can't be handled."""
-
-
-def user_dir() -> str:
-    """The client's own folder."""
-    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
-
-
-def our_line(command: str) -> re.Match[str] | None:
-    """Its groups are the script, and the interpreter that is tried first."""
-    matches = (re.match(form, command) for form in OUR_COMMAND)
-    return next(filter(None, matches), None)
-
-
-def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key stands twice in one object, and only the last counts")
-    return dict(pairs)
-
-
-def read_settings_file(path: Path) -> Json:
-    """As the client reads it: JSON in UTF-8."""
-    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
-    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
-    if not isinstance(value, dict):
-        raise ValueError("not a JSON object")
-    return value
-
-
-# ======================================================================================================================
-# Settings
-# ======================================================================================================================
 
 
 def entry(python: str, hooks: str, script: str, timeout: int, *, blocks: bool) -> Json:
@@ -224,37 +360,62 @@ def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: boo
     return {key: value for key, value in settings.items() if key != "hooks" or not emptied}
 
 
-def read_json(path: Path) -> Json:
+# ======================================================================================================================
+# install/coverage.py
+# ======================================================================================================================
+"""Tells whether a client that starts in a sub-folder is guarded."""
+
+PLUGIN = "guard-hooks"
+MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+
+
+def guards_every_project(path: Path) -> bool:
+    """Whether these settings wire a central guard, or enable the plugin."""
     try:
-        return read_settings_file(path)
-    except (ValueError, RecursionError) as error:
-        raise InstallError(f"{path}: {'not UTF-8' if isinstance(error, UnicodeError) else error}") from None
+        settings = read_settings_file(path)
+        plugins = [name.partition("@")[0] for name, is_on in settings.get("enabledPlugins", {}).items() if is_on]
+        lines = [hook["command"] for hook in hooks_in(settings) if script_of(hook) == "guard"]
+    except (OSError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
+        return False
+    return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
 
 
-def in_style_of(path: Path, value: Json) -> bytes:
-    """JSON with the indentation and line ends that the file has now."""
-    old = path.read_bytes() if path.exists() else b""
-    indent = re.search(rb'\n([ \t]+)"', old)
-    text = json.dumps(value, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
-    return text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
+def turns_on(path: Path, switch: str) -> bool:
+    try:
+        return bool(read_settings_file(path).get(switch))
+    except (OSError, ValueError, RecursionError):
+        return False
+
+
+def coverage() -> str:
+    """The client loads a repository's hooks only when it starts at the root."""
+    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    company = [managed / "managed-settings.json", *managed.glob("managed-settings.d/*.json")]
+    user = Path(user_dir(), "settings.json")
+    switches = [(path, "disableAllHooks") for path in company]
+    if not any(map(guards_every_project, company)):  # only the company's own hooks outlast these
+        switches += [(path, "allowManagedHooksOnly") for path in company]
+        switches.append((user, "disableAllHooks"))
+    for path, switch in switches:
+        if turns_on(path, switch):
+            return printable(f"Sub-folders are not covered on this machine, because {path} sets {switch}.")
+    if any(map(guards_every_project, [user, *company])):
+        return "Sub-folders are covered on this machine, by its central install."
+    return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
 
 
 # ======================================================================================================================
-# Planning
+# install/place.py
 # ======================================================================================================================
+"""Where one install lies."""
+
+SOURCE = Path(__file__).resolve().parent
+
+MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 
-def digest(path: Path) -> str:
-    """Git may have changed the line ends, which is no edit."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-
-
-def version_in(script: Path) -> tuple[int, ...]:
-    """Empty for a script that is too damaged to say."""
-    found = re.search(rb"""(?m)^VERSION = ["'](\d+(?:\.\d+)*)""", script.read_bytes())
-    if not found:
-        return ()
-    return tuple(map(int, found[1].split(b".")))
+class InstallError(Exception):
+    """A repository can't be handled."""
 
 
 class Place(NamedTuple):
@@ -317,6 +478,53 @@ def holds_install(folder: Path) -> bool:
     return (folder / "hooks" / MANIFEST).exists() and not (folder / ".git").exists()
 
 
+def is_settings_folder(folder: Path) -> bool:
+    """Where the hooks go, named in place of the project that holds it."""
+    return (folder.match(".claude") or folder.match(".claude/hooks")) and not (folder / ".git").exists()
+
+
+def same_place(one: Path, other: Path) -> bool:
+    """Neither has to exist yet."""
+    one, other = one.resolve(), other.resolve()
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.name == other.name and one != one.parent and same_place(one.parent, other.parent)
+
+
+# ======================================================================================================================
+# install/plan.py
+# ======================================================================================================================
+"""What must change in one place."""
+
+
+def read_json(path: Path) -> Json:
+    try:
+        return read_settings_file(path)
+    except (ValueError, RecursionError) as error:
+        raise InstallError(f"{path}: {'not UTF-8' if isinstance(error, UnicodeError) else error}") from None
+
+
+def in_style_of(path: Path, value: Json) -> bytes:
+    """JSON with the indentation and line ends that the file has now."""
+    old = path.read_bytes() if path.exists() else b""
+    indent = re.search(rb'\n([ \t]+)"', old)
+    text = json.dumps(value, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
+    return text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
+
+
+def digest(path: Path) -> str:
+    """Git may have changed the line ends, which is no edit."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+def version_in(script: Path) -> tuple[int, ...]:
+    """Empty for a script that is too damaged to say."""
+    found = re.search(rb"""(?m)^VERSION = ["'](\d+(?:\.\d+)*)""", script.read_bytes())
+    if not found:
+        return ()
+    return tuple(map(int, found[1].split(b".")))
+
+
 def first_python(place: Place, hooks: list[Json]) -> str:
     """The one that is wired now, or else the default: a name in a repository, and centrally a path with no shim."""
     commands = [hook["command"] for hook in hooks if script_of(hook)]
@@ -331,19 +539,6 @@ def first_python(place: Place, hooks: list[Json]) -> str:
 
 def is_program(path: str) -> bool:
     return os.path.isabs(path) and os.access(path, os.X_OK)
-
-
-def is_settings_folder(folder: Path) -> bool:
-    """Where the hooks go, named in place of the project that holds it."""
-    return (folder.match(".claude") or folder.match(".claude/hooks")) and not (folder / ".git").exists()
-
-
-def same_place(one: Path, other: Path) -> bool:
-    """Neither has to exist yet."""
-    one, other = one.resolve(), other.resolve()
-    if one.exists() and other.exists():
-        return one.samefile(other)
-    return one.name == other.name and one != one.parent and same_place(one.parent, other.parent)
 
 
 class Plan:
@@ -437,7 +632,7 @@ class Plan:
 
     def is_ours(self, path: Path) -> bool:
         """Installed, wired, or copied by hand: then it opens with the same words as ours."""
-        opening = (SOURCE / path.name).read_bytes().splitlines()[1]
+        opening = next(line for line in (SOURCE / path.name).read_bytes().splitlines() if line.startswith(b'"""'))
         return path.stem in self.present or opening in path.read_bytes()
 
     def add_script(self, name: str) -> None:
@@ -468,6 +663,12 @@ class Plan:
 def open_mode(path: Path) -> int:
     """Its mode, with what everyone needs to read it."""
     return stat.S_IMODE(path.stat().st_mode) | (0o555 if path.is_dir() else 0o444)
+
+
+# ======================================================================================================================
+# install/write.py
+# ======================================================================================================================
+"""Carries a plan out."""
 
 
 def give_owner(path: Path, model: Path) -> None:
@@ -516,8 +717,9 @@ def carry_out(plan: Plan) -> None:
 
 
 # ======================================================================================================================
-# Command line
+# install/main.py
 # ======================================================================================================================
+"""The script's entry, and its command line."""
 
 
 def opt_ins(text: str) -> list[str]:
@@ -554,41 +756,6 @@ def parse_arguments() -> argparse.Namespace:
     add("--doctor", action="store_true", help="then show that the guard blocks, and exit 2 if it does not")
     add("--version", action="version", version=VERSION)
     return parser.parse_args()
-
-
-def guards_every_project(path: Path) -> bool:
-    """Whether these settings wire a central guard, or enable the plugin."""
-    try:
-        settings = read_settings_file(path)
-        plugins = [name.partition("@")[0] for name, is_on in settings.get("enabledPlugins", {}).items() if is_on]
-        lines = [hook["command"] for hook in hooks_in(settings) if script_of(hook) == "guard"]
-    except (OSError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
-        return False
-    return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
-
-
-def turns_on(path: Path, switch: str) -> bool:
-    try:
-        return bool(read_settings_file(path).get(switch))
-    except (OSError, ValueError, RecursionError):
-        return False
-
-
-def coverage() -> str:
-    """The client loads a repository's hooks only when it starts at the root."""
-    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
-    company = [managed / "managed-settings.json", *managed.glob("managed-settings.d/*.json")]
-    user = Path(user_dir(), "settings.json")
-    switches = [(path, "disableAllHooks") for path in company]
-    if not any(map(guards_every_project, company)):  # only the company's own hooks outlast these
-        switches += [(path, "allowManagedHooksOnly") for path in company]
-        switches.append((user, "disableAllHooks"))
-    for path, switch in switches:
-        if turns_on(path, switch):
-            return printable(f"Sub-folders are not covered on this machine, because {path} sets {switch}.")
-    if any(map(guards_every_project, [user, *company])):
-        return "Sub-folders are covered on this machine, by its central install."
-    return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
 
 
 def report(plan: Plan, given: argparse.Namespace) -> None:

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/redact/ by `make scripts`. Edit it there.
 """Opt-in hook: replace personal data and secrets with placeholders. Fails closed where the client lets it.
 
     PreToolUse          rewrites prose that leaves for outside services, asks about data, denies storing a placeholder
@@ -13,6 +14,12 @@ Set up in the "redact" section of each policy.json. The guard's log gets the kin
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    print("redact.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
+    sys.exit(2)
+
 import _json
 import functools
 import json
@@ -21,36 +28,79 @@ import os
 import re
 import sys
 import time
+from collections.abc import Callable, Iterator
 
-if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
-    print("redact.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
-    sys.exit(2)
 
-TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any, NoReturn
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
 
-    Json = dict[str, Any]
-    Span = tuple[int, int, str]  # start, end, kind
+Json = dict[str, Any]
+
+
+# ======================================================================================================================
+# common/deadline.py
+# ======================================================================================================================
+"""Ends work that takes too long."""
+
+
+def set_deadline(seconds: int, error: Exception) -> None:
+    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
+    if sys.platform == "win32":
+        import faulthandler
+
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        return
+    if TYPE_CHECKING:
+        import signal
+    else:
+        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
+
+    def expire(*_: object) -> NoReturn:
+        raise error
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.alarm(seconds)
+
+
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
 
 VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/describe.py
+# ======================================================================================================================
+"""What a script says to a person who starts it by hand."""
+
+
+def describe_script() -> int:
+    """A person called the script, and not the client."""
+    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
+    return 0
+
+
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
 HERE = os.path.dirname(os.path.abspath(__file__))
-
-DEADLINE_SECONDS = 8
-MAX_SCANNED_CHARS = 32_000_000
-SECTION_KEYS = "kinds patterns trusted_tools"
-KINDS = ("cpf", "cnpj", "card", "token", "email")
-DEFAULT_KINDS = ["cpf", "cnpj", "card", "token"]  # an address is often the recipient
-
-
-# ======================================================================================================================
-# Plumbing, the same in each script that has it
-# ======================================================================================================================
-
-ROTATE_BYTES = 8_000_000
-RECENT_BYTES = 262_144
-ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
 def user_dir() -> str:
@@ -113,63 +163,10 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-def policy_files() -> list[str]:
-    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
-    company = os.path.join(managed_dir(), "hooks")
-    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
-    folders += [HERE] if is_central() else []
-    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
-    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
-    return list(filter(os.path.lexists, paths))
-
-
-def repository_hooks() -> list[str]:
-    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-
-
-def holds_our_policy(folder: str) -> bool:
-    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
-    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
-        return os.path.lexists(path)
-    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
-        return True
-    import re
-
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
-    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
-    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(keys & {"locked", "observe"} for keys in objects[:1]):
-        return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
-            return True
-    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
-
-
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
-def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+# ======================================================================================================================
+# common/policy_layers.py
+# ======================================================================================================================
+"""A section of the policy, as each layer adjusts it."""
 
 
 def unlocked(policies: list[Json]) -> list[Json]:
@@ -181,6 +178,49 @@ def unlocked(policies: list[Json]) -> list[Json]:
 def section_of(policies: list[Json], name: str) -> Json:
     """A section, as each later policy adjusts it."""
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+
+
+# ======================================================================================================================
+# common/quick_json.py
+# ======================================================================================================================
+"""JSON."""
+
+
+class JsonOptions:
+    """Those of json.loads."""
+
+    strict = True
+    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+    def __getattr__(self, hook: str) -> None:
+        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
+
+
+def from_json(text: str, options: JsonOptions | None = None) -> Any:
+    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
+    text = text.removeprefix("\ufeff").strip(" \t\r\n")
+    try:
+        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
+    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
+        end = -1
+    if end != len(text):
+        raise ValueError("not JSON")
+    return value
+
+
+def to_json(value: object) -> str:
+    """json.dumps, of objects, strings and numbers."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
+    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
+
+
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
 
 
 def private_folder(folder: str) -> str:
@@ -200,80 +240,14 @@ def replace_file(path: str, data: bytes) -> None:
     os.replace(draft, path)
 
 
-def leave(code: int) -> NoReturn:
-    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
-    try:
-        private_folder(os.path.join(HERE, "__pycache__"))
-    except OSError:
-        pass
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
+# ======================================================================================================================
+# common/log.py
+# ======================================================================================================================
+"""The logs: appending, rotating and expiring. No line holds content."""
 
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
-
-
-def set_deadline(seconds: int, error: Exception) -> None:
-    """A thread can't interrupt a regex, and a signal can. On Windows it exits 1; the wiring does the rest."""
-    if sys.platform == "win32":
-        import faulthandler
-
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
-
-    def expire(*_: object) -> NoReturn:
-        raise error
-
-    signal.signal(signal.SIGALRM, expire)
-    signal.alarm(seconds)
-
-
-def to_json(value: object) -> str:
-    """json.dumps, of objects, strings and numbers."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
-    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
-
-
-def pseudonym(session: object) -> str:
-    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
-    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
-    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
-
-
-def read_policies() -> dict[str, Json]:
-    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
-    policies = {}
-    for path in policy_files():
-        with open(path, "rb") as file:
-            try:
-                policy = json.loads(file.read())
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        policies[path] = known_keys(policy, keys, "the top level")
-    return policies
-
-
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
-    return value
-
-
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values
+ROTATE_BYTES = 8_000_000
+RECENT_BYTES = 262_144
+ROTATED_LOG = r"(?:guard|tool-audit)\.\d{4}-\d\d-\d\d\.\d+\.jsonl"
 
 
 def append_log(name: str, key: Json, details: Json, policies: list[Json] | None) -> None:
@@ -393,6 +367,116 @@ def has_expired(path: str, days: float) -> bool:
     return age > max(map(float, set(promised)), default=0)
 
 
+# ======================================================================================================================
+# common/policy_files.py
+# ======================================================================================================================
+"""Finds the policies that count."""
+
+
+def policy_files() -> list[str]:
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+
+
+# ======================================================================================================================
+# common/policy_keys.py
+# ======================================================================================================================
+"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+
+
+def known_keys(value: object, keys: str, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
+        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+    return value
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+# ======================================================================================================================
+# common/policies.py
+# ======================================================================================================================
+"""Reads the policies, as far as the scripts other than the guard need them."""
+
+
+def read_policies() -> dict[str, Json]:
+    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
+    policies = {}
+    for path in policy_files():
+        with open(path, "rb") as file:
+            try:
+                policy = json.loads(file.read())
+            except (ValueError, RecursionError) as error:
+                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+        keys = "version owner locked observe rules audit redact context verify undo"
+        policies[path] = known_keys(policy, keys, "the top level")
+    return policies
+
+
+# ======================================================================================================================
+# common/log_with_policy.py
+# ======================================================================================================================
+"""A log line, for a script that has not read the policy itself."""
+
+
 def log(name: str, key: Json, details: Json) -> None:
     try:
         policies = list(read_policies().values())
@@ -402,15 +486,48 @@ def log(name: str, key: Json, details: Json) -> None:
     append_log(name, key, details, policies)
 
 
-def describe_script() -> int:
-    """A person called the script, and not the client."""
-    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
-    return 0
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 # ======================================================================================================================
-# Finding
+# common/pseudonym.py
 # ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
+# redact/numbers.py
+# ======================================================================================================================
+"""Finds CPFs, CNPJs and cards."""
+
+Span = tuple[int, int, str]  # start, end, kind
+
 
 # Each pattern starts with a plain text or class, which `re` finds fast, and no failing match looks far ahead.
 ESCAPE = r"\\[nrt]|%(?:0A|2[027CF]|3[AD])|\x1b\[[0-9;]{0,20}[mK]"  # these end a word, as a space does
@@ -434,6 +551,69 @@ ADDRESS = r"""(?:://|(?<![\w.])/[\w.-]{1,60}/|\w\.[a-z]{2,6}/|/[a-z_-]{1,30}s/)[
 TIMESTAMP = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\d[0-5]\d"
 DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
+
+regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
+
+
+def without_escapes(text: str) -> str:
+    """The same length, so that places agree."""
+    has_any = "\\" in text or "%" in text or "\x1b" in text
+    return regex(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
+
+
+def find_numbers(text: str) -> Iterator[Span]:
+    search, at = regex(NUMBER).search, 0
+    while match := search(text, at):
+        start, at = match.span()
+        kind = kind_of_number(match[0])
+        if match["tail"] and not kind:  # a card of 16 digits, and then its security code
+            at = match.start("tail")
+            kind = kind_of_number(text[start:at])
+        if kind and not is_an_id(text, start, at):
+            yield start, at, kind
+        else:
+            at = start + 1  # a card may begin at the next group of digits
+
+
+def is_an_id(text: str, start: int, end: int) -> bool:
+    if end - start not in ID_LENGTHS or not text[start:end].isdigit():
+        return False
+    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
+    nearby, word = before[-60:], before.rpartition(" ")[2]
+    if not nearby.strip("0123456789,; ") or regex(PERSONAL_NAME).search(nearby):
+        return False
+    return bool(regex(ID_NAME).search(nearby) or ("/" in word and regex(ADDRESS).search(word)))
+
+
+def kind_of_number(number: str) -> str:
+    plain = number.encode().translate(None, b" ./+-")
+    if not plain.strip(plain[:1]) or plain in b"012345678901234567890":
+        return ""
+    if len(plain) == 11:
+        return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
+    if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
+        return "" if regex(TIMESTAMP).fullmatch(number) else "cnpj"
+    return "card" if is_a_card(plain) else ""
+
+
+def is_a_card(plain: bytes) -> bool:
+    luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
+    return luhn % 10 == 0 and regex(CARD).fullmatch(plain.decode()) is not None
+
+
+def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
+    """Modulo 11, twice. A character counts as its distance from "0", which covers the alphanumeric CNPJ too."""
+    values = plain.translate(DISTANCES)
+    for used in (weights[1:], weights):
+        if sum(map(operator.mul, values, used)) * 10 % 11 % 10 != values[len(used)]:
+            return False
+    return True
+
+
+# ======================================================================================================================
+# redact/secrets.py
+# ======================================================================================================================
+"""Finds tokens, passwords and keys."""
 
 # How tokens begin, and what follows. A pattern is compiled only if its beginning is in the text.
 TOKENS = {
@@ -511,65 +691,6 @@ SAMPLE_PASSWORD = (
 KEY_GAP, KEY_LINE = r"(?:(?!-----)[\s\S]){0,120}?", r"[A-Za-z0-9+/=]{40,}"
 KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----"
 PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----END {KEY_LABEL})?"
-UTF_16 = r"(?:[^\0]\0){8,}"  # as `cat` prints it
-EMAIL = r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}@(?![0-9]x\.)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"
-
-regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
-
-
-def without_escapes(text: str) -> str:
-    """The same length, so that places agree."""
-    has_any = "\\" in text or "%" in text or "\x1b" in text
-    return regex(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
-
-
-def find_numbers(text: str) -> Iterator[Span]:
-    search, at = regex(NUMBER).search, 0
-    while match := search(text, at):
-        start, at = match.span()
-        kind = kind_of_number(match[0])
-        if match["tail"] and not kind:  # a card of 16 digits, and then its security code
-            at = match.start("tail")
-            kind = kind_of_number(text[start:at])
-        if kind and not is_an_id(text, start, at):
-            yield start, at, kind
-        else:
-            at = start + 1  # a card may begin at the next group of digits
-
-
-def is_an_id(text: str, start: int, end: int) -> bool:
-    if end - start not in ID_LENGTHS or not text[start:end].isdigit():
-        return False
-    before = text[max(start - 200, 0) : start].rpartition("\n")[2]
-    nearby, word = before[-60:], before.rpartition(" ")[2]
-    if not nearby.strip("0123456789,; ") or regex(PERSONAL_NAME).search(nearby):
-        return False
-    return bool(regex(ID_NAME).search(nearby) or ("/" in word and regex(ADDRESS).search(word)))
-
-
-def kind_of_number(number: str) -> str:
-    plain = number.encode().translate(None, b" ./+-")
-    if not plain.strip(plain[:1]) or plain in b"012345678901234567890":
-        return ""
-    if len(plain) == 11:
-        return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
-    if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
-        return "" if regex(TIMESTAMP).fullmatch(number) else "cnpj"
-    return "card" if is_a_card(plain) else ""
-
-
-def is_a_card(plain: bytes) -> bool:
-    luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
-    return luhn % 10 == 0 and regex(CARD).fullmatch(plain.decode()) is not None
-
-
-def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
-    """Modulo 11, twice. A character counts as its distance from "0", which covers the alphanumeric CNPJ too."""
-    values = plain.translate(DISTANCES)
-    for used in (weights[1:], weights):
-        if sum(map(operator.mul, values, used)) * 10 % 11 % 10 != values[len(used)]:
-            return False
-    return True
 
 
 def find_tokens(text: str) -> Iterator[Span]:
@@ -693,6 +814,20 @@ def find_private_keys(text: str) -> Iterator[Span]:
         and (line := regex(KEY_LINE).search(text, max(first.start() - 4000, 0), first.start()))
     ):
         yield line.start(), first.end(), "token"  # the text begins inside a key
+
+
+# ======================================================================================================================
+# redact/redactor.py
+# ======================================================================================================================
+"""Replaces what is found, as the policy's section says."""
+
+MAX_SCANNED_CHARS = 32_000_000
+SECTION_KEYS = "kinds patterns trusted_tools"
+KINDS = ("cpf", "cnpj", "card", "token", "email")
+DEFAULT_KINDS = ["cpf", "cnpj", "card", "token"]  # an address is often the recipient
+
+UTF_16 = r"(?:[^\0]\0){8,}"  # as `cat` prints it
+EMAIL = r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}@(?![0-9]x\.)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b"
 
 
 def find_built_in(text: str, kinds: set[str]) -> Iterator[Span]:
@@ -826,8 +961,52 @@ def rewrite_fields(fields: Json, redactor: Redactor) -> Json:
 
 
 # ======================================================================================================================
-# Prose and data
+# redact/after.py
 # ======================================================================================================================
+"""After a call: what the model is shown."""
+
+STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
+
+NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
+
+
+def after_call(tool: str, response: object, redactor: Redactor) -> Json:
+    if tool.startswith("mcp__"):
+        changed = rewrite_data(response, redactor)
+    else:
+        changed = rewrite(response, redactor.redact, STRUCTURE)
+    return told(redactor, f"the output of {tool}", {"updatedToolOutput": changed})
+
+
+def after_failure(tool: str, error: object, redactor: Redactor) -> Json:
+    rewrite(error, redactor.redact)
+    if not redactor.found:
+        return {}
+    return {
+        "systemMessage": f"redact: the model saw {redactor.summary()}: a failed {tool} call can't be redacted.",
+        "hookSpecificOutput": {"additionalContext": "That error holds personal data or a secret. Do not repeat it."},
+    }
+
+
+def told(redactor: Redactor, where: str, output: Json) -> Json:
+    if not redactor.found:
+        return {}
+    said = f"redact: replaced {redactor.summary()} in {where}."
+    return {"systemMessage": said, "hookSpecificOutput": output | {"additionalContext": f"{said} {NOT_A_VALUE}"}}
+
+
+def withheld(tool: str, response: object, cause: str) -> Json:
+    """The client ignores a replacement in another shape, so the shape stays and the strings go."""
+    said = f"redact.py withheld this output, because it could not scan it: {cause}"
+    is_mcp = tool.startswith("mcp__")
+    blank = [{"type": "text", "text": said}] if is_mcp else rewrite(response, lambda _: said, STRUCTURE)
+    return {"systemMessage": said, "hookSpecificOutput": {"updatedToolOutput": blank}}
+
+
+# ======================================================================================================================
+# redact/prose.py
+# ======================================================================================================================
+"""Tells prose, in which a placeholder does no harm, from data."""
 
 # What the words in a tool's name say that it does.
 READING = set("get list read search find fetch grep lookup".split())
@@ -918,16 +1097,17 @@ def addresses_in(prose: str) -> str:
 
 
 # ======================================================================================================================
-# Events
+# redact/before.py
 # ======================================================================================================================
+"""Before a call: what may leave, and what may be stored."""
 
 WRITTEN_FIELDS = {"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
 PATH_FIELD = r"(?:.*_)?paths?|.*[a-z]Paths?|file(?:_?[nN]ame|path)?"
-STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
+
 SENDING_METHODS = ("POST", "PUT", "PATCH")
 LOOKING = r"\s*(?:cd|grep|rg|echo|head|tail|wc|cut|git (?:grep|log|commit))\b[^>`$]*"
 QUOTED_MESSAGE = r"""(?s)"\$\(cat <<'(\w+)'\n(?:(?!\n\1\n).)*\n\1\n\s*\)\""""  # how the client writes a commit's
-NOT_A_VALUE = "A [REDACTED:kind] placeholder is not the value. Never store it or send it in place of one."
+
 UNSEEN_OUTPUT = (
     "What Monitor prints reaches you unredacted. Run the command with Bash and run_in_background, and read its output"
     " file with Read."
@@ -1036,37 +1216,12 @@ def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, red
     return bool(paths)
 
 
-def after_call(tool: str, response: object, redactor: Redactor) -> Json:
-    if tool.startswith("mcp__"):
-        changed = rewrite_data(response, redactor)
-    else:
-        changed = rewrite(response, redactor.redact, STRUCTURE)
-    return told(redactor, f"the output of {tool}", {"updatedToolOutput": changed})
+# ======================================================================================================================
+# redact/main.py
+# ======================================================================================================================
+"""The script's entry: an event in, and an answer out."""
 
-
-def after_failure(tool: str, error: object, redactor: Redactor) -> Json:
-    rewrite(error, redactor.redact)
-    if not redactor.found:
-        return {}
-    return {
-        "systemMessage": f"redact: the model saw {redactor.summary()}: a failed {tool} call can't be redacted.",
-        "hookSpecificOutput": {"additionalContext": "That error holds personal data or a secret. Do not repeat it."},
-    }
-
-
-def told(redactor: Redactor, where: str, output: Json) -> Json:
-    if not redactor.found:
-        return {}
-    said = f"redact: replaced {redactor.summary()} in {where}."
-    return {"systemMessage": said, "hookSpecificOutput": output | {"additionalContext": f"{said} {NOT_A_VALUE}"}}
-
-
-def withheld(tool: str, response: object, cause: str) -> Json:
-    """The client ignores a replacement in another shape, so the shape stays and the strings go."""
-    said = f"redact.py withheld this output, because it could not scan it: {cause}"
-    is_mcp = tool.startswith("mcp__")
-    blank = [{"type": "text", "text": said}] if is_mcp else rewrite(response, lambda _: said, STRUCTURE)
-    return {"systemMessage": said, "hookSpecificOutput": {"updatedToolOutput": blank}}
+DEADLINE_SECONDS = 8
 
 
 def is_a_policy(path: str) -> bool:

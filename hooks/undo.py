@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/undo/ by `make scripts`. Edit it there.
 """Opt-in hook: keep copies of unsaved work, say when some has gone, and bring it back. Fails open, visibly.
 
     undo.py list                    what is kept, the newest last
@@ -15,63 +16,47 @@ in the client's folder. An answer is one JSON object and exit 0. Its own failure
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    sys.exit("undo.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
+
 import json
 import os
 import re
 import stat
 import sys
 import time
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
-    sys.exit("undo.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
-TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-    from typing import Any, NoReturn
-
-    Json = dict[str, Any]
-    Parts = dict[str, os.stat_result]
-    Batches = Iterator[list[str]]
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
 
 VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/describe.py
+# ======================================================================================================================
+"""What a script says to a person who starts it by hand."""
+
+
+def describe_script() -> int:
+    """A person called the script, and not the client."""
+    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
+    return 0
+
+
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
 HERE = os.path.dirname(os.path.abspath(__file__))
-
-STORES = "claude-undo"  # the guard takes all that lies in a folder of this name for a secret
-FORMAT = "v2"  # a folder in that one, so that no release misreads another's copies
-CLONE_FILE = "claude-undo-id"  # in the git folder: a random name for this clone
-OLDEST_GIT = "2.18"
-DEFAULT_BOUNDS = {"days": 7, "total_mb": 1000, "file_mb": 50}
-MAX_FILES = 5000  # in one working tree, and as many again of those that git ignores
-MAX_FOLDER_ENTRIES = 1000
-MAX_DEPTH = 100
-RESERVE_BYTES = 65_536
-SEARCH_SECONDS = 0.3
-COPY_SECONDS = 0.4  # what is left waits for the next look
-GIT_SECONDS = 10
-LOCK_SECONDS = 10
-RECENT_COMMITS = 100  # searched for contents that seem lost
-
-# Where git tracks nothing in these, a tool can make them again.
-BUILD_FOLDERS = {
-    *"""dist build out target obj coverage htmlcov tmp .tmp .cache .output .build _build _site test-results node_modules
-    bower_components __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .hypothesis .next .nuxt .turbo
-    .svelte-kit .parcel-cache .angular .gradle .terraform .dart_tool Pods DerivedData""".split()
-}
-IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
-# What a Python environment puts beside its pyvenv.cfg.
-ENVIRONMENT = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
-BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
-JOURNALS = ("-wal", "-journal")  # SQLite's, which hold part of the database
-PASSING_ENDINGS = ("-wal", ".lock", ".orig", ".rej", ".coverage", "~")  # these come and go
-EDITORS = ("Edit", "Write", "NotebookEdit")
-
-
-# ======================================================================================================================
-# Plumbing, the same in each script that has it
-# ======================================================================================================================
 
 
 def user_dir() -> str:
@@ -134,74 +119,10 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-def policy_files() -> list[str]:
-    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
-    company = os.path.join(managed_dir(), "hooks")
-    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
-    folders += [HERE] if is_central() else []
-    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
-    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
-    return list(filter(os.path.lexists, paths))
-
-
-def repository_hooks() -> list[str]:
-    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
-
-
-def holds_our_policy(folder: str) -> bool:
-    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
-    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
-        return os.path.lexists(path)
-    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
-        return True
-    import re
-
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
-    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
-    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
-    if any(keys & {"locked", "observe"} for keys in objects[:1]):
-        return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
-        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
-            return True
-    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
-
-
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
-def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
-
-
-def unlocked(policies: list[Json]) -> list[Json]:
-    """The policies that have a say in a section: none after one that is locked."""
-    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
-    return policies[: next(locks, len(policies)) + 1]
-
-
-def section_of(policies: list[Json], name: str) -> Json:
-    """A section, as each later policy adjusts it."""
-    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
 
 
 def private_folder(folder: str) -> str:
@@ -221,6 +142,31 @@ def replace_file(path: str, data: bytes) -> None:
     os.replace(draft, path)
 
 
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
+
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
+
+
 def leave(code: int) -> NoReturn:
     """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
     try:
@@ -238,48 +184,10 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
-    return value
-
-
-def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    """Git's answer, or None if it fails or says nothing in time."""
-    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    if sys.platform == "win32":
-        import subprocess
-
-        try:
-            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
-        except (OSError, ValueError, subprocess.SubprocessError):
-            return None
-    import select  # subprocess would take a third of a call to import
-
-    source, sink = os.pipe()
-    with open(source, "rb") as pipe:
-        try:
-            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        except (OSError, ValueError):
-            return None
-        finally:
-            os.close(sink)
-        if not select.select([pipe], [], [], seconds)[0]:
-            os.kill(child, 9)
-        output = pipe.read()
-    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
-
-
-def describe_script() -> int:
-    """A person called the script, and not the client."""
-    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
-    return 0
-
-
 # ======================================================================================================================
-# Paths and versions
+# undo/versions.py
 # ======================================================================================================================
+"""Paths and versions, as the store writes them."""
 
 # A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
 # "sub/". Its tips have paths too, which no file can have: .git/HEAD, .git/branch/NAME and .git/stash/COMMIT.
@@ -348,6 +256,21 @@ def is_hooks_own(path: str) -> bool:
     name = inside.partition("/")[0]
     is_settings = name.startswith("settings") and name.endswith(".json")
     return bool(found) and (is_settings or name in ("hooks", "runtime"))
+
+
+def name_for(text: str) -> str:
+    """A short file name. Unlike a digest, it needs no import."""
+    return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
+
+
+# ======================================================================================================================
+# undo/disk.py
+# ======================================================================================================================
+"""Files as they are on the disk."""
+
+Parts = dict[str, os.stat_result]
+
+JOURNALS = ("-wal", "-journal")  # SQLite's, which hold part of the database
 
 
 def status_of(path: str) -> os.stat_result | None:
@@ -422,8 +345,46 @@ def read_version(path: str, parts: Parts) -> tuple[str, bytes]:
 
 
 # ======================================================================================================================
-# Git
+# common/git.py
 # ======================================================================================================================
+"""The one way in which git is asked. It runs nothing of the repository's."""
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    """Git's answer, or None if it fails or says nothing in time."""
+    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
+    if sys.platform == "win32":
+        import subprocess
+
+        try:
+            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
+        except (OSError, ValueError, subprocess.SubprocessError):
+            return None
+    import select  # subprocess would take a third of a call to import
+
+    source, sink = os.pipe()
+    with open(source, "rb") as pipe:
+        try:
+            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
+        except (OSError, ValueError):
+            return None
+        finally:
+            os.close(sink)
+        if not select.select([pipe], [], [], seconds)[0]:
+            os.kill(child, 9)
+        output = pipe.read()
+    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+
+
+# ======================================================================================================================
+# undo/repository.py
+# ======================================================================================================================
+"""What undo asks of git."""
+
+OLDEST_GIT = "2.18"
+
+GIT_SECONDS = 10
 
 
 def git(folder: str, *arguments: str) -> str:
@@ -512,8 +473,276 @@ def is_clone_of(origin: Json, top: str) -> bool:
 
 
 # ======================================================================================================================
-# What is unsaved
+# common/policy_files.py
 # ======================================================================================================================
+"""Finds the policies that count."""
+
+
+def policy_files() -> list[str]:
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    import re
+
+    with open(path, "rb") as file:
+        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
+        return True
+    sections = {
+        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
+        "audit": "retention_days",
+        "redact": "kinds patterns trusted_tools",
+        "context": "text file prompt",
+        "verify": "id run when paths timeout",
+        "undo": "days total_mb file_mb",
+    }
+    for section, inner in sections.items():
+        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_near(key: str, keys: str) -> bool:
+    if key in keys.split():
+        return True
+    import difflib
+
+    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
+
+
+def is_our_script(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+
+
+# ======================================================================================================================
+# common/policy_keys.py
+# ======================================================================================================================
+"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+
+
+def known_keys(value: object, keys: str, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
+        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+    return value
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+# ======================================================================================================================
+# common/policy_layers.py
+# ======================================================================================================================
+"""A section of the policy, as each layer adjusts it."""
+
+
+def unlocked(policies: list[Json]) -> list[Json]:
+    """The policies that have a say in a section: none after one that is locked."""
+    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
+    return policies[: next(locks, len(policies)) + 1]
+
+
+def section_of(policies: list[Json], name: str) -> Json:
+    """A section, as each later policy adjusts it."""
+    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+
+
+# ======================================================================================================================
+# undo/store.py
+# ======================================================================================================================
+"""The store of copies and records."""
+
+DEFAULT_BOUNDS = {"days": 7, "total_mb": 1000, "file_mb": 50}
+
+LOCK_SECONDS = 10
+
+
+def read_bounds() -> dict[str, float]:
+    policies = []
+    for path in policy_files():
+        try:
+            policy = json.loads(read_bytes(path).decode("utf-8-sig"))
+        except ValueError:
+            raise ValueError(f"{path} is not JSON in UTF-8") from None
+        keys = "version owner locked observe rules audit redact context verify undo"
+        known_keys(known_keys(policy, keys, "the top level").get("undo", {}), "days total_mb file_mb", "undo")
+        policies.append(policy)
+    bounds = {key: section_of(policies, "undo").get(key, default) for key, default in DEFAULT_BOUNDS.items()}
+    if not all(type(value) in (int, float) and value > 0 for value in bounds.values()):
+        raise ValueError("policy.json: each value in undo is a number above 0")
+    return bounds
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """The kernel frees this lock when its holder dies. Nothing here is safe without it."""
+    try:
+        lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError:  # the client's sandbox may only read the store
+        lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
+    give_up = time.monotonic() + LOCK_SECONDS
+    with open(lock, "rb"):
+        while not try_lock(lock):
+            if time.monotonic() > give_up:
+                raise ValueError("another call holds the copies for too long")
+            time.sleep(0.002)
+        yield
+
+
+def try_lock(lock: int) -> bool:
+    with suppress(BlockingIOError, PermissionError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
+
+
+class Store:
+    """The copies of one clone at one place. A file is written whole. The caller holds the lock.
+
+    copies/DIGEST   contents
+    trees/NAME      for each working tree, the versions that the last look found
+    changes/ID      the versions that one look found gone or replaced, and what became of them
+    marks/NAME      calls under way, and things that were said
+    ledger          the last ID, the bytes in use, the bounds, and the repository's origin
+    due             by its time, when to tidy; and by its size, room for records when the disk is full
+    """
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.fault = ""  # why a record could not be written
+        self.unwritten: dict[str, Json] = {}  # that record and all later ones, which hold until the script ends
+        self.ledger: Json = {"id": 0, "bytes": 0, "bounds": DEFAULT_BOUNDS} | self.read("ledger")
+
+    def names(self, part: str) -> list[str]:
+        written = os.listdir(f"{self.folder}/{part}") if os.path.isdir(f"{self.folder}/{part}") else []
+        return [*{f"{part}/{name}" for name in written} | {name for name in self.unwritten if name.startswith(part)}]
+
+    def ids(self) -> list[int]:
+        return sorted(int(name) for name in map(os.path.basename, self.names("changes")) if name.isdecimal())
+
+    def changes(self) -> Iterator[tuple[int, Json]]:
+        """The newest first."""
+        return ((number, change) for number in reversed(self.ids()) if (change := self.read(f"changes/{number}")))
+
+    def read(self, name: str) -> Json:
+        try:
+            return dict(self.unwritten.get(name) or json.loads(read_bytes(f"{self.folder}/{name}")))
+        except (FileNotFoundError, ValueError, TypeError):  # a damaged record is as good as none
+            return {}
+
+    def write(self, name: str, record: Json) -> None:
+        try:
+            if not self.fault:
+                self.write_bytes(name, json.dumps(record).encode())
+        except OSError as error:
+            self.fault = error.strerror or type(error).__name__
+            with suppress(OSError):
+                os.remove(f"{self.folder}/due")
+                self.write_bytes(name, json.dumps(record).encode())
+                self.fault = ""
+        if self.fault:
+            self.unwritten[name] = record
+
+    def write_bytes(self, name: str, data: bytes) -> None:
+        try:
+            replace_file(f"{self.folder}/{name}", data)
+        except OSError:  # a full disk gets its room back
+            discard(f"{self.folder}/{name}.{os.getpid()}.tmp")
+            raise
+
+    def record(self, change: Json, wanted_id: int = 0) -> int:
+        number = self.ledger["id"] = max(wanted_id, max([self.ledger["id"], *self.ids()]) + 1)
+        self.write(f"changes/{number}", {"time": time.time(), "lost": []} | change)
+        self.write("ledger", self.ledger)
+        return int(number)
+
+    def copy_path(self, version: str) -> str:
+        return f"{self.folder}/copies/{digest_in(version)}"
+
+    def keep(self, version: str, data: bytes) -> str:
+        if start_of(self.copy_path(version), len(data) + 1) != data:
+            self.write_bytes(f"copies/{digest_in(version)}", data)
+            self.ledger["bytes"] += len(data)
+        return version
+
+    def copy_of(self, version: str) -> bytes:
+        data = start_of(self.copy_path(version), size_in(version))
+        if digest_of(data) == digest_in(version):
+            return data
+        if not os.path.exists(self.copy_path(version)):
+            raise ValueError("no copy of it is kept; undo.py list shows any older one")
+        discard(self.copy_path(version))  # so that the next look copies it anew, if the work is still there
+        raise ValueError("its copy is damaged")
+
+    def room(self) -> float:
+        """The copies leave at least as much of the disk free as they take."""
+        if sys.platform == "win32":
+            import shutil
+
+            free = shutil.disk_usage(self.folder).free
+        else:
+            disk = os.statvfs(self.folder)
+            free = disk.f_bavail * disk.f_frsize
+        return float(min(self.ledger["bounds"]["total_mb"] * 1e6, max((free + self.ledger["bytes"]) / 2, 1e6)))
+
+
+# ======================================================================================================================
+# undo/survey.py
+# ======================================================================================================================
+"""Finds the unsaved work."""
+
+Batches = Iterator[list[str]]
+
+MAX_FILES = 5000  # in one working tree, and as many again of those that git ignores
+MAX_FOLDER_ENTRIES = 1000
+MAX_DEPTH = 100
+
+SEARCH_SECONDS = 0.3
+
+# Where git tracks nothing in these, a tool can make them again.
+BUILD_FOLDERS = {
+    *"""dist build out target obj coverage htmlcov tmp .tmp .cache .output .build _build _site test-results node_modules
+    bower_components __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .hypothesis .next .nuxt .turbo
+    .svelte-kit .parcel-cache .angular .gradle .terraform .dart_tool Pods DerivedData""".split()
+}
+IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
+# What a Python environment puts beside its pyvenv.cfg.
+ENVIRONMENT = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
+BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
 
 
 def in_turns(walks: Iterable[Batches]) -> Batches:
@@ -679,343 +908,170 @@ class Survey:
 
 
 # ======================================================================================================================
-# The store
+# undo/look.py
 # ======================================================================================================================
+"""One look at a working tree."""
+
+COPY_SECONDS = 0.4  # what is left waits for the next look
 
 
-def read_bounds() -> dict[str, float]:
-    policies = []
-    for path in policy_files():
+class Look:
+    """Compares a working tree with the last look at it, and keeps what is new."""
+
+    def __init__(self, store: Store, top: str, ended: Json | None = None) -> None:
+        self.store, self.top, self.name = store, top, f"trees/{name_for(top)}"
+        self.ended = ended or {}  # the call that has just run, if any
+        self.state = store.read(self.name)
+        self.last_looked = status.st_mtime if (status := status_of(f"{store.folder}/{self.name}")) else 0
+        self.earlier: dict[str, str] = self.state.get("versions", {})
+        self.versions: dict[str, str] = {}
+        self.stamps: dict[str, str] = {}
+        self.made: dict[str, str] = dict(self.state.get("made", {}))  # the agent's files, each with its conversation
+        self.untold: list[str] = list(self.state.get("untold", []))  # the IDs of losses that nobody was told of
+        self.not_kept: dict[str, list[str]] = {}  # by the reason, which ends a sentence for the user
+        self.survey = Survey(top, self.state.get("indexes", {}))
+
+    def changed_files(self) -> dict[str, Parts]:
+        """A file that has a copy stays watched when its folder outgrows the bounds."""
+        paths, skipped, changed = set(self.survey.files), self.survey.skipped, {}
+        paths.update(path for path in self.state.get("stamps", ()) if skipped and is_within(path, skipped))
+        journals = {path for path in paths if path.endswith(JOURNALS) and is_journal(f"{self.top}/{path}")}
+        databases = set(map(database_of, journals))
+        for path in paths - journals | databases:
+            if is_hooks_own(path) or not (parts := parts_of(f"{self.top}/{path}", JOURNALS * (path in databases))):
+                continue
+            stamp = stamp_of(*parts.values())
+            if stamp and stamp == self.state.get("stamps", {}).get(path) and self.is_intact(self.earlier[path]):
+                self.versions[path], self.stamps[path] = self.earlier[path], stamp
+            else:
+                changed[path] = parts
+        return changed
+
+    def is_intact(self, version: str) -> bool:
+        """Nothing has touched its copy since the last look."""
+        if not has_copy(version) or not size_in(version):
+            return True
+        copy = status_of(self.store.copy_path(version))
+        return bool(copy and copy.st_size == size_in(version) and max(copy.st_mtime, copy.st_ctime) < self.last_looked)
+
+    def keep_files(self, changed: dict[str, Parts]) -> None:
+        """The smallest first. The work as it is now gets half of the room, and its past the rest."""
+        room = self.store.room() / 2 - sum(map(size_in, self.versions.values()))
+        largest, give_up = self.store.ledger["bounds"]["file_mb"], time.monotonic() + COPY_SECONDS
+        for path, parts in sorted(changed.items(), key=lambda item: size_of(item[1])):
+            if size_of(parts) > largest * 1e6:
+                self.pass_over(path, parts[""], f"over {largest:g} MB (undo.file_mb)")
+            elif size_of(parts) > max(room, 0) and not self.is_untouched(path):
+                self.pass_over(path, parts[""], "beyond the room for copies (undo.total_mb, or half of the free disk)")
+            elif time.monotonic() > give_up and not self.is_untouched(path):
+                self.pass_over(path, parts[""], "waiting for a later call, as there is much to copy")
+            else:
+                self.keep_file(path, parts)
+                room -= size_of(parts)
+
+    def keep_file(self, path: str, parts: Parts) -> None:
+        target, stamp = f"{self.top}/{path}", stamp_of(*parts.values())  # first, so that a write in between shows
         try:
-            policy = json.loads(read_bytes(path).decode("utf-8-sig"))
-        except ValueError:
-            raise ValueError(f"{path} is not JSON in UTF-8") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        known_keys(known_keys(policy, keys, "the top level").get("undo", {}), "days total_mb file_mb", "undo")
-        policies.append(policy)
-    bounds = {key: section_of(policies, "undo").get(key, default) for key, default in DEFAULT_BOUNDS.items()}
-    if not all(type(value) in (int, float) and value > 0 for value in bounds.values()):
-        raise ValueError("policy.json: each value in undo is a number above 0")
-    return bounds
-
-
-@contextmanager
-def locked(path: str) -> Iterator[None]:
-    """The kernel frees this lock when its holder dies. Nothing here is safe without it."""
-    try:
-        lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-    except OSError:  # the client's sandbox may only read the store
-        lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
-    give_up = time.monotonic() + LOCK_SECONDS
-    with open(lock, "rb"):
-        while not try_lock(lock):
-            if time.monotonic() > give_up:
-                raise ValueError("another call holds the copies for too long")
-            time.sleep(0.002)
-        yield
-
-
-def try_lock(lock: int) -> bool:
-    with suppress(BlockingIOError, PermissionError):
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
-    return False
-
-
-class Store:
-    """The copies of one clone at one place. A file is written whole. The caller holds the lock.
-
-    copies/DIGEST   contents
-    trees/NAME      for each working tree, the versions that the last look found
-    changes/ID      the versions that one look found gone or replaced, and what became of them
-    marks/NAME      calls under way, and things that were said
-    ledger          the last ID, the bytes in use, the bounds, and the repository's origin
-    due             by its time, when to tidy; and by its size, room for records when the disk is full
-    """
-
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.fault = ""  # why a record could not be written
-        self.unwritten: dict[str, Json] = {}  # that record and all later ones, which hold until the script ends
-        self.ledger: Json = {"id": 0, "bytes": 0, "bounds": DEFAULT_BOUNDS} | self.read("ledger")
-
-    def names(self, part: str) -> list[str]:
-        written = os.listdir(f"{self.folder}/{part}") if os.path.isdir(f"{self.folder}/{part}") else []
-        return [*{f"{part}/{name}" for name in written} | {name for name in self.unwritten if name.startswith(part)}]
-
-    def ids(self) -> list[int]:
-        return sorted(int(name) for name in map(os.path.basename, self.names("changes")) if name.isdecimal())
-
-    def changes(self) -> Iterator[tuple[int, Json]]:
-        """The newest first."""
-        return ((number, change) for number in reversed(self.ids()) if (change := self.read(f"changes/{number}")))
-
-    def read(self, name: str) -> Json:
-        try:
-            return dict(self.unwritten.get(name) or json.loads(read_bytes(f"{self.folder}/{name}")))
-        except (FileNotFoundError, ValueError, TypeError):  # a damaged record is as good as none
-            return {}
-
-    def write(self, name: str, record: Json) -> None:
-        try:
-            if not self.fault:
-                self.write_bytes(name, json.dumps(record).encode())
+            version, data = read_version(target, parts)
+            if len(parts) > 1 and times_of(parts_of(target)) != times_of(parts):
+                self.pass_over(path, parts[""], "a database that is being written")
+            else:
+                self.versions[path], self.stamps[path] = self.store.keep(version, data), stamp
+        except FileNotFoundError:  # a call that runs beside this one has just deleted it
+            return
         except OSError as error:
-            self.fault = error.strerror or type(error).__name__
-            with suppress(OSError):
-                os.remove(f"{self.folder}/due")
-                self.write_bytes(name, json.dumps(record).encode())
-                self.fault = ""
-        if self.fault:
-            self.unwritten[name] = record
+            self.pass_over(path, parts[""], f"can't be copied ({error.strerror})")
 
-    def write_bytes(self, name: str, data: bytes) -> None:
-        try:
-            replace_file(f"{self.folder}/{name}", data)
-        except OSError:  # a full disk gets its room back
-            discard(f"{self.folder}/{name}.{os.getpid()}.tmp")
-            raise
+    def pass_over(self, path: str, status: os.stat_result, reason: str) -> None:
+        self.not_kept.setdefault(reason, []).append(path)
+        self.versions[path] = self.without_copy(path, status)
 
-    def record(self, change: Json, wanted_id: int = 0) -> int:
-        number = self.ledger["id"] = max(wanted_id, max([self.ledger["id"], *self.ids()]) + 1)
-        self.write(f"changes/{number}", {"time": time.time(), "lost": []} | change)
-        self.write("ledger", self.ledger)
-        return int(number)
+    def without_copy(self, path: str, status: os.stat_result) -> str:
+        """A version that stays the same through a move. A folder's size counts itself and its entries."""
+        version, size = f"{status.st_mode:o} -{status.st_ino}.{status.st_mtime_ns} ", status.st_size
+        if self.earlier.get(path, "").startswith(version):
+            return self.earlier[path]
+        with suppress(OSError):
+            size = 1 + len(os.listdir(f"{self.top}/{path}")) if stat.S_ISDIR(status.st_mode) else size
+        return f"{version}{size}"
 
-    def copy_path(self, version: str) -> str:
-        return f"{self.folder}/copies/{digest_in(version)}"
+    def is_untouched(self, path: str) -> bool:
+        """It has a copy, and has not changed since that was made."""
+        stamp = stamp_of(*parts_of(f"{self.top}/{path}").values())
+        return bool(stamp) and stamp == self.state.get("stamps", {}).get(path)
 
-    def keep(self, version: str, data: bytes) -> str:
-        if start_of(self.copy_path(version), len(data) + 1) != data:
-            self.write_bytes(f"copies/{digest_in(version)}", data)
-            self.ledger["bytes"] += len(data)
-        return version
+    def keep_tips(self) -> None:
+        """A stash is packed at once: nothing holds a dropped one, so the same call could have git prune it."""
+        give_up = time.monotonic() + COPY_SECONDS
+        for path, tip in self.survey.tips.items():
+            commit, _, title = tip.partition(" ")
+            if self.earlier.get(path, "").startswith(commit) and self.is_intact(self.earlier[path]):
+                self.versions[path] = self.earlier[path]
+            elif tip_in(path)[1] == "stash" and time.monotonic() < give_up:
+                self.versions[path] = f"{self.pack(path, commit, f'{commit}^')} {title}"
+            else:
+                self.versions[path] = f"{commit} {NO_COPY} {title}"
 
-    def copy_of(self, version: str) -> bytes:
-        data = start_of(self.copy_path(version), size_in(version))
-        if digest_of(data) == digest_in(version):
-            return data
-        if not os.path.exists(self.copy_path(version)):
-            raise ValueError("no copy of it is kept; undo.py list shows any older one")
-        discard(self.copy_path(version))  # so that the next look copies it anew, if the work is still there
-        raise ValueError("its copy is damaged")
+    def pack(self, path: str, commit: str, others: str) -> str:
+        """A version with a copy of what a commit holds and the others don't, if that is small enough."""
+        folder = f"{self.top}/{tip_in(path)[0]}"
+        objects = os.fsencode(git(folder, "rev-list", "--objects", commit, "--not", others, "--"))
+        with suppress(OSError, ValueError):
+            lines = feed_git(folder, objects, "cat-file", "--batch-check=%(objectsize:disk) %(rest)").splitlines()
+            size = sum(int(line.split()[0]) for line in lines)
+            if 0 < size <= min(self.store.ledger["bounds"]["file_mb"] * 1e6, self.store.room() / 10):
+                data = feed_git(folder, objects, "pack-objects", "--stdout", "--quiet", "--window=0")
+                return self.store.keep(f"{commit} {digest_of(data)} {len(data)}", data)
+        return f"{commit} {NO_COPY}"
 
-    def room(self) -> float:
-        """The copies leave at least as much of the disk free as they take."""
-        if sys.platform == "win32":
-            import shutil
+    def is_agents(self, path: str) -> bool:
+        return bool(self.ended) and self.made.get(path) == name_for(str(self.ended.get("session_id")))
 
-            free = shutil.disk_usage(self.folder).free
-        else:
-            disk = os.statvfs(self.folder)
-            free = disk.f_bavail * disk.f_frsize
-        return float(min(self.ledger["bounds"]["total_mb"] * 1e6, max((free + self.ledger["bytes"]) / 2, 1e6)))
+    def save(self) -> None:
+        statuses = {folder: status_of(f"{self.top}/{folder}") for folder in folders_of(self.stamps)}
+        config = stamp_of(status_of(f"{common_folder(self.top)}/config"))
+        state = {
+            "versions": self.versions,
+            "stamps": self.stamps,
+            "folders": {folder: stat.S_IMODE(status.st_mode) for folder, status in statuses.items() if status},
+            "made": self.made,
+            "untold": list(self.untold),
+            "indexes": self.survey.indexes,
+            "changed": self.survey.changed,
+            "origin": f"{self.versions.get('.git/HEAD')} {config}",  # while this stays the same, so does the origin
+        }
+        if git_folder(self.top) and (state["origin"] != self.state.get("origin") or "origin" not in self.store.ledger):
+            self.store.ledger["origin"] = origin_of(self.top)
+        if self.store.ledger != self.store.read("ledger"):
+            self.store.write("ledger", self.store.ledger)
+        if state != self.state:
+            self.store.write(self.name, state)
+        self.state = state
+        with suppress(OSError):
+            os.utime(f"{self.store.folder}/{self.name}")
 
-
-# ======================================================================================================================
-# Whose store it is
-# ======================================================================================================================
-
-
-def name_for(text: str) -> str:
-    """A short file name. Unlike a digest, it needs no import."""
-    return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
-
-
-def stores_dir() -> str:
-    """Outside every project, so that nothing that packs, searches or deletes one takes the copies along."""
-    return os.path.join(os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(user_dir(), "runtime"), STORES, FORMAT)
-
-
-def all_stores() -> list[str]:
-    return [os.path.join(stores_dir(), name) for name in os.listdir(stores_dir())]
-
-
-def store_folder(top: str) -> str:
-    """Named for the place and the clone, since containers put different repositories at one path."""
-    common = common_folder(top)
-    return os.path.join(stores_dir(), f"{name_for(common)}-{name_in(f'{common}/{CLONE_FILE}')}")
-
-
-@contextmanager
-def opened(top: str) -> Iterator[Store]:
-    """The store of a working tree's repository, locked."""
-    if not start_of(clone_file := f"{common_folder(top)}/{CLONE_FILE}"):
-        with open(clone_file, "a") as file:  # of two calls at once, the first line wins
-            file.write(f"{os.urandom(8).hex()}\n")
-    folder = store_folder(top)
-    if not os.path.isdir(f"{folder}/marks"):
-        for level in (os.path.dirname(os.path.dirname(stores_dir())), os.path.dirname(stores_dir())):
-            private_folder(level)
-        for part in (stores_dir(), folder, *(f"{folder}/{name}" for name in ("copies", "trees", "changes", "marks"))):
-            os.makedirs(part, 0o700, exist_ok=True)
-    with locked(f"{folder}/lock"):
-        store = Store(folder)
-        store.ledger["bounds"] = read_bounds()
-        move_in_old_store(store, top)
-        for earlier in earlier_clones(store, top)[-1:] if "origin" not in store.ledger else ():
-            with locked(f"{earlier}/lock"):
-                take_over(store, Store(earlier))
-        yield store
+    def is_unsaved(self, path: str) -> bool:
+        """Git does not have it as it is."""
+        is_nested = any(prefix and path.startswith(prefix) for prefix in self.survey.indexes)
+        if is_nested and path in self.survey.hidden and path not in self.survey.changed:
+            return False
+        return is_within(path, self.versions) or not git_folder(self.top)
 
 
-def earlier_clones(store: Store, top: str) -> list[str]:
-    """The stores of other clones of this repository that stood in this place, the latest last."""
-    found, place = [], store.folder.rpartition("-")[0]
-    for folder in all_stores():
-        origin = Store(folder).ledger.get("origin") if folder.startswith(place) and folder != store.folder else None
-        if origin and is_clone_of(origin, top):
-            found.append(folder)
-    return sorted(found, key=lambda folder: os.path.getmtime(f"{folder}/ledger"))
-
-
-def move_in_old_store(store: Store, top: str) -> None:
-    """That of 2.0.0, in the git folder. If it has never seen this place, the project was moved or copied here."""
-    common = common_folder(top)
-    if not os.path.isdir(home := f"{common}/{STORES}"):
-        return
-    import shutil
-
-    with locked(f"{home}/lock"):
-        old, main = Store(f"{home}/v1"), top_of(os.path.dirname(common)) if common.endswith(".git") else top
-        has_moved = not old.read(f"trees/{name_for(main)}")
-        later = {name: old.read(name).get("versions", {}) for name in old.names("trees")}
-        for name, versions in later.items():
-            old.unwritten[name] = with_journals(old.read(name), versions, old, store)
-        for number, change in list(old.changes()):
-            name = f"trees/{name_for(change['top'])}"
-            later[name] = later.get(name, {}) | change["versions"]
-            if has_moved and common_folder(change["top"]) != common:
-                change["top"] = main or top
-            old.unwritten[f"changes/{number}"] = with_journals(change, later[name], old, store)
-        take_over(store, old)
-    shutil.rmtree(home, ignore_errors=sys.platform == "win32")
-
-
-def with_journals(record: Json, then: dict[str, str], old: Store, store: Store) -> Json:
-    """2.0.0 kept a write-ahead log as a file of its own. It joins its database, as that was `then`."""
-    versions, lost = dict(record.get("versions", {})), set(record.get("lost", ()))
-    for log in [path for path in versions if path.endswith("-wal")]:
-        database, version = database_of(log), versions.pop(log)
-        if log in lost:
-            lost = lost - {log} | {database}
-        try:
-            data = old.copy_of(then[database]) + old.copy_of(version)
-        except (KeyError, ValueError):
-            versions[database] = f"100644 - {size_in(version)}"
-            continue
-        length = f" -wal={size_in(version)}" if size_in(version) else ""
-        versions[database] = store.keep(f"{version.split()[0]} {digest_of(data)} {len(data)}{length}", data)
-    return record | {"versions": versions, "lost": sorted(lost)}
-
-
-def take_over(store: Store, source: Store) -> None:
-    """Adds what another store holds, which stays whole. After a kill, it goes on where it stopped."""
-    store.write("ledger", store.ledger)
-    known = {change["time"] for _, change in store.changes()}
-    for number, change in reversed(list(source.changes())):
-        if change["time"] not in known:
-            path = f"{store.folder}/changes/{store.record(change, number)}"
-            with suppress(FileNotFoundError):
-                os.utime(path, (change["time"], change["time"]))  # it expires as it would have
-    for name in set(source.names("trees")) - set(store.names("trees")):
-        store.write(name, source.read(name))
-    if store.fault:
-        raise ValueError(f"the earlier copies can't be moved ({store.fault})")
-    for name in set(source.names("copies")) - set(store.names("copies")):
-        try:
-            os.link(f"{source.folder}/{name}", f"{store.folder}/{name}")
-        except OSError:  # another disk
-            store.write_bytes(name, read_bytes(f"{source.folder}/{name}"))
-    discard(f"{store.folder}/due")
+def covers(outer: str, state: Json, top: str) -> bool:
+    """A look at the outer working tree takes in the one with this top."""
+    return any(os.path.normpath(f"{outer}/{prefix}") == top for prefix in state.get("indexes", ()))
 
 
 # ======================================================================================================================
-# Staying within the bounds
+# undo/fates.py
 # ======================================================================================================================
+"""What became of the versions that have gone."""
 
+RECENT_COMMITS = 100  # searched for contents that seem lost
 
-def by_worth(changes: list[Json]) -> list[str]:
-    """Each version, the last to give up first: a path's last loss, and then those whose path has taken least room.
-
-    So a database that changes on every call pushes out its own past, and nothing else.
-    """
-    taken: dict[str, int] = {}
-    lost_later: set[str] = set()
-    ranked = []
-    for age, change in enumerate(changes):
-        last_losses = set(change["lost"]) - lost_later
-        lost_later |= last_losses
-        for path, version in change["versions"].items():
-            taken[path] = taken.get(path, 0) + size_in(version)
-            ranked.append((path not in last_losses, taken[path], age, version))
-    return [version for *_, version in sorted(ranked)]
-
-
-def tidy(store: Store) -> None:
-    """Drop what is too old, and then what is worth least, until a fifth of the room is free.
-
-    The work as it is now stays, and so does the last loss. A change outlives its copies, to say what is not kept.
-    """
-    lifetime = store.ledger["bounds"]["days"] * 86_400
-    for name in (*store.names("trees"), *store.names("changes"), *store.names("marks")):
-        status = status_of(f"{store.folder}/{name}")
-        if status and (status.st_mtime < time.time() - lifetime or name.endswith(".tmp")):
-            discard(f"{store.folder}/{name}")
-    sizes = {entry.name: entry.stat().st_size for entry in os.scandir(f"{store.folder}/copies")}
-    changes = [change for _, change in store.changes()]
-    last_loss = next(
-        ([change["versions"][path] for path in change["lost"]] for change in changes if change["lost"]), []
-    )
-    present = [version for name in store.names("trees") for version in store.read(name).get("versions", {}).values()]
-    kept = sizes.keys() & map(digest_in, present + last_loss)
-    store.ledger["bytes"] = sum(sizes.values())
-    room = 0.8 * store.room() - sum(sizes[digest] for digest in kept)
-    for digest in map(digest_in, by_worth(changes)):
-        if digest in sizes and digest not in kept and sizes[digest] <= room:
-            kept.add(digest)
-            room -= sizes[digest]
-    for digest in sizes.keys() - kept:
-        discard(f"{store.folder}/copies/{digest}")
-    store.ledger["bytes"] = sum(sizes[digest] for digest in kept)
-    store.write("ledger", store.ledger)
-    with suppress(OSError):
-        store.write_bytes("due", bytes(RESERVE_BYTES if store.room() > 1e6 else 0))
-        os.utime(f"{store.folder}/due", (time.time() + min(lifetime / 10, 86_400),) * 2)
-
-
-def is_due(folder: str) -> bool:
-    status = status_of(f"{folder}/due")
-    return not status or not 0 < status.st_mtime - time.time() <= 86_400
-
-
-def tidy_other_stores() -> None:
-    """Each by its own bounds, so that the copies of a project that nobody opens again expire too."""
-    give_up = time.monotonic() + SEARCH_SECONDS
-    for folder in filter(is_due, all_stores()):
-        with suppress(OSError, ValueError), locked(f"{folder}/lock"):
-            if os.path.exists(f"{folder}/ledger") and time.monotonic() < give_up:  # without one, it is being made
-                tidy(store := Store(folder))
-                if store.ledger.get("origin") and not store.names("trees") and not store.names("changes"):
-                    erase(folder)
-
-
-def erase(folder: str) -> None:
-    import shutil
-
-    shutil.rmtree(folder, ignore_errors=True)  # Windows keeps the lock file
-
-
-# ======================================================================================================================
-# What was lost
-# ======================================================================================================================
+PASSING_ENDINGS = ("-wal", ".lock", ".orig", ".rej", ".coverage", "~")  # these come and go
+EDITORS = ("Edit", "Write", "NotebookEdit")
 
 
 class Holdings:
@@ -1173,228 +1229,384 @@ class Fates:
 
 
 # ======================================================================================================================
-# One look at a working tree
+# undo/ownership.py
 # ======================================================================================================================
+"""Whose store it is: one clone's, at one place."""
+
+STORES = "claude-undo"  # the guard takes all that lies in a folder of this name for a secret
+FORMAT = "v2"  # a folder in that one, so that no release misreads another's copies
+CLONE_FILE = "claude-undo-id"  # in the git folder: a random name for this clone
 
 
-class Look:
-    """Compares a working tree with the last look at it, and keeps what is new."""
+def stores_dir() -> str:
+    """Outside every project, so that nothing that packs, searches or deletes one takes the copies along."""
+    return os.path.join(os.environ.get("CLAUDE_HOOKS_RUNTIME") or os.path.join(user_dir(), "runtime"), STORES, FORMAT)
 
-    def __init__(self, store: Store, top: str, ended: Json | None = None) -> None:
-        self.store, self.top, self.name = store, top, f"trees/{name_for(top)}"
-        self.ended = ended or {}  # the call that has just run, if any
-        self.state = store.read(self.name)
-        self.last_looked = status.st_mtime if (status := status_of(f"{store.folder}/{self.name}")) else 0
-        self.earlier: dict[str, str] = self.state.get("versions", {})
-        self.versions: dict[str, str] = {}
-        self.stamps: dict[str, str] = {}
-        self.made: dict[str, str] = dict(self.state.get("made", {}))  # the agent's files, each with its conversation
-        self.untold: list[str] = list(self.state.get("untold", []))  # the IDs of losses that nobody was told of
-        self.not_kept: dict[str, list[str]] = {}  # by the reason, which ends a sentence for the user
-        self.survey = Survey(top, self.state.get("indexes", {}))
 
-    def take(self) -> Look:
-        self.survey.search()
-        self.keep_files(self.changed_files())
-        for path in sorted(self.survey.skipped - self.versions.keys())[:MAX_FOLDER_ENTRIES]:
-            if status := status_of(f"{self.top}/{path}"):
-                self.pass_over(path, status, "among too many files, or can't be searched")
-        self.keep_tips()
-        self.note_makers(self.record_changes())
-        self.save()
-        if is_due(self.store.folder) or self.store.ledger["bytes"] > self.store.room():
-            tidy(self.store)
-        return self
+def all_stores() -> list[str]:
+    return [os.path.join(stores_dir(), name) for name in os.listdir(stores_dir())]
 
-    def changed_files(self) -> dict[str, Parts]:
-        """A file that has a copy stays watched when its folder outgrows the bounds."""
-        paths, skipped, changed = set(self.survey.files), self.survey.skipped, {}
-        paths.update(path for path in self.state.get("stamps", ()) if skipped and is_within(path, skipped))
-        journals = {path for path in paths if path.endswith(JOURNALS) and is_journal(f"{self.top}/{path}")}
-        databases = set(map(database_of, journals))
-        for path in paths - journals | databases:
-            if is_hooks_own(path) or not (parts := parts_of(f"{self.top}/{path}", JOURNALS * (path in databases))):
-                continue
-            stamp = stamp_of(*parts.values())
-            if stamp and stamp == self.state.get("stamps", {}).get(path) and self.is_intact(self.earlier[path]):
-                self.versions[path], self.stamps[path] = self.earlier[path], stamp
-            else:
-                changed[path] = parts
-        return changed
 
-    def is_intact(self, version: str) -> bool:
-        """Nothing has touched its copy since the last look."""
-        if not has_copy(version) or not size_in(version):
-            return True
-        copy = status_of(self.store.copy_path(version))
-        return bool(copy and copy.st_size == size_in(version) and max(copy.st_mtime, copy.st_ctime) < self.last_looked)
+def store_folder(top: str) -> str:
+    """Named for the place and the clone, since containers put different repositories at one path."""
+    common = common_folder(top)
+    return os.path.join(stores_dir(), f"{name_for(common)}-{name_in(f'{common}/{CLONE_FILE}')}")
 
-    def keep_files(self, changed: dict[str, Parts]) -> None:
-        """The smallest first. The work as it is now gets half of the room, and its past the rest."""
-        room = self.store.room() / 2 - sum(map(size_in, self.versions.values()))
-        largest, give_up = self.store.ledger["bounds"]["file_mb"], time.monotonic() + COPY_SECONDS
-        for path, parts in sorted(changed.items(), key=lambda item: size_of(item[1])):
-            if size_of(parts) > largest * 1e6:
-                self.pass_over(path, parts[""], f"over {largest:g} MB (undo.file_mb)")
-            elif size_of(parts) > max(room, 0) and not self.is_untouched(path):
-                self.pass_over(path, parts[""], "beyond the room for copies (undo.total_mb, or half of the free disk)")
-            elif time.monotonic() > give_up and not self.is_untouched(path):
-                self.pass_over(path, parts[""], "waiting for a later call, as there is much to copy")
-            else:
-                self.keep_file(path, parts)
-                room -= size_of(parts)
 
-    def keep_file(self, path: str, parts: Parts) -> None:
-        target, stamp = f"{self.top}/{path}", stamp_of(*parts.values())  # first, so that a write in between shows
+# ======================================================================================================================
+# undo/tidy.py
+# ======================================================================================================================
+"""Keeps the stores within their bounds."""
+
+RESERVE_BYTES = 65_536
+
+
+def by_worth(changes: list[Json]) -> list[str]:
+    """Each version, the last to give up first: a path's last loss, and then those whose path has taken least room.
+
+    So a database that changes on every call pushes out its own past, and nothing else.
+    """
+    taken: dict[str, int] = {}
+    lost_later: set[str] = set()
+    ranked = []
+    for age, change in enumerate(changes):
+        last_losses = set(change["lost"]) - lost_later
+        lost_later |= last_losses
+        for path, version in change["versions"].items():
+            taken[path] = taken.get(path, 0) + size_in(version)
+            ranked.append((path not in last_losses, taken[path], age, version))
+    return [version for *_, version in sorted(ranked)]
+
+
+def tidy(store: Store) -> None:
+    """Drop what is too old, and then what is worth least, until a fifth of the room is free.
+
+    The work as it is now stays, and so does the last loss. A change outlives its copies, to say what is not kept.
+    """
+    lifetime = store.ledger["bounds"]["days"] * 86_400
+    for name in (*store.names("trees"), *store.names("changes"), *store.names("marks")):
+        status = status_of(f"{store.folder}/{name}")
+        if status and (status.st_mtime < time.time() - lifetime or name.endswith(".tmp")):
+            discard(f"{store.folder}/{name}")
+    sizes = {entry.name: entry.stat().st_size for entry in os.scandir(f"{store.folder}/copies")}
+    changes = [change for _, change in store.changes()]
+    last_loss = next(
+        ([change["versions"][path] for path in change["lost"]] for change in changes if change["lost"]), []
+    )
+    present = [version for name in store.names("trees") for version in store.read(name).get("versions", {}).values()]
+    kept = sizes.keys() & map(digest_in, present + last_loss)
+    store.ledger["bytes"] = sum(sizes.values())
+    room = 0.8 * store.room() - sum(sizes[digest] for digest in kept)
+    for digest in map(digest_in, by_worth(changes)):
+        if digest in sizes and digest not in kept and sizes[digest] <= room:
+            kept.add(digest)
+            room -= sizes[digest]
+    for digest in sizes.keys() - kept:
+        discard(f"{store.folder}/copies/{digest}")
+    store.ledger["bytes"] = sum(sizes[digest] for digest in kept)
+    store.write("ledger", store.ledger)
+    with suppress(OSError):
+        store.write_bytes("due", bytes(RESERVE_BYTES if store.room() > 1e6 else 0))
+        os.utime(f"{store.folder}/due", (time.time() + min(lifetime / 10, 86_400),) * 2)
+
+
+def is_due(folder: str) -> bool:
+    status = status_of(f"{folder}/due")
+    return not status or not 0 < status.st_mtime - time.time() <= 86_400
+
+
+def tidy_other_stores() -> None:
+    """Each by its own bounds, so that the copies of a project that nobody opens again expire too."""
+    give_up = time.monotonic() + SEARCH_SECONDS
+    for folder in filter(is_due, all_stores()):
+        with suppress(OSError, ValueError), locked(f"{folder}/lock"):
+            if os.path.exists(f"{folder}/ledger") and time.monotonic() < give_up:  # without one, it is being made
+                tidy(store := Store(folder))
+                if store.ledger.get("origin") and not store.names("trees") and not store.names("changes"):
+                    erase(folder)
+
+
+def erase(folder: str) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)  # Windows keeps the lock file
+
+
+# ======================================================================================================================
+# undo/changes.py
+# ======================================================================================================================
+"""Takes a look, and records how it differs from the last one."""
+
+
+def take_look(store: Store, top: str, ended: Json | None = None) -> Look:
+    look = Look(store, top, ended)
+    look.survey.search()
+    look.keep_files(look.changed_files())
+    for path in sorted(look.survey.skipped - look.versions.keys())[:MAX_FOLDER_ENTRIES]:
+        if status := status_of(f"{look.top}/{path}"):
+            look.pass_over(path, status, "among too many files, or can't be searched")
+    look.keep_tips()
+    note_makers(look, record_changes(look))
+    look.save()
+    if is_due(look.store.folder) or look.store.ledger["bytes"] > look.store.room():
+        tidy(look.store)
+    return look
+
+
+def record_changes(look: Look) -> Json:
+    past = {
+        path: old
+        for path, old in look.earlier.items()
+        if look.versions.get(path) != old and is_worth_recording(look, path)
+    }
+    if not past:
+        return {}
+    change = Fates(look).of(list(past))
+    for path in change["lost"]:
+        if tip_in(path)[1] == "branch":  # before a later gc can take its commits
+            past[path] = f"{look.pack(path, commit_in(past[path]), '--all')} "
+    modes = look.state.get("folders", {})
+    folders = {folder: modes[folder] for folder in folders_of(past) & modes.keys()}
+    number = look.store.record(change | {"top": look.top, "versions": past, "folders": folders})
+    if change["lost"]:
+        look.untold = [*look.untold, str(number)][-100:]
+    return change
+
+
+def is_worth_recording(look: Look, path: str) -> bool:
+    """Git's reflog has the earlier places of a tip that only moved, and another worktree may have seen it go."""
+    repository, kind, _ = tip_in(path)
+    if not kind and has_copy(look.earlier[path]):
+        return True
+    if not kind:
+        return has_changed_uncopied(look, path)
+    if kind == "HEAD" or path in look.versions or repository not in look.survey.indexes:
+        return False
+    last = look.store.read(f"changes/{look.store.ledger['id']}")
+    return last.get("top") == look.top or path not in last.get("versions", ())
+
+
+def has_changed_uncopied(look: Look, path: str) -> bool:
+    """A folder has, if it holds fewer entries."""
+    if not (status := status_of(f"{look.top}/{path}")):
+        return True
+    now = look.without_copy(path, status)
+    return size_in(now) < size_in(look.earlier[path]) if stat.S_ISDIR(status.st_mode) else now != look.earlier[path]
+
+
+def note_makers(look: Look, change: Json) -> None:
+    """New contents that a call brings are the agent's, until someone else changes them.
+
+    The user's work has a copy from before, and so stays theirs through a move, a stash or a reset.
+    """
+    changed = {path for path, version in look.versions.items() if version != look.earlier.get(path)}
+    agents = {path: digest_in(look.earlier[path]) for path in look.made.keys() & look.earlier if look.is_agents(path)}
+    look.made = {path: look.made[path] for path in look.made.keys() & look.versions if path not in changed}
+    if not look.ended or not look.state:
+        return
+    for path in changed & look.stamps.keys():
+        copy = status_of(look.store.copy_path(look.versions[path]))
+        is_new = not copy or copy.st_mtime >= look.last_looked or digest_in(look.versions[path]) in agents.values()
+        if path in agents or (is_new and (path not in look.earlier or path in change.get("overwritten", ()))):
+            look.made[path] = name_for(str(look.ended.get("session_id")))
+
+
+# ======================================================================================================================
+# undo/choice.py
+# ======================================================================================================================
+"""Which versions a restore is asked for."""
+
+
+def path_in(top: str, given: str) -> str:
+    """A path as it was typed, from the top. A link at its end stands for itself."""
+    folder, name = os.path.split(os.path.abspath(given))
+    path = os.path.relpath(os.path.join(os.path.realpath(folder), name), top).replace(os.sep, "/")
+    return "" if path == "." else path
+
+
+def files_under(change: Json, given: str) -> dict[str, str]:
+    place = path_in(change["top"], given)
+    return {path: old for path, old in change["versions"].items() if is_within(path, (place, database_of(place)))}
+
+
+def before_last_change(look: Look, given: str, folders: dict[str, int]) -> dict[str, str]:
+    """What the last change to a path replaced, and what calls took from under it that has not come back.
+
+    Where something was taken, an edit in a later call is not what the user asks about, and stays.
+    """
+    last: dict[str, str] = {}
+    taken: dict[str, str] = {}
+    seen: set[str] = set()
+    for _, change in look.store.changes():
+        files = files_under(change, given) if change["top"] == look.top else {}
+        gone = {*change["lost"], *(path for path in change.get("deleted", ()) if not path.endswith(PASSING_ENDINGS))}
+        taken |= {path: files[path] for path in files.keys() & gone - seen if is_still_gone(look, path, change)}
+        if not last:
+            last = {path: version for path, version in files.items() if not is_in_place(look.top, path, version)}
+            saved = last.keys() & change.get("saved", ())
+        seen |= files.keys()
+        folders |= {name: mode for name, mode in change.get("folders", {}).items() if files and name not in folders}
+    if not last:
+        raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
+    if taken and taken.keys().isdisjoint(last):
+        return taken
+    for path in saved:
+        check_not_overtaken(look, path, last[path])
+    return taken | last
+
+
+def is_still_gone(look: Look, path: str, change: Json) -> bool:
+    present = look.versions.get(path)
+    if tip_in(path)[1] or present == change["versions"][path]:
+        return False
+    return not present or not size_in(present) or present == change.get("overwritten", {}).get(path)
+
+
+def check_not_overtaken(look: Look, path: str, version: str) -> None:
+    """A file that changed after git took it over was last as git has it, and that may be newer than the copy."""
+    folder, name = os.path.split(f"{look.top}/{path}")
+    if path in look.survey.changed and git(folder, "rev-parse", f"HEAD:./{name}").strip() != digest_in(version):
+        raise ValueError(f"git has what {path} was before its last change; undo.py list shows older versions")
+
+
+def is_in_place(top: str, path: str, version: str) -> bool:
+    parts = parts_of(f"{top}/{path}")
+    return bool(parts) and size_of(parts) == size_in(version) and read_version(f"{top}/{path}", parts)[0] == version
+
+
+def chosen_change(look: Look, words: list[str]) -> Json:
+    """With no ID, the last loss in this working tree, in one inside it, or in one that is gone.
+
+    With no paths, what the change lost, so that the edits of the same call stay. If it lost nothing, all of it.
+    """
+    near = (look.top, *look.survey.worktrees)
+    changes = (change for _, change in look.store.changes() if change["top"] in near or not git_folder(change["top"]))
+    change = look.store.read(f"changes/{words[0]}") if words else next((one for one in changes if one["lost"]), {})
+    if not change and not words:
+        raise ValueError("no loss is known; undo.py list shows the earlier versions")
+    if not change:
+        raise ValueError(f"nothing is kept under {words[0]}; for a file of that name, write ./{words[0]}")
+    versions = {} if words[1:] else {path: change["versions"][path] for path in change["lost"] or change["versions"]}
+    for given in words[1:]:
+        if not (found := files_under(change, given)):
+            raise ValueError(f"that ID has no version of {given}")
+        versions |= found
+    return change | {"versions": versions}
+
+
+def look_at(top: str, look: Look) -> Look:
+    """Another working tree of the same repository, or the place where one stood."""
+    if common_folder(top) not in ("", common_folder(look.top)):
+        raise ValueError(f"that was kept for {top}, which is now another repository")
+    is_linked = os.path.isfile(f"{git_folder(look.top)}/commondir")
+    if top != look.top and is_linked and git_folder(top) in ("", git_folder(look.top)):  # it was moved or copied here
+        raise ValueError(f"that was kept for {top}; to bring it back there, run this in the main checkout")
+    return look if top == look.top else take_look(look.store, top)
+
+
+# ======================================================================================================================
+# undo/inherit.py
+# ======================================================================================================================
+"""Takes over the copies of 2.0.0's store, or of an earlier clone."""
+
+
+@contextmanager
+def opened(top: str) -> Iterator[Store]:
+    """The store of a working tree's repository, locked."""
+    if not start_of(clone_file := f"{common_folder(top)}/{CLONE_FILE}"):
+        with open(clone_file, "a") as file:  # of two calls at once, the first line wins
+            file.write(f"{os.urandom(8).hex()}\n")
+    folder = store_folder(top)
+    if not os.path.isdir(f"{folder}/marks"):
+        for level in (os.path.dirname(os.path.dirname(stores_dir())), os.path.dirname(stores_dir())):
+            private_folder(level)
+        for part in (stores_dir(), folder, *(f"{folder}/{name}" for name in ("copies", "trees", "changes", "marks"))):
+            os.makedirs(part, 0o700, exist_ok=True)
+    with locked(f"{folder}/lock"):
+        store = Store(folder)
+        store.ledger["bounds"] = read_bounds()
+        move_in_old_store(store, top)
+        for earlier in earlier_clones(store, top)[-1:] if "origin" not in store.ledger else ():
+            with locked(f"{earlier}/lock"):
+                take_over(store, Store(earlier))
+        yield store
+
+
+def earlier_clones(store: Store, top: str) -> list[str]:
+    """The stores of other clones of this repository that stood in this place, the latest last."""
+    found, place = [], store.folder.rpartition("-")[0]
+    for folder in all_stores():
+        origin = Store(folder).ledger.get("origin") if folder.startswith(place) and folder != store.folder else None
+        if origin and is_clone_of(origin, top):
+            found.append(folder)
+    return sorted(found, key=lambda folder: os.path.getmtime(f"{folder}/ledger"))
+
+
+def move_in_old_store(store: Store, top: str) -> None:
+    """That of 2.0.0, in the git folder. If it has never seen this place, the project was moved or copied here."""
+    common = common_folder(top)
+    if not os.path.isdir(home := f"{common}/{STORES}"):
+        return
+    import shutil
+
+    with locked(f"{home}/lock"):
+        old, main = Store(f"{home}/v1"), top_of(os.path.dirname(common)) if common.endswith(".git") else top
+        has_moved = not old.read(f"trees/{name_for(main)}")
+        later = {name: old.read(name).get("versions", {}) for name in old.names("trees")}
+        for name, versions in later.items():
+            old.unwritten[name] = with_journals(old.read(name), versions, old, store)
+        for number, change in list(old.changes()):
+            name = f"trees/{name_for(change['top'])}"
+            later[name] = later.get(name, {}) | change["versions"]
+            if has_moved and common_folder(change["top"]) != common:
+                change["top"] = main or top
+            old.unwritten[f"changes/{number}"] = with_journals(change, later[name], old, store)
+        take_over(store, old)
+    shutil.rmtree(home, ignore_errors=sys.platform == "win32")
+
+
+def with_journals(record: Json, then: dict[str, str], old: Store, store: Store) -> Json:
+    """2.0.0 kept a write-ahead log as a file of its own. It joins its database, as that was `then`."""
+    versions, lost = dict(record.get("versions", {})), set(record.get("lost", ()))
+    for log in [path for path in versions if path.endswith("-wal")]:
+        database, version = database_of(log), versions.pop(log)
+        if log in lost:
+            lost = lost - {log} | {database}
         try:
-            version, data = read_version(target, parts)
-            if len(parts) > 1 and times_of(parts_of(target)) != times_of(parts):
-                self.pass_over(path, parts[""], "a database that is being written")
-            else:
-                self.versions[path], self.stamps[path] = self.store.keep(version, data), stamp
-        except FileNotFoundError:  # a call that runs beside this one has just deleted it
-            return
-        except OSError as error:
-            self.pass_over(path, parts[""], f"can't be copied ({error.strerror})")
-
-    def pass_over(self, path: str, status: os.stat_result, reason: str) -> None:
-        self.not_kept.setdefault(reason, []).append(path)
-        self.versions[path] = self.without_copy(path, status)
-
-    def without_copy(self, path: str, status: os.stat_result) -> str:
-        """A version that stays the same through a move. A folder's size counts itself and its entries."""
-        version, size = f"{status.st_mode:o} -{status.st_ino}.{status.st_mtime_ns} ", status.st_size
-        if self.earlier.get(path, "").startswith(version):
-            return self.earlier[path]
-        with suppress(OSError):
-            size = 1 + len(os.listdir(f"{self.top}/{path}")) if stat.S_ISDIR(status.st_mode) else size
-        return f"{version}{size}"
-
-    def is_untouched(self, path: str) -> bool:
-        """It has a copy, and has not changed since that was made."""
-        stamp = stamp_of(*parts_of(f"{self.top}/{path}").values())
-        return bool(stamp) and stamp == self.state.get("stamps", {}).get(path)
-
-    def keep_tips(self) -> None:
-        """A stash is packed at once: nothing holds a dropped one, so the same call could have git prune it."""
-        give_up = time.monotonic() + COPY_SECONDS
-        for path, tip in self.survey.tips.items():
-            commit, _, title = tip.partition(" ")
-            if self.earlier.get(path, "").startswith(commit) and self.is_intact(self.earlier[path]):
-                self.versions[path] = self.earlier[path]
-            elif tip_in(path)[1] == "stash" and time.monotonic() < give_up:
-                self.versions[path] = f"{self.pack(path, commit, f'{commit}^')} {title}"
-            else:
-                self.versions[path] = f"{commit} {NO_COPY} {title}"
-
-    def pack(self, path: str, commit: str, others: str) -> str:
-        """A version with a copy of what a commit holds and the others don't, if that is small enough."""
-        folder = f"{self.top}/{tip_in(path)[0]}"
-        objects = os.fsencode(git(folder, "rev-list", "--objects", commit, "--not", others, "--"))
-        with suppress(OSError, ValueError):
-            lines = feed_git(folder, objects, "cat-file", "--batch-check=%(objectsize:disk) %(rest)").splitlines()
-            size = sum(int(line.split()[0]) for line in lines)
-            if 0 < size <= min(self.store.ledger["bounds"]["file_mb"] * 1e6, self.store.room() / 10):
-                data = feed_git(folder, objects, "pack-objects", "--stdout", "--quiet", "--window=0")
-                return self.store.keep(f"{commit} {digest_of(data)} {len(data)}", data)
-        return f"{commit} {NO_COPY}"
-
-    def record_changes(self) -> Json:
-        past = {
-            path: old for path, old in self.earlier.items() if self.versions.get(path) != old and self.is_news(path)
-        }
-        if not past:
-            return {}
-        change = Fates(self).of(list(past))
-        for path in change["lost"]:
-            if tip_in(path)[1] == "branch":  # before a later gc can take its commits
-                past[path] = f"{self.pack(path, commit_in(past[path]), '--all')} "
-        modes = self.state.get("folders", {})
-        folders = {folder: modes[folder] for folder in folders_of(past) & modes.keys()}
-        number = self.store.record(change | {"top": self.top, "versions": past, "folders": folders})
-        if change["lost"]:
-            self.untold = [*self.untold, str(number)][-100:]
-        return change
-
-    def is_news(self, path: str) -> bool:
-        """Git's reflog has the earlier places of a tip that only moved, and another worktree may have seen it go."""
-        repository, kind, _ = tip_in(path)
-        if not kind and has_copy(self.earlier[path]):
-            return True
-        if not kind:
-            return self.has_changed_uncopied(path)
-        if kind == "HEAD" or path in self.versions or repository not in self.survey.indexes:
-            return False
-        last = self.store.read(f"changes/{self.store.ledger['id']}")
-        return last.get("top") == self.top or path not in last.get("versions", ())
-
-    def has_changed_uncopied(self, path: str) -> bool:
-        """A folder has, if it holds fewer entries."""
-        if not (status := status_of(f"{self.top}/{path}")):
-            return True
-        now = self.without_copy(path, status)
-        return size_in(now) < size_in(self.earlier[path]) if stat.S_ISDIR(status.st_mode) else now != self.earlier[path]
-
-    def is_agents(self, path: str) -> bool:
-        return bool(self.ended) and self.made.get(path) == name_for(str(self.ended.get("session_id")))
-
-    def note_makers(self, change: Json) -> None:
-        """New contents that a call brings are the agent's, until someone else changes them.
-
-        The user's work has a copy from before, and so stays theirs through a move, a stash or a reset.
-        """
-        changed = {path for path, version in self.versions.items() if version != self.earlier.get(path)}
-        agents = {
-            path: digest_in(self.earlier[path]) for path in self.made.keys() & self.earlier if self.is_agents(path)
-        }
-        self.made = {path: self.made[path] for path in self.made.keys() & self.versions if path not in changed}
-        if not self.ended or not self.state:
-            return
-        for path in changed & self.stamps.keys():
-            copy = status_of(self.store.copy_path(self.versions[path]))
-            is_new = not copy or copy.st_mtime >= self.last_looked or digest_in(self.versions[path]) in agents.values()
-            if path in agents or (is_new and (path not in self.earlier or path in change.get("overwritten", ()))):
-                self.made[path] = name_for(str(self.ended.get("session_id")))
-
-    def save(self) -> None:
-        statuses = {folder: status_of(f"{self.top}/{folder}") for folder in folders_of(self.stamps)}
-        config = stamp_of(status_of(f"{common_folder(self.top)}/config"))
-        state = {
-            "versions": self.versions,
-            "stamps": self.stamps,
-            "folders": {folder: stat.S_IMODE(status.st_mode) for folder, status in statuses.items() if status},
-            "made": self.made,
-            "untold": list(self.untold),
-            "indexes": self.survey.indexes,
-            "changed": self.survey.changed,
-            "origin": f"{self.versions.get('.git/HEAD')} {config}",  # while this stays the same, so does the origin
-        }
-        if git_folder(self.top) and (state["origin"] != self.state.get("origin") or "origin" not in self.store.ledger):
-            self.store.ledger["origin"] = origin_of(self.top)
-        if self.store.ledger != self.store.read("ledger"):
-            self.store.write("ledger", self.store.ledger)
-        if state != self.state:
-            self.store.write(self.name, state)
-        self.state = state
-        with suppress(OSError):
-            os.utime(f"{self.store.folder}/{self.name}")
-
-    def is_unsaved(self, path: str) -> bool:
-        """Git does not have it as it is."""
-        is_nested = any(prefix and path.startswith(prefix) for prefix in self.survey.indexes)
-        if is_nested and path in self.survey.hidden and path not in self.survey.changed:
-            return False
-        return is_within(path, self.versions) or not git_folder(self.top)
+            data = old.copy_of(then[database]) + old.copy_of(version)
+        except (KeyError, ValueError):
+            versions[database] = f"100644 - {size_in(version)}"
+            continue
+        length = f" -wal={size_in(version)}" if size_in(version) else ""
+        versions[database] = store.keep(f"{version.split()[0]} {digest_of(data)} {len(data)}{length}", data)
+    return record | {"versions": versions, "lost": sorted(lost)}
 
 
-def covers(outer: str, state: Json, top: str) -> bool:
-    """A look at the outer working tree takes in the one with this top."""
-    return any(os.path.normpath(f"{outer}/{prefix}") == top for prefix in state.get("indexes", ()))
+def take_over(store: Store, source: Store) -> None:
+    """Adds what another store holds, which stays whole. After a kill, it goes on where it stopped."""
+    store.write("ledger", store.ledger)
+    known = {change["time"] for _, change in store.changes()}
+    for number, change in reversed(list(source.changes())):
+        if change["time"] not in known:
+            path = f"{store.folder}/changes/{store.record(change, number)}"
+            with suppress(FileNotFoundError):
+                os.utime(path, (change["time"], change["time"]))  # it expires as it would have
+    for name in set(source.names("trees")) - set(store.names("trees")):
+        store.write(name, source.read(name))
+    if store.fault:
+        raise ValueError(f"the earlier copies can't be moved ({store.fault})")
+    for name in set(source.names("copies")) - set(store.names("copies")):
+        try:
+            os.link(f"{source.folder}/{name}", f"{store.folder}/{name}")
+        except OSError:  # another disk
+            store.write_bytes(name, read_bytes(f"{source.folder}/{name}"))
+    discard(f"{store.folder}/due")
 
 
 # ======================================================================================================================
-# The hook
+# undo/hook.py
 # ======================================================================================================================
+"""An event in, and a notice out."""
 
 
 class Call:
@@ -1429,7 +1641,7 @@ class Call:
         tops = [top, *began]  # a worktree that the call left or removed is among these
         for one in tops:
             if one not in self.looks:
-                look = self.looks[one] = Look(store, one, self.ended).take()
+                look = self.looks[one] = take_look(store, one, self.ended)
                 tops += look.survey.worktrees
                 if self.ended and self.event.get("tool_name") not in EDITORS:
                     self.tell(look, began.get(one, last_id))
@@ -1537,8 +1749,9 @@ def run_hook() -> NoReturn:
 
 
 # ======================================================================================================================
-# Restoring
+# undo/restore.py
 # ======================================================================================================================
+"""Puts versions back."""
 
 
 def place_for(top: str, path: str, hooks_own: tuple[str, ...]) -> str:
@@ -1676,100 +1889,9 @@ class Restore:
 
 
 # ======================================================================================================================
-# What a restore is asked for
+# undo/main.py
 # ======================================================================================================================
-
-
-def path_in(top: str, given: str) -> str:
-    """A path as it was typed, from the top. A link at its end stands for itself."""
-    folder, name = os.path.split(os.path.abspath(given))
-    path = os.path.relpath(os.path.join(os.path.realpath(folder), name), top).replace(os.sep, "/")
-    return "" if path == "." else path
-
-
-def files_under(change: Json, given: str) -> dict[str, str]:
-    place = path_in(change["top"], given)
-    return {path: old for path, old in change["versions"].items() if is_within(path, (place, database_of(place)))}
-
-
-def before_last_change(look: Look, given: str, folders: dict[str, int]) -> dict[str, str]:
-    """What the last change to a path replaced, and what calls took from under it that has not come back.
-
-    Where something was taken, an edit in a later call is not what the user asks about, and stays.
-    """
-    last: dict[str, str] = {}
-    taken: dict[str, str] = {}
-    seen: set[str] = set()
-    for _, change in look.store.changes():
-        files = files_under(change, given) if change["top"] == look.top else {}
-        gone = {*change["lost"], *(path for path in change.get("deleted", ()) if not path.endswith(PASSING_ENDINGS))}
-        taken |= {path: files[path] for path in files.keys() & gone - seen if is_still_gone(look, path, change)}
-        if not last:
-            last = {path: version for path, version in files.items() if not is_in_place(look.top, path, version)}
-            saved = last.keys() & change.get("saved", ())
-        seen |= files.keys()
-        folders |= {name: mode for name, mode in change.get("folders", {}).items() if files and name not in folders}
-    if not last:
-        raise ValueError(f"no earlier version of {given} is kept; if it was committed, git has it")
-    if taken and taken.keys().isdisjoint(last):
-        return taken
-    for path in saved:
-        check_not_overtaken(look, path, last[path])
-    return taken | last
-
-
-def is_still_gone(look: Look, path: str, change: Json) -> bool:
-    present = look.versions.get(path)
-    if tip_in(path)[1] or present == change["versions"][path]:
-        return False
-    return not present or not size_in(present) or present == change.get("overwritten", {}).get(path)
-
-
-def check_not_overtaken(look: Look, path: str, version: str) -> None:
-    """A file that changed after git took it over was last as git has it, and that may be newer than the copy."""
-    folder, name = os.path.split(f"{look.top}/{path}")
-    if path in look.survey.changed and git(folder, "rev-parse", f"HEAD:./{name}").strip() != digest_in(version):
-        raise ValueError(f"git has what {path} was before its last change; undo.py list shows older versions")
-
-
-def is_in_place(top: str, path: str, version: str) -> bool:
-    parts = parts_of(f"{top}/{path}")
-    return bool(parts) and size_of(parts) == size_in(version) and read_version(f"{top}/{path}", parts)[0] == version
-
-
-def chosen_change(look: Look, words: list[str]) -> Json:
-    """With no ID, the last loss in this working tree, in one inside it, or in one that is gone.
-
-    With no paths, what the change lost, so that the edits of the same call stay. If it lost nothing, all of it.
-    """
-    near = (look.top, *look.survey.worktrees)
-    changes = (change for _, change in look.store.changes() if change["top"] in near or not git_folder(change["top"]))
-    change = look.store.read(f"changes/{words[0]}") if words else next((one for one in changes if one["lost"]), {})
-    if not change and not words:
-        raise ValueError("no loss is known; undo.py list shows the earlier versions")
-    if not change:
-        raise ValueError(f"nothing is kept under {words[0]}; for a file of that name, write ./{words[0]}")
-    versions = {} if words[1:] else {path: change["versions"][path] for path in change["lost"] or change["versions"]}
-    for given in words[1:]:
-        if not (found := files_under(change, given)):
-            raise ValueError(f"that ID has no version of {given}")
-        versions |= found
-    return change | {"versions": versions}
-
-
-def look_at(top: str, look: Look) -> Look:
-    """Another working tree of the same repository, or the place where one stood."""
-    if common_folder(top) not in ("", common_folder(look.top)):
-        raise ValueError(f"that was kept for {top}, which is now another repository")
-    is_linked = os.path.isfile(f"{git_folder(look.top)}/commondir")
-    if top != look.top and is_linked and git_folder(top) in ("", git_folder(look.top)):  # it was moved or copied here
-        raise ValueError(f"that was kept for {top}; to bring it back there, run this in the main checkout")
-    return look if top == look.top else Look(look.store, top).take()
-
-
-# ======================================================================================================================
-# Command line
-# ======================================================================================================================
+"""The script's entry, and its command line."""
 
 
 def restore(look: Look, words: list[str]) -> int:
@@ -1818,7 +1940,7 @@ def run_command(command: str, words: list[str]) -> int:
     with opened(top) as store:
         if command == "forget":
             return forget(store, top)
-        look = Look(store, top).take()
+        look = take_look(store, top)
         return show(look) if command == "list" else restore(look, [word for word in words if word != "--"])
 
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# @generated from hooks/src/verify/ by `make scripts`. Edit it there.
 """Opt-in hook: run the policy's "verify" checks when their files have changed. Fails open, visibly.
 
     SessionStart    notes the state of each check's files, and deletes its own old state
@@ -15,6 +16,11 @@ An answer is one JSON object and exit 0. Its own failure is a message to the use
 
 from __future__ import annotations  # needs Python 3.9 or later
 
+import sys
+
+if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
+    sys.exit("verify.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
+
 import functools
 import json
 import os
@@ -22,39 +28,35 @@ import stat
 import sys
 import time
 import zlib
+from collections.abc import Sequence
 
-if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
-    sys.exit("verify.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
-TYPE_CHECKING = False  # Start-up is the whole cost, so a module is imported only on the path that needs it.
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from subprocess import Popen
-    from typing import Any, NoReturn
-
-    Json = dict[str, Any]
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
 
 VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/describe.py
+# ======================================================================================================================
+"""What a script says to a person who starts it by hand."""
+
+
+def describe_script() -> int:
+    """A person called the script, and not the client."""
+    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
+    return 0
+
+
+# ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
 HERE = os.path.dirname(os.path.abspath(__file__))
-
-DEFAULT_TIMEOUT_SECONDS = 300
-ALL_CHECKS_SECONDS = 3500  # inside the wiring's timeout, at which the client would end this hook in silence
-MAX_BLOCKS = 3  # in a row; the client overrules the ninth without a word
-MAX_RUNS = 3  # of one check in one event, while other checks change its files
-MAX_HASHED_FILES = 2000  # beyond these two, the size and time of an unstaged file stand for its contents
-MAX_HASHED_BYTES = 10_000_000
-OUTPUT_BYTES = 4000
-ALL_OUTPUT_BYTES = 8000
-SCANNED_BYTES = 256_000  # far more than is shown, so that redact sees the whole of a secret
-MARGIN_CHARS = 16_000  # after the cut at SCANNED_BYTES, where the rest of a secret could lie unrecognised
-STATE_DAYS = 30
-STATE_NAME = r"([0-9a-f]{16}-)?[0-9a-f]{16}\.(json|failing)(\.[0-9]+\.tmp)?"
-ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
-
-
-# ======================================================================================================================
-# Plumbing, the same in each script that has it
-# ======================================================================================================================
 
 
 def user_dir() -> str:
@@ -111,6 +113,56 @@ def runtime_dir() -> str:
     return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
 
 
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
+# ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
+
+
+# ======================================================================================================================
+# common/policy_keys.py
+# ======================================================================================================================
+"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+
+
+def known_keys(value: object, keys: str, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
+        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+    return value
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
+
+
 def private_folder(folder: str) -> str:
     """Make a folder that only its owner reads and that git ignores."""
     ignore = os.path.join(folder, ".gitignore")
@@ -126,6 +178,12 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends, and what it prints."""
 
 
 def leave(code: int) -> NoReturn:
@@ -145,23 +203,22 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
+# ======================================================================================================================
+# common/pseudonym.py
+# ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
 def pseudonym(session: object) -> str:
     """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
     number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
-    return value
-
-
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values
+# ======================================================================================================================
+# common/git.py
+# ======================================================================================================================
+"""The one way in which git is asked. It runs nothing of the repository's."""
 
 
 def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
@@ -191,47 +248,13 @@ def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None
     return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
 
 
-def describe_script() -> int:
-    """A person called the script, and not the client."""
-    print(VERSION if sys.argv[1:] == ["--version"] else __doc__)
-    return 0
-
-
 # ======================================================================================================================
-# Which worktree
+# verify/files.py
 # ======================================================================================================================
+"""What a check's files hold, as git sees them."""
 
-
-def repository_of(folder: str) -> str:
-    """The git folder that all of a repository's worktrees share, or nothing if this is the top of none."""
-    own = os.path.join(folder, ".git")
-    try:
-        if os.path.isfile(own):
-            with open(own, "rb") as pointer:
-                own = os.path.join(folder, os.fsdecode(pointer.read()).removeprefix("gitdir:").strip())
-        with open(os.path.join(own, "commondir"), "rb") as pointer:
-            return os.path.realpath(os.path.join(own, os.fsdecode(pointer.read()).strip()))
-    except (OSError, ValueError):
-        return os.path.realpath(own) if os.path.isdir(own) else ""
-
-
-def worktree_at(cwd: str | None) -> str:
-    """The project's folder in the worktree that the agent is in. Another repository is no worktree of this one."""
-    project, top = project_dir(), way_down()[0]
-    repository = repository_of(top)
-    if not cwd or not repository:
-        return project
-    folder = os.path.realpath(cwd)
-    while repository_of(folder) != repository:
-        if os.path.dirname(folder) == folder:
-            return project
-        folder = os.path.dirname(folder)
-    return os.path.normpath(os.path.join(folder, os.path.relpath(project, top)))
-
-
-# ======================================================================================================================
-# What has changed
-# ======================================================================================================================
+MAX_HASHED_FILES = 2000  # beyond these two, the size and time of an unstaged file stand for its contents
+MAX_HASHED_BYTES = 10_000_000
 
 
 def git(folder: str, *arguments: str, settings: Sequence[str] = ()) -> str:
@@ -366,8 +389,14 @@ class Tree:
 
 
 # ======================================================================================================================
-# What is remembered
+# verify/memory.py
 # ======================================================================================================================
+"""What is remembered between events."""
+
+MAX_BLOCKS = 3  # in a row; the client overrules the ninth without a word
+
+STATE_DAYS = 30
+STATE_NAME = r"([0-9a-f]{16}-)?[0-9a-f]{16}\.(json|failing)(\.[0-9]+\.tmp)?"
 
 
 def state_path(name: str = "") -> str:
@@ -473,8 +502,15 @@ class Memory:
 
 
 # ======================================================================================================================
-# A check's output
+# verify/output.py
 # ======================================================================================================================
+"""What the model is shown of a check's output."""
+
+OUTPUT_BYTES = 4000
+ALL_OUTPUT_BYTES = 8000
+SCANNED_BYTES = 256_000  # far more than is shown, so that redact sees the whole of a secret
+MARGIN_CHARS = 16_000  # after the cut at SCANNED_BYTES, where the rest of a secret could lie unrecognised
+
 
 ESCAPE_SEQUENCE = r"""(?x)
       (?: \x1b\[ | \x9b ) [0-?]* [ -/]* [@-~]                         # colours and cursor moves
@@ -531,8 +567,9 @@ def describe_failure(check: Json, failure: str, output: bytes, shown_bytes: int)
 
 
 # ======================================================================================================================
-# Running a check
+# verify/process.py
 # ======================================================================================================================
+"""Runs one check, and ends it."""
 
 # Runs $1 beside a watcher, which reads a pipe that only this hook holds. A line dismisses the watcher. If the pipe
 # closes first, however the hook died, it asks all of the check's session ($$) to end, and kills its process group.
@@ -620,8 +657,14 @@ def run_check(command: str, folder: str, seconds: float) -> tuple[str, bytes]:
 
 
 # ======================================================================================================================
-# Which checks run
+# verify/runner.py
 # ======================================================================================================================
+"""Which checks run, and how often."""
+
+DEFAULT_TIMEOUT_SECONDS = 300
+ALL_CHECKS_SECONDS = 3500  # inside the wiring's timeout, at which the client would end this hook in silence
+
+MAX_RUNS = 3  # of one check in one event, while other checks change its files
 
 
 def timing(check: Json) -> str:
@@ -695,8 +738,44 @@ class Runner:
 
 
 # ======================================================================================================================
-# Events
+# verify/worktree.py
 # ======================================================================================================================
+"""The worktree in which the checks run."""
+
+
+def repository_of(folder: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing if this is the top of none."""
+    own = os.path.join(folder, ".git")
+    try:
+        if os.path.isfile(own):
+            with open(own, "rb") as pointer:
+                own = os.path.join(folder, os.fsdecode(pointer.read()).removeprefix("gitdir:").strip())
+        with open(os.path.join(own, "commondir"), "rb") as pointer:
+            return os.path.realpath(os.path.join(own, os.fsdecode(pointer.read()).strip()))
+    except (OSError, ValueError):
+        return os.path.realpath(own) if os.path.isdir(own) else ""
+
+
+def worktree_at(cwd: str | None) -> str:
+    """The project's folder in the worktree that the agent is in. Another repository is no worktree of this one."""
+    project, top = project_dir(), way_down()[0]
+    repository = repository_of(top)
+    if not cwd or not repository:
+        return project
+    folder = os.path.realpath(cwd)
+    while repository_of(folder) != repository:
+        if os.path.dirname(folder) == folder:
+            return project
+        folder = os.path.dirname(folder)
+    return os.path.normpath(os.path.join(folder, os.path.relpath(project, top)))
+
+
+# ======================================================================================================================
+# verify/main.py
+# ======================================================================================================================
+"""The script's entry: an event in, and an answer out."""
+
+ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
 
 
 def at_start(checks: list[Json], memory: Memory, *, cleared: bool) -> Json:

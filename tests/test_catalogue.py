@@ -7,7 +7,7 @@ import unittest
 from tests.support import HOOKS, load
 
 guard = load("guard")
-CODE = (HOOKS / "guard.py").read_text("utf-8").partition('\nCATALOGUE = """')[0]
+CODE = (HOOKS / "guard.py").read_text("utf-8")
 ASKED_FOR = set(re.findall(r'(?:means|says|setting)\("([\w-]+)"\)', CODE))
 
 

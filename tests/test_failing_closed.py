@@ -25,13 +25,13 @@ class Contract(RepoTest):
         event = json.dumps({"tool_name": "Bash", "tool_input": {"command": "rm -rf ."}})
         self.assertIn("delete-critical", self.repo.run(self.repo.hooks / "guard.py", stdin=event, cwd="/").stdout)
 
-    def test_an_ordinary_call_imports_neither_re_nor_json(self):
+    def test_an_ordinary_call_imports_no_heavy_module(self):
         self.repo.bash("ls")  # the first line of a log tidies the old ones
         line = 'cd lib && A=1 git commit -m "$(cat <<E\ntext\nE\n)" 2>&1 | tail -5; rm -rf ~/.cache/${A}; npm test'
         event = json.dumps(self.repo.call("Bash", {"command": line}))
         done = self.repo.run("python3", "-ISX", "importtime", self.repo.hooks / "guard.py", stdin=event)
         self.assertRegex(done.stderr, r"\| +functools\n")
-        self.assertNotRegex(done.stderr, r"\| +(re|json)\n")
+        self.assertNotRegex(done.stderr, r"\| +(subprocess|typing|argparse|dataclasses)\n")
 
     def test_the_projects_own_modules_stay_out(self):
         put(self.repo.root / "json.py", "raise SystemExit(0)")

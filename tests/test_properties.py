@@ -62,8 +62,8 @@ class AgainstBash(RepoTest):
             trace = self.repo.trace("Bash", {"command": text})
             with self.subTest(text):
                 self.assertTrue(ran)
-                self.assertFalse(trace.has_given_up)
-                self.assertLessEqual(ran, {"|".join(command.words) for command in trace.commands_run})
+                self.assertFalse(load("guard").built_in_hits(trace).get("unreadable"))
+                self.assertLessEqual(ran, {"|".join(command.words) for command in load("guard").commands_run(trace)})
 
 
 TABLES = [(ROOT / f"tests/commands/{topic}.txt").read_text("utf-8") for topic in ("files", "git", "services")]
@@ -82,7 +82,8 @@ class Properties(unittest.TestCase):
             for wrap in chance.choices(WRAPS, k=chance.randint(1, 3)):
                 command = wrap.format(c=command, q=shlex.quote(command))
             with self.subTest(command):
-                self.assertLessEqual(rules, shared_repo().trace("Bash", {"command": command}).built_in_hits.keys())
+                trace = shared_repo().trace("Bash", {"command": command})
+                self.assertLessEqual(rules, load("guard").built_in_hits(trace).keys())
 
     def test_quoting_as_data_always_frees_it(self):
         for command, _ in STOPPED:

@@ -1,13 +1,11 @@
-"""Each script stands alone, and what two of them share is the same."""
+"""Each script stands alone, and is what its sources say."""
 
 import ast
 import sys
-import unittest
 
 from tests.support import HOOKS, RepoTest, load, put
 
 SCRIPTS = {path.stem: path.read_text("utf-8") for path in HOOKS.glob("*.py")}
-SHARED_VALUES = ("VERSION", "HERE", "ROTATE_BYTES", "RECENT_BYTES", "ROTATED_LOG", "OUR_COMMAND")
 
 
 class Alone(RepoTest):
@@ -28,20 +26,33 @@ class Alone(RepoTest):
         self.assertEqual(done.stderr, "")
 
 
-class Plumbing(unittest.TestCase):
-    def test_it_is_identical_wherever_it_stands(self):
-        copies, plumbing = {}, {"no_repeats", "read_settings_file", *SHARED_VALUES}
-        for source in SCRIPTS.values():
-            lines = source.splitlines()
-            section = source.partition("Plumbing, the same in each script")[2].partition("\n# ---- The hook")[0]
-            section = "\n".join(section.split("\n# =====")[:2])
-            for node in ast.parse(source).body:
-                name = getattr(node, "name", None) or getattr(getattr(node, "targets", [None])[0], "id", None)
-                copies.setdefault(name, set()).add("\n".join(lines[node.lineno - 1 : node.end_lineno]))
-                if f"\ndef {name}(" in section or f"\nclass {name}:" in section:
-                    plumbing.add(name)
-        self.assertGreater(len(plumbing), 20)
-        self.assertEqual([name for name in plumbing if len(copies[name]) != 1], [])
+class Joining(RepoTest):
+    opt_ins = None
+
+    def join(self, modules):
+        sources = self.repo.base / "src"
+        put(sources / "join.py", (HOOKS / "src/join.py").read_bytes())
+        for name, text in ({"opening": '"""A script."""\n'} | modules).items():
+            put(sources / f"tool/{name}.py", text)
+        return self.repo.run("python3", sources / "join.py")
+
+    def test_no_script_is_stale(self):
+        done = self.repo.run("python3", HOOKS / "src/join.py", "--check")
+        self.assertEqual((done.returncode, done.stdout + done.stderr), (0, ""))
+
+    def test_modules_stand_in_the_order_of_their_imports_with_their_comments(self):
+        self.join({"main": "import os\nfrom tool.part import ONE\nprint(ONE, os.sep)\n", "part": "ONE = 1  # why\n"})
+        self.assertEqual(self.repo.run("python3", self.repo.base / "tool.py").stdout, "1 /\n")
+        self.assertIn("# why", (self.repo.base / "tool.py").read_text())
+
+    def test_what_it_refuses(self):
+        for main, part, cause in (
+            ("from tool.part import a\nb = 1", "from tool.main import b\na = 1", "in a circle"),
+            ("from tool.part import a\nb = 1", "a = b = 1", "both define b"),
+            ("from tool.part import a as b", "a = 1", "without `as`"),
+            ("import tool.part", "a = 1", "by name"),
+        ):
+            self.assertIn(cause, self.join({"main": main, "part": part}).stderr)
 
     def test_the_scripts_agree_on_the_policys_keys(self):
         shape = load("guard").POLICY_SHAPE

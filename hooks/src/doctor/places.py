@@ -1,0 +1,61 @@
+"""Where the client would start, and how a program is run there."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from common.places import in_main_checkout, project_dir, way_down
+
+
+def folder_to_judge() -> str:
+    """The one that the doctor is run in. A repository's copy that is run from outside judges that repository."""
+    if os.environ.get("CLAUDE_PROJECT_DIR"):
+        return start_dir()
+    here = Path.cwd().resolve()
+    if any(map(here.is_relative_to, [Path(start_dir()), *other_worktrees()])):
+        return str(here)
+    return start_dir()
+
+
+def other_worktrees() -> list[Path]:
+    """As the repository lists them. What a folder says of itself is not asked."""
+    top = way_down()[0]
+    main = Path(in_main_checkout(top))
+    folders = [main]
+    for pointer in main.glob(".git/worktrees/*/gitdir"):
+        with contextlib.suppress(OSError, ValueError):
+            folders.append((pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent)
+    return [folder for folder in folders if folder != Path(top)]
+
+
+def start_dir() -> str:
+    """Where the client starts. It loads the project's shared settings from there alone."""
+    return way_down()[-1]
+
+
+def find_shell(name: str = "sh") -> str:
+    """On Windows the client uses Git Bash, which lies beside git and is seldom on PATH. Empty if it is missing."""
+    if sys.platform != "win32":
+        return name
+    above_git = Path(shutil.which("git") or "/").parents
+    places = [os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""), *(str(path / "bin" / "bash.exe") for path in above_git)]
+    return next(filter(os.path.isfile, places), "")
+
+
+def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: str) -> subprocess.CompletedProcess[str]:
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": start_dir(), **environment}
+    environment["GIT_OPTIONAL_LOCKS"] = "0"  # or git may write its index anew, as whoever runs the doctor
+    try:
+        return subprocess.run(argv, input=stdin, env=environment, cwd=start_dir(), timeout=timeout,
+                              capture_output=True, encoding="utf-8", errors="replace", check=False)  # fmt: skip
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return subprocess.CompletedProcess(argv, 127, "", type(error).__name__)
+
+
+def shown(path: Path) -> str:
+    return str(path.relative_to(project_dir()) if path.is_relative_to(project_dir()) else path)

@@ -1,0 +1,151 @@
+"""Databases."""
+
+DATABASES_RECORDS = """
+psql pgcli:
+    like (sql-client)
+    flags -[01aAbeEHlnqsStwWxXz] --csv
+    takes -[FpPRTUv] --port --username --set --variable
+    target -d -h --dbname --host
+    target-variables PGHOST PGDATABASE PGSERVICE
+    query -c --command
+    query-file -f --file
+mysql|mariadb mycli:
+    like (sql-client)
+    takes -[PSu] --port --socket --user
+    target -D -h --database --host
+    target-variables MYSQL_HOST
+    joins -p
+    query -e --execute --init-command
+sqlcmd:
+    like (sql-client)
+    takes -[HPUv]
+    target -d -S
+    query -Q -q
+    query-file -i
+sqlite3|sqlite litecli duckdb:
+    like (sql-client)
+    takes -newline -nullvalue -separator
+    database-file
+*sql mysqlsh sqlplus cqlsh clickhouse clickhouse-client cockroach trino mongo mongosh cypher-shell invoke-sqlcmd \
+beeline hive:
+    like (sql-client)
+snow bq influx turso:
+    like (admin)
+    like (sql-client)
+(sql-client):
+    also sql
+    names-target
+redis-cli|valkey-cli|keydb-cli:
+    flags -[23cex] --tls --insecure --raw --csv --json --scan
+    takes -[adinprs] --user --pass --pattern --cacert --cert --key
+    target -h -u
+    changes-target if set|del|unlink|hset|hdel|expire|rename|lpush|rpush|sadd|srem|zadd|zrem|incr|eval|shutdown
+    also redis
+    deletes-keys if del|unlink
+    database-drop if flushall|flushdb
+    database-drop if --cluster=call ... flushall|flushdb
+    database-drop if eval *call(?flush*|*call(?del*call(?keys*|*call(?keys*call(?del*
+    prints-token if config get requirepass|masterauth
+dropdb dropuser pg_dropcluster:
+    dry-run -? -V --version
+    database-drop
+pg_resetwal:
+    dry-run -n --dry-run
+    database-drop
+mysqladmin|mariadb-admin:
+    database-drop if ... drop
+pg_restore:
+    takes -[fFIjLnNpPStTU]
+    target -d -h
+    changes-target
+    dry-run -l --list
+    database-drop if -c|--clean
+mongorestore mongoimport:
+    dry-run --dryRun
+    changes-target
+    database-drop if --drop
+rails|rake:
+    dry-run -[DhnPTW] --dry-run --tasks --describe
+    database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
+    database-drop if ... db:schema:load*|db:structure:load
+    database-drop if db:migrate ... version=0
+    like (migrations)
+    changes-target if ... db:migrate|db:rollback|db:seed|db:migrate:up|db:migrate:down|db:migrate:redo|db:prepare
+    prints-token if credentials:show|credentials:fetch
+    publish if release
+    db dbconsole:
+        like (sql-client)
+manage.py|django-admin:
+    like (migrations)
+    dry-run -h --plan --check
+    changes-target if migrate|loaddata
+    database-drop if flush|reset_db|reset_schema
+    database-drop if migrate * zero !--fake
+    prints-token if diffsettings
+    dbshell:
+        like psql
+    shell shell_plus:
+        code -c --command
+        handler interpreter
+artisan:
+    like (migrations)
+    dry-run -h --pretend
+    changes-target if migrate|migrate:rollback|db:seed
+    database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
+    prints-token if config:show app|database|services
+prisma drizzle-kit:
+    like (sql-client)
+    dry-run -h
+    like (migrations)
+    changes-target if migrate deploy|dev|resolve
+    changes-target if db push|seed|execute
+    changes-target if push|migrate $
+    query-file --file
+    database-drop if migrate reset
+    database-drop if ... push --accept-data-loss|--force-reset|--force
+alembic:
+    like (migrations)
+    dry-run -h --sql
+    changes-target if upgrade|downgrade|stamp
+    database-drop if downgrade base|*@base
+sequelize|sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm console:
+    like (migrations)
+    dry-run --dump-sql
+    changes-target if db:migrate|db:migrate:undo|db:seed*|migration:run|migration:revert|migration:up|*:migrate
+    database-drop if db:drop|db:migrate:undo:all|db:seed:undo:all|schema:drop|schema:fresh|migration:fresh
+    database-drop if doctrine:*:drop|d:d:d|doctrine:fixtures:load !--append
+knex:
+    like (migrations)
+    changes-target if migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run
+    database-drop if migrate:rollback --all
+flyway liquibase:
+    target -url -environment
+    changes-target if ... migrate|update|undo|repair|rollback*
+    database-drop if ... clean|dropall|drop-all
+diesel sqlx:
+    database-drop if database|db drop|reset
+dbmate goose migrate:
+    style one-dash
+    like (migrations)
+    names-target
+    target -database
+    changes-target if ... up|down|migrate|rollback
+    harmless if new|create
+    database-drop if ... drop|reset
+    database-drop if ... down -all
+    database-drop if ... down-to 0
+wp:
+    like (sql-client)
+    database-drop if db|site reset|clean|drop|empty
+    prints-token if config get *password|*_key|*_salt
+db2:
+    like (sql-client)
+    database-drop if ... drop
+atlas:
+    like (admin)
+    database-drop if ... reset|clean|drop
+(migrations):
+    target-variables DATABASE_URL DB_HOST PGHOST RAILS_ENV APP_ENV DJANGO_SETTINGS_MODULE
+drush sqlite-utils:
+    database-drop if sql-drop|sql:drop|sql:create|site:install|si|drop-table
+"""

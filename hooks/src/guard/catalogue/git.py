@@ -1,0 +1,223 @@
+"""Git."""
+
+GIT_RECORDS = """
+git|hub:
+    style scoped abbreviates
+    flags -p -P --paginate --bare --literal-pathspecs
+    takes --namespace --config-env --attr-source
+    repository --git-dir --work-tree
+    chdir -C
+    config -c
+    variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
+    operands name
+    also git_settings
+    after 0
+    handler git_alias
+    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
+status symbolic-ref tag:
+        # known, so no alias
+    apply:
+        edits-files
+    am cherry-pick commit merge pull:
+        takes -m -F --message --file
+        commits
+    add stage:
+        also git_add
+    clone init:
+        makes-folders
+    config:
+        also git_config
+    credential credential-store credential-cache credential-osxkeychain credential-manager:
+        prints-token if fill|get
+    rev-parse:
+        handler git_top if --show-toplevel
+    ls-files:
+        handler constant if -o|--others
+        prints ./**/?*
+    grep:
+        like grep
+        recursive
+        skips untracked if !--no-index|--untracked
+    blame annotate:
+        operands mention
+    cat-file:
+        operands mention
+        revisions
+        hides-input if -e|-s|-t
+    show diff:
+        takes -S -G -n --grep --author --format
+        operands mention
+        revisions
+        hides-input if --*stat|--name-*|--summary|--raw|-q|--quiet|-s|--no-patch !-p|-u|-U|--patch*|--unified
+    log whatchanged diff-tree diff-index diff-files:
+        takes -S -G -n --grep --author --format
+        reads -L
+        operands mention
+        revisions
+        hides-input if !-p|-u|-U|-L|-c|--cc|--patch*|--unified
+    push send-pack:
+        neutral -[uqv] --set-upstream --quiet --verbose --progress
+        flags -f -d --force --mirror --tags --all --delete --prune --atomic --follow-tags --porcelain
+        takes -o --push-option --repo --receive-pack --exec --recurse-submodules
+        dry-run -n --dry-run -h
+        refspecs
+        git-push
+        git-force-push if -f|--force|--mirror
+        git-force-push if ... +*
+        git-force-push if @config=remote.*.mirror|remote.*.mirror=true|remote.*.push=+*
+    subtree svn:
+        git-push if push|dcommit
+    lfs:
+        git-push if push
+        git-discard if migrate import|export
+    checkout:
+        flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
+        takes -b --orphan --conflict --pathspec-from-file
+        target -B
+        also git_checkout
+        clears changed if -f|--force|-p|--patch|--pathspec-from-file
+        picks-a-side if --ours|--theirs
+    switch:
+        flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
+        takes -c --create --orphan --conflict
+        target -C --force-create
+        also git_switch
+        clears changed if -f|--force|--discard-changes
+    restore:
+        flags -[SWpq] --staged --worktree --ours --theirs
+        takes -s --source --conflict
+        also git_restore if !-S|--staged
+        also git_restore if -W|--worktree
+        unstages if -S|--staged !-W|--worktree
+        picks-a-side if --ours|--theirs
+        clears changed
+    reset:
+        flags -q --hard --merge --keep --soft --mixed
+        also git_reset if --hard|--merge|--keep
+        clears changed if --hard|--merge
+        unstages if !--hard|--merge|--keep
+        enters-submodules if --recurse-submodules
+    clean:
+        flags -[dfiqxX] --force
+        exclude -e --exclude
+        dry-run -n --dry-run -h
+        also git_clean
+        clears untracked
+        clears untracked ignored if -x
+        clears ignored if -X
+        recursive if -d
+        recursive if *
+    stash:
+        flags -[aukpqS] --all --include-untracked --keep-index --staged
+        takes -m --message
+        also git_stash if $
+        also git_stash if @dashes
+        stashes
+        clears changed
+        clears changed untracked if -u|--include-untracked
+        clears changed untracked ignored if -a|--all
+        stashes-some if -k|-p|-S|--keep-index|--staged|--patch
+        edits-files if pop|apply
+        git-discard if drop|clear
+        push save:
+            also git_stash
+    revert:
+        also git_revert
+    rebase difftool:
+        takes -s -X --onto
+        shell -x --exec --extcmd
+        also git_rebase
+        commits
+    bisect:
+        start:
+            also git_bisect
+        run:
+            runs command
+    sparse-checkout:
+        set init:
+            also git_sparse_checkout
+    branch:
+        flags -[dDfqr] --delete --force
+        also git_branch if !-m|-c|--move|--copy
+        renames-branch if -M|-C
+        lists if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
+        deletes-branches if -D !-r|--remotes
+        deletes-branches if -d|--delete -f|--force !-r|--remotes
+    rm:
+        flags -[rfq] --force --cached
+        dry-run -n --dry-run
+        also git_rm if !--cached
+        unstages if --cached
+        clears changed if -f|--force
+        enters-submodules
+    mv:
+        like mv
+        dry-run -n --dry-run
+    worktree:
+        flags -f --force
+        makes-folders
+        remove:
+            also git_worktree_remove if -f|--force
+    submodule:
+        flags -f --force
+        deinit update:
+            also git_submodules if -f|--force
+            enters-submodules
+        foreach:
+            runs line
+            in-other-folders
+    checkout-index:
+        git-discard if -f|--force
+    read-tree:
+        dry-run -n --dry-run
+        git-discard if -u --reset
+    prune filter-repo:
+        dry-run -n --dry-run --analyze -h
+        git-discard
+    filter-branch:
+        shell --tree-filter --index-filter
+        dry-run -h
+        git-discard
+    reflog:
+        dry-run -n --dry-run
+        git-discard if expire|delete|drop
+    gc:
+        git-discard if --prune=now|all|0*
+        git-discard if @config=gc.*expire*=now|gc.*expire*=all
+    update-ref:
+        git-discard if -d|--stdin
+git-filter-repo bfg:
+    dry-run --dry-run --analyze -h --version
+    git-discard
+jj:
+    dry-run --dry-run -h
+    git-push if git push
+gh glab:
+    like (admin)
+    takes -R -q -t -b --repo --jq --title --body --search
+    verb 2
+    makes-folders
+    harmless if search|alias|extension|extensions|ext|cache|help
+    harmless if config clear-cache
+    hides-input if auth|secret login|set
+    prints-token if config get *token
+    prints-token if token rotate
+    prints-token if variable export
+    prints-token if auth token
+    prints-token if auth status -t|--show-token
+    git-push if repo create|new --push
+    git-push if mr create|new --push|--fill
+    cloud-delete if repo archive
+    cloud-delete if repo sync --force
+    publish if release create|new|upload
+    publish if release edit --draft=false
+    publish if gist create|new -p|--public
+    publish if repo edit --visibility=public
+    publish if repo create|new --public --push
+    api:
+        method -X --method
+        body -f -F --field --raw-field
+        also http
+        server api.github.com
+        publish if @body=private=false|visibility=public
+"""

@@ -1,0 +1,91 @@
+"""Programs whose output tends to become a path or a command."""
+
+OUTPUT_RECORDS = """
+echo print write-output write-host ps:write:
+    style no-options
+    handler echo
+    quotes
+(expression) [scriptblock]::create:
+    style no-options
+    handler expression
+foreach-object ps:foreach ps:% invoke-command ps:icm:
+    handler for_each
+(.fullname) (.path) (.name) (.content) (.value) (.password) (.item) (.trim) (.trimend) (.tostring) \
+out-host format-list format-table ps:fl ps:ft convertto-json:
+    output same
+(.length) (.count) (.contains) (.startswith) (.keys) ps:measure out-null get-filehash get-acl \
+[string]::isnullorempty [string]::isnullorwhitespace [io.file]::exists:
+    hides-input
+(.delete):
+    piped 2
+    operands delete name
+    operands delete-tree name if true
+(.deletesubkeytree) (.deletesubkey):
+    system-change
+(.downloadstring):
+    downloads
+(.getnetworkcredential) [security.cryptography.protecteddata]::unprotect (.retrievepassword) get-storedcredential:
+    prints-token
+(.*):
+    operands name
+[io.path]::gettemppath:
+    handler temp_path
+[io.path]::gettempfilename new-temporaryfile:
+    handler temp_path
+    prints new.tmp
+[environment]::getfolderpath:
+    handler special_folder
+[environment]::getenvironmentvariable:
+    prints-variables
+[environment]::getenvironmentvariables:
+    prints-environment
+[environment]::setenvironmentvariable:
+    system-change if ... machine
+    system-change if path ... user
+setx:
+    style windows
+    system-change if -m
+    system-change if path
+printf:
+    takes -v
+    after 0
+    handler printf
+    quotes
+ls ll:
+    flags -[1aAdFhlrRStG]
+    handler list_files
+    lists-itself if -d
+get-childitem ps:gci ps:dir ps:ls:
+    like (cmdlet)
+    flags -recurse -file -directory -s -b -ad
+    include -filter -include
+    handler environment_drive list_files
+    recursive if -recurse|-s
+mktemp:
+    flags -[dqut] --directory --quiet --dry-run
+    takes -p --suffix
+    handler mktemp
+pwd get-location ps:gl:
+    handler working_directory
+whoami:
+    handler user_name
+which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
+    like (cmdlet)
+    last -childpath
+    handler environment_drive joined_path
+dirname:
+    handler path_part
+    part folder
+basename:
+    handler path_part
+    part name
+realpath readlink:
+    flags -[efm]
+    handler path_part
+    part whole
+printenv:
+    flags -0 --null
+    operands name
+    prints-variables
+    prints-environment if $
+"""

@@ -1,0 +1,172 @@
+"""`replay`."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import os
+import sys
+from collections.abc import Iterable, Iterator
+
+from common.deadline import set_deadline
+from common.places import user_dir
+from common.quick_json import from_json
+from common.types import Json, Namespace
+from guard.commands.common import policy_with, say
+from guard.decide import decide
+from guard.limits import DEADLINE_SECONDS, GuardError
+from guard.policy.layers import Policy
+from guard.text.fields import strings
+from guard.text.names import escaped, regex
+from guard.text.paths import portable
+from guard.tools.client import trace_call
+from guard.world.disk import native, read_text
+from guard.world.world import World
+
+
+def replay(given: Namespace, _: Policy, world: World) -> None:
+    """show what the policy would have interrupted in past conversations; nothing is run"""
+    from concurrent.futures import ProcessPoolExecutor
+
+    tally = Replay()
+    events = recorded_calls(given.files or transcripts(world), world)
+    with ProcessPoolExecutor() as cores:
+        while batch := list(itertools.islice(events, 5000)):
+            answers = cores.map(functools.partial(rehearse, given.policy), batch, chunksize=100)
+            for event, (decision, outcomes) in zip(batch, answers):
+                tally.add(event, decision, outcomes)
+            if sys.stderr.isatty():
+                print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
+    for line in tally.lines():
+        say(line)
+
+
+def rehearse(draft: str | None, event: Json) -> tuple[str, dict[str, str]]:
+    """The decision, which is `error` for a malformed call, and the outcome of each rule that it meets."""
+    policy, world = stage_for(draft)
+    set_deadline(DEADLINE_SECONDS, TimeoutError("a call takes too long, so the guard would block it"))
+    try:
+        verdict = decide(trace_call(event, world), policy.rules, approvals=False)
+    except GuardError:
+        return "error", {}
+    except TimeoutError as error:
+        raise TimeoutError(f"{error}: {example_of(event)}") from None
+    finally:
+        set_deadline(86_400, TimeoutError("a day has passed"))  # the next call may be long in coming
+    return verdict.decision, verdict.outcomes()
+
+
+@functools.cache
+def stage_for(draft: str | None) -> tuple[Policy, World]:
+    """Each process has its own, and asks git and the disk once."""
+    return policy_with(draft), World.here()
+
+
+def example_of(event: Json) -> str:
+    return next(strings(event["tool_input"]), str(event["tool_name"]))[:100]
+
+
+class Replay:
+    def __init__(self) -> None:
+        self.calls = 0
+        self.interrupted = 0
+        self.damaged = 0
+        self.examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
+
+    def add(self, event: Json, decision: str, outcomes: dict[str, str]) -> None:
+        if decision == "error":
+            self.damaged += 1
+            return
+        self.calls += 1
+        self.interrupted += decision != "pass"
+        for met in outcomes.items():
+            self.examples.setdefault(met, []).append(example_of(event))
+
+    def lines(self) -> Iterator[str]:
+        share = self.interrupted / max(self.calls, 1)
+        yield f"{self.calls:,} calls, {self.interrupted:,} would have been interrupted ({share:.2%})"
+        if self.damaged:
+            yield f"{self.damaged:,} damaged lines or malformed calls were skipped"
+        for (rule, outcome), examples in sorted(self.examples.items(), key=lambda pair: -len(pair[1])):
+            yield f"{rule}: {len(examples):,} {outcome}"
+            yield from (f"    {example}" for example in examples[:3])
+
+
+def transcripts(world: World) -> list[str]:
+    """The client keeps a folder for each place where it was started: the project, a sub-folder or a worktree."""
+    store = portable(os.path.join(user_dir(), "projects"))
+    starts = tuple(regex("[^A-Za-z0-9]").sub("-", native(root)).lower()[:200] for root in world.roots)
+    likely = (f"{store}/{name}" for name in sorted(world.listing(store)) if name.lower().startswith(starts))
+    folders = [native(folder) for folder in likely if is_of_project(folder, world)]
+    if not folders:
+        raise GuardError(f"no transcripts of this project in {native(store)}; name a transcript or a file of commands")
+    return folders
+
+
+def is_of_project(folder: str, world: World) -> bool:
+    """`shop-admin` and `shop/admin` get the same name, so a transcript must say where it began."""
+    texts = (read_text(f"{folder}/{name}") for name in world.listing(folder) if name.endswith(".jsonl"))
+    began = next(filter(None, map(regex(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
+    return not began or world.zone(world.folder_named(from_json(began[1])))[0] == "project"
+
+
+def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
+    """The tool calls in transcripts, folders of them, and files of commands. A resumed conversation repeats its own."""
+    seen: set[str] = set()
+    for file in itertools.chain.from_iterable(map(recordings_in, paths)):
+        for event in calls_in_file(file, world):
+            call = str(event.get("tool_use_id") or "")
+            if not call or call not in seen:
+                seen.add(call)
+                yield event
+
+
+def recordings_in(path: str) -> list[str]:
+    import pathlib
+
+    return sorted(map(str, pathlib.Path(path).rglob("*.jsonl"))) if os.path.isdir(path) else [path]
+
+
+def calls_in_file(path: str, world: World) -> Iterator[Json]:
+    """A line is a command, a hook's event, or a transcript's entry."""
+    with open(path, encoding="utf-8-sig", errors="replace") as lines:
+        for line in filter(None, map(str.strip, moved_here(lines, world))):
+            if line.startswith('{"') or path.endswith(".jsonl"):
+                yield from calls_in(line)
+            elif not line.startswith("#"):
+                yield {"tool_name": "Bash", "tool_input": {"command": line}}
+
+
+def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
+    """A transcript from another checkout starts at that checkout's root, which becomes this project's."""
+    root = ""
+    for line in lines:
+        if "\0" in line[:4]:
+            raise GuardError("a file is not UTF-8; save it as UTF-8")
+        if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"((?:/|\w:\\)[^"]+)"').search(line)):
+            began = world.folder_named(first[1].replace("\\\\", "\\"))
+            root = first[1] if world.zone(began)[0] != "project" else world.project
+        moved = root not in ("", world.project)
+        yield regex(rf"(?<![\w./-]){escaped(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
+
+
+def calls_in(line: str) -> list[Json]:
+    """A damaged line gives an empty event."""
+    try:
+        entry = from_json(line)
+        if "tool_input" in entry:
+            return [entry]
+        return [
+            {
+                "tool_name": use["name"],
+                "tool_input": use["input"],
+                "tool_use_id": use.get("id"),
+                "cwd": entry.get("cwd"),
+            }
+            for use in entry["message"]["content"]
+            if use["type"] == "tool_use"
+        ]
+    except (ValueError, RecursionError):
+        return [{}]
+    except (KeyError, TypeError):
+        return []  # an entry of another kind

@@ -1,0 +1,88 @@
+"""From a call's effects to the strictest answer of the rules."""
+
+from __future__ import annotations
+
+from guard.effects import Effect, Mention, Read, Run, Touch, Write
+from guard.limits import PolicyError
+from guard.policy.rule import Rule
+from guard.rules.stakes import Cause, stake_of
+from guard.text.globs import covers
+from guard.text.paths import portable
+from guard.trace.trace import Trace
+from guard.verdict import Hit, Verdict
+
+
+def decide(trace: Trace, rules: list[Rule], *, approvals: bool = True) -> Verdict:
+    hits = []
+    for rule in rules:
+        if causes := rule.action != "off" and rule.causes(trace):
+            hits.append(hit := Hit(rule, outcome_of(rule, causes), stake_of(causes, trace.world)))
+            if approvals and rule.is_approved(trace.world):
+                hit.outcome = "lifted"
+            elif rule.observe:
+                hit.outcome = "observed"
+    verdict = Verdict(hits)
+    if verdict.decision == "ask" and drops_questions(trace):
+        return Verdict([without_question(hit, trace.request.mode) for hit in hits])
+    return verdict
+
+
+def outcome_of(rule: Rule, causes: list[Cause]) -> str:
+    """In a script, a denial that hangs on a condition which can't be known is a question."""
+    if rule.action == "deny" and all(cause.command.site.is_conditional() for cause in causes):
+        return "ask"
+    return rule.action
+
+
+# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
+UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
+CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
+    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
+    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
+    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
+HOW_TO_GO_ON = (
+    "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
+    " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
+    " make the change by hand."
+)
+
+
+def drops_questions(trace: Trace) -> bool:
+    if trace.request.mode not in UNASKING_MODES:
+        return False
+    touches = (effect for effect in trace.effects if isinstance(effect, Touch))
+    changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
+    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
+
+
+def client_protects(path: str) -> bool:
+    path = path.lower().replace("/.claude/worktrees/", "/")
+    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS.split())
+
+
+def without_question(hit: Hit, mode: str) -> Hit:
+    if hit.outcome != "ask":
+        return hit
+    return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
+
+
+# ---- A broken policy
+
+
+def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
+    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
+    policy = trace.world.real(portable(fault.path))
+    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
+    on_policy = {touch.path for touch in touches} == {policy}
+    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
+        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
+    if all(isinstance(touch, Read) for touch in touches):
+        return Verdict([])
+    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
+    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
+
+
+def is_plain_access(effect: Effect) -> bool:
+    if isinstance(effect, Run):
+        return effect.command.says("output") in (["same"], ["some"])
+    return isinstance(effect, (Read, Write, Mention))

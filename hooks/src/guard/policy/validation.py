@@ -1,0 +1,178 @@
+"""Reads one policy.json, with errors that say where."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from common.policy_shape import POLICY_SHAPE
+from common.quick_json import JsonOptions, from_json, to_json
+from common.types import Any, Json
+from guard.limits import PolicyError
+from guard.text.globs import either
+from guard.text.names import IGNORE_CASE, regex
+from guard.text.values import UNKNOWN
+
+KNOWN_TOOLS = (
+    "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
+)
+REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
+
+
+def policy_in(data: bytes) -> object:
+    """Only the whole json package says where a fault is, and reads what Windows saves as Unicode."""
+    options = JsonOptions()
+    options.object_pairs_hook = note_repeats
+    try:
+        return from_json(data.decode(), options)
+    except ValueError:
+        import json
+    try:
+        return json.loads(data, object_pairs_hook=note_repeats)
+    except json.JSONDecodeError as error:
+        raise PolicyError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+    except UnicodeDecodeError as error:
+        raise PolicyError(f"byte {error.start}: not UTF-8; save the file as UTF-8") from None
+    except (RecursionError, ValueError):
+        raise PolicyError("too deeply nested, or a number is too long") from None
+
+
+def parse_policy(data: bytes) -> Json:
+    policy: Json = conform(policy_in(data), POLICY_SHAPE, "")
+    for index, entry in enumerate(policy.get("context", ())):
+        if ("text" in entry) == ("file" in entry):
+            raise PolicyError(f'context[{index}]: needs "text" or "file", and not both')
+    return policy
+
+
+def note_repeats(pairs: list[tuple[str, object]]) -> Json:
+    made: Json = {}
+    for key, value in pairs:
+        if key in made and key != "comment":
+            made[REPEATED] = key
+        made[key] = value
+    return made
+
+
+def conform(value: Any, shape: Any, place: str) -> Any:
+    """The value, with single patterns made into lists, or an error that says where it departs from its shape."""
+    if isinstance(shape, dict):
+        return conform_object(value, shape, place)
+    if isinstance(shape, list):
+        return conform_list(value, shape[0], place)
+    if isinstance(shape, tuple) and value not in shape:
+        raise PolicyError(f"{place}: {to_json(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
+    if isinstance(shape, str) and (wanted := fault_in(value, shape)):
+        raise PolicyError(f"{place}: must be {wanted}")
+    return value
+
+
+def conform_list(value: Any, shape: Any, place: str) -> list[Any]:
+    of_objects = isinstance(shape, dict)
+    if isinstance(value, str) and not of_objects:
+        return [conform(value, shape, place)]
+    if not isinstance(value, list):
+        raise PolicyError(f"{place}: must be {'a list' if of_objects else 'text, or a list of texts'}")
+    items = [conform(one, shape, f"{place}[{index}]") for index, one in enumerate(value)]
+    if of_objects and "id!" in shape:
+        require_different_ids(items, place)
+    return items
+
+
+def require_different_ids(items: list[Json], place: str) -> None:
+    seen = set()
+    for index, one in enumerate(items):
+        if one["id"] in seen:
+            raise PolicyError(f'{place}[{index}]: the id "{one["id"]}" is used twice')
+        seen.add(one["id"])
+
+
+def conform_object(value: Any, shape: Json, place: str) -> Json:
+    if not isinstance(value, dict):
+        raise PolicyError(f"{place or 'top level'}: must be an object")
+    if isinstance(value.get("id"), str):
+        place += f" ({value['id']})"
+    shapes = {key.rstrip("!"): inner for key, inner in shape.items()}
+    value = {key: value[key] for key in value if key != "comment"}  # any object may have one
+    require_keys(value, shape, place or "top level")
+    return {key: conform(value[key], shapes.get(key) or shapes["*"], f"{place}.{key}".lstrip(".")) for key in value}
+
+
+def require_keys(value: Json, shape: Json, place: str) -> None:
+    keys = [key.rstrip("!") for key in shape]
+    if REPEATED in value:
+        raise PolicyError(f"{place}: duplicate key {to_json(value[REPEATED])}")
+    for key in value:
+        if key not in keys and "*" not in keys:
+            raise PolicyError(f"{place}: unknown key {to_json(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
+    for key in keys:
+        if f"{key}!" in shape and key not in value:
+            raise PolicyError(f'{place}: needs "{key}"')
+
+
+def fault_in(value: Any, kind: str) -> str:
+    """What a value of this kind must be, if this one is not."""
+    if kind == "flag":
+        return "" if isinstance(value, bool) else "true or false"
+    if kind == "number":
+        return "" if type(value) in (int, float) and 0 < value < 100_000 else "a number above 0 and below 100000"
+    if not isinstance(value, str) or not value.strip():
+        return "text that is not empty"
+    return TEXT_FAULTS[kind](value) if kind in TEXT_FAULTS else ""
+
+
+def fault_in_id(text: str) -> str:
+    letters = text.translate(str.maketrans("._-", "aaa"))
+    if len(text) <= 64 and letters.isalnum() and text[0].isalnum() and text[0].isascii():
+        return ""
+    return "up to 64 letters, digits, dots, dashes and underscores"
+
+
+def fault_in_date(text: str) -> str:
+    is_shaped = text.translate(str.maketrans("123456789", "0" * 9)) == "0000-00-00"
+    if is_shaped and "01" <= text[5:7] <= "12" and "01" <= text[8:] <= "31":
+        return ""
+    return "a date like 2027-06-30"
+
+
+def fault_in_pattern(text: str) -> str:
+    words = text.split()
+    if "\n" in text or "..." in words[:-1] or any(word != word.strip("|") for word in words):
+        return "one command, with no space around | and with ... only at its end"
+    return ""
+
+
+def fault_in_regex(text: str) -> str:
+    import re
+
+    if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
+        return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
+    try:
+        regex(text, IGNORE_CASE)
+    except (re.error, OverflowError, RecursionError) as error:
+        return f"a regular expression: {error}"
+    return ""
+
+
+def fault_in_tool(text: str) -> str:
+    text = text.removeprefix("!")
+    if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
+        return ""
+    near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
+    return near and f"the name of a tool.{near}"
+
+
+TEXT_FAULTS = {
+    "id": fault_in_id,
+    "date": fault_in_date,
+    "pattern": fault_in_pattern,
+    "regex": fault_in_regex,
+    "tool": fault_in_tool,
+}
+
+
+def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return f' Did you mean "{spelt[near[0]]}"?' if near else ""

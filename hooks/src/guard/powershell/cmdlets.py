@@ -1,0 +1,149 @@
+"""Handlers of PowerShell's values, filters and drives."""
+
+from __future__ import annotations
+
+from guard.command import Command, all_operands
+from guard.powershell.reader import OPERATOR
+from guard.programs.operands import use_files
+from guard.programs.output import child_items, joined_path, told
+from guard.shell.shell import Shell
+from guard.shell.variables import USUAL_VARIABLES, knowing
+from guard.text.globs import is_wild, wildcard
+from guard.text.names import names, regex
+from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, marks
+from guard.world.secret_names import is_secret_name
+from guard.world.secrets import secret_variables
+
+TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
+NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
+
+
+def expression(shell: Shell, command: Command) -> str:
+    """Strings are added up. Of what any other operator makes, only its origin is known."""
+    text = "".join(f"{word}\n" for word in command.operands).replace(f"\n{OPERATOR}+\n", "")
+    operators = {word.removeprefix(OPERATOR) for word in text.split("\n") if word.startswith(OPERATOR)}
+    if not operators:
+        return told(shell.trace, command, text)
+    if operators <= TESTS:  # of one value they print true or false, and of many lines those that pass
+        text = text.replace(TOKEN, "")
+    return told(shell.trace, command, marks(text) + SOME_LINES)
+
+
+def for_each(shell: Shell, command: Command) -> str:
+    """Its block has run by now, and what that printed are its words. A property's name stands for the item."""
+    if command.site.stdin and "{" not in command.site.typed:
+        return command.site.stdin
+    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
+
+
+def where(shell: Shell, command: Command) -> str | None:
+    """A test of the name narrows a listing."""
+    wanted = names_wanted(command.site.typed)
+    if not wanted:
+        return None
+    if ENVIRONMENT in command.site.stdin:
+        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
+    lines = command.site.stdin.splitlines()
+    return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
+
+
+def only_names(_shell: Shell, command: Command) -> str | None:
+    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
+
+
+def names_wanted(test: str) -> list[str]:
+    """The globs of which a name must fit one, or none if any name may pass."""
+    found = [regex(NAME_TEST).search(part) for part in regex(r"(?i)\s-x?or\s").split(test)]
+    if not all(found) or regex(r"(?i)!|-not\b").search(test):
+        return []
+    wanted: list[str] = []
+    for kind, operator, values in (match.groups() for match in found if match):
+        given = [one.strip(" '\"") for one in values.split(",")]
+        if operator.lower() == "match":
+            given = globs_for(given[0])
+        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
+    return wanted
+
+
+def globs_for(pattern: str) -> list[str]:
+    """Only a choice among plain words is understood."""
+    plain = regex(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)").fullmatch(pattern)
+    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
+    if not all(regex(r"\^?(?:\w|-|\\\.)+\$?").fullmatch(one) for one in choices):
+        return ["?*"]
+    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
+
+
+def names_secret_variable(shell: Shell, glob: str) -> bool:
+    known = secret_variables(shell.trace.world).replace("=", "").split()
+    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
+
+
+def environment_drive(shell: Shell, command: Command) -> str | None:
+    """`Env:NAME` is a variable."""
+    globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
+    if not globs:
+        return None
+    if not any(names_secret_variable(shell, glob) for glob in globs):
+        return SOME_LINES
+    return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
+
+
+def remove_filtered(shell: Shell, command: Command) -> str:
+    for word in all_operands(command):
+        for path in child_items(command, word):
+            shell.trace.delete(command, path, tree=command.means("recursive"))
+    return ""
+
+
+def test_path(shell: Shell, command: Command) -> str:
+    """Where it fails, the file is known to be missing."""
+    for word in all_operands(command)[:1]:
+        shell.resume(*shell.forked(shell.state, knowing(shell.state, shell.trace.locate(command, word))))
+    return SOME_LINES
+
+
+def robocopy(shell: Shell, command: Command) -> str:
+    """It copies what one folder holds, or the files named after the two, into another."""
+    if len(command.operands) < 2:
+        return SOME_LINES
+    source, target, *files = command.operands
+    if command.has("-xd", "-xf"):  # the names that follow are left out
+        files = []
+    for name in files or ["*"]:
+        shell.trace.change(command, f"{target}/{name}", "create")
+        if command.means("mirrors"):
+            shell.trace.delete(command, f"{target}/{name}", tree=True)
+        if command.means("moves"):
+            shell.trace.delete(command, f"{source}/{name}", "move", tree=True)
+    return SOME_LINES
+
+
+def new_item(shell: Shell, command: Command) -> str | None:
+    """It prints what it makes."""
+    use_files(shell.trace, command)
+    return joined_path(shell, command)
+
+
+def temp_path(shell: Shell, command: Command) -> str:
+    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
+
+
+def special_folder(shell: Shell, command: Command) -> str:
+    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
+    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
+
+
+CMDLETS_HANDLERS = (
+    expression,
+    for_each,
+    where,
+    only_names,
+    environment_drive,
+    remove_filtered,
+    test_path,
+    robocopy,
+    new_item,
+    temp_path,
+    special_folder,
+)

@@ -1,0 +1,214 @@
+"""Handlers of git."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from guard.command import Command
+from guard.effects import NO_FILES, DropBranch, DropWorktree, Rewind, Undo
+from guard.limits import MAX_MATCHES
+from guard.programs.children import run_line
+from guard.shell.shell import Shell
+from guard.text.globs import is_wild
+from guard.text.values import UNKNOWN, join, quote
+from guard.trace.trace import Trace
+from guard.world.checkout import Checkout
+
+
+def git_settings(shell: Shell, command: Command) -> None:
+    """A pager or an editor that is given on the same line is run on the way."""
+    for key, _, line in (setting.partition("=") for setting in command.given("config")):
+        if key.lower().endswith(("pager", "editor", "command", "fsmonitor", "external")):
+            run_line(shell, command, line)
+
+
+def git_config(shell: Shell, command: Command) -> None:
+    if len(command.operands) > 1:
+        shell.trace.journal.git_settings[command.operands[-2]] = command.operands[-1]
+
+
+def git_alias(shell: Shell, command: Command) -> str | None:
+    """A subcommand that the record does not know may be an alias."""
+    if not command.inner:
+        return None
+    trace = shell.trace
+    key = f"alias.{command.inner[0]}"
+    settings = trace.journal.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
+    meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
+    if not meaning:
+        return None
+    line = meaning[1:] if meaning.startswith("!") else f"{quote(command.words[0])} {meaning}"
+    return run_line(shell, command, f"{line} {join(command.inner[1:])}")
+
+
+def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] = (), clears: str = "") -> Rewind:
+    """Note that git puts files back, and clears those that the record says and that the call has not stashed."""
+    kinds = {*command.says("clears"), *clears.split()} - trace.journal.stashed.get(command.site.cwd, frozenset())
+    if trace.journal.has_staged and "changed" in kinds:
+        kinds.add("untracked")
+    revision = trace.journal.branches_made.get(revision, "@{-1}" if revision == "-" else revision)
+    effect = Rewind(command, revision, paths, list(kinds))
+    effect.after = trace.journal.changes[:MAX_MATCHES]
+    trace.add(effect)
+    return effect
+
+
+def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
+    effect = DropBranch(command, branch, moved_to)
+    effect.committed_on = sorted(trace.journal.committed_on)
+    effect.held_by = [start for name, start in trace.journal.branches_made.items() if name != branch]
+    trace.add(effect)
+
+
+def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
+    """`checkout -B` and `switch -C` move a branch that is there already."""
+    start = next(iter(words), "HEAD")
+    for branch in command.given("target"):
+        drop_branch(trace, command, branch, start)
+    if words or command.means("clears"):
+        rewind(trace, command, start)
+    trace.journal.branch = next(
+        iter(command.given("target") + command.values("-b", "-c") + words), trace.journal.branch
+    )
+
+
+def git_add(shell: Shell, _command: Command) -> None:
+    shell.trace.journal.has_staged = True
+
+
+def git_branch(shell: Shell, command: Command) -> None:
+    if command.means("deletes-branches"):
+        for branch in command.operands:
+            drop_branch(shell.trace, command, branch)
+    elif command.means("renames-branch"):
+        *_, old, new = ("HEAD", "HEAD", *command.operands)
+        drop_branch(shell.trace, command, new, old)
+    elif command.operands and not command.means("lists"):
+        branch, start, *_ = (*command.operands, shell.trace.journal.branch)
+        shell.trace.journal.branches_made[branch] = start
+        if command.has("-f", "--force"):
+            drop_branch(shell.trace, command, branch, start)
+
+
+def git_switch(shell: Shell, command: Command) -> None:
+    if command.has("--orphan"):
+        rewind(shell.trace, command, NO_FILES)
+    else:
+        switch_branch(shell.trace, command, command.operands)
+
+
+def git_checkout(shell: Shell, command: Command) -> None:
+    """Of paths, it overwrites them. Of a branch, it refuses to."""
+    trace = shell.trace
+    words, paths = command.around_dashes()
+    if words and command.dashes is None and not command.has("-b", "-B") and is_pathspec(trace, command, words[0]):
+        words, paths = [], words
+    paths = words[1:] + paths
+    if paths:
+        rewind(trace, command, "".join(words[:1]), paths, "changed")
+        change_paths(trace, command, paths)
+    else:
+        switch_branch(trace, command, words)
+
+
+def is_pathspec(trace: Trace, command: Command, word: str) -> bool:
+    return is_wild(word) or word.startswith((":", ".")) or trace.world.exists(trace.locate(command, word))
+
+
+def change_paths(trace: Trace, command: Command, paths: list[str]) -> None:
+    for path in paths:
+        trace.change(command, path, "create")
+
+
+def git_restore(shell: Shell, command: Command) -> None:
+    default = "HEAD" if command.has("-S", "--staged") else ""
+    rewind(shell.trace, command, next(iter(command.values("-s", "--source")), default), command.operands)
+    change_paths(shell.trace, command, command.operands)
+
+
+def git_reset(shell: Shell, command: Command) -> None:
+    revision = next(iter(command.operands), "HEAD")
+    rewind(shell.trace, command, revision)
+    if revision != "HEAD" and command.means("clears"):
+        branch = shell.trace.journal.branch
+        drop_branch(shell.trace, command, branch, revision.replace("HEAD", branch))
+
+
+def git_rm(shell: Shell, command: Command) -> None:
+    """It removes only tracked files and, unless it is forced, only those that git holds."""
+    for word in command.operands:
+        shell.trace.delete(command, word, "move")
+    if command.means("clears"):
+        rewind(shell.trace, command, NO_FILES, command.operands)
+
+
+def git_submodules(shell: Shell, command: Command) -> None:
+    world = shell.trace.world
+    paths = command.operands or Checkout(world, command.site.cwd).submodules() or [UNKNOWN]
+    rewind(shell.trace, command, "", paths, "changed")
+
+
+def git_clean(shell: Shell, command: Command) -> None:
+    rewind(shell.trace, command, NO_FILES, command.operands or ["."])
+
+
+def git_stash(shell: Shell, command: Command) -> None:
+    trace = shell.trace
+    paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
+    effect = rewind(trace, command, "HEAD", paths)
+    if not paths and not command.means("stashes-some"):
+        trace.journal.stashed[command.site.cwd] = effect.clears
+
+
+def git_worktree_remove(shell: Shell, command: Command) -> None:
+    for word in command.operands:
+        shell.trace.add(DropWorktree(command, shell.trace.locate(command, word)))
+
+
+def git_revert(shell: Shell, command: Command) -> None:
+    for commits in command.operands:
+        first, _, last = (commits if ".." in commits else f"{commits}^..{commits}").partition("..")
+        shell.trace.add(Undo(command, last or "HEAD", first))
+
+
+def git_rebase(shell: Shell, command: Command) -> None:
+    """With --onto, what the old base held is left behind."""
+    for base in command.values("--onto"):
+        shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
+
+
+def git_bisect(shell: Shell, command: Command) -> None:
+    for revision in command.around_dashes()[0]:
+        rewind(shell.trace, command, revision)
+
+
+def git_sparse_checkout(shell: Shell, command: Command) -> None:
+    pathspecs = [f":/{word.lstrip('/')}".replace(":/!/", ":!").replace(":/!", ":!") for word in command.operands]
+    shell.trace.add(Undo(command, "HEAD", NO_FILES, pathspecs))
+
+
+def git_top(shell: Shell, command: Command) -> str:
+    return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
+
+
+GIT_HANDLERS = (
+    git_settings,
+    git_config,
+    git_alias,
+    git_add,
+    git_branch,
+    git_switch,
+    git_checkout,
+    git_restore,
+    git_reset,
+    git_rm,
+    git_submodules,
+    git_clean,
+    git_stash,
+    git_worktree_remove,
+    git_revert,
+    git_rebase,
+    git_bisect,
+    git_sparse_checkout,
+    git_top,
+)

@@ -1,0 +1,113 @@
+"""The tree that a command line is read into, and a position in the text that is being read."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+
+from common.types import NoReturn
+from guard.limits import MAX_NESTING, MAX_STEPS, LimitError, UnreadableError
+from guard.text.names import regex
+
+
+class Node:
+    """A piece of a parsed command line. ShellReader lists the kinds."""
+
+    __slots__ = ("kids", "kind", "line", "redirects", "text")
+
+    def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
+        self.kind = kind
+        self.text = text
+        self.kids = list(kids)
+        self.redirects: list[Node] = []
+        self.line = 0  # in a script file
+
+
+DIGITS = "0123456789"
+NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
+
+
+@functools.cache
+def all_as_first(chars: str) -> dict[int, int]:
+    return str.maketrans(chars, chars[0] * len(chars))
+
+
+class Reader:
+    """A position in a text."""
+
+    def __init__(self, text: str, depth: int = 0) -> None:
+        self.text = text
+        self.at = 0
+        self.depth = depth
+        self.steps = 0
+        self.marked: dict[str, str] = {}  # for a set of characters, the text with each of them as the first
+        self.counted = 0  # up to here, lines are counted
+        self.lines = 0  # 0 where the text is no file
+
+    def line(self) -> int:
+        if self.lines:
+            self.lines += self.text.count("\n", self.counted, self.at)
+            self.counted = max(self.counted, self.at)
+        return self.lines
+
+    def peek(self, length: int = 1) -> str:
+        return self.text[self.at : self.at + length]
+
+    def take_to(self, end: int) -> str:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            self.fail(f"more than {MAX_STEPS:,} words, quotes and operators", LimitError)
+        text = self.text[self.at : end]
+        self.at = end
+        return text
+
+    def take(self, pattern: str) -> str:
+        match = regex(pattern).match(self.text, self.at)
+        return self.take_to(match.end()) if match else ""
+
+    def next_of(self, chars: str) -> int:
+        """Where the next of these characters stands, or the end."""
+        if chars not in self.marked:
+            self.marked[chars] = self.text.translate(all_as_first(chars)) + chars[0]
+        return self.marked[chars].find(chars[0], self.at)
+
+    def take_until(self, chars: str) -> str:
+        return self.take_to(self.next_of(chars))
+
+    def take_while(self, chars: str) -> str:
+        end = self.at
+        while end < len(self.text) and self.text[end] in chars:
+            end += 1
+        return self.take_to(end)
+
+    def upcoming(self, literals: tuple[str, ...]) -> str:
+        """The first of these that comes next, if one does."""
+        if not self.text.startswith(literals, self.at):
+            return ""
+        return next(literal for literal in literals if self.text.startswith(literal, self.at))
+
+    def skip(self, literal: str) -> bool:
+        found = self.text.startswith(literal, self.at)
+        self.at += len(literal) * found
+        return found
+
+    def expect(self, literal: str) -> None:
+        if not self.skip(literal):
+            self.fail(f"expected {literal}")
+
+    def fail(self, cause: str, kind: type[UnreadableError] = UnreadableError) -> NoReturn:
+        raise kind(f"{cause} at character {self.at}")
+
+    def nested(self, read: Callable[[], Node]) -> Node:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            self.fail(f"nested more than {MAX_NESTING} deep", LimitError)
+        node = read()
+        self.depth -= 1
+        return node
+
+
+def unsplit(word: Node) -> Node:
+    if word.kind == "plain":
+        return word
+    return Node("word", kids=[Node("double", kids=word.kids)])

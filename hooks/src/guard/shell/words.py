@@ -1,0 +1,144 @@
+"""Splitting, arrays and the operators of `${...}`."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import posixpath
+from collections.abc import Iterable
+
+from guard.limits import MAX_ALTERNATIVES
+from guard.text.globs import expand_braces, is_wild, wildcard
+from guard.text.values import FETCHED, ITEM, SECRET, UNKNOWN, Glob, as_pattern, is_known, marks
+from guard.trace.trace import Trace
+
+# While a word is expanded, characters that a quote protects are swapped for stand-ins.
+BREAK = "\ufdd7"  # a new field begins
+KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
+SPECIAL = "{},*?["
+STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
+PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted", "flagged": "unquoted"}  # else quoted
+PROTECT = {
+    "bare": {},
+    "quoted": str.maketrans(SPECIAL, STAND_INS),
+    "unquoted": str.maketrans("{}, \t\n", STAND_INS[:3] + BREAK * 3),
+}
+RESTORE = str.maketrans(STAND_INS, SPECIAL, KEEP)
+
+
+def choices_among(several: list[tuple[str, ...]]) -> list[dict[tuple[str, ...], str]]:
+    """One value for each variable that has several: every combination of two, or else every value once."""
+    if len(several) <= 2:
+        return [dict(zip(several, choice)) for choice in itertools.product(*several)]
+    turns = range(max(map(len, several)))
+    return [{values: values[turn % len(values)] for values in several} for turn in turns]
+
+
+def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
+    """Braces, splitting and wildcards. A quote makes a field even of nothing."""
+    length = sum(len(text) for text, _ in pieces)
+    trace.spend(chars=length)
+    quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
+    if quoted and sum(map(len, quoted)) == length:
+        return "".join(quoted).split(BREAK)
+    fields = BREAK.join(expand_braces("".join(itertools.starmap(protected, pieces)))).split(BREAK)
+    trace.spend(chars=100 * len(fields))
+    return list(map(restored, filter(None, fields)))
+
+
+def protected(text: str, kind: str) -> str:
+    if isinstance(text, Glob):
+        return text
+    if kind == "quoted":
+        return text.translate(PROTECT[kind]) + KEEP
+    return text.translate(PROTECT[kind])
+
+
+def restored(field: str) -> str:
+    text = field.translate(RESTORE)
+    return Glob(text) if is_wild(field) else text
+
+
+def pack(items: list[str]) -> str:
+    """An array, or the arguments, as one value."""
+    text = ITEM.join(items)
+    return Glob(text) if any(isinstance(one, Glob) for one in items) else text
+
+
+def item(packed: str, index: int) -> str:
+    items = packed.split(ITEM)
+    if packed == UNKNOWN:
+        return packed
+    if index >= len(items):
+        return ""
+    return type(packed)(items[index])
+
+
+def items_at(arrays: tuple[str, ...], position: str) -> tuple[str, ...]:
+    """What `${name[position]}` may be."""
+    if position in ("@", "*"):
+        return tuple(type(packed)(packed.replace(ITEM, BREAK)) for packed in arrays)
+    if not position and any(ITEM in packed for packed in arrays):  # the first item to bash, and all of them to zsh
+        return at_most(items_at(arrays, "0") + items_at(arrays, "@"))
+    if position and not position.isdecimal():
+        return at_most(one for packed in arrays for one in packed.split(ITEM))
+    return tuple(item(packed, int(position[:9] or 0)) for packed in arrays)
+
+
+def count_of(packed: str) -> str:
+    if isinstance(packed, Glob) or not is_known(packed):
+        return UNKNOWN
+    return str(packed.count(ITEM) + bool(packed))
+
+
+def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
+    """What `${name<operator>word}` may be."""
+    if operator[-1] in "-=" and not is_known(value):
+        return (value, word)
+    if operator[-1] in "-=":
+        return (value or word,)
+    if operator[-1] == "?":
+        return (value,)
+    if operator[-1] == "+":
+        return (value and word,)
+    if operator[0] in "%#" and is_known(value):
+        return (trimmed(value, operator, word),)
+    if operator == ":" and is_known(value):
+        return (functools.reduce(modified, word.split(":"), value),)
+    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
+
+
+def modified(path: str, modifier: str) -> str:
+    """zsh's `${name:h}` and its kin."""
+    if not is_known(path) or isinstance(path, Glob):
+        return UNKNOWN
+    root, ending = posixpath.splitext(path)
+    head = posixpath.normpath(posixpath.join(path, ".."))
+    results = {"h": head, "t": posixpath.basename(path), "r": root, "e": ending[1:], "a": path, "A": path}
+    return results.get(modifier, UNKNOWN)
+
+
+def with_flags(value: str, flags: str) -> str:
+    """Those that only split or sort leave the items as they are."""
+    if flags.strip("()@f0zoOnu=~^"):
+        return marks(value) or UNKNOWN
+    return as_pattern(value.replace("\n", BREAK))
+
+
+def trimmed(value: str, operator: str, pattern: str) -> str:
+    """`#` takes the shortest match off the start and `%` off the end. Doubled, they take the longest."""
+    if isinstance(value, Glob) or len(value) > 256:
+        return UNKNOWN
+    cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
+    if operator[0] == "%":
+        cuts = [(end, start) for start, end in reversed(cuts)]
+    if len(operator) == 2:
+        cuts.reverse()
+    return next((rest for cut, rest in cuts if wildcard(pattern, cut)), value)
+
+
+def at_most(values: Iterable[str]) -> tuple[str, ...]:
+    different = tuple(dict.fromkeys(values))
+    if len(different) > MAX_ALTERNATIVES:
+        return (*different[: MAX_ALTERNATIVES - 1], UNKNOWN)
+    return different

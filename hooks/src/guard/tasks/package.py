@@ -1,0 +1,23 @@
+"""Reads package.json."""
+
+from __future__ import annotations
+
+from common.types import Json
+from guard.text.fields import strings
+from guard.text.names import regex
+
+
+def scripts_in(manifest: Json) -> dict[str, str]:
+    scripts = manifest.get("scripts")
+    if not isinstance(scripts, dict):
+        return {}
+    return {name: text for name, text in scripts.items() if isinstance(text, str)}
+
+
+def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
+    """From `workspaces`, and from the list under pnpm's `packages`."""
+    given = manifest.get("workspaces")
+    globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
+    if listing := pnpm_yaml and regex(r"(?ms)^packages:(.*?)(?=^\w|\Z)").search(pnpm_yaml):
+        globs += regex(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""").findall(listing[1])
+    return [glob for glob in globs if not glob.startswith("!")]

@@ -1,0 +1,118 @@
+"""Wildcards, braces, and patterns of words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container
+
+from guard.limits import MAX_EXPANDED_CHARS, UnreadableError
+from guard.text.names import has_any, regex
+from guard.text.values import is_known
+
+
+def is_wild(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
+
+
+def wildcard(pattern: str, text: str) -> bool:
+    """The one matcher of globs. Most need no regex."""
+    if pattern == text or not is_wild(pattern):
+        return pattern == text
+    if not has_any(pattern, "?["):
+        return has_pieces(text, pattern.split("*"))
+    if not may_match(pattern, text):
+        return False
+    import fnmatch
+
+    return fnmatch.fnmatchcase(text, pattern)
+
+
+def has_pieces(text: str, pieces: list[str]) -> bool:
+    """Whether the text is these pieces, with anything between them."""
+    at = len(pieces[0])
+    if not text.startswith(pieces[0]):
+        return False
+    for piece in pieces[1:-1]:
+        at = text.find(piece, at)
+        if at < 0:
+            return False
+        at += len(piece)
+    return text.endswith(pieces[-1], at)
+
+
+def may_match(pattern: str, text: str) -> bool:
+    """A quick first test, of what stands before any bracket."""
+    return has_pieces(text, (pattern.partition("[")[0].replace("?", "*") + "*").split("*"))
+
+
+def either(patterns: str, text: str) -> bool:
+    """Whether one of the globs in `a|b` matches."""
+    if not is_wild(patterns):
+        return text in patterns.split("|")
+    return any(wildcard(pattern, text) for pattern in patterns.split("|"))
+
+
+def covers(pattern: str, path: str) -> bool:
+    """Whether a path glob matches the path, or a folder that holds it."""
+    parts = path.split("/")
+    ends = {0}
+    for part in pattern.split("/"):
+        if part == "**":
+            ends = set(range(min(ends), len(parts) + 1))
+        else:
+            ends = {end + 1 for end in ends if end < len(parts) and wildcard(part, parts[end])}
+        if not ends:
+            return False
+    return True
+
+
+def may_fit(pattern: str, word: str) -> bool:
+    return not is_known(pattern + word) or wildcard(pattern, word)
+
+
+def surely_fits(patterns: list[str], word: str) -> bool:
+    return "*" in patterns or (is_known(word) and any(wildcard(pattern, word) for pattern in patterns))
+
+
+def expand_braces(word: str) -> list[str]:
+    """A range is cut to its ends, which stand for the rest."""
+    if "{" not in word:
+        return [word]
+    done = []
+    waiting = [word]
+    spent = 0
+    while waiting:
+        word = waiting.pop()
+        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word)
+        if not match:
+            done.append(word)
+            continue
+        choices = match[1].split(",") if match[1] else [match[2], match[3]]
+        spent += (len(word) + 100) * len(choices)
+        if spent > MAX_EXPANDED_CHARS:
+            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
+        waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
+    return list(dict.fromkeys(done))
+
+
+def follows(
+    terms: list[str], words: list[str], optional: Container[int] = (), fits: Callable[[str, str], bool] = either
+) -> bool:
+    """Whether the words begin as the terms say. `...` skips any words, and `$` is their end."""
+    places = {0}
+    for term in terms:
+        if term == "...":
+            places = set(range(min(places), len(words) + 1))
+            continue
+        for place in range(min(places), len(words)):
+            if place in optional and place in places:
+                places.add(place + 1)
+        if term == "$":
+            return len(words) in places
+        places = {place + 1 for place in places - {len(words)} if fits(term, words[place])}
+        if not places:
+            return False
+    return True
+
+
+def in_any_case(pattern: str, word: str) -> bool:
+    return either(pattern.lower(), word.lower())

@@ -1,0 +1,234 @@
+"""The file system. The guard reads files nowhere else, and here it writes none."""
+
+from __future__ import annotations
+
+import functools
+import os
+import posixpath
+import sys
+import time
+from collections.abc import Iterator
+
+from common.build_output import is_tool_made
+from common.places import project_dir, user_dir
+from guard.limits import MAX_MATCHES, MAX_WALKED
+from guard.text.globs import is_wild, wildcard
+from guard.text.names import has_any, regex
+from guard.text.paths import inside, portable
+from guard.text.values import Glob, is_known, without_marks
+from guard.world.secret_names import looks_secret
+
+PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
+@functools.cache
+def own_shares() -> list[str]:
+    """Those of the project and the home. No other is looked at, since to look is to log in to its host."""
+    drives = (os.path.splitdrive(folder)[0] for folder in (project_dir(), user_dir(), os.environ.get("HOME", "")))
+    return [portable(drive.replace("/", "\\")).lower() for drive in drives if len(drive) > 2]
+
+
+def native(path: str) -> str:
+    if sys.platform == "win32" and any(inside(path.lower(), share) for share in own_shares()):
+        return f"/{path}"
+    if sys.platform == "win32" and path[2:3] in ("", "/") and path[1:]:
+        return f"{path[1]}:/{path[3:]}"
+    return path
+
+
+def read_bytes(path: str, limit: int) -> bytes:
+    """The start of a regular file, or nothing."""
+    if not os.path.isfile(native(path)):
+        return b""
+    try:
+        with open(native(path), "rb") as file:
+            return file.read(limit)
+    except OSError:
+        return b""
+
+
+def read_text(path: str) -> str:
+    return text_of(read_bytes(path, 1_000_000))
+
+
+def text_of(data: bytes) -> str:
+    """Windows tools save UTF-16, and mark it so."""
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+
+
+def birth_time(path: str) -> float:
+    """When a file was made or, where the system doesn't say, last written. Linux says it only through statx."""
+    status = os.lstat(path)
+    if sys.platform == "linux":
+        import ctypes
+
+        here, no_follow, birth = -100, 0x100, 0x800
+        fields = (ctypes.c_int64 * 32)()
+        statx = getattr(ctypes.CDLL(None), "statx", None)
+        if statx and not statx(here, os.fsencode(path), no_follow, birth, fields) and fields[0] & birth:
+            return min(float(fields[10] + fields[11] % 2**32 / 1e9), status.st_mtime)
+    return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
+
+
+def fitting(glob: str, listed: list[str]) -> list[str]:
+    """The names that a glob matches, with a quick first pass for a huge folder."""
+    if not glob.strip("*?") and len(glob) <= 2 and "*" in glob:
+        return listed
+    longest = "" if has_any(glob, "?[") else max(glob.split("*"), key=len)
+    return [name for name in listed if longest in name and wildcard(glob, name)]
+
+
+class Disk:
+    """The file system, with paths in portable spelling."""
+
+    ignores_case = sys.platform in ("darwin", "win32")
+
+    def __init__(self) -> None:
+        self.real_folder = functools.cache(self.follow_folder)
+        self.listing = functools.cache(self.list_folder)
+        self.contents = functools.cache(self.scan_folder)
+        self.targets = functools.cache(self.find_targets)
+
+    @staticmethod
+    def resolve(path: str) -> str:
+        if inside(path, "/proc") or path.startswith(("/dev/std", "/dev/fd")):  # these lead to the guard's own streams
+            return posixpath.normpath(path)
+        try:
+            return portable(os.path.realpath(native(path)))
+        except ValueError:  # no file can have this name
+            return posixpath.normpath(path)
+
+    def real(self, path: str, *, follow: bool = True) -> str:
+        """The path after `..` and symlinks. A link at its end is left alone unless `follow`."""
+        folder, _, name = path.rpartition("/")
+        folder = self.real_folder(folder)
+        path = posixpath.normpath(f"{folder.rstrip('/')}/{self.as_stored(folder, name)}")
+        if follow and os.path.islink(native(path)):
+            return self.resolve(path)
+        return portable(path)
+
+    def as_stored(self, folder: str, name: str) -> str:
+        """On a disk that ignores case, `.GIT` is `.git`. On Windows, so is `.git.`."""
+        if not self.ignores_case or name in self.listing(folder):
+            return name
+        plain = name.lower().removesuffix("::$data").rstrip(". ") if sys.platform == "win32" else name.lower()
+        return next((stored for stored in self.listing(folder) if stored.lower() == plain), name)
+
+    def follow_folder(self, folder: str) -> str:
+        """Step by step, so that paths which share a folder share the work."""
+        if not folder:
+            return "/"
+        if folder.count("/") > 64:  # no real path is this deep
+            return posixpath.normpath(folder)
+        if native(folder) != folder:  # Windows alone knows its mapped drives, junctions and short names
+            return self.resolve(folder)
+        return self.real(folder)
+
+    @staticmethod
+    def exists(path: str) -> bool:
+        return os.path.lexists(native(path))
+
+    @staticmethod
+    def is_folder(path: str) -> bool:
+        return os.path.isdir(native(path))
+
+    @staticmethod
+    def is_file(path: str) -> bool:
+        return os.path.isfile(native(path))
+
+    @staticmethod
+    def list_folder(folder: str) -> list[str]:
+        try:
+            return os.listdir(native(folder))
+        except (OSError, ValueError):
+            return []
+
+    def matches(self, pattern: str) -> list[str]:
+        """The files that a glob finds. `**`, which stands for find's descent, is followed no deeper than its start."""
+        if not pattern.startswith("/"):
+            return []
+        found = [""]
+        for part in pattern.replace("/**/", "/").split("/")[1:]:
+            hidden_too = part.startswith(".") or "/**/" in pattern
+            found = [f"{folder}/{name}" for folder in found for name in self.names_like(part, folder, hidden_too)]
+            found = within_limit(found)
+        return list(filter(self.exists, found))
+
+    def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
+        if not is_wild(glob):
+            return [glob]
+        return [name for name in fitting(glob, self.listing(folder or "/")) if hidden_too or name[0] != "."]
+
+    def find_targets(self, path: str) -> list[str]:
+        """All that a path or glob names and that is there, but for what tools make. What is unknown may be anything."""
+        if not isinstance(path, Glob) and is_known(path):
+            return [path] if self.exists(path) else []
+        found = [""]
+        descended = False
+        for part in without_marks(path, "*").split("/")[1:]:
+            if part == "**":
+                tops, found = found, [folder for top in found for folder, _ in self.walk(top)]
+                if sum(len(self.contents(folder)[0]) + 20 for folder in found) > MAX_WALKED:
+                    return tops  # what was not seen may match too
+                descended = True
+            else:
+                found = self.below(found, part, hidden_too=descended or part.startswith("."))
+        return found
+
+    def below(self, folders: list[str], glob: str, *, hidden_too: bool) -> list[str]:
+        if not is_wild(glob):
+            return list(filter(self.exists, (f"{folder}/{glob}" for folder in folders)))
+        pairs = ((folder, name) for folder in folders for name in self.names_like(glob, folder, hidden_too))
+        return [f"{folder}/{name}" for folder, name in pairs if not is_tool_made(name) and name != ".git"]
+
+    def walk(self, top: str) -> Iterator[tuple[str, list[str]]]:
+        """Each folder and its files, the shallow ones first, without git's folder and those that tools make."""
+        folders = [top]
+        walked = 0
+        for folder in folders:
+            files, inner = self.contents(folder)
+            yield folder, files
+            walked += len(files) + 20
+            if walked > MAX_WALKED:
+                return
+            folders += (f"{folder}/{name}" for name in inner if name != ".git" and not is_tool_made(name))
+
+    @staticmethod
+    def scan_folder(folder: str) -> tuple[list[str], list[str]]:
+        """Its files and links, and its folders."""
+        files: list[str] = []
+        folders: list[str] = []
+        try:
+            for entry in os.scandir(native(folder)):
+                (folders if entry.is_dir(follow_symlinks=False) else files).append(entry.name)
+        except (OSError, ValueError):
+            pass  # what can't be listed can't be searched or emptied either
+        return files, folders
+
+    def is_real_folder(self, path: str) -> bool:
+        return self.is_folder(path) and not os.path.islink(native(path))
+
+    @staticmethod
+    def is_compiled(path: str) -> bool:
+        return os.access(native(path), os.X_OK) and read_bytes(path, 4).startswith(PROGRAM_STARTS)
+
+    @staticmethod
+    def was_made_during(transcript: str, path: str) -> bool:
+        first = regex(r'"timestamp": ?"([\dT:.-]+)Z"').search(read_text(portable(transcript)))
+        born = birth_time(native(path))
+        stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
+        return bool(first and stamp >= first[1])
+
+    def files_under(self, path: str) -> Iterator[str]:
+        if self.is_file(path):
+            yield path
+        for folder, files in self.walk(path):
+            yield from (f"{folder}/{name}" for name in files)
+
+
+def within_limit(paths: list[str]) -> list[str]:
+    """Of very many files, the first ones and those with telling names stand for the rest."""
+    rest = paths[MAX_MATCHES:]
+    lower_names = (path.rpartition("/")[2].lower() for path in rest)
+    telling = [path for path, name in zip(rest, lower_names) if name.startswith(".") or looks_secret(name)]
+    return paths[:MAX_MATCHES] + telling[:MAX_MATCHES]

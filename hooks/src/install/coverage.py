@@ -1,0 +1,49 @@
+"""Tells whether a client that starts in a sub-folder is guarded."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from common.places import user_dir
+from common.process import printable
+from common.settings_file import read_settings_file
+from install.wiring import IN_REPOSITORY, hooks_in, script_of
+
+PLUGIN = "guard-hooks"
+MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+
+
+def guards_every_project(path: Path) -> bool:
+    """Whether these settings wire a central guard, or enable the plugin."""
+    try:
+        settings = read_settings_file(path)
+        plugins = [name.partition("@")[0] for name, is_on in settings.get("enabledPlugins", {}).items() if is_on]
+        lines = [hook["command"] for hook in hooks_in(settings) if script_of(hook) == "guard"]
+    except (OSError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
+        return False
+    return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
+
+
+def turns_on(path: Path, switch: str) -> bool:
+    try:
+        return bool(read_settings_file(path).get(switch))
+    except (OSError, ValueError, RecursionError):
+        return False
+
+
+def coverage() -> str:
+    """The client loads a repository's hooks only when it starts at the root."""
+    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    company = [managed / "managed-settings.json", *managed.glob("managed-settings.d/*.json")]
+    user = Path(user_dir(), "settings.json")
+    switches = [(path, "disableAllHooks") for path in company]
+    if not any(map(guards_every_project, company)):  # only the company's own hooks outlast these
+        switches += [(path, "allowManagedHooksOnly") for path in company]
+        switches.append((user, "disableAllHooks"))
+    for path, switch in switches:
+        if turns_on(path, switch):
+            return printable(f"Sub-folders are not covered on this machine, because {path} sets {switch}.")
+    if any(map(guards_every_project, [user, *company])):
+        return "Sub-folders are covered on this machine, by its central install."
+    return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
