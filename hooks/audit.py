@@ -12,12 +12,12 @@ import sys
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     sys.exit("audit.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
-import _json
 import json
 import os
+import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 
 # ======================================================================================================================
@@ -125,43 +125,6 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
-# common/quick_json.py
-# ======================================================================================================================
-"""JSON."""
-
-
-class JsonOptions:
-    """Those of json.loads."""
-
-    strict = True
-    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-    def __getattr__(self, hook: str) -> None:
-        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
-
-
-def from_json(text: str, options: JsonOptions | None = None) -> Any:
-    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
-    text = text.removeprefix("\ufeff").strip(" \t\r\n")
-    try:
-        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
-    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
-        end = -1
-    if end != len(text):
-        raise ValueError("not JSON")
-    return value
-
-
-def to_json(value: object) -> str:
-    """json.dumps, of objects, strings and numbers."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
-    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
-
-
-# ======================================================================================================================
 # common/state.py
 # ======================================================================================================================
 """Writes the hooks' own files."""
@@ -199,7 +162,7 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
-    line, key_text = to_json(record).encode(), to_json(key).encode()
+    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
         rotate(folder, name)
@@ -279,8 +242,6 @@ def write_line(path: str, line: bytes) -> None:
 
 def expire_logs(folder: str, days: float) -> None:
     """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
-    import re
-
     give_up = time.monotonic() + 0.3
     for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
         if time.monotonic() > give_up:
@@ -295,8 +256,6 @@ def expire_logs(folder: str, days: float) -> None:
 
 def has_expired(path: str, days: float) -> bool:
     """A log lasts for today's retention, and for the longest that one of its lines was written under."""
-    import re
-
     age = (time.time() - os.lstat(path).st_mtime) / 86_400
     if age <= days or os.path.islink(path):
         return False
@@ -337,8 +296,6 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    import re
-
     with open(path, "rb") as file:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
@@ -473,7 +430,7 @@ def pseudonym(session: object) -> str:
 
 def run_hook() -> NoReturn:
     try:
-        event = from_json(sys.stdin.buffer.read().decode(errors="replace"))
+        event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
         call, tool = event["tool_use_id"], event.get("tool_name")
         if call and isinstance(call, str):
             name = "PostToolUseFailure" if event.get("hook_event_name") == "PostToolUseFailure" else "PostToolUse"
@@ -591,7 +548,6 @@ def stamp_at(seconds: float) -> str:
 
 def in_utc(stamp: str) -> str:
     """A date, or a time with no offset, is in UTC already."""
-    import re
     from datetime import datetime, timezone
 
     plain = re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", re.sub(r"\.\d+|Z$", "", stamp))  # as Python 3.9 needs it

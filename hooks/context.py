@@ -20,6 +20,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 import json
 import os
 import re
+import signal
 import sys
 from collections.abc import Iterator
 
@@ -56,10 +57,6 @@ def set_deadline(seconds: int, error: Exception) -> None:
 
         faulthandler.dump_traceback_later(seconds, exit=True)
         return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
 
     def expire(*_: object) -> NoReturn:
         raise error
@@ -182,8 +179,6 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    import re
-
     with open(path, "rb") as file:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)

@@ -27,7 +27,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -281,6 +281,37 @@ class Hook(NamedTuple):
 
 
 # ======================================================================================================================
+# common/git.py
+# ======================================================================================================================
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+
+
+def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    argv = [*GIT, "-C", folder, *arguments]
+    try:
+        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
+
+
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
+
+
+# ======================================================================================================================
 # doctor/places.py
 # ======================================================================================================================
 """Where the client would start, and how a program is run there."""
@@ -323,7 +354,6 @@ def find_shell(name: str = "sh") -> str:
 
 def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: str) -> subprocess.CompletedProcess[str]:
     environment = {**os.environ, "CLAUDE_PROJECT_DIR": start_dir(), **environment}
-    environment["GIT_OPTIONAL_LOCKS"] = "0"  # or git may write its index anew, as whoever runs the doctor
     try:
         return subprocess.run(argv, input=stdin, env=environment, cwd=start_dir(), timeout=timeout,
                               capture_output=True, encoding="utf-8", errors="replace", check=False)  # fmt: skip
@@ -391,9 +421,13 @@ def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
             )
 
 
+def git(*arguments: str, stdin: str = "") -> str:
+    """Outside a repository there is no answer."""
+    return os.fsdecode(run_git(start_dir(), arguments, 30, os.fsencode(stdin)) or b"")
+
+
 def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
-    """The paths that a git command lists. Outside a repository there are none."""
-    return run(["git", command, "-z", *arguments], stdin).stdout.split("\0")[:-1]
+    return git(command, "-z", *arguments, stdin=stdin).split("\0")[:-1]
 
 
 def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
@@ -409,7 +443,7 @@ def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
     for path in ignored:
         problem = "git ignores it, so everyone who clones gets wiring that fails without it"
         yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
-    committed = run(["git", "cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}"]).stdout
+    committed = git("cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}")
     tracked = git_paths("ls-files", *scripts)
     for path in sorted(set(scripts) - {*tracked, *ignored}):
         if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):
@@ -1033,8 +1067,6 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    import re
-
     with open(path, "rb") as file:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)

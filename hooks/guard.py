@@ -34,13 +34,15 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 gc.disable()  # a hook makes no garbage before it exits, and looking for some would take a twentieth of the call
 
-import _json
+import fnmatch
 import functools
 import gc
 import itertools
+import json
 import os
 import posixpath
 import re
+import signal
 import sys
 import time
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -218,43 +220,6 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
-# common/quick_json.py
-# ======================================================================================================================
-"""JSON."""
-
-
-class JsonOptions:
-    """Those of json.loads."""
-
-    strict = True
-    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-    def __getattr__(self, hook: str) -> None:
-        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
-
-
-def from_json(text: str, options: JsonOptions | None = None) -> Any:
-    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
-    text = text.removeprefix("\ufeff").strip(" \t\r\n")
-    try:
-        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
-    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
-        end = -1
-    if end != len(text):
-        raise ValueError("not JSON")
-    return value
-
-
-def to_json(value: object) -> str:
-    """json.dumps, of objects, strings and numbers."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
-    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
-
-
-# ======================================================================================================================
 # common/log.py
 # ======================================================================================================================
 """The logs: appending, rotating and expiring. No line holds content."""
@@ -269,7 +234,7 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
-    line, key_text = to_json(record).encode(), to_json(key).encode()
+    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
         rotate(folder, name)
@@ -349,8 +314,6 @@ def write_line(path: str, line: bytes) -> None:
 
 def expire_logs(folder: str, days: float) -> None:
     """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
-    import re
-
     give_up = time.monotonic() + 0.3
     for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
         if time.monotonic() > give_up:
@@ -365,8 +328,6 @@ def expire_logs(folder: str, days: float) -> None:
 
 def has_expired(path: str, days: float) -> bool:
     """A log lasts for today's retention, and for the longest that one of its lines was written under."""
-    import re
-
     age = (time.time() - os.lstat(path).st_mtime) / 86_400
     if age <= days or os.path.islink(path):
         return False
@@ -407,8 +368,6 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    import re
-
     with open(path, "rb") as file:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
@@ -488,6 +447,7 @@ POLICY_SHAPE = {
 """The limits on one call's work, and the errors that end it."""
 
 DEADLINE_SECONDS = 8
+GIT_SECONDS = 3
 MAX_EVENT_BYTES = 16_000_000
 MAX_NESTING = 40
 MAX_STEPS = 500_000
@@ -2915,48 +2875,6 @@ CATALOGUE = "".join(
 
 
 # ======================================================================================================================
-# guard/text/names.py
-# ======================================================================================================================
-"""Names and words."""
-
-IGNORE_CASE = 2  # the flags of `re`
-MULTILINE = 8
-
-
-@functools.cache
-def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """Importing `re` takes a quarter of a call, so an ordinary command is judged without it."""
-    import re
-
-    return re.compile(pattern, flags)
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def escaped(text: str) -> str:
-    """The regex that matches just this text."""
-    return "".join(f"\\{char}" if char in r".^$*+?{}[]\|()" else char for char in text)
-
-
-def has_any(text: str, chars: str) -> bool:
-    return not frozenset(chars).isdisjoint(text)
-
-
-def name_parts(name: str) -> list[str]:
-    """`eks-prod_1` has the parts eks and prod."""
-    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
-
-
-def verb_parts(name: str) -> list[str]:
-    """`batchDelete` and `batch-delete` have the same parts."""
-    if name.islower():
-        return name_parts(name)
-    return name_parts(regex(r"(?<=[a-z])(?=[A-Z])").sub("-", name))
-
-
-# ======================================================================================================================
 # guard/text/values.py
 # ======================================================================================================================
 """Text that may be unknown, secret or a wildcard. Only this module knows how a mark is written."""
@@ -3035,7 +2953,7 @@ def unescape(text: str) -> str:
             return chr(number) if 0 < number < 0xD800 else "\n"
         return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
 
-    return regex(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)").sub(character, text) if "\\" in text else text
+    return re.sub(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)", character, text) if "\\" in text else text
 
 
 def join(words: Iterable[str]) -> str:
@@ -3059,40 +2977,12 @@ def is_wild(pattern: str) -> bool:
 
 
 def wildcard(pattern: str, text: str) -> bool:
-    """The one matcher of globs. Most need no regex."""
-    if pattern == text or not is_wild(pattern):
-        return pattern == text
-    if not has_any(pattern, "?["):
-        return has_pieces(text, pattern.split("*"))
-    if not may_match(pattern, text):
-        return False
-    import fnmatch
-
-    return fnmatch.fnmatchcase(text, pattern)
-
-
-def has_pieces(text: str, pieces: list[str]) -> bool:
-    """Whether the text is these pieces, with anything between them."""
-    at = len(pieces[0])
-    if not text.startswith(pieces[0]):
-        return False
-    for piece in pieces[1:-1]:
-        at = text.find(piece, at)
-        if at < 0:
-            return False
-        at += len(piece)
-    return text.endswith(pieces[-1], at)
-
-
-def may_match(pattern: str, text: str) -> bool:
-    """A quick first test, of what stands before any bracket."""
-    return has_pieces(text, (pattern.partition("[")[0].replace("?", "*") + "*").split("*"))
+    """The one matcher of globs."""
+    return fnmatch.fnmatchcase(text, pattern) if is_wild(pattern) else pattern == text
 
 
 def either(patterns: str, text: str) -> bool:
     """Whether one of the globs in `a|b` matches."""
-    if not is_wild(patterns):
-        return text in patterns.split("|")
     return any(wildcard(pattern, text) for pattern in patterns.split("|"))
 
 
@@ -3127,7 +3017,7 @@ def expand_braces(word: str) -> list[str]:
     spent = 0
     while waiting:
         word = waiting.pop()
-        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word)
+        match = re.search(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}", word)
         if not match:
             done.append(word)
             continue
@@ -3161,6 +3051,30 @@ def follows(
 
 def in_any_case(pattern: str, word: str) -> bool:
     return either(pattern.lower(), word.lower())
+
+
+# ======================================================================================================================
+# guard/text/names.py
+# ======================================================================================================================
+"""Names and words."""
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def has_any(text: str, chars: str) -> bool:
+    return not frozenset(chars).isdisjoint(text)
+
+
+def name_parts(name: str) -> list[str]:
+    """`eks-prod_1` has the parts eks and prod."""
+    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
+
+
+def verb_parts(name: str) -> list[str]:
+    """`batchDelete` and `batch-delete` have the same parts."""
+    return name_parts(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name))
 
 
 # ======================================================================================================================
@@ -3759,15 +3673,13 @@ class Search:
 
     def __init__(self, patterns: list[str], *, ignore_case: bool = False) -> None:
         self.patterns = patterns  # in Python's syntax
-        self.flags = MULTILINE | (IGNORE_CASE if ignore_case else 0)
+        self.flags = re.MULTILINE | (re.IGNORECASE if ignore_case else 0)
         self.wanted: list[str] = []  # globs for a file's name
         self.unwanted: list[str] = []
         self.skips: Container[str] = ()  # hidden, ignored, untracked
 
     def hits(self, text: str) -> bool:
         """A pattern that Python can't read counts as a hit."""
-        import re
-
         try:
             return bool(text) and any(re.search(pattern, text, self.flags) for pattern in self.patterns)
         except (re.error, OverflowError):
@@ -3940,34 +3852,32 @@ def is_tool_made(name: str) -> bool:
 # ======================================================================================================================
 # common/git.py
 # ======================================================================================================================
-"""The one way in which git is asked. It runs nothing of the repository's."""
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+
+
+def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    argv = [*GIT, "-C", folder, *arguments]
+    try:
+        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
 
 
 def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    """Git's answer, or None if it fails or says nothing in time."""
-    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    if sys.platform == "win32":
-        import subprocess
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
 
-        try:
-            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
-        except (OSError, ValueError, subprocess.SubprocessError):
-            return None
-    import select  # subprocess would take a third of a call to import
 
-    source, sink = os.pipe()
-    with open(source, "rb") as pipe:
-        try:
-            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        except (OSError, ValueError):
-            return None
-        finally:
-            os.close(sink)
-        if not select.select([pipe], [], [], seconds)[0]:
-            os.kill(child, 9)
-        output = pipe.read()
-    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
 # ======================================================================================================================
@@ -4108,14 +4018,6 @@ def birth_time(path: str) -> float:
     return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
 
 
-def fitting(glob: str, listed: list[str]) -> list[str]:
-    """The names that a glob matches, with a quick first pass for a huge folder."""
-    if not glob.strip("*?") and len(glob) <= 2 and "*" in glob:
-        return listed
-    longest = "" if has_any(glob, "?[") else max(glob.split("*"), key=len)
-    return [name for name in listed if longest in name and wildcard(glob, name)]
-
-
 class Disk:
     """The file system, with paths in portable spelling."""
 
@@ -4195,7 +4097,7 @@ class Disk:
     def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
         if not is_wild(glob):
             return [glob]
-        return [name for name in fitting(glob, self.listing(folder or "/")) if hidden_too or name[0] != "."]
+        return [name for name in fnmatch.filter(self.listing(folder or "/"), glob) if hidden_too or name[0] != "."]
 
     def find_targets(self, path: str) -> list[str]:
         """All that a path or glob names and that is there, but for what tools make. What is unknown may be anything."""
@@ -4252,7 +4154,7 @@ class Disk:
 
     @staticmethod
     def was_made_during(transcript: str, path: str) -> bool:
-        first = regex(r'"timestamp": ?"([\dT:.-]+)Z"').search(read_text(portable(transcript)))
+        first = re.search(r'"timestamp": ?"([\dT:.-]+)Z"', read_text(portable(transcript)))
         born = birth_time(native(path))
         stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
         return bool(first and stamp >= first[1])
@@ -4335,7 +4237,8 @@ class World(Disk):
     def __init__(self, project: str, environment: dict[str, str]) -> None:
         super().__init__()
         self.environment = environment
-        self.git = functools.cache(self.run_git)
+        self.git = functools.cache(self.ask)
+        self.without_filters = functools.cache(lambda top: without_filters(native(top), GIT_SECONDS))
         self.zone = functools.cache(self.find_zone)
         self.checkout = functools.cache(self.find_checkout)
         self.places_of = functools.cache(self.find_places)
@@ -4361,7 +4264,7 @@ class World(Disk):
     def current_context(self, kubeconfigs: list[str]) -> str:
         for path in kubeconfigs or [f"{self.home}/.kube/config"]:
             text = read_text(path)
-            if text and (found := regex(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""").search(text)):
+            if text and (found := re.search(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""", text)):
                 return found[1]
         return ""
 
@@ -4418,7 +4321,7 @@ class World(Disk):
         """A system folder, a drive or a home."""
         lower = path.lower().replace(" ", "")
         if lower.startswith(("/mnt/", "/cygdrive/")):
-            lower = regex(r"^/\w+(?=/[a-z](?:/|$))").sub("", lower)
+            lower = re.sub(r"^/\w+(?=/[a-z](?:/|$))", "", lower)
         is_drive = len(lower) == 2 and lower[0] == "/" and lower[1].isalpha()
         is_home = lower.rpartition("/")[0] in HOMES and is_known(lower)
         return lower in VITAL_DIRS or is_drive or is_home or inside(self.home, path)
@@ -4459,16 +4362,11 @@ class World(Disk):
 
     # ---- Git
 
-    def run_git(self, folder: str, *arguments: str) -> str | None:
-        return ask_git(native(folder), arguments, 3)
+    def ask(self, folder: str, *arguments: str) -> str | None:
+        return ask_git(native(folder), arguments, GIT_SECONDS)
 
     def git_setting(self, key: str) -> str:
         return self.git(self.project, "config", "--get", key) or ""
-
-    def without_filters(self, folder: str) -> list[str]:
-        """Options that keep git from running the repository's filter programs when it compares files."""
-        keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
-        return [option for key in keys for option in ("-c", f"{key}=")]
 
 
 # ======================================================================================================================
@@ -4628,8 +4526,8 @@ def objects(value: object) -> Iterator[Json]:
 
 def json_object(text: str) -> Json:
     try:
-        value = from_json(text)
-    except ValueError:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}
 
@@ -4674,8 +4572,8 @@ def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
     """From `workspaces`, and from the list under pnpm's `packages`."""
     given = manifest.get("workspaces")
     globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
-    if listing := pnpm_yaml and regex(r"(?ms)^packages:(.*?)(?=^\w|\Z)").search(pnpm_yaml):
-        globs += regex(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""").findall(listing[1])
+    if listing := pnpm_yaml and re.search(r"(?ms)^packages:(.*?)(?=^\w|\Z)", pnpm_yaml):
+        globs += re.findall(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""", listing[1])
     return [glob for glob in globs if not glob.startswith("!")]
 
 
@@ -4924,7 +4822,7 @@ def search_shows(world: World, search: Search, top: str, path: str) -> bool:
 
 
 def variables_in(path: str) -> list[str]:
-    return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
+    return re.findall(r"(?m)^(?:export )?(\w+)=", read_text(path))
 
 
 def secret_variables(world: World) -> str:
@@ -5809,9 +5707,9 @@ def approval_of(world: World, rule: str) -> Json:
     """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
     folder, _, name = world.real(portable(approval_file(rule))).rpartition("/")
     try:
-        terms: Json = from_json(read_text(f"{folder}/{name}"))
+        terms: Json = json.loads(read_text(f"{folder}/{name}"))
         terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return {}
     return terms if time.time() < terms["until"] and not is_in_index(world, folder, name) else {}
 
@@ -5945,7 +5843,7 @@ class Rule:
         """Where a command is exempt, so is the call's description of it. No text of a file is repeated."""
         for mention in mentions(trace):
             command, script = mention.command, mention.command.site.script
-            if not (match := mention.text and regex(pattern, IGNORE_CASE).search(mention.text)):
+            if not (match := mention.text and re.search(pattern, mention.text, re.IGNORECASE)):
                 continue
             if isinstance(mention, Quote) and script and is_reviewed(trace.world, script):
                 continue
@@ -6035,13 +5933,6 @@ REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twic
 
 
 def policy_in(data: bytes) -> object:
-    """Only the whole json package says where a fault is, and reads what Windows saves as Unicode."""
-    options = JsonOptions()
-    options.object_pairs_hook = note_repeats
-    try:
-        return from_json(data.decode(), options)
-    except ValueError:
-        import json
     try:
         return json.loads(data, object_pairs_hook=note_repeats)
     except json.JSONDecodeError as error:
@@ -6076,7 +5967,7 @@ def conform(value: Any, shape: Any, place: str) -> Any:
     if isinstance(shape, list):
         return conform_list(value, shape[0], place)
     if isinstance(shape, tuple) and value not in shape:
-        raise PolicyError(f"{place}: {to_json(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
+        raise PolicyError(f"{place}: {json.dumps(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
     if isinstance(shape, str) and (wanted := fault_in(value, shape)):
         raise PolicyError(f"{place}: must be {wanted}")
     return value
@@ -6116,10 +6007,10 @@ def conform_object(value: Any, shape: Json, place: str) -> Json:
 def require_keys(value: Json, shape: Json, place: str) -> None:
     keys = [key.rstrip("!") for key in shape]
     if REPEATED in value:
-        raise PolicyError(f"{place}: duplicate key {to_json(value[REPEATED])}")
+        raise PolicyError(f"{place}: duplicate key {json.dumps(value[REPEATED])}")
     for key in value:
         if key not in keys and "*" not in keys:
-            raise PolicyError(f"{place}: unknown key {to_json(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
+            raise PolicyError(f"{place}: unknown key {json.dumps(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
     for key in keys:
         if f"{key}!" in shape and key not in value:
             raise PolicyError(f'{place}: needs "{key}"')
@@ -6158,12 +6049,10 @@ def fault_in_pattern(text: str) -> str:
 
 
 def fault_in_regex(text: str) -> str:
-    import re
-
-    if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
+    if "\b" in text or ("[:" in text and re.search(r"\[:\w+:\]", text)):
         return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
     try:
-        regex(text, IGNORE_CASE)
+        re.compile(text, re.IGNORECASE)
     except (re.error, OverflowError, RecursionError) as error:
         return f"a regular expression: {error}"
     return ""
@@ -6501,9 +6390,9 @@ WRITES_DATA = r"""(?x) ^(?:insert|update|delete|merge|replace|create|alter|drop|
 def sql_statements(text: str) -> list[str]:
     """In lower case, with single spaces, and without strings and comments, which are data."""
     lower = without_marks(text, "x").lower().replace("('", "(x'")
-    bare = regex(f"{SQL_COMMENT}|'[^']*'").sub(" ", lower)
+    bare = re.sub(f"{SQL_COMMENT}|'[^']*'", " ", lower)
     # A statement is also ended by a client's own lines, and by unknown ones.
-    statements = regex(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$").split(bare)
+    statements = re.split(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$", bare)
     return [" ".join(statement.split()) for statement in statements]
 
 
@@ -6511,15 +6400,15 @@ def drops_data(text: str) -> bool:
     lower = text.lower()
     if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
         return False
-    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, lasting_statements(text)))
+    return bool(re.search(BUILDS_A_DROP, lower)) or any(map(is_dropping, lasting_statements(text)))
 
 
 def lasting_statements(text: str) -> Iterator[str]:
     """All but those that empty or drop a temporary table which the same text has made."""
     temporary = set()
     for statement in sql_statements(text):
-        emptied = regex(r"(?:drop table|truncate(?: table)?|delete from) (\w+)").fullmatch(statement)
-        if made := regex(r"create temp(?:orary)? table (?!if )(\w+)").match(statement):
+        emptied = re.fullmatch(r"(?:drop table|truncate(?: table)?|delete from) (\w+)", statement)
+        if made := re.match(r"create temp(?:orary)? table (?!if )(\w+)", statement):
             temporary.add(made[1])
         elif emptied and emptied[1] in temporary:
             temporary.remove(emptied[1])  # once it is dropped, the name may be a real table's
@@ -6528,18 +6417,18 @@ def lasting_statements(text: str) -> Iterator[str]:
 
 
 def is_dropping(statement: str) -> bool:
-    if regex(LOSES_DATA).search(statement):
+    if re.search(LOSES_DATA, statement):
         return True
-    change = regex(CHANGES_ROWS).search(statement)
-    if not change or regex(ONLY_PLANS).match(statement):
+    change = re.search(CHANGES_ROWS, statement)
+    if not change or re.match(ONLY_PLANS, statement):
         return False
-    return not regex(LIMITS_ROWS).search(own_clauses(statement[change.end() :]))
+    return not re.search(LIMITS_ROWS, own_clauses(statement[change.end() :]))
 
 
 def what_is_dropped(text: str) -> str:
     """The first statement that loses data, up to its first value."""
     statement = next(filter(is_dropping, lasting_statements(text)), "")
-    opening = regex(r"[\w\s.]*").findall(statement)[0].split()[:5]
+    opening = re.findall(r"[\w\s.]*", statement)[0].split()[:5]
     return f"Runs `{' '.join(opening)}`." if opening else ""
 
 
@@ -6547,7 +6436,7 @@ def own_clauses(rest: str) -> str:
     """The rest of a statement without its subqueries, up to the bracket that closes it."""
     level = 0
     kept = []
-    for part in regex(r"([()])").split(rest):
+    for part in re.split(r"([()])", rest):
         level += (part == "(") - (part == ")")
         if level < 0:
             break
@@ -6560,7 +6449,7 @@ def changes_data(text: str) -> bool:
     lower = text.lower()
     if not any(verb in lower for verb in WRITING_WORDS.split()):
         return False
-    return any(map(regex(WRITES_DATA).search, sql_statements(text)))
+    return any(map(re.compile(WRITES_DATA).search, sql_statements(text)))
 
 
 def line_that_drops(text: str) -> int:
@@ -6591,11 +6480,6 @@ DIGITS = "0123456789"
 NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
 
 
-@functools.cache
-def all_as_first(chars: str) -> dict[int, int]:
-    return str.maketrans(chars, chars[0] * len(chars))
-
-
 class Reader:
     """A position in a text."""
 
@@ -6604,7 +6488,6 @@ class Reader:
         self.at = 0
         self.depth = depth
         self.steps = 0
-        self.marked: dict[str, str] = {}  # for a set of characters, the text with each of them as the first
         self.counted = 0  # up to here, lines are counted
         self.lines = 0  # 0 where the text is no file
 
@@ -6625,24 +6508,13 @@ class Reader:
         self.at = end
         return text
 
+    def ahead(self, pattern: str) -> str:
+        """What the pattern matches here."""
+        match = re.compile(pattern).match(self.text, self.at)
+        return match[0] if match else ""
+
     def take(self, pattern: str) -> str:
-        match = regex(pattern).match(self.text, self.at)
-        return self.take_to(match.end()) if match else ""
-
-    def next_of(self, chars: str) -> int:
-        """Where the next of these characters stands, or the end."""
-        if chars not in self.marked:
-            self.marked[chars] = self.text.translate(all_as_first(chars)) + chars[0]
-        return self.marked[chars].find(chars[0], self.at)
-
-    def take_until(self, chars: str) -> str:
-        return self.take_to(self.next_of(chars))
-
-    def take_while(self, chars: str) -> str:
-        end = self.at
-        while end < len(self.text) and self.text[end] in chars:
-            end += 1
-        return self.take_to(end)
+        return self.take_to(self.at + len(self.ahead(pattern)))
 
     def upcoming(self, literals: tuple[str, ...]) -> str:
         """The first of these that comes next, if one does."""
@@ -6762,9 +6634,9 @@ class PowerShellReader(Reader):
     def assignment(self, targets: str) -> Node:
         """Every value is an array. Several targets share one out, and a member or an item is not kept."""
         self.take(GAP)
-        joint = "" if regex(r"""['"][\\/]""").match(self.text, self.at) else ITEM  # a path grows, and else a list
+        joint = "" if self.ahead(r"""['"][\\/]""") else ITEM  # a path grows, and else a list
         items = items_of(self.statement())
-        found = regex(TARGET).findall(targets)
+        found = re.findall(TARGET, targets)
         node = Node("list")
         for place, (typed, member) in enumerate(found):
             name = "(member)" if member else variable_name(typed)
@@ -6791,7 +6663,7 @@ class PowerShellReader(Reader):
         node.line = self.line()
         start = self.at
         is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
-        is_value = not is_called and regex(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""").match(self.text, self.at)
+        is_value = not is_called and self.ahead(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""")
         if is_value:
             node.kids.append(Node("plain", EXPRESSION))
         while self.has_word(node):
@@ -6830,7 +6702,7 @@ class PowerShellReader(Reader):
             return []
         if method := self.take(rf"{TYPE_NAME}::\w+"):
             value = Node("lines", kids=[call_of(method, *self.parameters())])
-        elif regex(r"""[$'"({]|@[({'"]""").match(self.text, self.at):
+        elif self.ahead(r"""[$'"({]|@[({'"]"""):
             value = self.value()
         elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
             return [Node("plain", OPERATOR + operator.strip().lower())]
@@ -6840,7 +6712,7 @@ class PowerShellReader(Reader):
 
     def word(self) -> Node:
         parts = []
-        if regex(r"[({]|@[({'\"]").match(self.text, self.at):
+        if self.ahead(r"[({]|@[({'\"]"):
             return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
         if self.peek() == "$":
             parts.append(self.members(self.value()))
@@ -7388,11 +7260,12 @@ class Variables:
 # ======================================================================================================================
 """Reads bash into nodes."""
 
-BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
-WORD_ENDS = " \t\r\n|&;()<>"
-BARE_ENDS = WORD_ENDS + "'\"\\$`"
-PLAIN_ENDS = BARE_ENDS[1:] + "~*?[{#"
-PART_ENDS = "'\"\\$`()[]}"
+BLANKS = r"(?:[ \t\r]|\\\n)*(?:#[^\n]*)?"  # and a comment
+TOKEN_WORD = r"[^ \t\r\n|&;()<>]{0,20}"
+BARE = r"[^ \t\r\n|&;()<>'\"\\$`]*"
+PLAIN = r"[^\t\r\n|&;()<>'\"\\$`~*?[{#]*"  # words, and the spaces between them
+PART = r"[^'\"\\$`()[\]}]*"
+NAME = r"[a-zA-Z_0-9]*"
 OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
 REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
 EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
@@ -7426,21 +7299,10 @@ class ShellReader(Reader):
     def token(self) -> str:
         """The operator or reserved word that comes next, if one does. Only blanks and a comment are consumed."""
         if self.at != self.token_at:
-            self.skip_blanks()
+            self.at += len(self.ahead(BLANKS))
             self.token_at = self.at
-            self.next_token = (
-                self.upcoming(OPERATORS) or self.text[self.at : min(self.next_of(WORD_ENDS), self.at + 20)]
-            )
+            self.next_token = self.upcoming(OPERATORS) or self.ahead(TOKEN_WORD)
         return self.next_token
-
-    def skip_blanks(self) -> None:
-        """And a comment."""
-        if self.peek() not in BLANK_STARTS:
-            return
-        while self.take_while(" \t\r") or self.skip("\\\n"):
-            pass
-        if self.peek() == "#":
-            self.take_until("\n")
 
     def token_after_newlines(self) -> str:
         while (token := self.token()) == "\n":
@@ -7603,7 +7465,7 @@ class ShellReader(Reader):
 
     def part_of_command(self, program: str) -> Node | None:
         """A redirection, an assignment or a word."""
-        self.skip_blanks()
+        self.at += len(self.ahead(BLANKS))
         char = self.peek()
         if char in "\n;|)":
             return None
@@ -7619,8 +7481,8 @@ class ShellReader(Reader):
         """Most words are plain, and are taken in one step."""
         if self.peek() != " ":
             return []
-        end = self.next_of(PLAIN_ENDS)
-        text = self.text[self.at : end]
+        text = self.ahead(PLAIN)
+        end = self.at + len(text)
         if self.text[end : end + 1] not in "\n;|&)":  # the last word goes on
             text = text.rpartition(" ")[0]
         self.at += len(text.rstrip(" "))
@@ -7631,7 +7493,7 @@ class ShellReader(Reader):
 
     def finished(self, command: Node) -> Node:
         """One word before `()` was no command, but a function's name."""
-        if self.peek() == "(" and len(command.kids) == 1 and regex(NO_PARAMETERS).match(self.text, self.at):
+        if self.peek() == "(" and len(command.kids) == 1 and self.ahead(NO_PARAMETERS):
             return self.function(command.kids[0].text)
         if self.peek() == "(" or not (command.kids or command.redirects):
             self.fail("expected a command")
@@ -7652,7 +7514,7 @@ class ShellReader(Reader):
     def redirection(self) -> str:
         """The operator, after the number or `{name}` of its stream."""
         start = self.at
-        stream = self.take(r"\{\w+\}") if self.peek() == "{" else self.take_while(DIGITS)
+        stream = self.take(r"\{\w+\}|[0-9]*")
         operator = self.upcoming(REDIRECTIONS)
         if not operator or self.peek(2) in ("<(", ">(") or (stream and operator[0] == "&"):
             self.at = start
@@ -7694,8 +7556,8 @@ class ShellReader(Reader):
 
     def assignment(self) -> Node | None:
         start = self.at
-        name = self.take_while(NAME_CHARS)
-        has_index = self.peek() == "[" and regex(r"\[\S{0,200}\]\+?=").match(self.text, self.at)
+        name = self.take(NAME)
+        has_index = self.peek() == "[" and self.ahead(r"\[\S{0,200}\]\+?=")
         if not name.isidentifier() or not (has_index or self.upcoming(("=", "+="))):
             self.at = start
             return None
@@ -7713,12 +7575,12 @@ class ShellReader(Reader):
 
     def word(self) -> Node | None:
         start = self.at
-        text = self.take_until(BARE_ENDS)
+        text = self.take(BARE)
         if self.peek() in " \n;|&)" and not has_any(text, "~*?[{"):
             return Node("plain", text) if text else None
         parts = self.tilde(text)
         while special := self.special_part(parts[-1]):
-            parts += (special, Node("bare", self.take_until(BARE_ENDS)))
+            parts += (special, Node("bare", self.take(BARE)))
         if self.at == start:
             return None
         return Node("word", self.text[start : self.at], parts)
@@ -7728,7 +7590,7 @@ class ShellReader(Reader):
             return self.quoting(quoted=False)
         if self.skip("<(") or self.skip(">("):
             return self.nested(lambda: self.block("process", ")"))
-        if not before.text or self.peek() != "(" or regex(NO_PARAMETERS).match(self.text, self.at):
+        if not before.text or self.peek() != "(" or self.ahead(NO_PARAMETERS):
             return None
         return self.parenthesis_in_word(before)
 
@@ -7764,7 +7626,7 @@ class ShellReader(Reader):
         parts = []
         level = 0
         while True:
-            parts.append(Node(kind, self.take_until(PART_ENDS)))
+            parts.append(Node(kind, self.take(PART)))
             char = self.peek()
             if char == closer and not level:
                 self.at += len(char)
@@ -7808,7 +7670,7 @@ class ShellReader(Reader):
         return Node("bare") if char == "\n" else Node("quoted", char)
 
     def backticks(self, *, quoted: bool) -> Node:
-        body = regex(r'\\([$`\\"])' if quoted else r"\\([$`\\])").sub(r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
+        body = re.sub(r'\\([$`\\"])' if quoted else r"\\([$`\\])", r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
         self.expect("`")
         return type(self)(body, self.depth).block("substitution")
 
@@ -7828,7 +7690,7 @@ class ShellReader(Reader):
             return Node("opaque", kids=self.parts("]", "["))
         if not quoted and self.peek() in ("'", '"'):
             return self.dollar_quote()
-        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take_while(NAME_CHARS)
+        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take(NAME)
         return Node("variable", name) if name else Node("quoted", "$")
 
     def dollar_quote(self) -> Node:
@@ -7848,7 +7710,7 @@ class ShellReader(Reader):
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
-        name = self.take_while(NAME_CHARS) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
+        name = self.take(NAME) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
         operator = self.take_to(self.at + len(self.upcoming(EXPANSIONS) or self.peek().strip("}'\"\\$`")))
         word = self.parts("}", quoted=quoted and operator[-1:] in ("-", "=", "?", "+"))
@@ -8439,7 +8301,7 @@ def targets_of(shell: Shell, command: Command) -> list[str]:
     targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
     if command.means("names-target"):
         targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
-    mentioned = regex(r"\$\{?(\w+)").findall(site.typed) if not is_known("".join(targets)) else []
+    mentioned = re.findall(r"\$\{?(\w+)", site.typed) if not is_known("".join(targets)) else []
     variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
     return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
 
@@ -8574,7 +8436,7 @@ def is_echo_flag(word: str) -> bool:
 def printf(shell: Shell, command: Command) -> str:
     """It repeats its format until the values run out."""
     template, *values = command.inner or [""]
-    first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
+    first, *others = re.split(r"%[-+ #\d.]*[a-zA-Z]", unescape(template))
     starts = range(0, max(len(values), 1), len(others)) if others else range(1)
     rounds = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in starts[:1000])
     text = "".join(first + "".join(map("".join, pairs)) for pairs in rounds)
@@ -8694,9 +8556,9 @@ def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
 def python_regex(pattern: str, dialect: str) -> str:
     """grep's regexes are near enough to Python's. In a basic one, a backslash gives an operator its meaning."""
     if dialect == "fixed":
-        return escaped(pattern)
+        return re.escape(pattern)
     if "[:" in pattern:
-        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", pattern)
+        pattern = re.sub(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]", ".", pattern)
     if dialect == "basic":
         for char in "|(){}+?":
             pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))
@@ -8750,8 +8612,8 @@ def only_names(_shell: Shell, command: Command) -> str | None:
 
 def names_wanted(test: str) -> list[str]:
     """The globs of which a name must fit one, or none if any name may pass."""
-    found = [regex(NAME_TEST).search(part) for part in regex(r"(?i)\s-x?or\s").split(test)]
-    if not all(found) or regex(r"(?i)!|-not\b").search(test):
+    found = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", test)]
+    if not all(found) or re.search(r"(?i)!|-not\b", test):
         return []
     wanted: list[str] = []
     for kind, operator, values in (match.groups() for match in found if match):
@@ -8764,9 +8626,9 @@ def names_wanted(test: str) -> list[str]:
 
 def globs_for(pattern: str) -> list[str]:
     """Only a choice among plain words is understood."""
-    plain = regex(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)").fullmatch(pattern)
+    plain = re.fullmatch(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)", pattern)
     choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
-    if not all(regex(r"\^?(?:\w|-|\\\.)+\$?").fullmatch(one) for one in choices):
+    if not all(re.fullmatch(r"\^?(?:\w|-|\\\.)+\$?", one) for one in choices):
         return ["?*"]
     return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
 
@@ -9006,8 +8868,8 @@ class CodeReader:
 
     def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
         if backticks_run:
-            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]").sub(r"`\1`", code)
-        token = regex(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
+            code = re.sub(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]", r"`\1`", code)
+        token = re.compile(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
         found = token.findall(code)
         self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
         self.code = code
@@ -9068,11 +8930,11 @@ class CodeReader:
     def is_reached(self, line: int) -> bool:
         """Not in a function that nothing names, nor under a test for an argument that was not given."""
         for text in itertools.islice(self.blocks_around(line), 1, None):
-            defined = regex(r"(?:async )?(?:def|function) (\w+)").match(text)
-            if defined and self.code.count(defined[1]) == 1 and not regex(r"(?m)^@").search(self.code):
+            defined = re.match(r"(?:async )?(?:def|function) (\w+)", text)
+            if defined and self.code.count(defined[1]) == 1 and not re.search(r"(?m)^@", self.code):
                 return False
-            asked = regex(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""").match(text)
-            wanted = regex(r"""['"]([\w-]+)['"]""").findall(asked[0]) if asked else []
+            asked = re.match(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""", text)
+            wanted = re.findall(r"""['"]([\w-]+)['"]""", asked[0]) if asked else []
             if wanted and not any(may_fit(one, word) for one in wanted for word in self.variables["(arguments)"]):
                 return False
         return True
@@ -9081,7 +8943,7 @@ class CodeReader:
         text = self.lines[line - 1]
         call.line = line
         call.is_printed = any(word in text for word in ("print", "console.", "puts", "echo"))
-        call.is_conditional = " if " in text or any(map(regex(BRANCHES).match, self.blocks_around(line)))
+        call.is_conditional = " if " in text or any(map(re.compile(BRANCHES).match, self.blocks_around(line)))
         return call
 
     def blocks_around(self, line: int) -> Iterator[str]:
@@ -9208,7 +9070,7 @@ class Expression:
             right = self.term()
             values = [as_pattern((one + joiner + "".join(right[:1]))[:4096]) for one in values[:1]] + right[1:]
         if self.peek() == "%":
-            return [regex(r"%[(\w)]*[sdr]").sub(UNKNOWN, value) for value in values]
+            return [re.sub(r"%[(\w)]*[sdr]", UNKNOWN, value) for value in values]
         return [UNKNOWN] if self.peek() in ("if", "?", "or", "|") else values
 
     def term(self) -> list[str]:
@@ -9231,7 +9093,7 @@ class Expression:
         text = unescape(literal.strip(literal[0]))
         if "{" not in text:
             return text
-        return regex(field).sub(lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
+        return re.sub(field, lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
 
     def named(self, token: str) -> list[str]:
         """A variable, a function's result, or either with methods after it."""
@@ -9280,7 +9142,7 @@ class Expression:
         if kind == "same":
             return values
         if function == "format":
-            return [regex(r"\{[^{}]*\}").sub(UNKNOWN, template) for template in values[:1]]
+            return [re.sub(r"\{[^{}]*\}", UNKNOWN, template) for template in values[:1]]
         forms = {"here": ".", "join": "{path}", "below": "{path}/*", "folder": "{folder}", "deep": "{first}/**/{last}"}
         path = posixpath.join(*values or [UNKNOWN])
         parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
@@ -9319,7 +9181,7 @@ def runs_foreign_code(code: str, stdin: str) -> bool:
     sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:"
     if FETCHED in stdin:
         sources += "|stdin"
-    return bool(regex(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)").search(code))
+    return bool(re.search(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)", code))
 
 
 @functools.cache
@@ -9798,7 +9660,7 @@ def kubernetes(shell: Shell, command: Command) -> None:
     if command.means("names-target"):
         targets += command.operands
     if "-" in targets:
-        targets += trace.files_in(stdin) + regex(r"(?m)^ *namespace: *(\S+)").findall(stdin)
+        targets += trace.files_in(stdin) + re.findall(r"(?m)^ *namespace: *(\S+)", stdin)
     if command.means("current-context") and not values_set(shell, command.says("current-context")):
         targets.append(trace.world.current_context(kubeconfigs(shell, command)))
     trace.add(Aim(command, "kube-production", targets))
@@ -9849,7 +9711,7 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     if changes_data(text):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     if command is not client:
-        trace.add(Quote(command.site, regex(SQL_COMMENT).sub("", text)))
+        trace.add(Quote(command.site, re.sub(SQL_COMMENT, "", text)))
     for path in trace.files_in(text):
         run_query_file(shell, client, command, path)
     for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):
@@ -10036,14 +9898,14 @@ def cmd(shell: Shell, command: Command) -> str:
     words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
     line = " ".join(command.inner[:1] + words) or command.site.stdin
     for pattern, spelling in CMD_SPELLINGS.items():
-        line = regex(pattern).sub(spelling, line)
+        line = re.sub(pattern, spelling, line)
     return run_line(shell, command, line)
 
 
 def start_process(shell: Shell, command: Command) -> str:
     """The arguments are joined, and the program splits them again."""
     words = list(filter(None, all_operands(command)))
-    arguments = regex(r'(?:"[^"]*"|\S)+').findall(" ".join(words[1:]))
+    arguments = re.findall(r'(?:"[^"]*"|\S)+', " ".join(words[1:]))
     return run_words(shell, command, words[:1] + [word.replace('"', "") for word in arguments])
 
 
@@ -10163,7 +10025,7 @@ class Finder:
         """Tests in a row must all hold, so a name goes below a path, and otherwise the first stands for both."""
         glob = pattern.removeprefix("./").removeprefix("*/") or "*"
         if test.endswith("regex"):  # only a plain ending is understood
-            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(pattern)
+            ending = re.fullmatch(r"\.\*\\(\.\w+)\$?", pattern)
             glob = f"*{ending[1]}" if ending else "?*"
         if is_alternative or not self.wanted:
             self.wanted = [*self.wanted, glob]
@@ -10536,20 +10398,20 @@ class Justfile:
 
     def read_definition(self, path: str, line: str) -> Target:
         target = Target(path)
-        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+        if assignment := re.fullmatch(self.ASSIGNMENT, line):
             kind, name, value = assignment.groups()
             table = self.aliases if kind == "alias " else self.variables
             table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
             self.exported += [name] if kind == "export " else []
-        elif heading := regex(self.HEADING).fullmatch(line):
+        elif heading := re.fullmatch(self.HEADING, line):
             self.rules[heading[1]] = target
-            target.parameters = dict(regex(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?").findall(heading[2]))
-            target.needs = regex(r"\([^()]*\)|[\w-]+").findall(heading[3])
+            target.parameters = dict(re.findall(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?", heading[2]))
+            target.needs = re.findall(r"\([^()]*\)|[\w-]+", heading[3])
         return target
 
     def value(self, expression: str, local: dict[str, str]) -> str:
         """Strings and variables, joined by `+` or `/`."""
-        terms = regex(rf"{self.VALUE}|#.*|[^\s+]").findall(expression)
+        terms = re.findall(rf"{self.VALUE}|#.*|[^\s+]", expression)
         if "if" in terms:
             return UNKNOWN
         return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
@@ -10583,7 +10445,7 @@ class Justfile:
         target = self.rules[chain[-1]]
         local = self.bound(target, arguments)
         for need in target.needs:
-            name, *given = regex(self.VALUE).findall(need.strip("()")) or [""]
+            name, *given = re.findall(self.VALUE, need.strip("()")) or [""]
             yield from self.recipes_for([*chain, name], [self.term(term, local) for term in given])
         if target.lines:
             yield self.recipe(target, chain, local, arguments)
@@ -10598,7 +10460,7 @@ class Justfile:
     def recipe(self, target: Target, chain: list[str], local: dict[str, str], arguments: list[str]) -> Recipe:
         first = target.lines[0][1]
         indent = first[: len(first) - len(first.lstrip())]
-        field = regex(r"\{\{([^{}]*)\}\}")
+        field = re.compile(r"\{\{([^{}]*)\}\}")
         lines = [(at, field.sub(lambda match: self.value(match[1], local), text)) for at, text in target.lines]
         recipe = Recipe(target, chain, lines, one_shell=False)
         if first.lstrip().startswith("#!"):  # a script of its own
@@ -10702,7 +10564,7 @@ def substituted(pattern: str, replacement: str, words: str) -> str:
         return substituted(f"%{pattern}", f"%{replacement}", words)
     start, _, end = pattern.partition("%")
     stems = {
-        word: word.removeprefix(start).removesuffix(end) for word in words.split() if has_pieces(word, [start, end])
+        word: word.removeprefix(start).removesuffix(end) for word in words.split() if wildcard(f"{start}*{end}", word)
     }
     return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
 
@@ -10713,7 +10575,7 @@ def reference_end(text: str, start: int) -> int:
     if opener not in ("(", "{"):
         return start + 2
     level = 0
-    for bracket in regex(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
+    for bracket in re.compile(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
         level += 1 if bracket[0] == opener else -1
         if not level:
             return bracket.end()
@@ -10797,7 +10659,7 @@ class Makefile(MakeVariables):
 
     def read_definition(self, path: str, number: int, line: str) -> None:
         self.current = []
-        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+        if assignment := re.fullmatch(self.ASSIGNMENT, line):
             self.assign(*assignment.groups()[1:])
             self.exported.update([assignment[2]] if "export" in assignment[1] else ())
         elif line.startswith("export "):
@@ -10808,7 +10670,7 @@ class Makefile(MakeVariables):
     def read_rule(self, path: str, number: int, line: str) -> None:
         head, _, step = line.partition(";")
         goals, _, needs = head.partition(":")
-        own = regex(self.ASSIGNMENT).fullmatch(needs.strip())
+        own = re.fullmatch(self.ASSIGNMENT, needs.strip())
         for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
             target = self.rules.setdefault(name, Target(path))
             self.current.append(target)
@@ -10879,7 +10741,7 @@ def package_script(shell: Shell, command: Command) -> str | None:
     for path in manifests_for(shell.trace, command):
         scripts = scripts_in(manifest_at(shell.trace.world, path))
         for name in dict.fromkeys(
-            one for glob in wanted for one in fitting(glob, [*scripts, *command.says("scripts")])
+            one for glob in wanted for one in fnmatch.filter([*scripts, *command.says("scripts")], glob)
         ):
             steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
             entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)
@@ -11239,7 +11101,7 @@ def read_path_fields(trace: Trace, fields: Json) -> None:
 
 def read_patch(trace: Trace) -> None:
     """Other agents name the files inside the patch."""
-    headers = regex(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
+    headers = re.compile(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
     for text in strings(trace.request.given):
         for action, path in headers.findall(text):
             use_file(trace, trace.call, "delete" if action == "Delete File" else "edit", path)
@@ -11384,7 +11246,7 @@ def require_approvable(given: Namespace, policy: Policy) -> None:
         raise GuardError(f'there is no rule "{given.rule}".{nearest(given.rule, policy.by_id)}')
     if not rule.can_be_approved:
         raise GuardError(f'{rule.id} does not ask, and has no "unless_approved", so it can\'t be approved')
-    is_reference = regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) and given.ref != "TICKET"
+    is_reference = re.fullmatch(r"[\w#][\w#./:-]{0,99}", given.ref) and given.ref != "TICKET"
     if not is_reference and (given.ref or rule.needs_reference):
         raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
     if rule.is_locked and seconds_in(given.duration) > LOCKED_APPROVAL_SECONDS:
@@ -11406,7 +11268,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
     )
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
-    replace_file(path, to_json({"until": until, "ref": given.ref}).encode())
+    replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())
     say(f"{given.rule} is approved until {stamp}. To end it sooner: guard.py revoke {given.rule}")
 
 
@@ -11433,10 +11295,6 @@ def set_deadline(seconds: int, error: Exception) -> None:
 
         faulthandler.dump_traceback_later(seconds, exit=True)
         return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
 
     def expire(*_: object) -> NoReturn:
         raise error
@@ -11799,7 +11657,7 @@ class Replay:
 def transcripts(world: World) -> list[str]:
     """The client keeps a folder for each place where it was started: the project, a sub-folder or a worktree."""
     store = portable(os.path.join(user_dir(), "projects"))
-    starts = tuple(regex("[^A-Za-z0-9]").sub("-", native(root)).lower()[:200] for root in world.roots)
+    starts = tuple(re.sub("[^A-Za-z0-9]", "-", native(root)).lower()[:200] for root in world.roots)
     likely = (f"{store}/{name}" for name in sorted(world.listing(store)) if name.lower().startswith(starts))
     folders = [native(folder) for folder in likely if is_of_project(folder, world)]
     if not folders:
@@ -11810,8 +11668,8 @@ def transcripts(world: World) -> list[str]:
 def is_of_project(folder: str, world: World) -> bool:
     """`shop-admin` and `shop/admin` get the same name, so a transcript must say where it began."""
     texts = (read_text(f"{folder}/{name}") for name in world.listing(folder) if name.endswith(".jsonl"))
-    began = next(filter(None, map(regex(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
-    return not began or world.zone(world.folder_named(from_json(began[1])))[0] == "project"
+    began = next(filter(None, map(re.compile(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
+    return not began or world.zone(world.folder_named(json.loads(began[1])))[0] == "project"
 
 
 def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
@@ -11847,17 +11705,17 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
     for line in lines:
         if "\0" in line[:4]:
             raise GuardError("a file is not UTF-8; save it as UTF-8")
-        if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"((?:/|\w:\\)[^"]+)"').search(line)):
+        if not root and line.startswith('{"') and (first := re.search(r'"cwd": ?"((?:/|\w:\\)[^"]+)"', line)):
             began = world.folder_named(first[1].replace("\\\\", "\\"))
             root = first[1] if world.zone(began)[0] != "project" else world.project
         moved = root not in ("", world.project)
-        yield regex(rf"(?<![\w./-]){escaped(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
+        yield re.sub(rf"(?<![\w./-]){re.escape(root)}(?![\w.-])", lambda _: world.project, line) if moved else line
 
 
 def calls_in(line: str) -> list[Json]:
     """A damaged line gives an empty event."""
     try:
-        entry = from_json(line)
+        entry = json.loads(line)
         if "tool_input" in entry:
             return [entry]
         return [
@@ -11945,7 +11803,7 @@ def run_hook() -> NoReturn:
             record["would"] = would
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
         if reply := answer(verdict):
-            print(to_json(reply), flush=True)
+            print(json.dumps(reply), flush=True)
     except BaseException as error:
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
         record = {"decision": "error", "error": type(error).__name__}
@@ -11968,8 +11826,8 @@ def read_event() -> Json:
     if len(data) > MAX_EVENT_BYTES:
         raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
     try:
-        event = from_json(data.decode())
-    except ValueError:
+        event = json.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
         event = None
     if not isinstance(event, dict):
         raise GuardError("the event is not a JSON object in UTF-8")

@@ -20,12 +20,11 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
     print("redact.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
     sys.exit(2)
 
-import _json
-import functools
 import json
 import operator
 import os
 import re
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -63,10 +62,6 @@ def set_deadline(seconds: int, error: Exception) -> None:
 
         faulthandler.dump_traceback_later(seconds, exit=True)
         return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
 
     def expire(*_: object) -> NoReturn:
         raise error
@@ -181,43 +176,6 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
-# common/quick_json.py
-# ======================================================================================================================
-"""JSON."""
-
-
-class JsonOptions:
-    """Those of json.loads."""
-
-    strict = True
-    object_pairs_hook: Callable[[list[tuple[str, Any]]], Json] | None = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-    def __getattr__(self, hook: str) -> None:
-        """Every other hook is unset, also one that a later Python adds, as 3.15 did with `array_hook`."""
-
-
-def from_json(text: str, options: JsonOptions | None = None) -> Any:
-    """json.loads, by its own scanner: the package around that imports `re`, and so takes a third of a call."""
-    text = text.removeprefix("\ufeff").strip(" \t\r\n")
-    try:
-        value, end = _json.make_scanner(options or JsonOptions())(text, 0)  # type: ignore[arg-type]
-    except (StopIteration, SystemError, RecursionError):  # it has no better errors until the package is imported
-        end = -1
-    if end != len(text):
-        raise ValueError("not JSON")
-    return value
-
-
-def to_json(value: object) -> str:
-    """json.dumps, of objects, strings and numbers."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(value[key])}" for key in value) + "}"
-    return _json.encode_basestring_ascii(value) if isinstance(value, str) else repr(value)
-
-
-# ======================================================================================================================
 # common/state.py
 # ======================================================================================================================
 """Writes the hooks' own files."""
@@ -255,7 +213,7 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
-    line, key_text = to_json(record).encode(), to_json(key).encode()
+    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
         rotate(folder, name)
@@ -335,8 +293,6 @@ def write_line(path: str, line: bytes) -> None:
 
 def expire_logs(folder: str, days: float) -> None:
     """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
-    import re
-
     give_up = time.monotonic() + 0.3
     for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
         if time.monotonic() > give_up:
@@ -351,8 +307,6 @@ def expire_logs(folder: str, days: float) -> None:
 
 def has_expired(path: str, days: float) -> bool:
     """A log lasts for today's retention, and for the longest that one of its lines was written under."""
-    import re
-
     age = (time.time() - os.lstat(path).st_mtime) / 86_400
     if age <= days or os.path.islink(path):
         return False
@@ -393,8 +347,6 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    import re
-
     with open(path, "rb") as file:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
@@ -552,17 +504,15 @@ TIMESTAMP = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\
 DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 
-regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
-
 
 def without_escapes(text: str) -> str:
     """The same length, so that places agree."""
     has_any = "\\" in text or "%" in text or "\x1b" in text
-    return regex(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
+    return re.compile(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
 
 
 def find_numbers(text: str) -> Iterator[Span]:
-    search, at = regex(NUMBER).search, 0
+    search, at = re.compile(NUMBER).search, 0
     while match := search(text, at):
         start, at = match.span()
         kind = kind_of_number(match[0])
@@ -580,9 +530,9 @@ def is_an_id(text: str, start: int, end: int) -> bool:
         return False
     before = text[max(start - 200, 0) : start].rpartition("\n")[2]
     nearby, word = before[-60:], before.rpartition(" ")[2]
-    if not nearby.strip("0123456789,; ") or regex(PERSONAL_NAME).search(nearby):
+    if not nearby.strip("0123456789,; ") or re.compile(PERSONAL_NAME).search(nearby):
         return False
-    return bool(regex(ID_NAME).search(nearby) or ("/" in word and regex(ADDRESS).search(word)))
+    return bool(re.compile(ID_NAME).search(nearby) or ("/" in word and re.compile(ADDRESS).search(word)))
 
 
 def kind_of_number(number: str) -> str:
@@ -592,13 +542,13 @@ def kind_of_number(number: str) -> str:
     if len(plain) == 11:
         return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
     if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
-        return "" if regex(TIMESTAMP).fullmatch(number) else "cnpj"
+        return "" if re.compile(TIMESTAMP).fullmatch(number) else "cnpj"
     return "card" if is_a_card(plain) else ""
 
 
 def is_a_card(plain: bytes) -> bool:
     luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
-    return luhn % 10 == 0 and regex(CARD).fullmatch(plain.decode()) is not None
+    return luhn % 10 == 0 and re.compile(CARD).fullmatch(plain.decode()) is not None
 
 
 def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
@@ -695,20 +645,22 @@ PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----
 
 def find_tokens(text: str) -> Iterator[Span]:
     for start, rest in ((start, rest) for starts, rest in TOKENS.items() for start in starts.split() if start in text):
-        for match in regex(re.escape(start) + rest).finditer(text):
+        for match in re.compile(re.escape(start) + rest).finditer(text):
             in_a_word = text[match.start() - 1 : match.start()].isalnum()
             if not in_a_word and len(set(match[0].removeprefix(start))) > 4:  # ghp_xxxx... is a sample
                 yield *match.span(), "token"
     if "Q~" in text:
-        yield from ((*match.span(), "token") for match in regex(ENTRA_SECRET).finditer(text))
+        yield from ((*match.span(), "token") for match in re.compile(ENTRA_SECRET).finditer(text))
 
 
 def find_aws_secrets(text: str) -> Iterator[Span]:
     """The secret has no prefix, and in a table or a call no name either."""
     if "AKIA" not in text and "ASIA" not in text:
         return
-    for key_id in regex(AWS_KEY_ID).finditer(text):
-        for match in regex(AWS_SECRET).finditer(text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH):
+    for key_id in re.compile(AWS_KEY_ID).finditer(text):
+        for match in re.compile(AWS_SECRET).finditer(
+            text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH
+        ):
             if match[0] != match[0].lower() and looks_random(match[0]):  # a commit's hash has no capitals
                 yield *match.span(), "token"
 
@@ -725,7 +677,7 @@ def name_before(text: str, end: int) -> str:
 def find_named_values(text: str) -> Iterator[Span]:
     lower = in_lower_case(text)
     for name in (name for name in NAMED if name in lower):
-        for match in regex(name + NAMED[name]).finditer(lower):
+        for match in re.compile(name + NAMED[name]).finditer(lower):
             is_secret = names_a_secret(name_before(text, match.start()), name)
             if is_secret and looks_random(text[match.start(1) : match.end(1)]):
                 yield *match.span(1), "token"
@@ -746,7 +698,7 @@ def find_passwords(text: str) -> Iterator[Span]:
         at = lower.find(word)
         while at >= 0:
             end = at + len(word)
-            match = not lower[end : end + 1].isalpha() and regex(SETTING).match(text, end)
+            match = not lower[end : end + 1].isalpha() and re.compile(SETTING).match(text, end)
             if match and is_a_password(name_before(text, end), match):
                 yield *match.span(match.lastgroup or 0), "token"
             at = lower.find(word, end)
@@ -755,29 +707,29 @@ def find_passwords(text: str) -> Iterator[Span]:
 def is_a_password(name: str, setting: re.Match[str]) -> bool:
     """The more a line could be code, the more its value has to look like a password."""
     value = setting["quoted"] or setting["bare"] or setting["element"]
-    if regex(OTHER_NAME).search(name) or is_a_sample(value):
+    if re.compile(OTHER_NAME).search(name) or is_a_sample(value):
         return False
     if setting["element"] or setting["loose"]:
         return is_paired(name, value, setting)
     if name.isupper() and setting["sign"] == "=":  # the environment
-        return not regex(ARGUMENT).fullmatch(value)
-    if setting["bare"] and regex(CODE).fullmatch(value):
+        return not re.compile(ARGUMENT).fullmatch(value)
+    if setting["bare"] and re.compile(CODE).fullmatch(value):
         return False
-    if regex(IDENTIFIER).fullmatch(value):
+    if re.compile(IDENTIFIER).fullmatch(value):
         return False
-    return is_configuration(name, setting) or regex(MIXED).fullmatch(value) is not None
+    return is_configuration(name, setting) or re.compile(MIXED).fullmatch(value) is not None
 
 
 def is_paired(name: str, value: str, setting: re.Match[str]) -> bool:
     """With no `=` or `:`, a name and a value may be mere neighbours, in a sentence or a list."""
     before = setting.string[max(setting.start() - 100, 0) : setting.start()]
-    if setting["loose"] == " " and not regex(BEFORE_A_SPACE).search(before):
+    if setting["loose"] == " " and not re.compile(BEFORE_A_SPACE).search(before):
         return False
     if setting["element"] and not before.endswith(f"<{name}"):
         return False
     if setting["loose"] and setting["loose"].strip("\"' ") == "," and not (name.isupper() and "_" in name):
         return False
-    return not regex(f"{IDENTIFIER}|{CODE}").fullmatch(value) and regex(MIXED).fullmatch(value) is not None
+    return not re.compile(f"{IDENTIFIER}|{CODE}").fullmatch(value) and re.compile(MIXED).fullmatch(value) is not None
 
 
 def is_configuration(name: str, setting: re.Match[str]) -> bool:
@@ -788,30 +740,30 @@ def is_configuration(name: str, setting: re.Match[str]) -> bool:
 
 
 def is_a_sample(value: str) -> bool:
-    return bool(regex(SAMPLE_PASSWORD).fullmatch(value) or regex(NOT_A_PASSWORD).fullmatch(value))
+    return bool(re.compile(SAMPLE_PASSWORD).fullmatch(value) or re.compile(NOT_A_PASSWORD).fullmatch(value))
 
 
 def looks_random(value: str) -> bool:
     """A random value changes between digits, capitals and small letters far more often than names and paths do."""
-    runs = regex(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
+    runs = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
     return len(runs) >= 0.3 * len("".join(runs)) > 0 and value.count(".") < 3 and "://" not in value
 
 
 def find_url_passwords(text: str) -> Iterator[Span]:
-    for match in regex(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
-        if match[2] != match[1] and not regex(SAMPLE_PASSWORD).fullmatch(match[2]):
+    for match in re.compile(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
+        if match[2] != match[1] and not re.compile(SAMPLE_PASSWORD).fullmatch(match[2]):
             yield *match.span(2), "token"
 
 
 def find_private_keys(text: str) -> Iterator[Span]:
     if "PRIVATE KEY" not in text:
         return
-    yield from ((*match.span(), "token") for match in regex(PRIVATE_KEY).finditer(text))
-    first = regex(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
+    yield from ((*match.span(), "token") for match in re.compile(PRIVATE_KEY).finditer(text))
+    first = re.compile(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
     if (
         first
         and first[1] == "END"
-        and (line := regex(KEY_LINE).search(text, max(first.start() - 4000, 0), first.start()))
+        and (line := re.compile(KEY_LINE).search(text, max(first.start() - 4000, 0), first.start()))
     ):
         yield line.start(), first.end(), "token"  # the text begins inside a key
 
@@ -887,12 +839,12 @@ class Redactor:
             (*match.span(), name) for name, pattern in self.patterns for match in pattern.finditer(text) if match[0]
         ]
         if "email" in self.kinds and "@" in text:
-            spans += ((*match.span(), "email") for match in regex(EMAIL).finditer(text))
+            spans += ((*match.span(), "email") for match in re.compile(EMAIL).finditer(text))
         return spans + [span for span in find_in_field(text, field, self.kinds) if span[2] in self.kinds]
 
     def redact(self, text: str, field: str = "") -> str:
         """Lines keep their numbers, and spans that overlap become one placeholder."""
-        joined = regex(UTF_16).sub(lambda match: match[0][::2], text) if "\0" in text else text
+        joined = re.compile(UTF_16).sub(lambda match: match[0][::2], text) if "\0" in text else text
         pieces: list[str] = []
         done = 0
         for start, end, kind in sorted(self.spans(joined, field)):
@@ -1043,7 +995,7 @@ QUERY_LANGUAGE = r"""(?isx) \s* (?: [{(\[] | -- | /\* | (?:query|mutation|subscr
 
 
 def words_in(name: str) -> list[str]:
-    return [word.lower() for word in regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall(name)]
+    return [word.lower() for word in re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall(name)]
 
 
 def is_about(words: list[str], topic: set[str]) -> bool:
@@ -1070,10 +1022,10 @@ class Tool:
 
     def is_prose(self, path: tuple[str, ...], text: str) -> bool:
         field = words_in(path[-1])[-1:]
-        if regex(DATA_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
+        if re.compile(DATA_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
             return False
         if self.searches and is_about(field, SEARCHES):
-            return not self.name.startswith("mcp__") or not regex(QUERY_LANGUAGE).match(text)
+            return not self.name.startswith("mcp__") or not re.compile(QUERY_LANGUAGE).match(text)
         if self.keeps_records:
             return False
         if self.talks:
@@ -1158,7 +1110,7 @@ def personal_fields(data: Json, redactor: Redactor) -> list[str]:
 def question(event: Json, stake: str) -> Json:
     given = event["tool_input"]
     named = " ".join([*paths_in(given), str(given.get("command"))])
-    if event.get("permission_mode") in UNATTENDED_MODES and regex(PROTECTED_PATH).search(named):
+    if event.get("permission_mode") in UNATTENDED_MODES and re.compile(PROTECTED_PATH).search(named):
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )
@@ -1167,7 +1119,7 @@ def question(event: Json, stake: str) -> Json:
 
 def paths_in(fields: Json) -> Iterator[str]:
     for key, value in fields.items():
-        is_path = regex(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
+        is_path = re.compile(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 yield from paths_in(item)
@@ -1201,7 +1153,7 @@ def stores_placeholder(event: Json, redactor: Redactor) -> bool:
 
 def only_looks(command: str) -> bool:
     bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", re.sub(QUOTED_MESSAGE, "", command))
-    return all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
+    return all(re.compile(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
 
 
 def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, redactor: Redactor) -> bool:

@@ -347,34 +347,32 @@ def read_version(path: str, parts: Parts) -> tuple[str, bytes]:
 # ======================================================================================================================
 # common/git.py
 # ======================================================================================================================
-"""The one way in which git is asked. It runs nothing of the repository's."""
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+
+
+def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    argv = [*GIT, "-C", folder, *arguments]
+    try:
+        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
 
 
 def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    """Git's answer, or None if it fails or says nothing in time."""
-    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    if sys.platform == "win32":
-        import subprocess
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
 
-        try:
-            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
-        except (OSError, ValueError, subprocess.SubprocessError):
-            return None
-    import select  # subprocess would take a third of a call to import
 
-    source, sink = os.pipe()
-    with open(source, "rb") as pipe:
-        try:
-            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        except (OSError, ValueError):
-            return None
-        finally:
-            os.close(sink)
-        if not select.select([pipe], [], [], seconds)[0]:
-            os.kill(child, 9)
-        output = pipe.read()
-    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
 # ======================================================================================================================
@@ -389,31 +387,22 @@ GIT_SECONDS = 10
 
 def git(folder: str, *arguments: str) -> str:
     """Git's answer, or nothing if it has none."""
-    return ask_git(folder, ["--no-optional-locks", *arguments], GIT_SECONDS) or ""
+    return ask_git(folder, arguments, GIT_SECONDS) or ""
 
 
 def listing(folder: str, *arguments: str) -> list[str]:
     """For a question whose failure must not read as an empty list."""
-    output = ask_git(folder, ["--no-optional-locks", *arguments], GIT_SECONDS)
+    output = ask_git(folder, arguments, GIT_SECONDS)
     if output is None:
         raise ValueError(f"git fails, is older than {OLDEST_GIT} or is too slow in {folder}")
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
 def feed_git(folder: str, data: bytes, *arguments: str) -> bytes:
-    import subprocess
-
-    argv = ["git", "-C", folder, "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", *arguments]
-    try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=GIT_SECONDS, check=True).stdout
-    except subprocess.SubprocessError:
-        raise ValueError(f"git {arguments[0]} failed") from None
-
-
-def without_filters(folder: str) -> list[str]:
-    """Options that keep git from running the repository's filter programs when it compares files."""
-    keys = git(folder, "config", "--name-only", "--get-regexp", r"^filter\.").splitlines()
-    return [option for key in keys for option in ("-c", f"{key}=")]
+    output = run_git(folder, arguments, GIT_SECONDS, data)
+    if output is None:
+        raise ValueError(f"git {arguments[0]} failed")
+    return output
 
 
 def git_folder(top: str) -> str:
@@ -498,8 +487,6 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    import re
-
     with open(path, "rb") as file:
         text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
@@ -849,7 +836,7 @@ class Survey:
         """Its unsaved paths. Git names a folder in which it tracks nothing, and not the files inside."""
         folder, changed, others, has_conflicts = f"{self.top}/{prefix}", {}, [], False
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules")
-        for line in listing(folder, *without_filters(folder), "status", "-unormal", "--ignored", *options):
+        for line in listing(folder, *without_filters(folder, GIT_SECONDS), "status", "-unormal", "--ignored", *options):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 self.tips[f"{prefix}.git/HEAD"] = line.split()[2]
             elif count := {"1": 8, "u": 10}.get(line[0]):

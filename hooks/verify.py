@@ -24,6 +24,8 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 import functools
 import json
 import os
+import re
+import signal
 import stat
 import sys
 import time
@@ -218,34 +220,32 @@ def pseudonym(session: object) -> str:
 # ======================================================================================================================
 # common/git.py
 # ======================================================================================================================
-"""The one way in which git is asked. It runs nothing of the repository's."""
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+
+
+def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    argv = [*GIT, "-C", folder, *arguments]
+    try:
+        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
 
 
 def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    """Git's answer, or None if it fails or says nothing in time."""
-    argv = ["git", "-c", "core.fsmonitor=false", "-C", folder, *arguments]
-    if sys.platform == "win32":
-        import subprocess
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
 
-        try:
-            return os.fsdecode(subprocess.run(argv, capture_output=True, timeout=seconds, check=True).stdout)
-        except (OSError, ValueError, subprocess.SubprocessError):
-            return None
-    import select  # subprocess would take a third of a call to import
 
-    source, sink = os.pipe()
-    with open(source, "rb") as pipe:
-        try:
-            streams = [(os.POSIX_SPAWN_DUP2, sink, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
-            child = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        except (OSError, ValueError):
-            return None
-        finally:
-            os.close(sink)
-        if not select.select([pipe], [], [], seconds)[0]:
-            os.kill(child, 9)
-        output = pipe.read()
-    return None if os.waitpid(child, 0)[1] else os.fsdecode(output)
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
 # ======================================================================================================================
@@ -253,12 +253,13 @@ def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None
 # ======================================================================================================================
 """What a check's files hold, as git sees them."""
 
+GIT_SECONDS = 50
 MAX_HASHED_FILES = 2000  # beyond these two, the size and time of an unstaged file stand for its contents
 MAX_HASHED_BYTES = 10_000_000
 
 
 def git(folder: str, *arguments: str, settings: Sequence[str] = ()) -> str:
-    output = ask_git(folder, [*settings, *arguments], 50)
+    output = ask_git(folder, [*settings, *arguments], GIT_SECONDS)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed; the project must be a git repository, with the paths inside it")
     return output
@@ -270,13 +271,8 @@ def entries(listing: str) -> list[str]:
 
 def git_settings(folder: str) -> list[str]:
     """Options under which git runs none of the repository's filters, and heeds the executable bit."""
-    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], 50) or ""
-    settings = []
-    for driver in {key.rpartition(".")[0] for key in keys.splitlines()}:
-        settings += ["-c", f"{driver}.clean=", "-c", f"{driver}.process=", "-c", f"{driver}.required=false"]
-    if sys.platform != "win32":
-        settings += ["-c", "core.fileMode=true"]
-    return settings
+    settings = without_filters(folder, GIT_SECONDS)
+    return settings if sys.platform == "win32" else [*settings, "-c", "core.fileMode=true"]
 
 
 def choices(glob: str) -> list[str]:
@@ -415,8 +411,6 @@ def state_prefix(folder: str) -> str:
 
 def state_files() -> dict[str, float]:
     """The files that this script wrote, and when."""
-    import re
-
     try:
         with os.scandir(state_path()) as folder:
             own = [entry for entry in folder if re.fullmatch(STATE_NAME, entry.name)]
@@ -524,8 +518,6 @@ START_REDACT = "import sys; sys.path.append(sys.argv.pop()); import redact; reda
 
 def plain(text: str) -> str:
     """Text without escape sequences, control characters or invisible ones."""
-    import re
-
     text = re.sub(r"\r*\n|\r", "\n", re.sub(ESCAPE_SEQUENCE, "", text))
     unprintable = [char for char in set(text) - {"\n", "\t"} if not char.isprintable()]
     return text.translate({ord(char): " " if char.isspace() else "" for char in unprintable})
@@ -619,7 +611,6 @@ def ends_in_time(child: Popen[bytes], seconds: float) -> bool:
 
 
 def end_check(child: Popen[bytes]) -> None:
-    import signal
     import subprocess
 
     if sys.platform == "win32":

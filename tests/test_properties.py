@@ -3,8 +3,6 @@
 The lines that bash runs here hold only builtins and stand-in programs that record their arguments.
 """
 
-import fnmatch
-import json
 import random
 import shlex
 import shutil
@@ -90,29 +88,3 @@ class Properties(unittest.TestCase):
             for quoted in (form.format(c=command, q=shlex.quote(command)) for form in QUOTES):
                 with self.subTest(quoted):
                     self.assertEqual(rules_of(shared_repo().judge(quoted)), [])
-
-    def test_the_glob_matcher_agrees_with_fnmatch(self):
-        chance = random.Random(3)
-        for _ in range(5000):
-            pattern = "".join(chance.choices(["a", "b", "ab", "*", "?", "[ab]", "[!a]"], k=chance.randrange(5)))
-            text = "".join(chance.choices("ab", k=chance.randrange(6)))
-            self.assertEqual(load("guard").wildcard(pattern, text), fnmatch.fnmatchcase(text, pattern), (pattern, text))
-
-    def test_json_is_read_and_written_as_the_json_package_does(self):
-        chance, guard = random.Random(4), load("guard")
-        value = {"a": {"é\n\ud83d": '"\\\0'}, "b": 1.5, "c": 30}
-        whole = json.dumps(value, separators=(",", ":"))
-        self.assertEqual(guard.to_json(value), whole)
-        for _ in range(2000):
-            at = chance.randrange(len(whole) + 1)
-            text = (
-                whole[:at]
-                + chance.choice(['"', "{", ",", " ", "\n", "1", "[]", ""])
-                + whole[at + chance.randrange(2) :]
-            )
-            try:
-                expected = json.loads(text)
-            except ValueError:
-                self.assertRaises(ValueError, guard.from_json, text)
-            else:
-                self.assertEqual(guard.from_json(text), expected)

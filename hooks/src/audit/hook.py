@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import sys
 
 from common.log_with_policy import log
 from common.process import leave
 from common.pseudonym import pseudonym
-from common.quick_json import from_json
 from common.types import NoReturn
 
 
 def run_hook() -> NoReturn:
     try:
-        event = from_json(sys.stdin.buffer.read().decode(errors="replace"))
+        event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
         call, tool = event["tool_use_id"], event.get("tool_name")
         if call and isinstance(call, str):
             name = "PostToolUseFailure" if event.get("hook_event_name") == "PostToolUseFailure" else "PostToolUse"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator
 
@@ -111,7 +112,6 @@ def stamp_at(seconds: float) -> str:
 
 def in_utc(stamp: str) -> str:
     """A date, or a time with no offset, is in UTC already."""
-    import re
     from datetime import datetime, timezone
 
     plain = re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", re.sub(r"\.\d+|Z$", "", stamp))  # as Python 3.9 needs it

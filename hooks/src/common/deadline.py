@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import signal
 import sys
 
-from common.types import TYPE_CHECKING, NoReturn
+from common.types import NoReturn
 
 
 def set_deadline(seconds: int, error: Exception) -> None:
@@ -14,10 +15,6 @@ def set_deadline(seconds: int, error: Exception) -> None:
 
         faulthandler.dump_traceback_later(seconds, exit=True)
         return
-    if TYPE_CHECKING:
-        import signal
-    else:
-        import _signal as signal  # `signal` itself spends a twentieth of a call on building enums
 
     def expire(*_: object) -> NoReturn:
         raise error

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import sys
 import time
 
 from common.places import runtime_dir
 from common.policy_layers import section_of
-from common.quick_json import to_json
 from common.state import private_folder
 from common.types import Json
 
@@ -22,7 +23,7 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
     record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
-    line, key_text = to_json(record).encode(), to_json(key).encode()
+    line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
     lock = take_lock(os.path.join(folder, ".lock"))
     try:
         rotate(folder, name)
@@ -102,8 +103,6 @@ def write_line(path: str, line: bytes) -> None:
 
 def expire_logs(folder: str, days: float) -> None:
     """Delete our own old logs, the oldest first. What there is no time for waits for the next new log."""
-    import re
-
     give_up = time.monotonic() + 0.3
     for _, name in sorted((name.partition(".")[2], name) for name in os.listdir(folder)):
         if time.monotonic() > give_up:
@@ -118,8 +117,6 @@ def expire_logs(folder: str, days: float) -> None:
 
 def has_expired(path: str, days: float) -> bool:
     """A log lasts for today's retention, and for the longest that one of its lines was written under."""
-    import re
-
     age = (time.time() - os.lstat(path).st_mtime) / 86_400
     if age <= days or os.path.islink(path):
         return False

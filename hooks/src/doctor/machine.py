@@ -11,10 +11,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from common.git import run_git
 from common.our_lines import our_line
 from common.places import runtime_dir
 from doctor.findings import REINSTALL, Finding, Hook
-from doctor.places import find_shell, run, shown
+from doctor.places import find_shell, run, shown, start_dir
 
 OLDEST_CLIENT = "2.1.227"
 
@@ -67,9 +68,13 @@ def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
             )
 
 
+def git(*arguments: str, stdin: str = "") -> str:
+    """Outside a repository there is no answer."""
+    return os.fsdecode(run_git(start_dir(), arguments, 30, os.fsencode(stdin)) or b"")
+
+
 def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
-    """The paths that a git command lists. Outside a repository there are none."""
-    return run(["git", command, "-z", *arguments], stdin).stdout.split("\0")[:-1]
+    return git(command, "-z", *arguments, stdin=stdin).split("\0")[:-1]
 
 
 def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
@@ -85,7 +90,7 @@ def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
     for path in ignored:
         problem = "git ignores it, so everyone who clones gets wiring that fails without it"
         yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
-    committed = run(["git", "cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}"]).stdout
+    committed = git("cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}")
     tracked = git_paths("ls-files", *scripts)
     for path in sorted(set(scripts) - {*tracked, *ignored}):
         if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):

@@ -49,7 +49,6 @@ def find_shell(name: str = "sh") -> str:
 
 def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: str) -> subprocess.CompletedProcess[str]:
     environment = {**os.environ, "CLAUDE_PROJECT_DIR": start_dir(), **environment}
-    environment["GIT_OPTIONAL_LOCKS"] = "0"  # or git may write its index anew, as whoever runs the doctor
     try:
         return subprocess.run(argv, input=stdin, env=environment, cwd=start_dir(), timeout=timeout,
                               capture_output=True, encoding="utf-8", errors="replace", check=False)  # fmt: skip

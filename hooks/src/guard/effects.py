@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Container, Sequence
 
 from guard.command import CONDITION, Command, Script, Site
 from guard.text.globs import wildcard
-from guard.text.names import IGNORE_CASE, MULTILINE
 
 
 class Effect:
@@ -163,15 +163,13 @@ class Search:
 
     def __init__(self, patterns: list[str], *, ignore_case: bool = False) -> None:
         self.patterns = patterns  # in Python's syntax
-        self.flags = MULTILINE | (IGNORE_CASE if ignore_case else 0)
+        self.flags = re.MULTILINE | (re.IGNORECASE if ignore_case else 0)
         self.wanted: list[str] = []  # globs for a file's name
         self.unwanted: list[str] = []
         self.skips: Container[str] = ()  # hidden, ignored, untracked
 
     def hits(self, text: str) -> bool:
         """A pattern that Python can't read counts as a hit."""
-        import re
-
         try:
             return bool(text) and any(re.search(pattern, text, self.flags) for pattern in self.patterns)
         except (re.error, OverflowError):

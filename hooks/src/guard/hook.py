@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
@@ -10,7 +11,6 @@ from common.deadline import set_deadline
 from common.log import append_log
 from common.process import leave, printable
 from common.pseudonym import pseudonym
-from common.quick_json import from_json, to_json
 from common.types import Json, NoReturn
 from guard.decide import decide, repair_verdict
 from guard.limits import DEADLINE_SECONDS, MAX_EVENT_BYTES, GuardError, PolicyError, UnreadableError
@@ -35,7 +35,7 @@ def run_hook() -> NoReturn:
             record["would"] = would
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
         if reply := answer(verdict):
-            print(to_json(reply), flush=True)
+            print(json.dumps(reply), flush=True)
     except BaseException as error:
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
         record = {"decision": "error", "error": type(error).__name__}
@@ -58,8 +58,8 @@ def read_event() -> Json:
     if len(data) > MAX_EVENT_BYTES:
         raise GuardError(f"the event is larger than {MAX_EVENT_BYTES:,} bytes")
     try:
-        event = from_json(data.decode())
-    except ValueError:
+        event = json.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
         event = None
     if not isinstance(event, dict):
         raise GuardError("the event is not a JSON object in UTF-8")

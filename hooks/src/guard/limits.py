@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 DEADLINE_SECONDS = 8
+GIT_SECONDS = 3
 MAX_EVENT_BYTES = 16_000_000
 MAX_NESTING = 40
 MAX_STEPS = 500_000

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from common.process import printable
 from common.types import Json
 from redact.after import told
-from redact.numbers import regex
 from redact.prose import Tool, addresses_in
 from redact.redactor import MAX_SCANNED_CHARS, Redactor, rewrite_data, rewrite_fields
 
@@ -71,7 +70,7 @@ def personal_fields(data: Json, redactor: Redactor) -> list[str]:
 def question(event: Json, stake: str) -> Json:
     given = event["tool_input"]
     named = " ".join([*paths_in(given), str(given.get("command"))])
-    if event.get("permission_mode") in UNATTENDED_MODES and regex(PROTECTED_PATH).search(named):
+    if event.get("permission_mode") in UNATTENDED_MODES and re.compile(PROTECTED_PATH).search(named):
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )
@@ -80,7 +79,7 @@ def question(event: Json, stake: str) -> Json:
 
 def paths_in(fields: Json) -> Iterator[str]:
     for key, value in fields.items():
-        is_path = regex(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
+        is_path = re.compile(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 yield from paths_in(item)
@@ -114,7 +113,7 @@ def stores_placeholder(event: Json, redactor: Redactor) -> bool:
 
 def only_looks(command: str) -> bool:
     bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", re.sub(QUOTED_MESSAGE, "", command))
-    return all(regex(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
+    return all(re.compile(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
 
 
 def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, redactor: Redactor) -> bool:

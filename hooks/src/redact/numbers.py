@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 Span = tuple[int, int, str]  # start, end, kind
 
@@ -33,17 +32,15 @@ TIMESTAMP = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])[0-2]\d[0-5]\
 DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
 DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 
-regex: Callable[..., re.Pattern[str]] = functools.cache(re.compile)  # compiled at first use
-
 
 def without_escapes(text: str) -> str:
     """The same length, so that places agree."""
     has_any = "\\" in text or "%" in text or "\x1b" in text
-    return regex(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
+    return re.compile(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
 
 
 def find_numbers(text: str) -> Iterator[Span]:
-    search, at = regex(NUMBER).search, 0
+    search, at = re.compile(NUMBER).search, 0
     while match := search(text, at):
         start, at = match.span()
         kind = kind_of_number(match[0])
@@ -61,9 +58,9 @@ def is_an_id(text: str, start: int, end: int) -> bool:
         return False
     before = text[max(start - 200, 0) : start].rpartition("\n")[2]
     nearby, word = before[-60:], before.rpartition(" ")[2]
-    if not nearby.strip("0123456789,; ") or regex(PERSONAL_NAME).search(nearby):
+    if not nearby.strip("0123456789,; ") or re.compile(PERSONAL_NAME).search(nearby):
         return False
-    return bool(regex(ID_NAME).search(nearby) or ("/" in word and regex(ADDRESS).search(word)))
+    return bool(re.compile(ID_NAME).search(nearby) or ("/" in word and re.compile(ADDRESS).search(word)))
 
 
 def kind_of_number(number: str) -> str:
@@ -73,13 +70,13 @@ def kind_of_number(number: str) -> str:
     if len(plain) == 11:
         return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
     if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
-        return "" if regex(TIMESTAMP).fullmatch(number) else "cnpj"
+        return "" if re.compile(TIMESTAMP).fullmatch(number) else "cnpj"
     return "card" if is_a_card(plain) else ""
 
 
 def is_a_card(plain: bytes) -> bool:
     luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
-    return luhn % 10 == 0 and regex(CARD).fullmatch(plain.decode()) is not None
+    return luhn % 10 == 0 and re.compile(CARD).fullmatch(plain.decode()) is not None
 
 
 def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from redact.numbers import Span, regex
+from redact.numbers import Span
 
 # How tokens begin, and what follows. A pattern is compiled only if its beginning is in the text.
 TOKENS = {
@@ -87,20 +87,22 @@ PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----
 
 def find_tokens(text: str) -> Iterator[Span]:
     for start, rest in ((start, rest) for starts, rest in TOKENS.items() for start in starts.split() if start in text):
-        for match in regex(re.escape(start) + rest).finditer(text):
+        for match in re.compile(re.escape(start) + rest).finditer(text):
             in_a_word = text[match.start() - 1 : match.start()].isalnum()
             if not in_a_word and len(set(match[0].removeprefix(start))) > 4:  # ghp_xxxx... is a sample
                 yield *match.span(), "token"
     if "Q~" in text:
-        yield from ((*match.span(), "token") for match in regex(ENTRA_SECRET).finditer(text))
+        yield from ((*match.span(), "token") for match in re.compile(ENTRA_SECRET).finditer(text))
 
 
 def find_aws_secrets(text: str) -> Iterator[Span]:
     """The secret has no prefix, and in a table or a call no name either."""
     if "AKIA" not in text and "ASIA" not in text:
         return
-    for key_id in regex(AWS_KEY_ID).finditer(text):
-        for match in regex(AWS_SECRET).finditer(text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH):
+    for key_id in re.compile(AWS_KEY_ID).finditer(text):
+        for match in re.compile(AWS_SECRET).finditer(
+            text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH
+        ):
             if match[0] != match[0].lower() and looks_random(match[0]):  # a commit's hash has no capitals
                 yield *match.span(), "token"
 
@@ -117,7 +119,7 @@ def name_before(text: str, end: int) -> str:
 def find_named_values(text: str) -> Iterator[Span]:
     lower = in_lower_case(text)
     for name in (name for name in NAMED if name in lower):
-        for match in regex(name + NAMED[name]).finditer(lower):
+        for match in re.compile(name + NAMED[name]).finditer(lower):
             is_secret = names_a_secret(name_before(text, match.start()), name)
             if is_secret and looks_random(text[match.start(1) : match.end(1)]):
                 yield *match.span(1), "token"
@@ -138,7 +140,7 @@ def find_passwords(text: str) -> Iterator[Span]:
         at = lower.find(word)
         while at >= 0:
             end = at + len(word)
-            match = not lower[end : end + 1].isalpha() and regex(SETTING).match(text, end)
+            match = not lower[end : end + 1].isalpha() and re.compile(SETTING).match(text, end)
             if match and is_a_password(name_before(text, end), match):
                 yield *match.span(match.lastgroup or 0), "token"
             at = lower.find(word, end)
@@ -147,29 +149,29 @@ def find_passwords(text: str) -> Iterator[Span]:
 def is_a_password(name: str, setting: re.Match[str]) -> bool:
     """The more a line could be code, the more its value has to look like a password."""
     value = setting["quoted"] or setting["bare"] or setting["element"]
-    if regex(OTHER_NAME).search(name) or is_a_sample(value):
+    if re.compile(OTHER_NAME).search(name) or is_a_sample(value):
         return False
     if setting["element"] or setting["loose"]:
         return is_paired(name, value, setting)
     if name.isupper() and setting["sign"] == "=":  # the environment
-        return not regex(ARGUMENT).fullmatch(value)
-    if setting["bare"] and regex(CODE).fullmatch(value):
+        return not re.compile(ARGUMENT).fullmatch(value)
+    if setting["bare"] and re.compile(CODE).fullmatch(value):
         return False
-    if regex(IDENTIFIER).fullmatch(value):
+    if re.compile(IDENTIFIER).fullmatch(value):
         return False
-    return is_configuration(name, setting) or regex(MIXED).fullmatch(value) is not None
+    return is_configuration(name, setting) or re.compile(MIXED).fullmatch(value) is not None
 
 
 def is_paired(name: str, value: str, setting: re.Match[str]) -> bool:
     """With no `=` or `:`, a name and a value may be mere neighbours, in a sentence or a list."""
     before = setting.string[max(setting.start() - 100, 0) : setting.start()]
-    if setting["loose"] == " " and not regex(BEFORE_A_SPACE).search(before):
+    if setting["loose"] == " " and not re.compile(BEFORE_A_SPACE).search(before):
         return False
     if setting["element"] and not before.endswith(f"<{name}"):
         return False
     if setting["loose"] and setting["loose"].strip("\"' ") == "," and not (name.isupper() and "_" in name):
         return False
-    return not regex(f"{IDENTIFIER}|{CODE}").fullmatch(value) and regex(MIXED).fullmatch(value) is not None
+    return not re.compile(f"{IDENTIFIER}|{CODE}").fullmatch(value) and re.compile(MIXED).fullmatch(value) is not None
 
 
 def is_configuration(name: str, setting: re.Match[str]) -> bool:
@@ -180,29 +182,29 @@ def is_configuration(name: str, setting: re.Match[str]) -> bool:
 
 
 def is_a_sample(value: str) -> bool:
-    return bool(regex(SAMPLE_PASSWORD).fullmatch(value) or regex(NOT_A_PASSWORD).fullmatch(value))
+    return bool(re.compile(SAMPLE_PASSWORD).fullmatch(value) or re.compile(NOT_A_PASSWORD).fullmatch(value))
 
 
 def looks_random(value: str) -> bool:
     """A random value changes between digits, capitals and small letters far more often than names and paths do."""
-    runs = regex(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
+    runs = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
     return len(runs) >= 0.3 * len("".join(runs)) > 0 and value.count(".") < 3 and "://" not in value
 
 
 def find_url_passwords(text: str) -> Iterator[Span]:
-    for match in regex(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
-        if match[2] != match[1] and not regex(SAMPLE_PASSWORD).fullmatch(match[2]):
+    for match in re.compile(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
+        if match[2] != match[1] and not re.compile(SAMPLE_PASSWORD).fullmatch(match[2]):
             yield *match.span(2), "token"
 
 
 def find_private_keys(text: str) -> Iterator[Span]:
     if "PRIVATE KEY" not in text:
         return
-    yield from ((*match.span(), "token") for match in regex(PRIVATE_KEY).finditer(text))
-    first = regex(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
+    yield from ((*match.span(), "token") for match in re.compile(PRIVATE_KEY).finditer(text))
+    first = re.compile(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
     if (
         first
         and first[1] == "END"
-        and (line := regex(KEY_LINE).search(text, max(first.start() - 4000, 0), first.start()))
+        and (line := re.compile(KEY_LINE).search(text, max(first.start() - 4000, 0), first.start()))
     ):
         yield line.start(), first.end(), "token"  # the text begins inside a key

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from common.git import ask_git
+from common.git import ask_git, run_git
 from common.types import Json
 from undo.disk import start_of
 
@@ -16,31 +16,22 @@ GIT_SECONDS = 10
 
 def git(folder: str, *arguments: str) -> str:
     """Git's answer, or nothing if it has none."""
-    return ask_git(folder, ["--no-optional-locks", *arguments], GIT_SECONDS) or ""
+    return ask_git(folder, arguments, GIT_SECONDS) or ""
 
 
 def listing(folder: str, *arguments: str) -> list[str]:
     """For a question whose failure must not read as an empty list."""
-    output = ask_git(folder, ["--no-optional-locks", *arguments], GIT_SECONDS)
+    output = ask_git(folder, arguments, GIT_SECONDS)
     if output is None:
         raise ValueError(f"git fails, is older than {OLDEST_GIT} or is too slow in {folder}")
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
 def feed_git(folder: str, data: bytes, *arguments: str) -> bytes:
-    import subprocess
-
-    argv = ["git", "-C", folder, "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", *arguments]
-    try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=GIT_SECONDS, check=True).stdout
-    except subprocess.SubprocessError:
-        raise ValueError(f"git {arguments[0]} failed") from None
-
-
-def without_filters(folder: str) -> list[str]:
-    """Options that keep git from running the repository's filter programs when it compares files."""
-    keys = git(folder, "config", "--name-only", "--get-regexp", r"^filter\.").splitlines()
-    return [option for key in keys for option in ("-c", f"{key}=")]
+    output = run_git(folder, arguments, GIT_SECONDS, data)
+    if output is None:
+        raise ValueError(f"git {arguments[0]} failed")
+    return output
 
 
 def git_folder(top: str) -> str:

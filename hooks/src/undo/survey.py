@@ -8,9 +8,10 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from common.git import without_filters
 from common.places import user_dir
 from undo.disk import stamp_of, status_of
-from undo.repository import common_folder, git, git_folder, listing, name_in, without_filters
+from undo.repository import GIT_SECONDS, common_folder, git, git_folder, listing, name_in
 from undo.versions import commit_in, is_hooks_own
 
 Batches = Iterator[list[str]]
@@ -138,7 +139,7 @@ class Survey:
         """Its unsaved paths. Git names a folder in which it tracks nothing, and not the files inside."""
         folder, changed, others, has_conflicts = f"{self.top}/{prefix}", {}, [], False
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules")
-        for line in listing(folder, *without_filters(folder), "status", "-unormal", "--ignored", *options):
+        for line in listing(folder, *without_filters(folder, GIT_SECONDS), "status", "-unormal", "--ignored", *options):
             if line.startswith("# branch.oid ") and not line.endswith("(initial)"):
                 self.tips[f"{prefix}.git/HEAD"] = line.split()[2]
             elif count := {"1": 8, "u": 10}.get(line[0]):

@@ -9,16 +9,17 @@ import sys
 import zlib
 from collections.abc import Sequence
 
-from common.git import ask_git
+from common.git import ask_git, without_filters
 from common.policy_keys import one_or_more
 from common.types import Json
 
+GIT_SECONDS = 50
 MAX_HASHED_FILES = 2000  # beyond these two, the size and time of an unstaged file stand for its contents
 MAX_HASHED_BYTES = 10_000_000
 
 
 def git(folder: str, *arguments: str, settings: Sequence[str] = ()) -> str:
-    output = ask_git(folder, [*settings, *arguments], 50)
+    output = ask_git(folder, [*settings, *arguments], GIT_SECONDS)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed; the project must be a git repository, with the paths inside it")
     return output
@@ -30,13 +31,8 @@ def entries(listing: str) -> list[str]:
 
 def git_settings(folder: str) -> list[str]:
     """Options under which git runs none of the repository's filters, and heeds the executable bit."""
-    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], 50) or ""
-    settings = []
-    for driver in {key.rpartition(".")[0] for key in keys.splitlines()}:
-        settings += ["-c", f"{driver}.clean=", "-c", f"{driver}.process=", "-c", f"{driver}.required=false"]
-    if sys.platform != "win32":
-        settings += ["-c", "core.fileMode=true"]
-    return settings
+    settings = without_filters(folder, GIT_SECONDS)
+    return settings if sys.platform == "win32" else [*settings, "-c", "core.fileMode=true"]
 
 
 def choices(glob: str) -> list[str]:

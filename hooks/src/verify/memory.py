@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import time
 
 from common.places import HERE, is_central, runtime_dir
@@ -33,8 +34,6 @@ def state_prefix(folder: str) -> str:
 
 def state_files() -> dict[str, float]:
     """The files that this script wrote, and when."""
-    import re
-
     try:
         with os.scandir(state_path()) as folder:
             own = [entry for entry in folder if re.fullmatch(STATE_NAME, entry.name)]

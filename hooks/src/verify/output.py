@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 
 from common.places import HERE, is_central, user_dir, way_down
@@ -27,8 +28,6 @@ START_REDACT = "import sys; sys.path.append(sys.argv.pop()); import redact; reda
 
 def plain(text: str) -> str:
     """Text without escape sequences, control characters or invisible ones."""
-    import re
-
     text = re.sub(r"\r*\n|\r", "\n", re.sub(ESCAPE_SEQUENCE, "", text))
     unprintable = [char for char in set(text) - {"\n", "\t"} if not char.isprintable()]
     return text.translate({ord(char): " " if char.isspace() else "" for char in unprintable})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
 import time
 
@@ -58,7 +59,6 @@ def ends_in_time(child: Popen[bytes], seconds: float) -> bool:
 
 
 def end_check(child: Popen[bytes]) -> None:
-    import signal
     import subprocess
 
     if sys.platform == "win32":

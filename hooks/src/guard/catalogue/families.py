@@ -1,5 +1,7 @@
 """The catalogue: every family of records."""
 
+from __future__ import annotations
+
 from guard.catalogue.admin import ADMIN_RECORDS
 from guard.catalogue.builtins import BUILTINS_RECORDS
 from guard.catalogue.clouds import CLOUDS_RECORDS

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 import sys
 import time
 
 from common.duration import seconds_in
 from common.log import append_log
-from common.quick_json import to_json
 from common.state import private_folder, replace_file
 from common.types import Namespace
 from guard.commands.common import say
 from guard.limits import LOCKED_APPROVAL_SECONDS, GuardError
 from guard.policy.layers import Policy, layers_of
 from guard.policy.validation import fault_in, nearest
-from guard.text.names import regex
 from guard.world.approvals import approval_file, approval_of
 from guard.world.world import World
 
@@ -37,7 +37,7 @@ def require_approvable(given: Namespace, policy: Policy) -> None:
         raise GuardError(f'there is no rule "{given.rule}".{nearest(given.rule, policy.by_id)}')
     if not rule.can_be_approved:
         raise GuardError(f'{rule.id} does not ask, and has no "unless_approved", so it can\'t be approved')
-    is_reference = regex(r"[\w#][\w#./:-]{0,99}").fullmatch(given.ref) and given.ref != "TICKET"
+    is_reference = re.fullmatch(r"[\w#][\w#./:-]{0,99}", given.ref) and given.ref != "TICKET"
     if not is_reference and (given.ref or rule.needs_reference):
         raise GuardError("--ref takes your own change or ticket, as in CHG-123, with no spaces")
     if rule.is_locked and seconds_in(given.duration) > LOCKED_APPROVAL_SECONDS:
@@ -59,7 +59,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
     )
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
-    replace_file(path, to_json({"until": until, "ref": given.ref}).encode())
+    replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())
     say(f"{given.rule} is approved until {stamp}. To end it sooner: guard.py revoke {given.rule}")
 
 

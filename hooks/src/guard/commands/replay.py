@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import functools
 import itertools
+import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 
 from common.deadline import set_deadline
 from common.places import user_dir
-from common.quick_json import from_json
 from common.types import Json, Namespace
 from guard.commands.common import policy_with, say
 from guard.decide import decide
 from guard.limits import DEADLINE_SECONDS, GuardError
 from guard.policy.layers import Policy
 from guard.text.fields import strings
-from guard.text.names import escaped, regex
 from guard.text.paths import portable
 from guard.tools.client import trace_call
 from guard.world.disk import native, read_text
@@ -95,7 +95,7 @@ class Replay:
 def transcripts(world: World) -> list[str]:
     """The client keeps a folder for each place where it was started: the project, a sub-folder or a worktree."""
     store = portable(os.path.join(user_dir(), "projects"))
-    starts = tuple(regex("[^A-Za-z0-9]").sub("-", native(root)).lower()[:200] for root in world.roots)
+    starts = tuple(re.sub("[^A-Za-z0-9]", "-", native(root)).lower()[:200] for root in world.roots)
     likely = (f"{store}/{name}" for name in sorted(world.listing(store)) if name.lower().startswith(starts))
     folders = [native(folder) for folder in likely if is_of_project(folder, world)]
     if not folders:
@@ -106,8 +106,8 @@ def transcripts(world: World) -> list[str]:
 def is_of_project(folder: str, world: World) -> bool:
     """`shop-admin` and `shop/admin` get the same name, so a transcript must say where it began."""
     texts = (read_text(f"{folder}/{name}") for name in world.listing(folder) if name.endswith(".jsonl"))
-    began = next(filter(None, map(regex(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
-    return not began or world.zone(world.folder_named(from_json(began[1])))[0] == "project"
+    began = next(filter(None, map(re.compile(r'"cwd": ?("(?:\\.|[^"\\])*")').search, texts)), None)
+    return not began or world.zone(world.folder_named(json.loads(began[1])))[0] == "project"
 
 
 def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
@@ -143,17 +143,17 @@ def moved_here(lines: Iterable[str], world: World) -> Iterator[str]:
     for line in lines:
         if "\0" in line[:4]:
             raise GuardError("a file is not UTF-8; save it as UTF-8")
-        if not root and line.startswith('{"') and (first := regex(r'"cwd": ?"((?:/|\w:\\)[^"]+)"').search(line)):
+        if not root and line.startswith('{"') and (first := re.search(r'"cwd": ?"((?:/|\w:\\)[^"]+)"', line)):
             began = world.folder_named(first[1].replace("\\\\", "\\"))
             root = first[1] if world.zone(began)[0] != "project" else world.project
         moved = root not in ("", world.project)
-        yield regex(rf"(?<![\w./-]){escaped(root)}(?![\w.-])").sub(lambda _: world.project, line) if moved else line
+        yield re.sub(rf"(?<![\w./-]){re.escape(root)}(?![\w.-])", lambda _: world.project, line) if moved else line
 
 
 def calls_in(line: str) -> list[Json]:
     """A damaged line gives an empty event."""
     try:
-        entry = from_json(line)
+        entry = json.loads(line)
         if "tool_input" in entry:
             return [entry]
         return [

@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 import itertools
 import posixpath
+import re
 from collections.abc import Iterator
 
 from guard.languages.known_calls import CALLS, NEEDS_A_SIGN, OWN_INTERPRETERS, PATH_FUNCTIONS, PATH_MODULES
 from guard.languages.sql import drops_data
 from guard.text.globs import may_fit
-from guard.text.names import regex
 from guard.text.values import ENVIRONMENT, FETCHED, UNKNOWN, as_pattern, unescape
 
 STRINGS = r"""\b[rbfu]{1,2}(?=['"])|\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
@@ -41,8 +41,8 @@ class CodeReader:
 
     def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
         if backticks_run:
-            code = regex(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]").sub(r"`\1`", code)
-        token = regex(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
+            code = re.sub(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]", r"`\1`", code)
+        token = re.compile(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
         found = token.findall(code)
         self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
         self.code = code
@@ -103,11 +103,11 @@ class CodeReader:
     def is_reached(self, line: int) -> bool:
         """Not in a function that nothing names, nor under a test for an argument that was not given."""
         for text in itertools.islice(self.blocks_around(line), 1, None):
-            defined = regex(r"(?:async )?(?:def|function) (\w+)").match(text)
-            if defined and self.code.count(defined[1]) == 1 and not regex(r"(?m)^@").search(self.code):
+            defined = re.match(r"(?:async )?(?:def|function) (\w+)", text)
+            if defined and self.code.count(defined[1]) == 1 and not re.search(r"(?m)^@", self.code):
                 return False
-            asked = regex(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""").match(text)
-            wanted = regex(r"""['"]([\w-]+)['"]""").findall(asked[0]) if asked else []
+            asked = re.match(r"""\s*(?:el|\} else )?if\b(?!.*(?:!|\bnot\b|\bor\b|\|\|)).*argv.*""", text)
+            wanted = re.findall(r"""['"]([\w-]+)['"]""", asked[0]) if asked else []
             if wanted and not any(may_fit(one, word) for one in wanted for word in self.variables["(arguments)"]):
                 return False
         return True
@@ -116,7 +116,7 @@ class CodeReader:
         text = self.lines[line - 1]
         call.line = line
         call.is_printed = any(word in text for word in ("print", "console.", "puts", "echo"))
-        call.is_conditional = " if " in text or any(map(regex(BRANCHES).match, self.blocks_around(line)))
+        call.is_conditional = " if " in text or any(map(re.compile(BRANCHES).match, self.blocks_around(line)))
         return call
 
     def blocks_around(self, line: int) -> Iterator[str]:
@@ -243,7 +243,7 @@ class Expression:
             right = self.term()
             values = [as_pattern((one + joiner + "".join(right[:1]))[:4096]) for one in values[:1]] + right[1:]
         if self.peek() == "%":
-            return [regex(r"%[(\w)]*[sdr]").sub(UNKNOWN, value) for value in values]
+            return [re.sub(r"%[(\w)]*[sdr]", UNKNOWN, value) for value in values]
         return [UNKNOWN] if self.peek() in ("if", "?", "or", "|") else values
 
     def term(self) -> list[str]:
@@ -266,7 +266,7 @@ class Expression:
         text = unescape(literal.strip(literal[0]))
         if "{" not in text:
             return text
-        return regex(field).sub(lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
+        return re.sub(field, lambda match: " ".join(self.variable(match[1].strip()) or [UNKNOWN]), text)
 
     def named(self, token: str) -> list[str]:
         """A variable, a function's result, or either with methods after it."""
@@ -315,7 +315,7 @@ class Expression:
         if kind == "same":
             return values
         if function == "format":
-            return [regex(r"\{[^{}]*\}").sub(UNKNOWN, template) for template in values[:1]]
+            return [re.sub(r"\{[^{}]*\}", UNKNOWN, template) for template in values[:1]]
         forms = {"here": ".", "join": "{path}", "below": "{path}/*", "folder": "{folder}", "deep": "{first}/**/{last}"}
         path = posixpath.join(*values or [UNKNOWN])
         parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
@@ -354,7 +354,7 @@ def runs_foreign_code(code: str, stdin: str) -> bool:
     sources = r"urlopen|requests\.get|b64decode|atob|fetch\(|['\"]https?:"
     if FETCHED in stdin:
         sources += "|stdin"
-    return bool(regex(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)").search(code))
+    return bool(re.search(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)", code))
 
 
 @functools.cache

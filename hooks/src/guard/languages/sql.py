@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from guard.text.names import regex
 from guard.text.values import without_marks
 
 LOSES_DATA = r"""(?x)
@@ -36,9 +36,9 @@ WRITES_DATA = r"""(?x) ^(?:insert|update|delete|merge|replace|create|alter|drop|
 def sql_statements(text: str) -> list[str]:
     """In lower case, with single spaces, and without strings and comments, which are data."""
     lower = without_marks(text, "x").lower().replace("('", "(x'")
-    bare = regex(f"{SQL_COMMENT}|'[^']*'").sub(" ", lower)
+    bare = re.sub(f"{SQL_COMMENT}|'[^']*'", " ", lower)
     # A statement is also ended by a client's own lines, and by unknown ones.
-    statements = regex(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$").split(bare)
+    statements = re.split(r"(?m);|^[ \t]*(?:go|x|\\.*|\.\w+(?: .*)?)\r?$", bare)
     return [" ".join(statement.split()) for statement in statements]
 
 
@@ -46,15 +46,15 @@ def drops_data(text: str) -> bool:
     lower = text.lower()
     if not any(verb in lower for verb in ("drop", "truncate", "delete", "update", "remove")):
         return False
-    return bool(regex(BUILDS_A_DROP).search(lower)) or any(map(is_dropping, lasting_statements(text)))
+    return bool(re.search(BUILDS_A_DROP, lower)) or any(map(is_dropping, lasting_statements(text)))
 
 
 def lasting_statements(text: str) -> Iterator[str]:
     """All but those that empty or drop a temporary table which the same text has made."""
     temporary = set()
     for statement in sql_statements(text):
-        emptied = regex(r"(?:drop table|truncate(?: table)?|delete from) (\w+)").fullmatch(statement)
-        if made := regex(r"create temp(?:orary)? table (?!if )(\w+)").match(statement):
+        emptied = re.fullmatch(r"(?:drop table|truncate(?: table)?|delete from) (\w+)", statement)
+        if made := re.match(r"create temp(?:orary)? table (?!if )(\w+)", statement):
             temporary.add(made[1])
         elif emptied and emptied[1] in temporary:
             temporary.remove(emptied[1])  # once it is dropped, the name may be a real table's
@@ -63,18 +63,18 @@ def lasting_statements(text: str) -> Iterator[str]:
 
 
 def is_dropping(statement: str) -> bool:
-    if regex(LOSES_DATA).search(statement):
+    if re.search(LOSES_DATA, statement):
         return True
-    change = regex(CHANGES_ROWS).search(statement)
-    if not change or regex(ONLY_PLANS).match(statement):
+    change = re.search(CHANGES_ROWS, statement)
+    if not change or re.match(ONLY_PLANS, statement):
         return False
-    return not regex(LIMITS_ROWS).search(own_clauses(statement[change.end() :]))
+    return not re.search(LIMITS_ROWS, own_clauses(statement[change.end() :]))
 
 
 def what_is_dropped(text: str) -> str:
     """The first statement that loses data, up to its first value."""
     statement = next(filter(is_dropping, lasting_statements(text)), "")
-    opening = regex(r"[\w\s.]*").findall(statement)[0].split()[:5]
+    opening = re.findall(r"[\w\s.]*", statement)[0].split()[:5]
     return f"Runs `{' '.join(opening)}`." if opening else ""
 
 
@@ -82,7 +82,7 @@ def own_clauses(rest: str) -> str:
     """The rest of a statement without its subqueries, up to the bracket that closes it."""
     level = 0
     kept = []
-    for part in regex(r"([()])").split(rest):
+    for part in re.split(r"([()])", rest):
         level += (part == "(") - (part == ")")
         if level < 0:
             break
@@ -95,7 +95,7 @@ def changes_data(text: str) -> bool:
     lower = text.lower()
     if not any(verb in lower for verb in WRITING_WORDS.split()):
         return False
-    return any(map(regex(WRITES_DATA).search, sql_statements(text)))
+    return any(map(re.compile(WRITES_DATA).search, sql_statements(text)))
 
 
 def line_that_drops(text: str) -> int:

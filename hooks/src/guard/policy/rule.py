@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Container, Iterator, Sequence
 
 from common.policy_shape import MATCHERS
@@ -19,7 +20,6 @@ from guard.rules.stakes import Cause, about, may_be_repeated, opening_words
 from guard.rules.writes import changing
 from guard.text.fields import strings
 from guard.text.globs import covers, in_any_case
-from guard.text.names import IGNORE_CASE, regex
 from guard.text.paths import inside
 from guard.text.values import Glob, is_known
 from guard.trace.trace import Trace
@@ -135,7 +135,7 @@ class Rule:
         """Where a command is exempt, so is the call's description of it. No text of a file is repeated."""
         for mention in mentions(trace):
             command, script = mention.command, mention.command.site.script
-            if not (match := mention.text and regex(pattern, IGNORE_CASE).search(mention.text)):
+            if not (match := mention.text and re.search(pattern, mention.text, re.IGNORECASE)):
                 continue
             if isinstance(mention, Quote) and script and is_reviewed(trace.world, script):
                 continue

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterable
 
 from common.policy_shape import POLICY_SHAPE
-from common.quick_json import JsonOptions, from_json, to_json
 from common.types import Any, Json
 from guard.limits import PolicyError
 from guard.text.globs import either
-from guard.text.names import IGNORE_CASE, regex
 from guard.text.values import UNKNOWN
 
 KNOWN_TOOLS = (
@@ -19,13 +19,6 @@ REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twic
 
 
 def policy_in(data: bytes) -> object:
-    """Only the whole json package says where a fault is, and reads what Windows saves as Unicode."""
-    options = JsonOptions()
-    options.object_pairs_hook = note_repeats
-    try:
-        return from_json(data.decode(), options)
-    except ValueError:
-        import json
     try:
         return json.loads(data, object_pairs_hook=note_repeats)
     except json.JSONDecodeError as error:
@@ -60,7 +53,7 @@ def conform(value: Any, shape: Any, place: str) -> Any:
     if isinstance(shape, list):
         return conform_list(value, shape[0], place)
     if isinstance(shape, tuple) and value not in shape:
-        raise PolicyError(f"{place}: {to_json(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
+        raise PolicyError(f"{place}: {json.dumps(value)} is not one of {', '.join(shape)}.{nearest(value, shape)}")
     if isinstance(shape, str) and (wanted := fault_in(value, shape)):
         raise PolicyError(f"{place}: must be {wanted}")
     return value
@@ -100,10 +93,10 @@ def conform_object(value: Any, shape: Json, place: str) -> Json:
 def require_keys(value: Json, shape: Json, place: str) -> None:
     keys = [key.rstrip("!") for key in shape]
     if REPEATED in value:
-        raise PolicyError(f"{place}: duplicate key {to_json(value[REPEATED])}")
+        raise PolicyError(f"{place}: duplicate key {json.dumps(value[REPEATED])}")
     for key in value:
         if key not in keys and "*" not in keys:
-            raise PolicyError(f"{place}: unknown key {to_json(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
+            raise PolicyError(f"{place}: unknown key {json.dumps(key)}.{nearest(key, keys)} Keys: {', '.join(keys)}")
     for key in keys:
         if f"{key}!" in shape and key not in value:
             raise PolicyError(f'{place}: needs "{key}"')
@@ -142,12 +135,10 @@ def fault_in_pattern(text: str) -> str:
 
 
 def fault_in_regex(text: str) -> str:
-    import re
-
-    if "\b" in text or ("[:" in text and regex(r"\[:\w+:\]").search(text)):
+    if "\b" in text or ("[:" in text and re.search(r"\[:\w+:\]", text)):
         return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
     try:
-        regex(text, IGNORE_CASE)
+        re.compile(text, re.IGNORECASE)
     except (re.error, OverflowError, RecursionError) as error:
         return f"a regular expression: {error}"
     return ""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from guard.command import Command, all_operands
 from guard.powershell.reader import OPERATOR
 from guard.programs.operands import use_files
@@ -9,7 +11,7 @@ from guard.programs.output import child_items, joined_path, told
 from guard.shell.shell import Shell
 from guard.shell.variables import USUAL_VARIABLES, knowing
 from guard.text.globs import is_wild, wildcard
-from guard.text.names import names, regex
+from guard.text.names import names
 from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, marks
 from guard.world.secret_names import is_secret_name
 from guard.world.secrets import secret_variables
@@ -53,8 +55,8 @@ def only_names(_shell: Shell, command: Command) -> str | None:
 
 def names_wanted(test: str) -> list[str]:
     """The globs of which a name must fit one, or none if any name may pass."""
-    found = [regex(NAME_TEST).search(part) for part in regex(r"(?i)\s-x?or\s").split(test)]
-    if not all(found) or regex(r"(?i)!|-not\b").search(test):
+    found = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", test)]
+    if not all(found) or re.search(r"(?i)!|-not\b", test):
         return []
     wanted: list[str] = []
     for kind, operator, values in (match.groups() for match in found if match):
@@ -67,9 +69,9 @@ def names_wanted(test: str) -> list[str]:
 
 def globs_for(pattern: str) -> list[str]:
     """Only a choice among plain words is understood."""
-    plain = regex(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)").fullmatch(pattern)
+    plain = re.fullmatch(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)", pattern)
     choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
-    if not all(regex(r"\^?(?:\w|-|\\\.)+\$?").fullmatch(one) for one in choices):
+    if not all(re.fullmatch(r"\^?(?:\w|-|\\\.)+\$?", one) for one in choices):
         return ["?*"]
     return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
 

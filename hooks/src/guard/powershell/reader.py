@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from guard.shell.nodes import Node, Reader
-from guard.text.names import names, regex
+from guard.text.names import names
 from guard.text.values import ITEM, WholeFile
 
 EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
@@ -86,9 +88,9 @@ class PowerShellReader(Reader):
     def assignment(self, targets: str) -> Node:
         """Every value is an array. Several targets share one out, and a member or an item is not kept."""
         self.take(GAP)
-        joint = "" if regex(r"""['"][\\/]""").match(self.text, self.at) else ITEM  # a path grows, and else a list
+        joint = "" if self.ahead(r"""['"][\\/]""") else ITEM  # a path grows, and else a list
         items = items_of(self.statement())
-        found = regex(TARGET).findall(targets)
+        found = re.findall(TARGET, targets)
         node = Node("list")
         for place, (typed, member) in enumerate(found):
             name = "(member)" if member else variable_name(typed)
@@ -115,7 +117,7 @@ class PowerShellReader(Reader):
         node.line = self.line()
         start = self.at
         is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
-        is_value = not is_called and regex(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""").match(self.text, self.at)
+        is_value = not is_called and self.ahead(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""")
         if is_value:
             node.kids.append(Node("plain", EXPRESSION))
         while self.has_word(node):
@@ -154,7 +156,7 @@ class PowerShellReader(Reader):
             return []
         if method := self.take(rf"{TYPE_NAME}::\w+"):
             value = Node("lines", kids=[call_of(method, *self.parameters())])
-        elif regex(r"""[$'"({]|@[({'"]""").match(self.text, self.at):
+        elif self.ahead(r"""[$'"({]|@[({'"]"""):
             value = self.value()
         elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
             return [Node("plain", OPERATOR + operator.strip().lower())]
@@ -164,7 +166,7 @@ class PowerShellReader(Reader):
 
     def word(self) -> Node:
         parts = []
-        if regex(r"[({]|@[({'\"]").match(self.text, self.at):
+        if self.ahead(r"[({]|@[({'\"]"):
             return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
         if self.peek() == "$":
             parts.append(self.members(self.value()))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 
 from guard.command import Command
 from guard.effects import Aim, Harm
 from guard.programs.targets import values_set
 from guard.shell.shell import Shell
-from guard.text.names import regex
 from guard.text.paths import absolute
 from guard.text.values import ENVIRONMENT, SOME_LINES
 
@@ -31,7 +31,7 @@ def kubernetes(shell: Shell, command: Command) -> None:
     if command.means("names-target"):
         targets += command.operands
     if "-" in targets:
-        targets += trace.files_in(stdin) + regex(r"(?m)^ *namespace: *(\S+)").findall(stdin)
+        targets += trace.files_in(stdin) + re.findall(r"(?m)^ *namespace: *(\S+)", stdin)
     if command.means("current-context") and not values_set(shell, command.says("current-context")):
         targets.append(trace.world.current_context(kubeconfigs(shell, command)))
     trace.add(Aim(command, "kube-production", targets))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from guard.catalogue.words import FILE_ESCAPES, QUERY_FILE_ENDINGS, SHELL_ESCAPES
 from guard.command import Command, Script
 from guard.effects import Aim, Harm, Quote
@@ -10,7 +12,6 @@ from guard.programs.children import run_line
 from guard.programs.starts import follow
 from guard.programs.targets import note_queries, targets_of
 from guard.shell.shell import Shell
-from guard.text.names import regex
 from guard.text.values import is_known
 from guard.trace.trace import Trace
 
@@ -38,7 +39,7 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     if changes_data(text):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     if command is not client:
-        trace.add(Quote(command.site, regex(SQL_COMMENT).sub("", text)))
+        trace.add(Quote(command.site, re.sub(SQL_COMMENT, "", text)))
     for path in trace.files_in(text):
         run_query_file(shell, client, command, path)
     for escape, _, rest in (line.strip().partition(" ") for line in text.splitlines()):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import re
 
 from guard.command import Command
 from guard.programs.children import run_words
 from guard.programs.wrappers import substitute
 from guard.shell.shell import Shell
-from guard.text.names import names, regex
+from guard.text.names import names
 from guard.text.values import Glob
 
 
@@ -66,7 +67,7 @@ class Finder:
         """Tests in a row must all hold, so a name goes below a path, and otherwise the first stands for both."""
         glob = pattern.removeprefix("./").removeprefix("*/") or "*"
         if test.endswith("regex"):  # only a plain ending is understood
-            ending = regex(r"\.\*\\(\.\w+)\$?").fullmatch(pattern)
+            ending = re.fullmatch(r"\.\*\\(\.\w+)\$?", pattern)
             glob = f"*{ending[1]}" if ending else "?*"
         if is_alternative or not self.wanted:
             self.wanted = [*self.wanted, glob]

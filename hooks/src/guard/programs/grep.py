@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from guard.command import Command
 from guard.effects import Search
@@ -10,7 +11,6 @@ from guard.programs.operands import operand_roles, read_file
 from guard.programs.output import printed
 from guard.shell.shell import Shell
 from guard.text.globs import expand_braces
-from guard.text.names import escaped, regex
 from guard.text.values import ENVIRONMENT, SOME_LINES
 from guard.trace.trace import Trace
 from guard.world.secrets import secret_variables
@@ -54,9 +54,9 @@ def name_globs(given: list[str]) -> tuple[list[str], list[str]]:
 def python_regex(pattern: str, dialect: str) -> str:
     """grep's regexes are near enough to Python's. In a basic one, a backslash gives an operator its meaning."""
     if dialect == "fixed":
-        return escaped(pattern)
+        return re.escape(pattern)
     if "[:" in pattern:
-        pattern = regex(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]").sub(".", pattern)
+        pattern = re.sub(r"\[[^\[\]]*(?:\[:\w+:\][^\[\]]*)+\]", ".", pattern)
     if dialect == "basic":
         for char in "|(){}+?":
             pattern = char.join(piece.replace(char, "\\" + char) for piece in pattern.split("\\" + char))

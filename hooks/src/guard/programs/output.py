@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import posixpath
+import re
 
 from guard.command import Command, all_operands, outputs
 from guard.programs.admin import prints_secret
 from guard.shell.shell import Shell
-from guard.text.names import has_any, regex
+from guard.text.names import has_any
 from guard.text.values import (
     ENVIRONMENT,
     FETCHED,
@@ -82,7 +83,7 @@ def is_echo_flag(word: str) -> bool:
 def printf(shell: Shell, command: Command) -> str:
     """It repeats its format until the values run out."""
     template, *values = command.inner or [""]
-    first, *others = regex(r"%[-+ #\d.]*[a-zA-Z]").split(unescape(template))
+    first, *others = re.split(r"%[-+ #\d.]*[a-zA-Z]", unescape(template))
     starts = range(0, max(len(values), 1), len(others)) if others else range(1)
     rounds = (itertools.zip_longest(values[at : at + len(others)], others, fillvalue="") for at in starts[:1000])
     text = "".join(first + "".join(map("".join, pairs)) for pairs in rounds)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from guard.catalogue.words import QUERY_FILE_ENDINGS, TARGET_OPTIONS
@@ -10,7 +11,6 @@ from guard.effects import Aim, Harm
 from guard.languages.sql import drops_data, what_is_dropped
 from guard.shell.shell import Shell
 from guard.shell.variables import ENV_FILE
-from guard.text.names import regex
 from guard.text.values import is_known
 from guard.trace.trace import Trace
 
@@ -30,7 +30,7 @@ def targets_of(shell: Shell, command: Command) -> list[str]:
     targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
     if command.means("names-target"):
         targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
-    mentioned = regex(r"\$\{?(\w+)").findall(site.typed) if not is_known("".join(targets)) else []
+    mentioned = re.findall(r"\$\{?(\w+)", site.typed) if not is_known("".join(targets)) else []
     variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
     return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
 

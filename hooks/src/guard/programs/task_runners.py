@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import functools
 import posixpath
 from collections.abc import Iterable
@@ -20,7 +21,6 @@ from guard.text.names import has_any
 from guard.text.paths import absolute
 from guard.text.values import Glob, as_pattern, join
 from guard.trace.trace import Trace
-from guard.world.disk import fitting
 from guard.world.scripts import manifest_at, nearest_file, workspaces
 from guard.world.world import World
 
@@ -32,7 +32,7 @@ def package_script(shell: Shell, command: Command) -> str | None:
     for path in manifests_for(shell.trace, command):
         scripts = scripts_in(manifest_at(shell.trace.world, path))
         for name in dict.fromkeys(
-            one for glob in wanted for one in fitting(glob, [*scripts, *command.says("scripts")])
+            one for glob in wanted for one in fnmatch.filter([*scripts, *command.says("scripts")], glob)
         ):
             steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
             entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)

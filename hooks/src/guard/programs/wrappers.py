@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 
 from guard.catalogue.records import program_for, record_of
 from guard.command import Command, all_operands
@@ -12,7 +13,6 @@ from guard.programs.starts import hand_to, run_contents
 from guard.programs.targets import values_set
 from guard.rules.reasons import BUILT_IN
 from guard.shell.shell import Shell
-from guard.text.names import regex
 from guard.text.paths import everything_in
 from guard.text.values import FETCHED, PIPED, as_pattern, join, quote
 
@@ -95,14 +95,14 @@ def cmd(shell: Shell, command: Command) -> str:
     words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
     line = " ".join(command.inner[:1] + words) or command.site.stdin
     for pattern, spelling in CMD_SPELLINGS.items():
-        line = regex(pattern).sub(spelling, line)
+        line = re.sub(pattern, spelling, line)
     return run_line(shell, command, line)
 
 
 def start_process(shell: Shell, command: Command) -> str:
     """The arguments are joined, and the program splits them again."""
     words = list(filter(None, all_operands(command)))
-    arguments = regex(r'(?:"[^"]*"|\S)+').findall(" ".join(words[1:]))
+    arguments = re.findall(r'(?:"[^"]*"|\S)+', " ".join(words[1:]))
     return run_words(shell, command, words[:1] + [word.replace('"', "") for word in arguments])
 
 

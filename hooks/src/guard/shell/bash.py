@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from guard.shell.nodes import DIGITS, NAME_CHARS, Node, Reader, unsplit
-from guard.text.names import has_any, names, regex
+from guard.text.names import has_any, names
 from guard.text.values import ITEM, unescape
 
-BLANK_STARTS = (" ", "\t", "\r", "\\", "#")
-WORD_ENDS = " \t\r\n|&;()<>"
-BARE_ENDS = WORD_ENDS + "'\"\\$`"
-PLAIN_ENDS = BARE_ENDS[1:] + "~*?[{#"
-PART_ENDS = "'\"\\$`()[]}"
+BLANKS = r"(?:[ \t\r]|\\\n)*(?:#[^\n]*)?"  # and a comment
+TOKEN_WORD = r"[^ \t\r\n|&;()<>]{0,20}"
+BARE = r"[^ \t\r\n|&;()<>'\"\\$`]*"
+PLAIN = r"[^\t\r\n|&;()<>'\"\\$`~*?[{#]*"  # words, and the spaces between them
+PART = r"[^'\"\\$`()[\]}]*"
+NAME = r"[a-zA-Z_0-9]*"
 OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
 REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
 EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
@@ -46,21 +48,10 @@ class ShellReader(Reader):
     def token(self) -> str:
         """The operator or reserved word that comes next, if one does. Only blanks and a comment are consumed."""
         if self.at != self.token_at:
-            self.skip_blanks()
+            self.at += len(self.ahead(BLANKS))
             self.token_at = self.at
-            self.next_token = (
-                self.upcoming(OPERATORS) or self.text[self.at : min(self.next_of(WORD_ENDS), self.at + 20)]
-            )
+            self.next_token = self.upcoming(OPERATORS) or self.ahead(TOKEN_WORD)
         return self.next_token
-
-    def skip_blanks(self) -> None:
-        """And a comment."""
-        if self.peek() not in BLANK_STARTS:
-            return
-        while self.take_while(" \t\r") or self.skip("\\\n"):
-            pass
-        if self.peek() == "#":
-            self.take_until("\n")
 
     def token_after_newlines(self) -> str:
         while (token := self.token()) == "\n":
@@ -223,7 +214,7 @@ class ShellReader(Reader):
 
     def part_of_command(self, program: str) -> Node | None:
         """A redirection, an assignment or a word."""
-        self.skip_blanks()
+        self.at += len(self.ahead(BLANKS))
         char = self.peek()
         if char in "\n;|)":
             return None
@@ -239,8 +230,8 @@ class ShellReader(Reader):
         """Most words are plain, and are taken in one step."""
         if self.peek() != " ":
             return []
-        end = self.next_of(PLAIN_ENDS)
-        text = self.text[self.at : end]
+        text = self.ahead(PLAIN)
+        end = self.at + len(text)
         if self.text[end : end + 1] not in "\n;|&)":  # the last word goes on
             text = text.rpartition(" ")[0]
         self.at += len(text.rstrip(" "))
@@ -251,7 +242,7 @@ class ShellReader(Reader):
 
     def finished(self, command: Node) -> Node:
         """One word before `()` was no command, but a function's name."""
-        if self.peek() == "(" and len(command.kids) == 1 and regex(NO_PARAMETERS).match(self.text, self.at):
+        if self.peek() == "(" and len(command.kids) == 1 and self.ahead(NO_PARAMETERS):
             return self.function(command.kids[0].text)
         if self.peek() == "(" or not (command.kids or command.redirects):
             self.fail("expected a command")
@@ -272,7 +263,7 @@ class ShellReader(Reader):
     def redirection(self) -> str:
         """The operator, after the number or `{name}` of its stream."""
         start = self.at
-        stream = self.take(r"\{\w+\}") if self.peek() == "{" else self.take_while(DIGITS)
+        stream = self.take(r"\{\w+\}|[0-9]*")
         operator = self.upcoming(REDIRECTIONS)
         if not operator or self.peek(2) in ("<(", ">(") or (stream and operator[0] == "&"):
             self.at = start
@@ -314,8 +305,8 @@ class ShellReader(Reader):
 
     def assignment(self) -> Node | None:
         start = self.at
-        name = self.take_while(NAME_CHARS)
-        has_index = self.peek() == "[" and regex(r"\[\S{0,200}\]\+?=").match(self.text, self.at)
+        name = self.take(NAME)
+        has_index = self.peek() == "[" and self.ahead(r"\[\S{0,200}\]\+?=")
         if not name.isidentifier() or not (has_index or self.upcoming(("=", "+="))):
             self.at = start
             return None
@@ -333,12 +324,12 @@ class ShellReader(Reader):
 
     def word(self) -> Node | None:
         start = self.at
-        text = self.take_until(BARE_ENDS)
+        text = self.take(BARE)
         if self.peek() in " \n;|&)" and not has_any(text, "~*?[{"):
             return Node("plain", text) if text else None
         parts = self.tilde(text)
         while special := self.special_part(parts[-1]):
-            parts += (special, Node("bare", self.take_until(BARE_ENDS)))
+            parts += (special, Node("bare", self.take(BARE)))
         if self.at == start:
             return None
         return Node("word", self.text[start : self.at], parts)
@@ -348,7 +339,7 @@ class ShellReader(Reader):
             return self.quoting(quoted=False)
         if self.skip("<(") or self.skip(">("):
             return self.nested(lambda: self.block("process", ")"))
-        if not before.text or self.peek() != "(" or regex(NO_PARAMETERS).match(self.text, self.at):
+        if not before.text or self.peek() != "(" or self.ahead(NO_PARAMETERS):
             return None
         return self.parenthesis_in_word(before)
 
@@ -384,7 +375,7 @@ class ShellReader(Reader):
         parts = []
         level = 0
         while True:
-            parts.append(Node(kind, self.take_until(PART_ENDS)))
+            parts.append(Node(kind, self.take(PART)))
             char = self.peek()
             if char == closer and not level:
                 self.at += len(char)
@@ -428,7 +419,7 @@ class ShellReader(Reader):
         return Node("bare") if char == "\n" else Node("quoted", char)
 
     def backticks(self, *, quoted: bool) -> Node:
-        body = regex(r'\\([$`\\"])' if quoted else r"\\([$`\\])").sub(r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
+        body = re.sub(r'\\([$`\\"])' if quoted else r"\\([$`\\])", r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
         self.expect("`")
         return type(self)(body, self.depth).block("substitution")
 
@@ -448,7 +439,7 @@ class ShellReader(Reader):
             return Node("opaque", kids=self.parts("]", "["))
         if not quoted and self.peek() in ("'", '"'):
             return self.dollar_quote()
-        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take_while(NAME_CHARS)
+        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take(NAME)
         return Node("variable", name) if name else Node("quoted", "$")
 
     def dollar_quote(self) -> Node:
@@ -468,7 +459,7 @@ class ShellReader(Reader):
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
-        name = self.take_while(NAME_CHARS) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
+        name = self.take(NAME) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
         operator = self.take_to(self.at + len(self.upcoming(EXPANSIONS) or self.peek().strip("}'\"\\$`")))
         word = self.parts("}", quoted=quoted and operator[-1:] in ("-", "=", "?", "+"))

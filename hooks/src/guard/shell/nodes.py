@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import functools
+import re
 from collections.abc import Callable, Iterable
 
 from common.types import NoReturn
 from guard.limits import MAX_NESTING, MAX_STEPS, LimitError, UnreadableError
-from guard.text.names import regex
 
 
 class Node:
@@ -27,11 +26,6 @@ DIGITS = "0123456789"
 NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
 
 
-@functools.cache
-def all_as_first(chars: str) -> dict[int, int]:
-    return str.maketrans(chars, chars[0] * len(chars))
-
-
 class Reader:
     """A position in a text."""
 
@@ -40,7 +34,6 @@ class Reader:
         self.at = 0
         self.depth = depth
         self.steps = 0
-        self.marked: dict[str, str] = {}  # for a set of characters, the text with each of them as the first
         self.counted = 0  # up to here, lines are counted
         self.lines = 0  # 0 where the text is no file
 
@@ -61,24 +54,13 @@ class Reader:
         self.at = end
         return text
 
+    def ahead(self, pattern: str) -> str:
+        """What the pattern matches here."""
+        match = re.compile(pattern).match(self.text, self.at)
+        return match[0] if match else ""
+
     def take(self, pattern: str) -> str:
-        match = regex(pattern).match(self.text, self.at)
-        return self.take_to(match.end()) if match else ""
-
-    def next_of(self, chars: str) -> int:
-        """Where the next of these characters stands, or the end."""
-        if chars not in self.marked:
-            self.marked[chars] = self.text.translate(all_as_first(chars)) + chars[0]
-        return self.marked[chars].find(chars[0], self.at)
-
-    def take_until(self, chars: str) -> str:
-        return self.take_to(self.next_of(chars))
-
-    def take_while(self, chars: str) -> str:
-        end = self.at
-        while end < len(self.text) and self.text[end] in chars:
-            end += 1
-        return self.take_to(end)
+        return self.take_to(self.at + len(self.ahead(pattern)))
 
     def upcoming(self, literals: tuple[str, ...]) -> str:
         """The first of these that comes next, if one does."""

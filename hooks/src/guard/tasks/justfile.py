@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import posixpath
+import re
 import sys
 from collections.abc import Callable, Iterator
 
 from guard.languages.code import QUOTES
 from guard.limits import MAX_LOSSES, MAX_MATCHES, MAX_NESTING
 from guard.tasks.recipes import Recipe, Target, joined_lines
-from guard.text.names import has_any, regex
+from guard.text.names import has_any
 from guard.text.values import UNKNOWN
 
 
@@ -54,20 +55,20 @@ class Justfile:
 
     def read_definition(self, path: str, line: str) -> Target:
         target = Target(path)
-        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+        if assignment := re.fullmatch(self.ASSIGNMENT, line):
             kind, name, value = assignment.groups()
             table = self.aliases if kind == "alias " else self.variables
             table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
             self.exported += [name] if kind == "export " else []
-        elif heading := regex(self.HEADING).fullmatch(line):
+        elif heading := re.fullmatch(self.HEADING, line):
             self.rules[heading[1]] = target
-            target.parameters = dict(regex(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?").findall(heading[2]))
-            target.needs = regex(r"\([^()]*\)|[\w-]+").findall(heading[3])
+            target.parameters = dict(re.findall(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?", heading[2]))
+            target.needs = re.findall(r"\([^()]*\)|[\w-]+", heading[3])
         return target
 
     def value(self, expression: str, local: dict[str, str]) -> str:
         """Strings and variables, joined by `+` or `/`."""
-        terms = regex(rf"{self.VALUE}|#.*|[^\s+]").findall(expression)
+        terms = re.findall(rf"{self.VALUE}|#.*|[^\s+]", expression)
         if "if" in terms:
             return UNKNOWN
         return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
@@ -101,7 +102,7 @@ class Justfile:
         target = self.rules[chain[-1]]
         local = self.bound(target, arguments)
         for need in target.needs:
-            name, *given = regex(self.VALUE).findall(need.strip("()")) or [""]
+            name, *given = re.findall(self.VALUE, need.strip("()")) or [""]
             yield from self.recipes_for([*chain, name], [self.term(term, local) for term in given])
         if target.lines:
             yield self.recipe(target, chain, local, arguments)
@@ -116,7 +117,7 @@ class Justfile:
     def recipe(self, target: Target, chain: list[str], local: dict[str, str], arguments: list[str]) -> Recipe:
         first = target.lines[0][1]
         indent = first[: len(first) - len(first.lstrip())]
-        field = regex(r"\{\{([^{}]*)\}\}")
+        field = re.compile(r"\{\{([^{}]*)\}\}")
         lines = [(at, field.sub(lambda match: self.value(match[1], local), text)) for at, text in target.lines]
         recipe = Recipe(target, chain, lines, one_shell=False)
         if first.lstrip().startswith("#!"):  # a script of its own

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable, Iterator
 
 from guard.limits import MAX_LOSSES, MAX_MATCHES, MAX_NESTING, MAX_SCRIPT_BYTES
 from guard.tasks.recipes import Recipe, Target, joined_lines
-from guard.text.globs import either, has_pieces, wildcard
-from guard.text.names import has_any, regex
+from guard.text.globs import either, wildcard
+from guard.text.names import has_any
 from guard.text.values import UNKNOWN, is_known
 from guard.world.secret_names import is_secret_name
 
@@ -101,7 +102,7 @@ def substituted(pattern: str, replacement: str, words: str) -> str:
         return substituted(f"%{pattern}", f"%{replacement}", words)
     start, _, end = pattern.partition("%")
     stems = {
-        word: word.removeprefix(start).removesuffix(end) for word in words.split() if has_pieces(word, [start, end])
+        word: word.removeprefix(start).removesuffix(end) for word in words.split() if wildcard(f"{start}*{end}", word)
     }
     return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
 
@@ -112,7 +113,7 @@ def reference_end(text: str, start: int) -> int:
     if opener not in ("(", "{"):
         return start + 2
     level = 0
-    for bracket in regex(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
+    for bracket in re.compile(r"[()]" if opener == "(" else r"[{}]").finditer(text, start):
         level += 1 if bracket[0] == opener else -1
         if not level:
             return bracket.end()
@@ -196,7 +197,7 @@ class Makefile(MakeVariables):
 
     def read_definition(self, path: str, number: int, line: str) -> None:
         self.current = []
-        if assignment := regex(self.ASSIGNMENT).fullmatch(line):
+        if assignment := re.fullmatch(self.ASSIGNMENT, line):
             self.assign(*assignment.groups()[1:])
             self.exported.update([assignment[2]] if "export" in assignment[1] else ())
         elif line.startswith("export "):
@@ -207,7 +208,7 @@ class Makefile(MakeVariables):
     def read_rule(self, path: str, number: int, line: str) -> None:
         head, _, step = line.partition(";")
         goals, _, needs = head.partition(":")
-        own = regex(self.ASSIGNMENT).fullmatch(needs.strip())
+        own = re.fullmatch(self.ASSIGNMENT, needs.strip())
         for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
             target = self.rules.setdefault(name, Target(path))
             self.current.append(target)

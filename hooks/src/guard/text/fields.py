@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 
-from common.quick_json import from_json
 from common.types import Json
 
 
@@ -29,7 +29,7 @@ def objects(value: object) -> Iterator[Json]:
 
 def json_object(text: str) -> Json:
     try:
-        value = from_json(text)
-    except ValueError:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}

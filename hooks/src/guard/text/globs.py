@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import fnmatch
+import re
 from collections.abc import Callable, Container
 
 from guard.limits import MAX_EXPANDED_CHARS, UnreadableError
-from guard.text.names import has_any, regex
 from guard.text.values import is_known
 
 
@@ -14,40 +15,12 @@ def is_wild(pattern: str) -> bool:
 
 
 def wildcard(pattern: str, text: str) -> bool:
-    """The one matcher of globs. Most need no regex."""
-    if pattern == text or not is_wild(pattern):
-        return pattern == text
-    if not has_any(pattern, "?["):
-        return has_pieces(text, pattern.split("*"))
-    if not may_match(pattern, text):
-        return False
-    import fnmatch
-
-    return fnmatch.fnmatchcase(text, pattern)
-
-
-def has_pieces(text: str, pieces: list[str]) -> bool:
-    """Whether the text is these pieces, with anything between them."""
-    at = len(pieces[0])
-    if not text.startswith(pieces[0]):
-        return False
-    for piece in pieces[1:-1]:
-        at = text.find(piece, at)
-        if at < 0:
-            return False
-        at += len(piece)
-    return text.endswith(pieces[-1], at)
-
-
-def may_match(pattern: str, text: str) -> bool:
-    """A quick first test, of what stands before any bracket."""
-    return has_pieces(text, (pattern.partition("[")[0].replace("?", "*") + "*").split("*"))
+    """The one matcher of globs."""
+    return fnmatch.fnmatchcase(text, pattern) if is_wild(pattern) else pattern == text
 
 
 def either(patterns: str, text: str) -> bool:
     """Whether one of the globs in `a|b` matches."""
-    if not is_wild(patterns):
-        return text in patterns.split("|")
     return any(wildcard(pattern, text) for pattern in patterns.split("|"))
 
 
@@ -82,7 +55,7 @@ def expand_braces(word: str) -> list[str]:
     spent = 0
     while waiting:
         word = waiting.pop()
-        match = regex(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}").search(word)
+        match = re.search(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}", word)
         if not match:
             done.append(word)
             continue

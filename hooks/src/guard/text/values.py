@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from guard.text.names import regex
-
 # Text that can't be known is written as a mark, so it flows through variables, pipes and files like any other text.
 # A mark is UNKNOWN, and may be followed by one character that says where the text came from.
 
@@ -81,7 +79,7 @@ def unescape(text: str) -> str:
             return chr(number) if 0 < number < 0xD800 else "\n"
         return {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}.get(code, match[0])
 
-    return regex(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)").sub(character, text) if "\\" in text else text
+    return re.sub(r"\\(0?[0-7]{1,3}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|.)", character, text) if "\\" in text else text
 
 
 def join(words: Iterable[str]) -> str:

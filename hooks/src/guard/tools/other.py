@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 
 from common.types import Json
@@ -13,7 +14,7 @@ from guard.languages.sql import changes_data
 from guard.programs.operands import copy_files, use_file
 from guard.programs.targets import note_queries
 from guard.text.fields import objects, strings
-from guard.text.names import has_any, names, regex, verb_parts
+from guard.text.names import has_any, names, verb_parts
 from guard.text.values import join
 from guard.tools.lines import read_line
 from guard.trace.trace import Trace
@@ -159,7 +160,7 @@ def read_path_fields(trace: Trace, fields: Json) -> None:
 
 def read_patch(trace: Trace) -> None:
     """Other agents name the files inside the patch."""
-    headers = regex(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
+    headers = re.compile(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): ([^\r\n]+)")
     for text in strings(trace.request.given):
         for action, path in headers.findall(text):
             use_file(trace, trace.call, "delete" if action == "Delete File" else "edit", path)

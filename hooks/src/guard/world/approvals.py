@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
 from common.places import in_main_checkout, project_dir, runtime_dir, user_dir
 from common.pseudonym import pseudonym
-from common.quick_json import from_json
 from common.types import Json
 from guard.limits import MAX_INDEX_BYTES
 from guard.text.paths import portable
@@ -19,9 +19,9 @@ def approval_of(world: World, rule: str) -> Json:
     """The one in force, with the `seconds` that it was given for. One that git tracks came with a clone."""
     folder, _, name = world.real(portable(approval_file(rule))).rpartition("/")
     try:
-        terms: Json = from_json(read_text(f"{folder}/{name}"))
+        terms: Json = json.loads(read_text(f"{folder}/{name}"))
         terms["seconds"] = terms["until"] - os.path.getmtime(native(f"{folder}/{name}"))
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return {}
     return terms if time.time() < terms["until"] and not is_in_index(world, folder, name) else {}
 

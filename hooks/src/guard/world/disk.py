@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import fnmatch
 import functools
 import os
 import posixpath
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -12,8 +14,7 @@ from collections.abc import Iterator
 from common.build_output import is_tool_made
 from common.places import project_dir, user_dir
 from guard.limits import MAX_MATCHES, MAX_WALKED
-from guard.text.globs import is_wild, wildcard
-from guard.text.names import has_any, regex
+from guard.text.globs import is_wild
 from guard.text.paths import inside, portable
 from guard.text.values import Glob, is_known, without_marks
 from guard.world.secret_names import looks_secret
@@ -68,14 +69,6 @@ def birth_time(path: str) -> float:
         if statx and not statx(here, os.fsencode(path), no_follow, birth, fields) and fields[0] & birth:
             return min(float(fields[10] + fields[11] % 2**32 / 1e9), status.st_mtime)
     return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
-
-
-def fitting(glob: str, listed: list[str]) -> list[str]:
-    """The names that a glob matches, with a quick first pass for a huge folder."""
-    if not glob.strip("*?") and len(glob) <= 2 and "*" in glob:
-        return listed
-    longest = "" if has_any(glob, "?[") else max(glob.split("*"), key=len)
-    return [name for name in listed if longest in name and wildcard(glob, name)]
 
 
 class Disk:
@@ -157,7 +150,7 @@ class Disk:
     def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
         if not is_wild(glob):
             return [glob]
-        return [name for name in fitting(glob, self.listing(folder or "/")) if hidden_too or name[0] != "."]
+        return [name for name in fnmatch.filter(self.listing(folder or "/"), glob) if hidden_too or name[0] != "."]
 
     def find_targets(self, path: str) -> list[str]:
         """All that a path or glob names and that is there, but for what tools make. What is unknown may be anything."""
@@ -214,7 +207,7 @@ class Disk:
 
     @staticmethod
     def was_made_during(transcript: str, path: str) -> bool:
-        first = regex(r'"timestamp": ?"([\dT:.-]+)Z"').search(read_text(portable(transcript)))
+        first = re.search(r'"timestamp": ?"([\dT:.-]+)Z"', read_text(portable(transcript)))
         born = birth_time(native(path))
         stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
         return bool(first and stamp >= first[1])

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
+import re
 
 from guard.effects import File, Search
 from guard.limits import MAX_MATCHES
 from guard.text.globs import covers, wildcard
-from guard.text.names import name_parts, regex
+from guard.text.names import name_parts
 from guard.text.paths import inside
 from guard.text.values import Glob
 from guard.world.disk import read_text
@@ -100,7 +101,7 @@ def search_shows(world: World, search: Search, top: str, path: str) -> bool:
 
 
 def variables_in(path: str) -> list[str]:
-    return regex(r"(?m)^(?:export )?(\w+)=").findall(read_text(path))
+    return re.findall(r"(?m)^(?:export )?(\w+)=", read_text(path))
 
 
 def secret_variables(world: World) -> str:

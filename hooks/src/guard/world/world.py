@@ -6,13 +6,14 @@ import functools
 import itertools
 import os
 import posixpath
+import re
 import sys
 
 from common.build_output import is_tool_made
-from common.git import ask_git
+from common.git import ask_git, without_filters
 from common.places import project_dir
+from guard.limits import GIT_SECONDS
 from guard.text.globs import expand_braces, is_wild
-from guard.text.names import regex
 from guard.text.paths import absolute, inside, portable
 from guard.text.values import UNKNOWN, is_known
 from guard.world.disk import Disk, native, read_text
@@ -25,7 +26,8 @@ class World(Disk):
     def __init__(self, project: str, environment: dict[str, str]) -> None:
         super().__init__()
         self.environment = environment
-        self.git = functools.cache(self.run_git)
+        self.git = functools.cache(self.ask)
+        self.without_filters = functools.cache(lambda top: without_filters(native(top), GIT_SECONDS))
         self.zone = functools.cache(self.find_zone)
         self.checkout = functools.cache(self.find_checkout)
         self.places_of = functools.cache(self.find_places)
@@ -51,7 +53,7 @@ class World(Disk):
     def current_context(self, kubeconfigs: list[str]) -> str:
         for path in kubeconfigs or [f"{self.home}/.kube/config"]:
             text = read_text(path)
-            if text and (found := regex(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""").search(text)):
+            if text and (found := re.search(r"""(?m)^[ "]*current-context"?: *["']?([^\s"']+)""", text)):
                 return found[1]
         return ""
 
@@ -108,7 +110,7 @@ class World(Disk):
         """A system folder, a drive or a home."""
         lower = path.lower().replace(" ", "")
         if lower.startswith(("/mnt/", "/cygdrive/")):
-            lower = regex(r"^/\w+(?=/[a-z](?:/|$))").sub("", lower)
+            lower = re.sub(r"^/\w+(?=/[a-z](?:/|$))", "", lower)
         is_drive = len(lower) == 2 and lower[0] == "/" and lower[1].isalpha()
         is_home = lower.rpartition("/")[0] in HOMES and is_known(lower)
         return lower in VITAL_DIRS or is_drive or is_home or inside(self.home, path)
@@ -149,13 +151,8 @@ class World(Disk):
 
     # ---- Git
 
-    def run_git(self, folder: str, *arguments: str) -> str | None:
-        return ask_git(native(folder), arguments, 3)
+    def ask(self, folder: str, *arguments: str) -> str | None:
+        return ask_git(native(folder), arguments, GIT_SECONDS)
 
     def git_setting(self, key: str) -> str:
         return self.git(self.project, "config", "--get", key) or ""
-
-    def without_filters(self, folder: str) -> list[str]:
-        """Options that keep git from running the repository's filter programs when it compares files."""
-        keys = (self.git(folder, "config", "--name-only", "--get-regexp", r"^filter\.") or "").splitlines()
-        return [option for key in keys for option in ("-c", f"{key}=")]
