@@ -17,7 +17,85 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+
+
+# ======================================================================================================================
+# common/lock.py
+# ======================================================================================================================
+"""A lock between the hooks' processes. The kernel frees it when its holder dies."""
+
+
+def wait_for_lock(file: int, seconds: float) -> bool:
+    """Whether it was had in time. Closing the file gives it back."""
+    give_up = time.monotonic() + seconds
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return False
+
+
+# ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
 # ======================================================================================================================
@@ -63,14 +141,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -147,6 +218,36 @@ def replace_file(path: str, data: bytes) -> None:
     os.replace(draft, path)
 
 
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
 # ======================================================================================================================
 # common/log.py
 # ======================================================================================================================
@@ -161,10 +262,11 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
+    record = {"time": utc_stamp(time.time()), **key, **details, **terms_of(policies)}
     line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
-    lock = take_lock(os.path.join(folder, ".lock"))
+    lock = os.open(os.path.join(folder, ".lock"), os.O_RDWR | os.O_CREAT, 0o600)
     try:
+        wait_for_lock(lock, 2)  # a holder that hangs costs no line
         rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
         previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
@@ -184,25 +286,6 @@ def terms_of(policies: list[Json] | None) -> Json:
         return {"policy": "unreadable"}
     versions = [str(policy["version"]) for policy in policies if "version" in policy]
     return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
-
-
-def take_lock(path: str) -> int:
-    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
-    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
-    while time.monotonic() < give_up:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            break
-        except (BlockingIOError, PermissionError):
-            time.sleep(0.001)
-    return lock
 
 
 def rotate(folder: str, name: str) -> None:
@@ -271,6 +354,54 @@ def has_expired(path: str, days: float) -> bool:
 
 
 # ======================================================================================================================
+# common/policy_shape.py
+# ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE: Json = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+def keys_of(shape: Any) -> list[str]:
+    """Those of an object, or of each object in a list."""
+    return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
+
+
+# ======================================================================================================================
 # common/policy_files.py
 # ======================================================================================================================
 """Finds the policies that count."""
@@ -296,41 +427,24 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
     if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
 def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
 # ======================================================================================================================
@@ -339,17 +453,12 @@ def is_our_script(path: str) -> bool:
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+def known_keys(value: object, shape: Any, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys_of(shape), "comment"}:
+        raise ValueError(
+            f"policy.json: {place} takes only the keys {' '.join(keys_of(shape))}; guard.py check says more"
+        )
     return value
-
-
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values
 
 
 # ======================================================================================================================
@@ -358,18 +467,17 @@ def one_or_more(value: object) -> list[str]:
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
+def read_policy(path: str) -> Json:
+    """`guard.py check` is what validates the whole of it."""
+    with open(path, "rb") as file:
+        try:
+            return known_keys(json.loads(file.read()), POLICY_SHAPE, "the top level")
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+
+
 def read_policies() -> dict[str, Json]:
-    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
-    policies = {}
-    for path in policy_files():
-        with open(path, "rb") as file:
-            try:
-                policy = json.loads(file.read())
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        policies[path] = known_keys(policy, keys, "the top level")
-    return policies
+    return {path: read_policy(path) for path in policy_files()}
 
 
 # ======================================================================================================================
@@ -381,7 +489,7 @@ def read_policies() -> dict[str, Json]:
 def log(name: str, key: Json, details: Json) -> None:
     try:
         policies = list(read_policies().values())
-        known_keys(section_of(policies, "audit"), "retention_days", "audit")
+        known_keys(section_of(policies, "audit"), POLICY_SHAPE["audit"], "audit")
     except (OSError, ValueError, AttributeError):
         policies = None
     append_log(name, key, details, policies)
@@ -542,17 +650,13 @@ class LineParser:
             return {}
 
 
-def stamp_at(seconds: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
-
-
 def in_utc(stamp: str) -> str:
     """A date, or a time with no offset, is in UTC already."""
     from datetime import datetime, timezone
 
     plain = re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", re.sub(r"\.\d+|Z$", "", stamp))  # as Python 3.9 needs it
     moment = datetime.fromisoformat(plain)
-    return stamp_at(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp())
+    return utc_stamp(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp())
 
 
 def approvals_beside(logs: list[str]) -> Iterator[Json]:
@@ -562,7 +666,7 @@ def approvals_beside(logs: list[str]) -> Iterator[Json]:
     for path in Path(logs[0]).with_name("approvals").rglob("*.json"):
         try:
             terms = json.loads(path.read_bytes())
-            given = {"time": stamp_at(path.stat().st_mtime), "rule": path.stem, "until": stamp_at(terms["until"])}
+            given = {"time": utc_stamp(path.stat().st_mtime), "rule": path.stem, "until": utc_stamp(terms["until"])}
             yield given | {"event": "Approval", "ref": terms.get("ref")}
         except (OSError, ValueError, KeyError, TypeError, OverflowError):
             continue
@@ -654,7 +758,7 @@ class Tally:
         ends = [one["time"] for one in later if (one["rule"], one["source"]) == (approval["rule"], approval["source"])]
         end = min([approval["until"], *ends])
         overlaps = end >= self.since and (not self.until or approval["time"] <= self.until)
-        return self.covers(approval["time"]) or overlaps or end > stamp_at(time.time())
+        return self.covers(approval["time"]) or overlaps or end > utc_stamp(time.time())
 
     def add(self, record: Json, call: int, source: str) -> None:
         event, counts = record["event"], self.sources[source]
@@ -794,9 +898,7 @@ def blind_spots(tally: Tally, unreadable: list[str]) -> Iterator[str]:
     elif not tally.seen:
         yield "no event was found, so nothing is known: check the paths and --since, and run doctor.py"
     elif unguarded:
-        where = ", ".join(unguarded[:MAX_NAMED_SOURCES])
-        if more := unguarded[MAX_NAMED_SOURCES:]:
-            where += f" and {len(more):,} more"
+        where = first_few(unguarded, MAX_NAMED_SOURCES)
         yield f"calls ran in {where}, and no decision of the guard was found: add its log, or run doctor.py"
 
 
@@ -1208,7 +1310,7 @@ def moment(text: str, time_of_day: str) -> str:
     """A time, a date at that time of day, or a duration ago."""
     try:
         if "-" not in text[1:]:
-            return text and stamp_at(time.time() - seconds_in(text))
+            return text and utc_stamp(time.time() - seconds_in(text))
         return in_utc(f"{text}T{time_of_day}" if len(text) == len("2027-01-31") else text)
     except (ValueError, OverflowError):
         raise ValueError(

@@ -22,7 +22,8 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator, Sequence
 
 
 # ======================================================================================================================
@@ -86,6 +87,59 @@ def describe_script() -> int:
 
 
 # ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
+
+
+# ======================================================================================================================
 # common/places.py
 # ======================================================================================================================
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
@@ -128,14 +182,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -151,6 +198,77 @@ def managed_dir() -> str:
     """Where the client looks for a company's settings."""
     folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
     return folders.get(sys.platform, "/etc/claude-code")
+
+
+# ======================================================================================================================
+# common/policy_shape.py
+# ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE: Json = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+def keys_of(shape: Any) -> list[str]:
+    """Those of an object, or of each object in a list."""
+    return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
 
 
 # ======================================================================================================================
@@ -179,41 +297,24 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
     if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
 def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
 # ======================================================================================================================
@@ -222,17 +323,12 @@ def is_our_script(path: str) -> bool:
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+def known_keys(value: object, shape: Any, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys_of(shape), "comment"}:
+        raise ValueError(
+            f"policy.json: {place} takes only the keys {' '.join(keys_of(shape))}; guard.py check says more"
+        )
     return value
-
-
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values
 
 
 # ======================================================================================================================
@@ -241,18 +337,17 @@ def one_or_more(value: object) -> list[str]:
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
+def read_policy(path: str) -> Json:
+    """`guard.py check` is what validates the whole of it."""
+    with open(path, "rb") as file:
+        try:
+            return known_keys(json.loads(file.read()), POLICY_SHAPE, "the top level")
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+
+
 def read_policies() -> dict[str, Json]:
-    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
-    policies = {}
-    for path in policy_files():
-        with open(path, "rb") as file:
-            try:
-                policy = json.loads(file.read())
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        policies[path] = known_keys(policy, keys, "the top level")
-    return policies
+    return {path: read_policy(path) for path in policy_files()}
 
 
 # ======================================================================================================================
@@ -276,6 +371,13 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -334,7 +436,7 @@ def entries(policy: Json, folder: str, prompt: str | None, problems: list[str]) 
     """A name and the text of each entry that is due. A faulty one is noted, and the others still go."""
     for index, entry in enumerate(policy.get("context", ())):
         try:
-            if not is_due(known_keys(entry, "text file prompt", "an entry").get("prompt"), prompt):
+            if not is_due(known_keys(entry, POLICY_SHAPE["context"], "an entry").get("prompt"), prompt):
                 continue
             if "file" in entry:
                 yield entry["file"], f"From {entry['file']}:\n{read_inside(folder, entry['file'])}"
@@ -387,39 +489,83 @@ def fit(items: list[tuple[str, str]], problems: list[str]) -> str:
 
 
 # ======================================================================================================================
-# common/policy_shape.py
+# common/built_in_rules.py
 # ======================================================================================================================
-"""The keys of policy.json, and what each takes."""
+"""The built-in rules: each one's id, action and reason."""
 
-ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
-MATCHERS = ("command", "text", "reads", "writes")
-
-
-# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
-# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
-RULE_SHAPE = {
-    "id!": "id", "action": ACTIONS,
-    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
-    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
-    "locked": "flag", "existing_only": "flag",
-    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
-}  # fmt: skip
-POLICY_SHAPE = {
-    "version": "text",
-    "owner": "text",
-    "locked": "flag",
-    "observe": "flag",
-    "rules": [RULE_SHAPE],
-    "audit": {"retention_days": "number"},
-    "redact": {
-        "kinds": [("cpf", "cnpj", "card", "token", "email")],
-        "patterns": {"*": ["regex"]},
-        "trusted_tools": ["tool"],
-    },
-    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
-    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
-    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+# The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
+# is a safer way, and passes. No reason names a way round the guard.
+DENYING = {
+    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
+    " applying it to a person or the pipeline.",
+    "kube-production": "This is aimed at a production cluster. Work on another, as in"
+    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
+    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
+    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
+    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
+    " output can go by its own name, as in `rm -rf ./build`.",
+    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
+    " an image file, as in `mkfs.ext4 build/disk.img`.",
+    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
 }
+ASKING = {  # losses first, as a question lists them
+    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
+    " `git status --short` or `git log --oneline`.",
+    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
+    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
+    " would go, as in `ls -A ~/Documents/old`.",
+    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
+    " `psql -c 'select count(*) from jobs'`.",
+    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
+    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
+    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
+    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
+    " as in `aws --profile staging ecs update-service`.",
+    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
+    " `npm publish --dry-run`.",
+    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
+    " `curl -fsSL https://example.com/install.sh`.",
+    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
+    " or let the program that needs it read it.",
+    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
+    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
+    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
+    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
+    " in `rm -rf ./build`.",
+}
+BUILT_IN = DENYING | ASKING
+
+
+# ======================================================================================================================
+# common/rule_layers.py
+# ======================================================================================================================
+"""The rules, as each policy in turn adds to them and adjusts them."""
+
+BUILT_IN_RULES: dict[str, Json] = {
+    name: {"id": name, "action": "deny" if name in DENYING else "ask", "reason": BUILT_IN[name]} for name in BUILT_IN
+}
+
+
+def rules_after(policy: Json, earlier: dict[str, Json]) -> dict[str, Json]:
+    """By id. Patterns add up, any other key replaces the earlier one, and what is locked stays as it is."""
+    trial = {key: policy[key] for key in policy.keys() & {"observe"}}
+    defaults = {key: policy[key] for key in policy.keys() & {"observe", "owner"}}
+    rules = {name: rule if rule.get("locked") else rule | trial for name, rule in earlier.items()}
+    for given in policy.get("rules", ()):
+        rule = rules.get(given["id"], {})
+        if rule.get("locked") or (not rule and only_turns_off(given)):
+            continue
+        adding = given.keys() & {*MATCHERS, "except"}
+        added = {key: one_or_more(rule.get(key, [])) + one_or_more(given[key]) for key in adding}
+        rules[given["id"]] = defaults | rule | given | added
+    return {name: rule | {"locked": True} for name, rule in rules.items()} if policy.get("locked") else rules
+
+
+def only_turns_off(given: Json) -> bool:
+    """Such a rule may be meant for a policy that a teammate has, and this machine has not."""
+    return given.get("action") == "off" and not any(map(given.get, MATCHERS))
 
 
 # ======================================================================================================================
@@ -430,38 +576,15 @@ POLICY_SHAPE = {
 VERBS = {"deny": "denied", "ask": "asks the user first", "advise": "advice"}
 
 
-def layered_rules(policies: list[Json]) -> list[Json]:
-    """The rules as the guard sees them: a later policy adjusts all but what is locked."""
-    by_id: dict[str, Json] = {}
-    locked: set[str] = set()
-    built_ins_locked = False
+def layered_rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
+    """A name and a line for each rule that acts, and of which a policy says what or why."""
+    rules = BUILT_IN_RULES
     for policy in policies:
-        trial = {"observe": policy["observe"]} if "observe" in policy else {}
-        by_id |= {name: by_id[name] | trial for name in by_id.keys() - locked}
-        for given in policy.get("rules", ()):
-            name = given["id"]
-            is_built_in = name not in by_id and given.keys().isdisjoint((*MATCHERS, "tools"))
-            if name in locked or (is_built_in and built_ins_locked):
-                continue
-            by_id[name] = {"owner": policy.get("owner")} | trial | adjusted(by_id.get(name, {}), given)
-        locked.update(name for name in by_id if policy.get("locked") or by_id[name].get("locked"))
-        built_ins_locked |= bool(policy.get("locked"))
-    return list(by_id.values())
-
-
-def adjusted(earlier: Json, given: Json) -> Json:
-    """Patterns add up, and any other key replaces the earlier one."""
-    in_both = earlier.keys() & given.keys() & set(MATCHERS)
-    return earlier | given | {key: one_or_more(earlier[key]) + one_or_more(given[key]) for key in in_both}
-
-
-def rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
-    """A name and a line for each rule that acts. One that is off or only observed is no rule to the model."""
-    for rule in layered_rules(policies):
-        if rule.get("action") == "off" or rule.get("observe"):
-            continue
-        if "action" in rule or "reason" in rule:
-            yield f"rule {rule['id']}", describe_rule(rule)
+        rules = rules_after(policy, rules)
+    for name, rule in rules.items():
+        is_teams = any(rule.get(key) != BUILT_IN_RULES.get(name, {}).get(key) for key in ("action", "reason"))
+        if is_teams and rule.get("action") != "off" and not rule.get("observe"):
+            yield f"rule {name}", describe_rule(rule)
 
 
 def describe_rule(rule: Json) -> str:
@@ -470,7 +593,7 @@ def describe_rule(rule: Json) -> str:
         effect += ", unless a person approves"
     matchers = {key: rule[key] for key in (*MATCHERS, "tools") if key in rule}
     line = f"Project rule {rule['id']} ({effect}): {rule.get('reason') or json.dumps(matchers)}"
-    return f"{line} Owner: {rule['owner']}." if rule["owner"] else line
+    return f"{line} Owner: {rule['owner']}." if "owner" in rule else line
 
 
 # ======================================================================================================================
@@ -504,7 +627,7 @@ def items_for(event: Json, problems: list[str]) -> list[tuple[str, str]]:
         return []
     policies = read_policies()
     if name in ("SessionStart", "SubagentStart"):
-        return [*rules(list(policies.values())), *all_entries(policies, None, problems)]
+        return [*layered_rules(list(policies.values())), *all_entries(policies, None, problems)]
     if name == "UserPromptSubmit":
         return list(all_entries(policies, event["prompt"], problems))
     return []

@@ -27,9 +27,62 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+
+# ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
 # ======================================================================================================================
@@ -75,14 +128,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -121,6 +167,13 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -174,27 +227,6 @@ VERSION = "2.0.0"
 
 
 # ======================================================================================================================
-# common/client.py
-# ======================================================================================================================
-"""What is known of the client."""
-
-BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
-    TaskCreated TaskCompleted TeammateIdle ConfigChange PreCompact Elicitation ElicitationResult""".split()
-OTHER_EVENTS = """SessionStart SessionEnd Setup InstructionsLoaded MessageDisplay PostToolUse PostToolUseFailure
-    PermissionDenied Notification SubagentStart StopFailure CwdChanged DirectoryAdded FileChanged WorktreeCreate
-    WorktreeRemove PostCompact""".split()
-TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
-READS_STDOUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "WorktreeCreate", "PreCompact")
-TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
-    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
-    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
-    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
-RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
-SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
-HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
-
-
-# ======================================================================================================================
 # common/our_lines.py
 # ======================================================================================================================
 """Tells the lines that wire our scripts."""
@@ -210,6 +242,22 @@ def our_line(command: str) -> re.Match[str] | None:
     """Its groups are the script, and the interpreter that is tried first."""
     matches = (re.match(form, command) for form in OUR_COMMAND)
     return next(filter(None, matches), None)
+
+
+# ======================================================================================================================
+# doctor/client.py
+# ======================================================================================================================
+"""The client's events, and its kinds of hook."""
+
+BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
+    TaskCreated TaskCompleted TeammateIdle ConfigChange PreCompact Elicitation ElicitationResult""".split()
+OTHER_EVENTS = """SessionStart SessionEnd Setup InstructionsLoaded MessageDisplay PostToolUse PostToolUseFailure
+    PermissionDenied Notification SubagentStart StopFailure CwdChanged DirectoryAdded FileChanged WorktreeCreate
+    WorktreeRemove PostCompact""".split()
+TOOL_EVENTS = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied")
+READS_STDOUT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "WorktreeCreate", "PreCompact")
+SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
+HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
 
 
 # ======================================================================================================================
@@ -322,20 +370,10 @@ def folder_to_judge() -> str:
     if os.environ.get("CLAUDE_PROJECT_DIR"):
         return start_dir()
     here = Path.cwd().resolve()
-    if any(map(here.is_relative_to, [Path(start_dir()), *other_worktrees()])):
+    top = way_down()[0]
+    if any(map(here.is_relative_to, {start_dir()} | (set(worktrees_of(top)) - {top}))):
         return str(here)
     return start_dir()
-
-
-def other_worktrees() -> list[Path]:
-    """As the repository lists them. What a folder says of itself is not asked."""
-    top = way_down()[0]
-    main = Path(in_main_checkout(top))
-    folders = [main]
-    for pointer in main.glob(".git/worktrees/*/gitdir"):
-        with contextlib.suppress(OSError, ValueError):
-            folders.append((pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent)
-    return [folder for folder in folders if folder != Path(top)]
 
 
 def start_dir() -> str:
@@ -477,6 +515,22 @@ def last_real_run() -> str | None:
 
 
 # ======================================================================================================================
+# common/client_tools.py
+# ======================================================================================================================
+"""The client's own tools."""
+
+TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
+    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
+    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
+    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+
+
+RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
+
+
+# ======================================================================================================================
 # common/settings_file.py
 # ======================================================================================================================
 """Reads one of the client's settings files."""
@@ -495,6 +549,29 @@ def read_settings_file(path: Path) -> Json:
     if not isinstance(value, dict):
         raise ValueError("not a JSON object")
     return value
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
 
 
 # ======================================================================================================================
@@ -524,13 +601,6 @@ class Switch(NamedTuple):
         if (self.key, self.scope) == ("disableAllHooks", "managed"):
             return ()
         return SPARED_SCOPES.get(self.key, ())
-
-
-def nearest(word: str, choices: list[str]) -> str:
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    return next((spelt[near] for near in difflib.get_close_matches(word.lower(), spelt, 1, 0.5)), "")
 
 
 def settings_files() -> dict[Path, str]:
@@ -625,7 +695,7 @@ def hooks_in(settings: Json, file: str, findings: list[Finding]) -> Iterator[Hoo
     for event, groups in events.items():
         if event not in BLOCKING_EVENTS + OTHER_EVENTS:
             problem = f"{event} is not an event, so its hooks never run; an older client drops every hook in the file"
-            fix = f"use {nearest(event, BLOCKING_EVENTS + OTHER_EVENTS) or 'an event that the client has'}"
+            fix = f"use {closest(event, BLOCKING_EVENTS + OTHER_EVENTS, 0.5) or 'an event that the client has'}"
             findings.append(Finding("error", f"{file}: {event}", problem, fix))
             continue
         if not isinstance(groups, list) or not all(map(is_group, groups)):
@@ -1042,6 +1112,54 @@ def review_plain_print(event: str, source: Source, place: str) -> Finding:
 
 
 # ======================================================================================================================
+# common/policy_shape.py
+# ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE: Json = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+def keys_of(shape: Any) -> list[str]:
+    """Those of an object, or of each object in a list."""
+    return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
+
+
+# ======================================================================================================================
 # common/policy_files.py
 # ======================================================================================================================
 """Finds the policies that count."""
@@ -1067,41 +1185,24 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
     if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
 def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
 # ======================================================================================================================
@@ -1375,8 +1476,7 @@ def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
     for path, rules in loosened.items():
         yield Finding("advice", path, f"it loosens {', '.join(rules)}", "lock a rule that must hold in every project")
     if on_trial := re.findall(r"(?m)^(\S+) .*\n(?: .*\n)*? +only observed$", said):
-        named = ", ".join(on_trial[:3]) + (f" and {len(on_trial) - 3} more" if on_trial[3:] else "")
-        problem = f"on trial, and so only observed: {named}"
+        problem = f"on trial, and so only observed: {first_few(on_trial)}"
         yield Finding("advice", "policy.json", problem, 'read audit.py report, and then remove "observe"')
 
 

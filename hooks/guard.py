@@ -49,6 +49,59 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 
 # ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
+
+
+# ======================================================================================================================
 # common/places.py
 # ======================================================================================================================
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
@@ -91,14 +144,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -137,6 +183,13 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -203,6 +256,31 @@ def seconds_in(duration: str) -> int:
 
 
 # ======================================================================================================================
+# common/lock.py
+# ======================================================================================================================
+"""A lock between the hooks' processes. The kernel frees it when its holder dies."""
+
+
+def wait_for_lock(file: int, seconds: float) -> bool:
+    """Whether it was had in time. Closing the file gives it back."""
+    give_up = time.monotonic() + seconds
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return False
+
+
+# ======================================================================================================================
 # common/policy_layers.py
 # ======================================================================================================================
 """A section of the policy, as each layer adjusts it."""
@@ -220,6 +298,29 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
+# ======================================================================================================================
 # common/log.py
 # ======================================================================================================================
 """The logs: appending, rotating and expiring. No line holds content."""
@@ -233,10 +334,11 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
+    record = {"time": utc_stamp(time.time()), **key, **details, **terms_of(policies)}
     line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
-    lock = take_lock(os.path.join(folder, ".lock"))
+    lock = os.open(os.path.join(folder, ".lock"), os.O_RDWR | os.O_CREAT, 0o600)
     try:
+        wait_for_lock(lock, 2)  # a holder that hangs costs no line
         rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
         previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
@@ -256,25 +358,6 @@ def terms_of(policies: list[Json] | None) -> Json:
         return {"policy": "unreadable"}
     versions = [str(policy["version"]) for policy in policies if "version" in policy]
     return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
-
-
-def take_lock(path: str) -> int:
-    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
-    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
-    while time.monotonic() < give_up:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            break
-        except (BlockingIOError, PermissionError):
-            time.sleep(0.001)
-    return lock
 
 
 def rotate(folder: str, name: str) -> None:
@@ -343,6 +426,54 @@ def has_expired(path: str, days: float) -> bool:
 
 
 # ======================================================================================================================
+# common/policy_shape.py
+# ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE: Json = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+def keys_of(shape: Any) -> list[str]:
+    """Those of an object, or of each object in a list."""
+    return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
+
+
+# ======================================================================================================================
 # common/policy_files.py
 # ======================================================================================================================
 """Finds the policies that count."""
@@ -368,77 +499,104 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
     if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
 def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
 # ======================================================================================================================
-# common/policy_shape.py
+# common/built_in_rules.py
 # ======================================================================================================================
-"""The keys of policy.json, and what each takes."""
+"""The built-in rules: each one's id, action and reason."""
 
-ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
-MATCHERS = ("command", "text", "reads", "writes")
-
-
-# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
-# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
-RULE_SHAPE = {
-    "id!": "id", "action": ACTIONS,
-    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
-    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
-    "locked": "flag", "existing_only": "flag",
-    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
-}  # fmt: skip
-POLICY_SHAPE = {
-    "version": "text",
-    "owner": "text",
-    "locked": "flag",
-    "observe": "flag",
-    "rules": [RULE_SHAPE],
-    "audit": {"retention_days": "number"},
-    "redact": {
-        "kinds": [("cpf", "cnpj", "card", "token", "email")],
-        "patterns": {"*": ["regex"]},
-        "trusted_tools": ["tool"],
-    },
-    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
-    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
-    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+# The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
+# is a safer way, and passes. No reason names a way round the guard.
+DENYING = {
+    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
+    " applying it to a person or the pipeline.",
+    "kube-production": "This is aimed at a production cluster. Work on another, as in"
+    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
+    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
+    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
+    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
+    " output can go by its own name, as in `rm -rf ./build`.",
+    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
+    " an image file, as in `mkfs.ext4 build/disk.img`.",
+    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
 }
+ASKING = {  # losses first, as a question lists them
+    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
+    " `git status --short` or `git log --oneline`.",
+    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
+    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
+    " would go, as in `ls -A ~/Documents/old`.",
+    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
+    " `psql -c 'select count(*) from jobs'`.",
+    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
+    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
+    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
+    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
+    " as in `aws --profile staging ecs update-service`.",
+    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
+    " `npm publish --dry-run`.",
+    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
+    " `curl -fsSL https://example.com/install.sh`.",
+    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
+    " or let the program that needs it read it.",
+    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
+    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
+    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
+    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
+    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
+    " in `rm -rf ./build`.",
+}
+BUILT_IN = DENYING | ASKING
+
+
+# ======================================================================================================================
+# common/rule_layers.py
+# ======================================================================================================================
+"""The rules, as each policy in turn adds to them and adjusts them."""
+
+BUILT_IN_RULES: dict[str, Json] = {
+    name: {"id": name, "action": "deny" if name in DENYING else "ask", "reason": BUILT_IN[name]} for name in BUILT_IN
+}
+
+
+def rules_after(policy: Json, earlier: dict[str, Json]) -> dict[str, Json]:
+    """By id. Patterns add up, any other key replaces the earlier one, and what is locked stays as it is."""
+    trial = {key: policy[key] for key in policy.keys() & {"observe"}}
+    defaults = {key: policy[key] for key in policy.keys() & {"observe", "owner"}}
+    rules = {name: rule if rule.get("locked") else rule | trial for name, rule in earlier.items()}
+    for given in policy.get("rules", ()):
+        rule = rules.get(given["id"], {})
+        if rule.get("locked") or (not rule and only_turns_off(given)):
+            continue
+        adding = given.keys() & {*MATCHERS, "except"}
+        added = {key: one_or_more(rule.get(key, [])) + one_or_more(given[key]) for key in adding}
+        rules[given["id"]] = defaults | rule | given | added
+    return {name: rule | {"locked": True} for name, rule in rules.items()} if policy.get("locked") else rules
+
+
+def only_turns_off(given: Json) -> bool:
+    """Such a rule may be meant for a policy that a teammate has, and this machine has not."""
+    return given.get("action") == "off" and not any(map(given.get, MATCHERS))
 
 
 # ======================================================================================================================
@@ -3839,14 +3997,24 @@ BUILD_FOLDERS = frozenset(
     "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
 )
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
-BUILD_ENDINGS = tuple(
-    """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb
-    -lock.json -lock.yaml coverage.xml lcov.info""".split()
+LEFTOVER_ENDINGS = (".log", ".tmp", ".pid", ".swp", "-shm")  # of files that a running program leaves
+# Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
+BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
+    """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
+    coverage.xml lcov.info""".split()
 )
+# What a Python environment puts beside its pyvenv.cfg.
+ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
 
 
 def is_tool_made(name: str) -> bool:
     return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
+
+
+def is_part_of_environment(path: str) -> bool:
+    part = re.search(ENVIRONMENT_PART, path)
+    return part is not None and os.path.exists(f"{path[: part.start()]}/pyvenv.cfg")
 
 
 # ======================================================================================================================
@@ -3985,14 +4153,7 @@ def native(path: str) -> str:
 
 
 def read_bytes(path: str, limit: int) -> bytes:
-    """The start of a regular file, or nothing."""
-    if not os.path.isfile(native(path)):
-        return b""
-    try:
-        with open(native(path), "rb") as file:
-            return file.read(limit)
-    except OSError:
-        return b""
+    return start_of(native(path), limit)
 
 
 def read_text(path: str) -> str:
@@ -4281,13 +4442,8 @@ class World(Disk):
     def roots(self) -> list[str]:
         """The project, and the same folder in each other worktree of its repository."""
         top = self.checkout(self.project)
-        common = f"{top}/.git"
-        if pointer := read_text(common).removeprefix("gitdir:").strip():
-            common = self.resolve(posixpath.join(top, portable(pointer))).rpartition("/worktrees/")[0]
-        links = (f"{common}/worktrees/{name}" for name in self.listing(f"{common}/worktrees"))
-        gits = [common, *(posixpath.join(link, portable(read_text(f"{link}/gitdir").strip())) for link in links)]
-        trees = [self.resolve(git.removesuffix(".git")) for git in gits if top and git.endswith("/.git")]
-        return list({self.project, *(tree + self.project[len(top) :] for tree in trees)})
+        trees = worktrees_of(native(top)) if top else []
+        return list({self.project, *(portable(tree) + self.project[len(top) :] for tree in trees)})
 
     def find_zone(self, path: str) -> tuple[str, str]:
         """The innermost of `project`, `temp`, `home` and `other` that holds a path, and where that begins."""
@@ -4443,11 +4599,8 @@ def may_be_repeated(word: str, site: Site) -> bool:
 
 def about(wording: str, paths: Sequence[str], world: World) -> str:
     """The wording with up to three of the paths in it, or nothing if there are none."""
-    named = ", ".join(map(world.short, paths[:3]))
-    if len(paths) >= MAX_LOSSES:
-        named += " and many more"
-    elif len(paths) > 3:
-        named += f" and {len(paths) - 3} more"
+    short = list(map(world.short, paths[:MAX_LOSSES]))
+    named = first_few(short) if len(short) < MAX_LOSSES else f"{first_few(short[:3])} and many more"
     stake = Stake(wording.format(named) if paths else "")
     stake.wording = wording
     stake.paths = paths
@@ -5636,56 +5789,6 @@ REMOTE_TESTS: dict[type, list[Test]] = {
 
 
 # ======================================================================================================================
-# guard/rules/reasons.py
-# ======================================================================================================================
-"""The built-in rules: each one's id, action and reason."""
-
-# The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
-# is a safer way, and passes. No reason names a way round the guard.
-DENYING = {
-    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
-    " applying it to a person or the pipeline.",
-    "kube-production": "This is aimed at a production cluster. Work on another, as in"
-    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
-    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
-    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
-    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
-    " output can go by its own name, as in `rm -rf ./build`.",
-    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
-    " an image file, as in `mkfs.ext4 build/disk.img`.",
-    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
-    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
-}
-ASKING = {  # losses first, as a question lists them
-    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
-    " `git status --short` or `git log --oneline`.",
-    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
-    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
-    " would go, as in `ls -A ~/Documents/old`.",
-    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
-    " `psql -c 'select count(*) from jobs'`.",
-    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
-    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
-    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
-    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
-    " as in `aws --profile staging ecs update-service`.",
-    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
-    " `npm publish --dry-run`.",
-    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
-    " `curl -fsSL https://example.com/install.sh`.",
-    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
-    " or let the program that needs it read it.",
-    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
-    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
-    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
-    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
-    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
-    " in `rm -rf ./build`.",
-}
-BUILT_IN = DENYING | ASKING
-
-
-# ======================================================================================================================
 # common/pseudonym.py
 # ======================================================================================================================
 """A name for a conversation that can't be traced to it."""
@@ -5922,13 +6025,26 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
 
 
 # ======================================================================================================================
+# common/client_tools.py
+# ======================================================================================================================
+"""The client's own tools."""
+
+TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
+    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
+    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
+    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+
+
+RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
+
+
+# ======================================================================================================================
 # guard/policy/validation.py
 # ======================================================================================================================
 """Reads one policy.json, with errors that say where."""
 
-KNOWN_TOOLS = (
-    "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
-)
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
 
@@ -6005,7 +6121,7 @@ def conform_object(value: Any, shape: Json, place: str) -> Json:
 
 
 def require_keys(value: Json, shape: Json, place: str) -> None:
-    keys = [key.rstrip("!") for key in shape]
+    keys = keys_of(shape)
     if REPEATED in value:
         raise PolicyError(f"{place}: duplicate key {json.dumps(value[REPEATED])}")
     for key in value:
@@ -6060,9 +6176,9 @@ def fault_in_regex(text: str) -> str:
 
 def fault_in_tool(text: str) -> str:
     text = text.removeprefix("!")
-    if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
+    if text.startswith("mcp_") or any(either(text, tool) for tool in (*TOOLS, *RETIRED_TOOLS)):
         return ""
-    near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
+    near = nearest(text, TOOLS, 0.8)  # any other name may be a tool of a newer client
     return near and f"the name of a tool.{near}"
 
 
@@ -6076,11 +6192,8 @@ TEXT_FAULTS = {
 
 
 def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
-    return f' Did you mean "{spelt[near[0]]}"?' if near else ""
+    near = closest(word, choices, likeness)
+    return near and f' Did you mean "{near}"?'
 
 
 # ======================================================================================================================
@@ -6106,10 +6219,7 @@ class Policy:
     def __init__(self, project: str = "") -> None:
         self.project = project
         self.layers: dict[str, Json] = {}
-        self.by_id = {name: Rule({"id": name, "action": "ask", "reason": ASKING[name]}) for name in ASKING}
-        self.by_id = {
-            name: Rule({"id": name, "action": "deny", "reason": DENYING[name]}) for name in DENYING
-        } | self.by_id
+        self.by_id = {name: Rule(given) for name, given in BUILT_IN_RULES.items()}
         self.notes: list[str] = []  # what a policy asks for in vain
         self.loosened: list[str] = []
 
@@ -6132,22 +6242,16 @@ class Policy:
 
     def add(self, path: str, data: bytes) -> Policy:
         layer = parse_policy(data)
-        defaults = {"owner": layer["owner"]} if "owner" in layer else {}
-        if "observe" in layer:
-            defaults["observe"] = layer["observe"]
-            self.set_on_all("observe", layer["observe"])
-        for index, given in enumerate(layer.get("rules", ())):
-            self.add_rule(path, f"rules[{index}]", defaults, self.anchored(given, path))
+        layer["rules"] = [self.anchored(given, path) for given in layer.get("rules", ())]
+        sources = {rule.id: list(rule.sources) for rule in self.rules}
+        for index, given in enumerate(layer["rules"]):
+            if self.takes_rule(path, f"rules[{index}]", given):
+                sources.setdefault(given["id"], []).append(path)
         self.note_sections(path, layer)
-        if layer.get("locked"):
-            self.set_on_all("locked", True)
+        rules = rules_after(layer, {rule.id: rule.given for rule in self.rules})
+        self.by_id = {name: Rule(given, sources[name]) for name, given in rules.items()}
         self.layers[path] = layer
         return self
-
-    def set_on_all(self, key: str, value: bool) -> None:
-        for rule in self.rules:
-            if not rule.is_locked:
-                self.by_id[rule.id] = Rule(rule.given | {key: value}, rule.sources)
 
     def anchored(self, given: Json, path: str) -> Json:
         """In a repository, a policy's paths start at the folder that holds its .claude."""
@@ -6158,27 +6262,23 @@ class Policy:
         keys = given.keys() & {"reads", "writes"}
         return given | {key: [glob if glob[0] in "~/" else f"{above}/{glob}" for glob in given[key]] for key in keys}
 
-    def add_rule(self, path: str, place: str, defaults: Json, given: Json) -> None:
+    def takes_rule(self, path: str, place: str, given: Json) -> bool:
+        """Whether a policy has a say in this rule. Notes what it asks in vain, and what it loosens."""
         name = given["id"]
+        earlier = self.by_id.get(name)
         if given.get("tools") == []:
             raise PolicyError(f"{place} ({name}).tools: is empty, so the rule could never fire")
-        if name in self.by_id and self.by_id[name].is_locked:
+        if earlier and earlier.is_locked:
             self.notes.append(f"{path} can't change {name}, which is locked")
-        elif name in self.by_id:
-            self.adjust(self.by_id[name], path, defaults, given)
-        elif given.get("action") == "off" and not any(map(given.get, MATCHERS)):  # a teammate may lack that policy
+            return False
+        if not earlier and only_turns_off(given):
             self.notes.append(f"{path} turns off {name}, which no policy here defines.{nearest(name, self.by_id)}")
-        else:
+            return False
+        if not earlier:
             require_new_rule(given, place)
-            self.by_id[name] = Rule(defaults | given, [path])
-
-    def adjust(self, earlier: Rule, path: str, defaults: Json, given: Json) -> None:
-        added = {key: earlier.patterns(key) + given[key] for key in given.keys() & {*MATCHERS, "except"}}
-        rule = Rule(defaults | earlier.given | given | added, [*earlier.sources, path])
-        self.by_id[rule.id] = rule
-        is_weaker = ACTIONS.index(rule.action) > ACTIONS.index(earlier.action)
-        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only"))):
-            self.loosened.append(f"{path} loosens {rule.id}")
+        elif loosens(given, earlier):
+            self.loosened.append(f"{path} loosens {name}")
+        return True
 
     def note_sections(self, path: str, layer: Json) -> None:
         earlier = self.layers.values()
@@ -6198,6 +6298,11 @@ def require_new_rule(given: Json, place: str) -> None:
         raise PolicyError(f'{place} ({name}): needs "action"')
     if given.get("existing_only") and not given.get("writes"):
         raise PolicyError(f'{place} ({name}): "existing_only" narrows "writes", which the rule lacks')
+
+
+def loosens(given: Json, earlier: Rule) -> bool:
+    is_weaker = ACTIONS.index(given.get("action", earlier.action)) > ACTIONS.index(earlier.action)
+    return is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only")))
 
 
 # ======================================================================================================================
@@ -11125,7 +11230,6 @@ def file_role(tool: str) -> str:
 # ======================================================================================================================
 """A call of one of the client's own tools, as effects."""
 
-SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
 PATH_FIELD_NAMES = ("file_path", "notebook_path", "path", "filePath", "target_file")  # the last are other agents'
 
@@ -11259,7 +11363,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
     require_approvable(given, policy)
     until = time.time() + seconds_in(given.duration)
-    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
+    stamp = utc_stamp(until)
     append_log(
         "guard",
         {"event": "Approval", "id": os.urandom(8).hex()},
@@ -11301,6 +11405,27 @@ def set_deadline(seconds: int, error: Exception) -> None:
 
     signal.signal(signal.SIGALRM, expire)
     signal.alarm(seconds)
+
+
+# ======================================================================================================================
+# common/client_modes.py
+# ======================================================================================================================
+"""When the client shows nobody a question."""
+
+# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
+UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
+
+
+CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
+    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
+    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
+    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
+
+
+def client_protects(text: str) -> bool:
+    """Whether a path, or a command, names one of those."""
+    names = "|".join(map(re.escape, CLIENT_PROTECTS.split())).replace(r"\*", r"[\w.-]*")
+    return bool(re.search(rf"(?<![\w.-])(?:{names})(?![\w.-])(?!(?<=\.claude)/worktrees/)", text.lower()))
 
 
 # ======================================================================================================================
@@ -11401,12 +11526,6 @@ def outcome_of(rule: Rule, causes: list[Cause]) -> str:
     return rule.action
 
 
-# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
-UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
-CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
-    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
-    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
-    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
 HOW_TO_GO_ON = (
     "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
     " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
@@ -11419,12 +11538,7 @@ def drops_questions(trace: Trace) -> bool:
         return False
     touches = (effect for effect in trace.effects if isinstance(effect, Touch))
     changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
-    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
-
-
-def client_protects(path: str) -> bool:
-    path = path.lower().replace("/.claude/worktrees/", "/")
-    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS.split())
+    return client_protects(" ".join(f"{change.named} {change.path}" for change in changes))
 
 
 def without_question(hit: Hit, mode: str) -> Hit:

@@ -30,6 +30,59 @@ from typing import NamedTuple
 
 
 # ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
+
+
+# ======================================================================================================================
 # common/places.py
 # ======================================================================================================================
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
@@ -72,14 +125,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -118,6 +164,13 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -192,6 +245,22 @@ def read_settings_file(path: Path) -> Json:
 
 
 # ======================================================================================================================
+# common/client_tools.py
+# ======================================================================================================================
+"""The client's own tools."""
+
+TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
+    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
+    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
+    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+
+
+RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
+
+
+# ======================================================================================================================
 # common/our_lines.py
 # ======================================================================================================================
 """Tells the lines that wire our scripts."""
@@ -221,8 +290,7 @@ INTERPRETER = r"\w[\w.+-]*"
 PYTHONS = ("python3", "python", "py")
 
 SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
-ONLY_READING = "Read|Grep|Glob|LSP|WebFetch|WebSearch|ToolSearch|AskUserQuestion|TodoWrite"
-MAY_WRITE = f"^(?!({ONLY_READING})$)"
+MAY_WRITE = f"^(?!({'|'.join(ONLY_READING)})$)"
 # script, event, matcher, timeout in seconds, whether a failure must block
 WIRING = (
     ("guard", "PreToolUse", "*", 20, True),
@@ -366,7 +434,6 @@ def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: boo
 """Tells whether a client that starts in a sub-folder is guarded."""
 
 PLUGIN = "guard-hooks"
-MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 
 
 def guards_every_project(path: Path) -> bool:
@@ -389,7 +456,7 @@ def turns_on(path: Path, switch: str) -> bool:
 
 def coverage() -> str:
     """The client loads a repository's hooks only when it starts at the root."""
-    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    managed = Path(managed_dir())
     company = [managed / "managed-settings.json", *managed.glob("managed-settings.d/*.json")]
     user = Path(user_dir(), "settings.json")
     switches = [(path, "disableAllHooks") for path in company]

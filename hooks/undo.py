@@ -52,6 +52,59 @@ def describe_script() -> int:
 
 
 # ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
+
+
+# ======================================================================================================================
 # common/places.py
 # ======================================================================================================================
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
@@ -94,14 +147,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -140,6 +186,13 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -185,33 +238,9 @@ def printable(text: str) -> str:
 
 
 # ======================================================================================================================
-# undo/versions.py
+# common/digest.py
 # ======================================================================================================================
-"""Paths and versions, as the store writes them."""
-
-# A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
-# "sub/". Its tips have paths too, which no file can have: .git/HEAD, .git/branch/NAME and .git/stash/COMMIT.
-# .git/HEAD/merge is the tree that git wrote when it stopped at a conflict.
-# A version is "MODE DIGEST SIZE" for a file, and "COMMIT DIGEST SIZE TITLE" for a tip. DIGEST names the copy, or starts
-# with "-" if there is none. A database's copy ends with its journals, and its version with their lengths: "-wal=4152".
-
-NO_COPY = "- 0"
-
-
-def digest_in(version: str) -> str:
-    return version.split()[1]
-
-
-def size_in(version: str) -> int:
-    return int(version.split()[2])
-
-
-def commit_in(version: str) -> str:
-    return version.split()[0]
-
-
-def has_copy(version: str) -> bool:
-    return not digest_in(version).startswith("-")
+"""Git's name for some contents."""
 
 
 def digest_of(data: bytes) -> str:
@@ -219,48 +248,6 @@ def digest_of(data: bytes) -> str:
     import hashlib
 
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
-
-
-def tip_in(path: str) -> tuple[str, str, str]:
-    """A tip's repository, kind and name. A file has no kind."""
-    repository, found, rest = f"/{path}".partition("/.git/")
-    kind, _, name = rest.partition("/")
-    return (repository + found[:1])[1:], kind, name
-
-
-def label(path: str) -> str:
-    repository, kind, name = tip_in(path)
-    return f"{kind} {name[:8] if kind == 'stash' else name} in {repository}".removesuffix(" in ") if kind else path
-
-
-def some(paths: Iterable[str]) -> str:
-    labels = sorted(map(label, paths))
-    return ", ".join(labels[:3]) + (f" and {len(labels) - 3:,} more" if len(labels) > 3 else "")
-
-
-def folders_of(paths: Iterable[str]) -> set[str]:
-    """Every folder between the top and these."""
-    parents = {path.rpartition("/")[0] for path in paths} - {""}
-    return parents | folders_of(parents) if parents else parents
-
-
-def is_within(path: str, places: Container[str]) -> bool:
-    while path and path not in places:
-        path = path.rpartition("/")[0]
-    return path in places
-
-
-def is_hooks_own(path: str) -> bool:
-    """The hooks, their settings and their state. To bring back an old one would be a way round the guard."""
-    _, found, inside = f"/{path.lower()}/".rpartition("/.claude/")
-    name = inside.partition("/")[0]
-    is_settings = name.startswith("settings") and name.endswith(".json")
-    return bool(found) and (is_settings or name in ("hooks", "runtime"))
-
-
-def name_for(text: str) -> str:
-    """A short file name. Unlike a digest, it needs no import."""
-    return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
 
 
 # ======================================================================================================================
@@ -294,19 +281,6 @@ def stamp_of(*statuses: os.stat_result | None) -> str:
 def read_bytes(path: str) -> bytes:
     with open(path, "rb") as file:
         return file.read()
-
-
-def start_of(path: str, size: int = 1_000_000) -> bytes:
-    """Nothing, of what is no readable file."""
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, "rb") as file:
-            return file.read(size)
-    return b""
-
-
-def discard(path: str) -> None:
-    with suppress(OSError):  # gone already, or left for another day
-        os.remove(path)
 
 
 def database_of(path: str) -> str:
@@ -405,19 +379,6 @@ def feed_git(folder: str, data: bytes, *arguments: str) -> bytes:
     return output
 
 
-def git_folder(top: str) -> str:
-    """That of the working tree whose top this is, or nothing."""
-    pointer = os.fsdecode(start_of(os.path.join(top, ".git"))).removeprefix("gitdir:").strip()
-    folder = os.path.join(top, pointer or ".git")
-    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
-
-
-def common_folder(top: str) -> str:
-    """The git folder that all of a repository's worktrees share, or nothing."""
-    folder = git_folder(top)
-    return folder and os.path.realpath(os.path.join(folder, os.fsdecode(start_of(f"{folder}/commondir")).strip()))
-
-
 def top_of(folder: str) -> str:
     """The top of the working tree that holds a folder, or nothing."""
     folder = os.path.realpath(folder)
@@ -462,6 +423,102 @@ def is_clone_of(origin: Json, top: str) -> bool:
 
 
 # ======================================================================================================================
+# common/lock.py
+# ======================================================================================================================
+"""A lock between the hooks' processes. The kernel frees it when its holder dies."""
+
+
+def wait_for_lock(file: int, seconds: float) -> bool:
+    """Whether it was had in time. Closing the file gives it back."""
+    give_up = time.monotonic() + seconds
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return False
+
+
+# ======================================================================================================================
+# common/policy_shape.py
+# ======================================================================================================================
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
+
+
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE: Json = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
+
+
+def one_or_more(value: object) -> list[str]:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
+        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
+    return values
+
+
+def keys_of(shape: Any) -> list[str]:
+    """Those of an object, or of each object in a list."""
+    return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
+# ======================================================================================================================
 # common/policy_files.py
 # ======================================================================================================================
 """Finds the policies that count."""
@@ -487,41 +544,24 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
     if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
 def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
 # ======================================================================================================================
@@ -530,17 +570,31 @@ def is_our_script(path: str) -> bool:
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+def known_keys(value: object, shape: Any, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys_of(shape), "comment"}:
+        raise ValueError(
+            f"policy.json: {place} takes only the keys {' '.join(keys_of(shape))}; guard.py check says more"
+        )
     return value
 
 
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values
+# ======================================================================================================================
+# common/policies.py
+# ======================================================================================================================
+"""Reads the policies, as far as the scripts other than the guard need them."""
+
+
+def read_policy(path: str) -> Json:
+    """`guard.py check` is what validates the whole of it."""
+    with open(path, "rb") as file:
+        try:
+            return known_keys(json.loads(file.read()), POLICY_SHAPE, "the top level")
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+
+
+def read_policies() -> dict[str, Json]:
+    return {path: read_policy(path) for path in policy_files()}
 
 
 # ======================================================================================================================
@@ -561,6 +615,77 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
+# undo/versions.py
+# ======================================================================================================================
+"""Paths and versions, as the store writes them."""
+
+# A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
+# "sub/". Its tips have paths too, which no file can have: .git/HEAD, .git/branch/NAME and .git/stash/COMMIT.
+# .git/HEAD/merge is the tree that git wrote when it stopped at a conflict.
+# A version is "MODE DIGEST SIZE" for a file, and "COMMIT DIGEST SIZE TITLE" for a tip. DIGEST names the copy, or starts
+# with "-" if there is none. A database's copy ends with its journals, and its version with their lengths: "-wal=4152".
+
+NO_COPY = "- 0"
+
+
+def digest_in(version: str) -> str:
+    return version.split()[1]
+
+
+def size_in(version: str) -> int:
+    return int(version.split()[2])
+
+
+def commit_in(version: str) -> str:
+    return version.split()[0]
+
+
+def has_copy(version: str) -> bool:
+    return not digest_in(version).startswith("-")
+
+
+def tip_in(path: str) -> tuple[str, str, str]:
+    """A tip's repository, kind and name. A file has no kind."""
+    repository, found, rest = f"/{path}".partition("/.git/")
+    kind, _, name = rest.partition("/")
+    return (repository + found[:1])[1:], kind, name
+
+
+def label(path: str) -> str:
+    repository, kind, name = tip_in(path)
+    return f"{kind} {name[:8] if kind == 'stash' else name} in {repository}".removesuffix(" in ") if kind else path
+
+
+def some(paths: Iterable[str]) -> str:
+    return first_few(sorted(map(label, paths)))
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder between the top and these."""
+    parents = {path.rpartition("/")[0] for path in paths} - {""}
+    return parents | folders_of(parents) if parents else parents
+
+
+def is_within(path: str, places: Container[str]) -> bool:
+    while path and path not in places:
+        path = path.rpartition("/")[0]
+    return path in places
+
+
+def is_hooks_own(path: str) -> bool:
+    """The hooks, their settings and their state. To bring back an old one would be a way round the guard."""
+    _, found, inside = f"/{path.lower()}/".rpartition("/.claude/")
+    name = inside.partition("/")[0]
+    is_settings = name.startswith("settings") and name.endswith(".json")
+    return bool(found) and (is_settings or name in ("hooks", "runtime"))
+
+
+def name_for(text: str) -> str:
+    """A short file name. Unlike a digest, it needs no import."""
+    return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
+
+
+# ======================================================================================================================
 # undo/store.py
 # ======================================================================================================================
 """The store of copies and records."""
@@ -571,15 +696,9 @@ LOCK_SECONDS = 10
 
 
 def read_bounds() -> dict[str, float]:
-    policies = []
-    for path in policy_files():
-        try:
-            policy = json.loads(read_bytes(path).decode("utf-8-sig"))
-        except ValueError:
-            raise ValueError(f"{path} is not JSON in UTF-8") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        known_keys(known_keys(policy, keys, "the top level").get("undo", {}), "days total_mb file_mb", "undo")
-        policies.append(policy)
+    policies = list(read_policies().values())
+    for policy in policies:
+        known_keys(policy.get("undo", {}), POLICY_SHAPE["undo"], "undo")
     bounds = {key: section_of(policies, "undo").get(key, default) for key, default in DEFAULT_BOUNDS.items()}
     if not all(type(value) in (int, float) and value > 0 for value in bounds.values()):
         raise ValueError("policy.json: each value in undo is a number above 0")
@@ -588,32 +707,15 @@ def read_bounds() -> dict[str, float]:
 
 @contextmanager
 def locked(path: str) -> Iterator[None]:
-    """The kernel frees this lock when its holder dies. Nothing here is safe without it."""
+    """Nothing here is safe without it."""
     try:
         lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except OSError:  # the client's sandbox may only read the store
         lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
-    give_up = time.monotonic() + LOCK_SECONDS
     with open(lock, "rb"):
-        while not try_lock(lock):
-            if time.monotonic() > give_up:
-                raise ValueError("another call holds the copies for too long")
-            time.sleep(0.002)
+        if not wait_for_lock(lock, LOCK_SECONDS):
+            raise ValueError("another call holds the copies for too long")
         yield
-
-
-def try_lock(lock: int) -> bool:
-    with suppress(BlockingIOError, PermissionError):
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
-    return False
 
 
 class Store:
@@ -707,6 +809,44 @@ class Store:
 
 
 # ======================================================================================================================
+# common/build_output.py
+# ======================================================================================================================
+"""What tools can make again."""
+
+# Only tools write these, so git is not asked about them.
+TOOL_MADE = frozenset(
+    """node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
+    .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo
+    .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
+    .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
+)
+TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
+# These are safe to lose where git tracks nothing in them.
+BUILD_FOLDERS = frozenset(
+    "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
+)
+IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
+LEFTOVER_ENDINGS = (".log", ".tmp", ".pid", ".swp", "-shm")  # of files that a running program leaves
+# Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
+BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
+    """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
+    coverage.xml lcov.info""".split()
+)
+# What a Python environment puts beside its pyvenv.cfg.
+ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
+
+
+def is_tool_made(name: str) -> bool:
+    return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
+
+
+def is_part_of_environment(path: str) -> bool:
+    part = re.search(ENVIRONMENT_PART, path)
+    return part is not None and os.path.exists(f"{path[: part.start()]}/pyvenv.cfg")
+
+
+# ======================================================================================================================
 # undo/survey.py
 # ======================================================================================================================
 """Finds the unsaved work."""
@@ -718,18 +858,6 @@ MAX_FOLDER_ENTRIES = 1000
 MAX_DEPTH = 100
 
 SEARCH_SECONDS = 0.3
-
-# Where git tracks nothing in these, a tool can make them again.
-BUILD_FOLDERS = {
-    *"""dist build out target obj coverage htmlcov tmp .tmp .cache .output .build _build _site test-results node_modules
-    bower_components __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .hypothesis .next .nuxt .turbo
-    .svelte-kit .parcel-cache .angular .gradle .terraform .dart_tool Pods DerivedData""".split()
-}
-IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
-# What a Python environment puts beside its pyvenv.cfg.
-ENVIRONMENT = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
-BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
 
 
 def in_turns(walks: Iterable[Batches]) -> Batches:
@@ -823,12 +951,13 @@ class Survey:
     def may_be_work(self, path: str) -> bool:
         """Of what git does not track."""
         folder, _, name = f"{self.top}/{path}".rstrip("/").rpartition("/")
-        part = re.search(ENVIRONMENT, f"/{path}")
-        if name == ".git" or (part and os.path.exists(f"{self.top}/{path[: part.start()]}/pyvenv.cfg")):
+        if name == ".git" or is_part_of_environment(f"{self.top}/{path}"):
             return False
         if not path.endswith("/"):
-            return not name.endswith(BUILD_ENDINGS)
-        if name in BUILD_FOLDERS or (name in IF_IGNORED and path in self.ignored):
+            return not is_tool_made(name) and not name.endswith(LEFTOVER_ENDINGS)
+        if name == "venv":  # people keep work there too, and its marker tells the rest
+            return True
+        if name in BUILD_FOLDERS or is_tool_made(name) or (name in IF_IGNORED and path in self.ignored):
             return bool(git_folder(f"{folder}/{name}"))
         return not is_hooks_own(path) and not (name == "runtime" and os.path.normpath(folder) == user_dir())
 

@@ -30,7 +30,76 @@ import stat
 import sys
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+
+# ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
+
+
+# ======================================================================================================================
+# common/client_tools.py
+# ======================================================================================================================
+"""The client's own tools."""
+
+TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
+    AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TodoWrite TaskCreate TaskGet TaskList
+    TaskUpdate TaskOutput TaskStop CronCreate CronDelete CronList ListAgents ReportFindings ScheduleWakeup SendMessage
+    ToolSearch Workflow ListMcpResourcesTool ReadMcpResourceTool""".split()
+
+
+RETIRED_TOOLS = ("MultiEdit", "NotebookRead", "LS", "BashOutput", "KillShell")  # harmless beside a live one
+SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
 
 
 # ======================================================================================================================
@@ -96,14 +165,7 @@ def project_dir() -> str:
 def in_main_checkout(folder: str) -> str:
     """The same folder in the main checkout, which outlives a linked worktree."""
     top = way_down()[0]
-    try:
-        with open(os.path.join(top, ".git"), "rb") as file:
-            pointer = os.fsdecode(file.read()).removeprefix("gitdir:").strip()
-    except OSError:
-        return folder
-    main, is_linked, _ = pointer.rpartition("/.git/worktrees/")
-    is_there = is_linked and os.path.isfile(os.path.join(top, pointer, "gitdir"))
-    return os.path.realpath(os.path.join(top, main)) + folder[len(top) :] if is_there else folder
+    return main_checkout(top) + folder[len(top) :]
 
 
 def runtime_dir() -> str:
@@ -141,15 +203,39 @@ Json = dict[str, Any]
 
 
 # ======================================================================================================================
-# common/policy_keys.py
+# common/policy_shape.py
 # ======================================================================================================================
-"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+"""The keys of policy.json, and what each takes."""
+
+ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
+MATCHERS = ("command", "text", "reads", "writes")
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
-    return value
+# A shape is an object of shapes ("*" is any key, "!" marks a required one), a list of one shape, a tuple of choices,
+# or the name of a kind of value. Where a list of plain values is wanted, one value will do.
+RULE_SHAPE = {
+    "id!": "id", "action": ACTIONS,
+    "command": ["pattern"], "text": ["regex"], "reads": ["text"], "writes": ["text"],
+    "tools": ["tool"], "except": ["pattern"], "unless_approved": "flag", "observe": "flag",
+    "locked": "flag", "existing_only": "flag",
+    "reason": "text", "owner": "text", "review_by": "date", "match": ["text"], "no_match": ["text"],
+}  # fmt: skip
+POLICY_SHAPE: Json = {
+    "version": "text",
+    "owner": "text",
+    "locked": "flag",
+    "observe": "flag",
+    "rules": [RULE_SHAPE],
+    "audit": {"retention_days": "number"},
+    "redact": {
+        "kinds": [("cpf", "cnpj", "card", "token", "email")],
+        "patterns": {"*": ["regex"]},
+        "trusted_tools": ["tool"],
+    },
+    "context": [{"text": "text", "file": "text", "prompt": ["regex"]}],
+    "verify": [{"id!": "id", "run!": "text", "when": ("stop", "batch"), "paths": ["text"], "timeout": "number"}],
+    "undo": {"days": "number", "total_mb": "number", "file_mb": "number"},
+}
 
 
 def one_or_more(value: object) -> list[str]:
@@ -157,6 +243,113 @@ def one_or_more(value: object) -> list[str]:
     if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
         raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
     return values
+
+
+def keys_of(shape: Any) -> list[str]:
+    """Those of an object, or of each object in a list."""
+    return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
+# ======================================================================================================================
+# common/policy_files.py
+# ======================================================================================================================
+"""Finds the policies that count."""
+
+
+def policy_files() -> list[str]:
+    """Each policy once: the company's, one beside a central copy, the user's, then the repository's from its root."""
+    company = os.path.join(managed_dir(), "hooks")
+    folders = [company] if os.path.exists(os.path.join(company, "installed.json")) else []
+    folders += [HERE] if is_central() else []
+    folders += [os.path.join(user_dir(), "hooks"), *filter(holds_our_policy, repository_hooks()), HERE]
+    paths = (os.path.join(folder, "policy.json") for folder in dict.fromkeys(map(os.path.realpath, folders)))
+    return list(filter(os.path.lexists, paths))
+
+
+def repository_hooks() -> list[str]:
+    return [os.path.join(folder, ".claude", "hooks") for folder in way_down()]
+
+
+def holds_our_policy(folder: str) -> bool:
+    """Other tools keep a policy.json too. Ours lies beside our scripts, or comes close to our shape, broken or not."""
+    if not os.path.isfile(path := os.path.join(folder, "policy.json")):
+        return os.path.lexists(path)
+    if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
+        return True
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
+    outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
+    objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
+    if any(keys & {"locked", "observe"} for keys in objects[:1]):
+        return True
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
+        enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
+            return True
+    return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
+
+
+def is_our_script(path: str) -> bool:
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
+
+
+# ======================================================================================================================
+# common/policy_keys.py
+# ======================================================================================================================
+"""Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
+
+
+def known_keys(value: object, shape: Any, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys_of(shape), "comment"}:
+        raise ValueError(
+            f"policy.json: {place} takes only the keys {' '.join(keys_of(shape))}; guard.py check says more"
+        )
+    return value
+
+
+# ======================================================================================================================
+# common/policies.py
+# ======================================================================================================================
+"""Reads the policies, as far as the scripts other than the guard need them."""
+
+
+def read_policy(path: str) -> Json:
+    """`guard.py check` is what validates the whole of it."""
+    with open(path, "rb") as file:
+        try:
+            return known_keys(json.loads(file.read()), POLICY_SHAPE, "the top level")
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+
+
+def read_policies() -> dict[str, Json]:
+    return {path: read_policy(path) for path in policy_files()}
 
 
 # ======================================================================================================================
@@ -180,6 +373,13 @@ def replace_file(path: str, data: bytes) -> None:
     with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.write(data)
     os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -215,6 +415,19 @@ def pseudonym(session: object) -> str:
     """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
     number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
+# common/digest.py
+# ======================================================================================================================
+"""Git's name for some contents."""
+
+
+def digest_of(data: bytes) -> str:
+    """The name that git would give it, so that the two can be compared."""
+    import hashlib
+
+    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
 # ======================================================================================================================
@@ -304,11 +517,7 @@ def versions_in_index(listing: str) -> tuple[dict[str, str], list[str]]:
 
 
 def link_version(path: str) -> str:
-    import hashlib
-
-    target = os.fsencode(os.readlink(path))
-    blob = hashlib.sha1(b"blob %d\0%s" % (len(target), target), usedforsecurity=False)
-    return f"120000 {blob.hexdigest()} 0"
+    return f"120000 {digest_of(os.fsencode(os.readlink(path)))} 0"
 
 
 def versions_on_disk(folder: str, paths: list[str], settings: list[str]) -> dict[str, str]:
@@ -417,13 +626,6 @@ def state_files() -> dict[str, float]:
         return {entry.path: entry.stat().st_mtime for entry in own if entry.is_file(follow_symlinks=False)}
     except OSError:
         return {}
-
-
-def discard(path: str) -> None:
-    try:
-        os.remove(path)
-    except OSError:  # gone already, or left for another day
-        return
 
 
 def delete_old_state() -> None:
@@ -734,27 +936,14 @@ class Runner:
 """The worktree in which the checks run."""
 
 
-def repository_of(folder: str) -> str:
-    """The git folder that all of a repository's worktrees share, or nothing if this is the top of none."""
-    own = os.path.join(folder, ".git")
-    try:
-        if os.path.isfile(own):
-            with open(own, "rb") as pointer:
-                own = os.path.join(folder, os.fsdecode(pointer.read()).removeprefix("gitdir:").strip())
-        with open(os.path.join(own, "commondir"), "rb") as pointer:
-            return os.path.realpath(os.path.join(own, os.fsdecode(pointer.read()).strip()))
-    except (OSError, ValueError):
-        return os.path.realpath(own) if os.path.isdir(own) else ""
-
-
 def worktree_at(cwd: str | None) -> str:
     """The project's folder in the worktree that the agent is in. Another repository is no worktree of this one."""
     project, top = project_dir(), way_down()[0]
-    repository = repository_of(top)
+    repository = common_folder(top)
     if not cwd or not repository:
         return project
     folder = os.path.realpath(cwd)
-    while repository_of(folder) != repository:
+    while common_folder(folder) != repository:
         if os.path.dirname(folder) == folder:
             return project
         folder = os.path.dirname(folder)
@@ -765,8 +954,6 @@ def worktree_at(cwd: str | None) -> str:
 # verify/main.py
 # ======================================================================================================================
 """The script's entry: an event in, and an answer out."""
-
-ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
 
 
 def at_start(checks: list[Json], memory: Memory, *, cleared: bool) -> Json:
@@ -815,13 +1002,7 @@ def checks_in(hooks: str) -> list[Json]:
     path = os.path.join(hooks, "policy.json")
     if not os.path.lexists(path):
         return []
-    with open(path, "rb") as file:
-        try:
-            policy = json.loads(file.read())
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-    known_keys(policy, "version owner locked observe rules audit redact context verify undo", "the top level")
-    checks = [known_keys(check, "id run when paths timeout", "a check") for check in policy.get("verify", ())]
+    checks = [known_keys(check, POLICY_SHAPE["verify"], "a check") for check in read_policy(path).get("verify", ())]
     for check in checks:
         if not {"id", "run"} <= check.keys() or timing(check) not in ("stop", "batch"):
             raise ValueError('policy.json: a check needs "id" and "run", and its "when" is "stop" or "batch"')
@@ -832,7 +1013,7 @@ def read_checks() -> list[Json]:
     own, users = checks_in(HERE), os.path.join(user_dir(), "hooks")
     if not is_central():
         return own
-    if not repository_of(way_down()[0]):  # a central copy starts in every folder, and only git tells what changed
+    if not common_folder(way_down()[0]):  # a central copy starts in every folder, and only git tells what changed
         return []
     if os.path.lexists(os.path.join(users, "verify.py")):
         return own

@@ -53,17 +53,3 @@ class Joining(RepoTest):
             ("import tool.part", "a = 1", "by name"),
         ):
             self.assertIn(cause, self.join({"main": main, "part": part}).stderr)
-
-    def test_the_scripts_agree_on_the_policys_keys(self):
-        shape = load("guard").POLICY_SHAPE
-        for script, keys in (
-            ("audit", shape),
-            ("audit", shape["audit"]),
-            ("redact", shape["redact"]),
-            ("context", shape["context"][0]),
-            ("verify", shape["verify"][0]),
-            ("undo", shape),
-            ("undo", shape["undo"]),
-        ):
-            self.assertIn('"' + " ".join(keys).replace("!", "") + '"', SCRIPTS[script])
-        self.assertEqual(shape["redact"]["kinds"][0], load("redact").KINDS)

@@ -262,11 +262,8 @@ class Audit(WindowsTest):
         self.assertEqual(self.logged(), calls)
 
     def test_the_lock_keeps_a_second_writer_waiting(self):
-        path = str(self.base / "lock")
-        self.addCleanup(os.close, load("audit").take_lock(path))
-        began = time.monotonic()
-        os.close(load("audit").take_lock(path))
-        self.assertGreater(time.monotonic() - began, 1.9)
+        with open(self.base / "lock", "wb") as first, open(self.base / "lock", "wb") as second:
+            self.assertEqual([load("audit").wait_for_lock(one.fileno(), 0.2) for one in (first, second)], [True, False])
 
     def test_rotation_waits_for_a_reader_and_loses_nothing(self):
         path, yesterday = self.runtime / "tool-audit.jsonl", (time.time() - 86_400,) * 2

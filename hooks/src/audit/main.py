@@ -9,7 +9,7 @@ import time
 
 from audit.hook import run_hook
 from audit.page import page_lines
-from audit.reading import identity, in_utc, own_logs, records, stamp_at
+from audit.reading import identity, in_utc, own_logs, records
 from audit.report import build_report
 from audit.tally import HITS, OUTCOMES
 from audit.text import report_lines
@@ -18,6 +18,7 @@ from common.log_with_policy import log
 from common.process import printable
 from common.types import Json, Namespace
 from common.version import VERSION
+from common.wording import utc_stamp
 
 
 def mark_false_positive(call: str | None, rule: str | None) -> str:
@@ -52,7 +53,7 @@ def moment(text: str, time_of_day: str) -> str:
     """A time, a date at that time of day, or a duration ago."""
     try:
         if "-" not in text[1:]:
-            return text and stamp_at(time.time() - seconds_in(text))
+            return text and utc_stamp(time.time() - seconds_in(text))
         return in_utc(f"{text}T{time_of_day}" if len(text) == len("2027-01-31") else text)
     except (ValueError, OverflowError):
         raise ValueError(

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import re
-import time
 from collections.abc import Iterable, Iterator
 
 from common.places import runtime_dir, user_dir
 from common.types import Json
+from common.wording import utc_stamp
 
 MAX_LINE_CHARS = 100_000
 CENTRAL = "central install"
@@ -106,17 +106,13 @@ class LineParser:
             return {}
 
 
-def stamp_at(seconds: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
-
-
 def in_utc(stamp: str) -> str:
     """A date, or a time with no offset, is in UTC already."""
     from datetime import datetime, timezone
 
     plain = re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", re.sub(r"\.\d+|Z$", "", stamp))  # as Python 3.9 needs it
     moment = datetime.fromisoformat(plain)
-    return stamp_at(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp())
+    return utc_stamp(moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp())
 
 
 def approvals_beside(logs: list[str]) -> Iterator[Json]:
@@ -126,7 +122,7 @@ def approvals_beside(logs: list[str]) -> Iterator[Json]:
     for path in Path(logs[0]).with_name("approvals").rglob("*.json"):
         try:
             terms = json.loads(path.read_bytes())
-            given = {"time": stamp_at(path.stat().st_mtime), "rule": path.stem, "until": stamp_at(terms["until"])}
+            given = {"time": utc_stamp(path.stat().st_mtime), "rule": path.stem, "until": utc_stamp(terms["until"])}
             yield given | {"event": "Approval", "ref": terms.get("ref")}
         except (OSError, ValueError, KeyError, TypeError, OverflowError):
             continue

@@ -10,6 +10,7 @@ from audit.reading import approvals_beside, logs_by_source, records
 from audit.tally import HITS, Tally
 from common.policies import read_policies
 from common.types import Json
+from common.wording import first_few
 
 MAX_NAMED_SOURCES = 5
 
@@ -63,9 +64,7 @@ def blind_spots(tally: Tally, unreadable: list[str]) -> Iterator[str]:
     elif not tally.seen:
         yield "no event was found, so nothing is known: check the paths and --since, and run doctor.py"
     elif unguarded:
-        where = ", ".join(unguarded[:MAX_NAMED_SOURCES])
-        if more := unguarded[MAX_NAMED_SOURCES:]:
-            where += f" and {len(more):,} more"
+        where = first_few(unguarded, MAX_NAMED_SOURCES)
         yield f"calls ran in {where}, and no decision of the guard was found: add its log, or run doctor.py"
 
 

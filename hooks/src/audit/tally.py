@@ -5,8 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable
 
-from audit.reading import identity, stamp_at
+from audit.reading import identity
 from common.types import Json
+from common.wording import utc_stamp
 
 HITS = ("deny", "ask", "unasked", "advise", "observed")
 OUTCOMES = (*HITS, "lifted")
@@ -73,7 +74,7 @@ class Tally:
         ends = [one["time"] for one in later if (one["rule"], one["source"]) == (approval["rule"], approval["source"])]
         end = min([approval["until"], *ends])
         overlaps = end >= self.since and (not self.until or approval["time"] <= self.until)
-        return self.covers(approval["time"]) or overlaps or end > stamp_at(time.time())
+        return self.covers(approval["time"]) or overlaps or end > utc_stamp(time.time())
 
     def add(self, record: Json, call: int, source: str) -> None:
         event, counts = record["event"], self.sources[source]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import re
+
 # Only tools write these, so git is not asked about them.
 TOOL_MADE = frozenset(
     """node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
@@ -15,11 +18,21 @@ BUILD_FOLDERS = frozenset(
     "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
 )
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
-BUILD_ENDINGS = tuple(
-    """.log .tmp .temp .pid .swp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb
-    -lock.json -lock.yaml coverage.xml lcov.info""".split()
+LEFTOVER_ENDINGS = (".log", ".tmp", ".pid", ".swp", "-shm")  # of files that a running program leaves
+# Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
+BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
+    """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
+    coverage.xml lcov.info""".split()
 )
+# What a Python environment puts beside its pyvenv.cfg.
+ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
 
 
 def is_tool_made(name: str) -> bool:
     return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
+
+
+def is_part_of_environment(path: str) -> bool:
+    part = re.search(ENVIRONMENT_PART, path)
+    return part is not None and os.path.exists(f"{path[: part.start()]}/pyvenv.cfg")

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import os
 import re
-import sys
 import time
 
+from common.lock import wait_for_lock
 from common.places import runtime_dir
 from common.policy_layers import section_of
 from common.state import private_folder
 from common.types import Json
+from common.wording import utc_stamp
 
 ROTATE_BYTES = 8_000_000
 RECENT_BYTES = 262_144
@@ -22,10 +23,11 @@ def append_log(name: str, key: Json, details: Json, policies: list[Json] | None)
     """Add one line to a log, unless a recent line has the same key. With no readable policy, nothing expires."""
     folder = private_folder(runtime_dir())
     path = os.path.join(folder, f"{name}.jsonl")
-    record = {"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **key, **details, **terms_of(policies)}
+    record = {"time": utc_stamp(time.time()), **key, **details, **terms_of(policies)}
     line, key_text = (json.dumps(value, separators=(",", ":")).encode() for value in (record, key))
-    lock = take_lock(os.path.join(folder, ".lock"))
+    lock = os.open(os.path.join(folder, ".lock"), os.O_RDWR | os.O_CREAT, 0o600)
     try:
+        wait_for_lock(lock, 2)  # a holder that hangs costs no line
         rotate(folder, name)
         recent = tail(path, RECENT_BYTES)
         previous = max((file for file in os.listdir(folder) if file.startswith(f"{name}.2")), default="")
@@ -45,25 +47,6 @@ def terms_of(policies: list[Json] | None) -> Json:
         return {"policy": "unreadable"}
     versions = [str(policy["version"]) for policy in policies if "version" in policy]
     return {"policy": "+".join(versions) or "hooks-v1", "keep_days": days}
-
-
-def take_lock(path: str) -> int:
-    """The kernel frees this lock when its holder dies. A holder that hangs is waited for two seconds."""
-    lock, give_up = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic() + 2
-    while time.monotonic() < give_up:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            break
-        except (BlockingIOError, PermissionError):
-            time.sleep(0.001)
-    return lock
 
 
 def rotate(folder: str, name: str) -> None:

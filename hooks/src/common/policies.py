@@ -6,18 +6,18 @@ import json
 
 from common.policy_files import policy_files
 from common.policy_keys import known_keys
+from common.policy_shape import POLICY_SHAPE
 from common.types import Json
 
 
+def read_policy(path: str) -> Json:
+    """`guard.py check` is what validates the whole of it."""
+    with open(path, "rb") as file:
+        try:
+            return known_keys(json.loads(file.read()), POLICY_SHAPE, "the top level")
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
+
+
 def read_policies() -> dict[str, Json]:
-    """Each policy, by its path. `guard.py check` is what validates the whole of one."""
-    policies = {}
-    for path in policy_files():
-        with open(path, "rb") as file:
-            try:
-                policy = json.loads(file.read())
-            except (ValueError, RecursionError) as error:
-                raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        policies[path] = known_keys(policy, keys, "the top level")
-    return policies
+    return {path: read_policy(path) for path in policy_files()}

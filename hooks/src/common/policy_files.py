@@ -5,7 +5,10 @@ from __future__ import annotations
 import os
 import re
 
+from common.files import start_of
 from common.places import HERE, is_central, managed_dir, user_dir, way_down
+from common.policy_shape import POLICY_SHAPE, keys_of
+from common.wording import closest
 
 
 def policy_files() -> list[str]:
@@ -28,38 +31,21 @@ def holds_our_policy(folder: str) -> bool:
         return os.path.lexists(path)
     if os.path.exists(os.path.join(folder, "installed.json")) or os.path.samefile(folder, HERE):
         return True
-    with open(path, "rb") as file:
-        text = file.read().replace(b"\0", b"").decode(errors="replace").lower()
+    text = start_of(path).replace(b"\0", b"").decode(errors="replace").lower()
     outline = re.sub(r"""(?s)"((?:\\.|[^"\\])*)"(\s*:)?""", lambda one: f" {one[1]}:" if one[2] else "", text)
     objects = [set(re.findall(r"([\w-]+)['\s]*:", inner)) for inner in re.findall(r"\{[^{}]*", outline)]
     if any(keys & {"locked", "observe"} for keys in objects[:1]):
         return True
-    sections = {
-        "rules": "id action command text reads writes tools except reason owner observe locked unless_approved match",
-        "audit": "retention_days",
-        "redact": "kinds patterns trusted_tools",
-        "context": "text file prompt",
-        "verify": "id run when paths timeout",
-        "undo": "days total_mb file_mb",
-    }
-    for section, inner in sections.items():
-        is_named = any(is_near(key, section) for key in re.findall(r"(\w+)['\s]*:", outline))
+    for section in (name for name, shape in POLICY_SHAPE.items() if not isinstance(shape, str)):
+        inner = keys_of(POLICY_SHAPE[section])
+        is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(sum(is_near(key, inner) for key in keys) >= count for keys, count in zip(objects, enough)):
+        if is_named and any(
+            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
+        ):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
 
-def is_near(key: str, keys: str) -> bool:
-    if key in keys.split():
-        return True
-    import difflib
-
-    return bool(difflib.get_close_matches(key, keys.split(), cutoff=0.8))
-
-
 def is_our_script(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return b"needs Python 3.9 or later; 3.7 shows this line" in file.read(20_000)
+    return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)

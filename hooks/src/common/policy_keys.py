@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from common.types import Json
+from common.policy_shape import keys_of
+from common.types import Any, Json
 
 
-def known_keys(value: object, keys: str, place: str) -> Json:
-    if not isinstance(value, dict) or not value.keys() <= {*keys.split(), "comment"}:
-        raise ValueError(f"policy.json: {place} takes only the keys {keys}; guard.py check says more")
+def known_keys(value: object, shape: Any, place: str) -> Json:
+    if not isinstance(value, dict) or not value.keys() <= {*keys_of(shape), "comment"}:
+        raise ValueError(
+            f"policy.json: {place} takes only the keys {' '.join(keys_of(shape))}; guard.py check says more"
+        )
     return value
-
-
-def one_or_more(value: object) -> list[str]:
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list) or not all(isinstance(one, str) for one in values):
-        raise ValueError("policy.json: expected text or a list of texts; guard.py check says where")
-    return values

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 
 from common.places import HERE, is_central, managed_dir, user_dir, way_down
-from common.policy_keys import known_keys, one_or_more
+from common.policy_keys import known_keys
+from common.policy_shape import POLICY_SHAPE, one_or_more
 from common.types import Json
 
 MAX_CHARS = 10_000  # past this, the client gives the model a file name and a preview
@@ -38,7 +39,7 @@ def entries(policy: Json, folder: str, prompt: str | None, problems: list[str]) 
     """A name and the text of each entry that is due. A faulty one is noted, and the others still go."""
     for index, entry in enumerate(policy.get("context", ())):
         try:
-            if not is_due(known_keys(entry, "text file prompt", "an entry").get("prompt"), prompt):
+            if not is_due(known_keys(entry, POLICY_SHAPE["context"], "an entry").get("prompt"), prompt):
                 continue
             if "file" in entry:
                 yield entry["file"], f"From {entry['file']}:\n{read_inside(folder, entry['file'])}"

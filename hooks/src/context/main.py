@@ -14,7 +14,7 @@ from common.policies import read_policies
 from common.process import leave, printable
 from common.types import Json, NoReturn
 from context.entries import all_entries, fit
-from context.rules import rules
+from context.rules import layered_rules
 
 DEADLINE_SECONDS = 5
 
@@ -42,7 +42,7 @@ def items_for(event: Json, problems: list[str]) -> list[tuple[str, str]]:
         return []
     policies = read_policies()
     if name in ("SessionStart", "SubagentStart"):
-        return [*rules(list(policies.values())), *all_entries(policies, None, problems)]
+        return [*layered_rules(list(policies.values())), *all_entries(policies, None, problems)]
     if name == "UserPromptSubmit":
         return list(all_entries(policies, event["prompt"], problems))
     return []

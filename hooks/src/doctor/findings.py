@@ -6,10 +6,10 @@ import re
 import shlex
 from typing import NamedTuple
 
-from common.client import TOOL_EVENTS
 from common.our_lines import our_line
 from common.places import is_central
 from common.types import Json
+from doctor.client import TOOL_EVENTS
 
 REINSTALL = "run install.py again"
 COVER_SUB_FOLDERS = "start the client at the repository's root, or cover every folder with make install DEST=~"

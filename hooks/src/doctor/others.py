@@ -10,7 +10,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from common.client import BLOCKING_EVENTS, READS_STDOUT, RETIRED_TOOLS, SESSION_SOURCES, TOOL_EVENTS, TOOLS
+from common.client_tools import RETIRED_TOOLS, TOOLS
+from doctor.client import BLOCKING_EVENTS, READS_STDOUT, SESSION_SOURCES, TOOL_EVENTS
 from doctor.findings import Finding, Hook
 from doctor.places import find_shell, run, shown, start_dir
 from doctor.settings import listed_names, takes

@@ -13,6 +13,7 @@ from pathlib import Path
 from common.places import HERE, project_dir, user_dir, way_down
 from common.policy_files import holds_our_policy, policy_files, repository_hooks
 from common.types import Json
+from common.wording import first_few
 from doctor.findings import COVER_SUB_FOLDERS, NEEDS, REINSTALL, Finding, Hook
 from doctor.places import run, shown, start_dir
 from doctor.probes import Prober, scripts_folder
@@ -165,8 +166,7 @@ def check_loosened(hooks: list[Hook]) -> Iterator[Finding]:
     for path, rules in loosened.items():
         yield Finding("advice", path, f"it loosens {', '.join(rules)}", "lock a rule that must hold in every project")
     if on_trial := re.findall(r"(?m)^(\S+) .*\n(?: .*\n)*? +only observed$", said):
-        named = ", ".join(on_trial[:3]) + (f" and {len(on_trial) - 3} more" if on_trial[3:] else "")
-        problem = f"on trial, and so only observed: {named}"
+        problem = f"on trial, and so only observed: {first_few(on_trial)}"
         yield Finding("advice", "policy.json", problem, 'read audit.py report, and then remove "observe"')
 
 

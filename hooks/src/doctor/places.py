@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from common.places import in_main_checkout, project_dir, way_down
+from common.checkouts import worktrees_of
+from common.places import project_dir, way_down
 
 
 def folder_to_judge() -> str:
@@ -17,20 +17,10 @@ def folder_to_judge() -> str:
     if os.environ.get("CLAUDE_PROJECT_DIR"):
         return start_dir()
     here = Path.cwd().resolve()
-    if any(map(here.is_relative_to, [Path(start_dir()), *other_worktrees()])):
+    top = way_down()[0]
+    if any(map(here.is_relative_to, {start_dir()} | (set(worktrees_of(top)) - {top}))):
         return str(here)
     return start_dir()
-
-
-def other_worktrees() -> list[Path]:
-    """As the repository lists them. What a folder says of itself is not asked."""
-    top = way_down()[0]
-    main = Path(in_main_checkout(top))
-    folders = [main]
-    for pointer in main.glob(".git/worktrees/*/gitdir"):
-        with contextlib.suppress(OSError, ValueError):
-            folders.append((pointer.parent / os.fsdecode(pointer.read_bytes()).strip()).resolve().parent)
-    return [folder for folder in folders if folder != Path(top)]
 
 
 def start_dir() -> str:

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from common.client import BLOCKING_EVENTS, HOOK_FIELDS, OTHER_EVENTS
 from common.places import in_main_checkout, managed_dir, user_dir, way_down
 from common.settings_file import read_settings_file
 from common.types import Json
+from common.wording import closest
+from doctor.client import BLOCKING_EVENTS, HOOK_FIELDS, OTHER_EVENTS
 from doctor.findings import Finding, Hook
 from doctor.places import shown, start_dir
 
@@ -37,13 +38,6 @@ class Switch(NamedTuple):
         if (self.key, self.scope) == ("disableAllHooks", "managed"):
             return ()
         return SPARED_SCOPES.get(self.key, ())
-
-
-def nearest(word: str, choices: list[str]) -> str:
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    return next((spelt[near] for near in difflib.get_close_matches(word.lower(), spelt, 1, 0.5)), "")
 
 
 def settings_files() -> dict[Path, str]:
@@ -138,7 +132,7 @@ def hooks_in(settings: Json, file: str, findings: list[Finding]) -> Iterator[Hoo
     for event, groups in events.items():
         if event not in BLOCKING_EVENTS + OTHER_EVENTS:
             problem = f"{event} is not an event, so its hooks never run; an older client drops every hook in the file"
-            fix = f"use {nearest(event, BLOCKING_EVENTS + OTHER_EVENTS) or 'an event that the client has'}"
+            fix = f"use {closest(event, BLOCKING_EVENTS + OTHER_EVENTS, 0.5) or 'an event that the client has'}"
             findings.append(Finding("error", f"{file}: {event}", problem, fix))
             continue
         if not isinstance(groups, list) or not all(map(is_group, groups)):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from common.client_modes import UNASKING_MODES, client_protects
 from guard.effects import Effect, Mention, Read, Run, Touch, Write
 from guard.limits import PolicyError
 from guard.policy.rule import Rule
 from guard.rules.stakes import Cause, stake_of
-from guard.text.globs import covers
 from guard.text.paths import portable
 from guard.trace.trace import Trace
 from guard.verdict import Hit, Verdict
@@ -34,12 +34,6 @@ def outcome_of(rule: Rule, causes: list[Cause]) -> str:
     return rule.action
 
 
-# In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
-UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
-CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer .yarn .mvn .claude .bashrc .bash_*
-    .profile .zshrc .zshenv .zprofile .zlogin .zlogout .envrc .gitconfig .gitmodules .npmrc .yarnrc* .pnp.*
-    .pnpmfile.cjs bunfig.toml .bunfig.toml .bazel* .pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml
-    *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
 HOW_TO_GO_ON = (
     "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
     " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
@@ -52,12 +46,7 @@ def drops_questions(trace: Trace) -> bool:
         return False
     touches = (effect for effect in trace.effects if isinstance(effect, Touch))
     changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
-    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
-
-
-def client_protects(path: str) -> bool:
-    path = path.lower().replace("/.claude/worktrees/", "/")
-    return any(covers(f"**/{name}", path) for name in CLIENT_PROTECTS.split())
+    return client_protects(" ".join(f"{change.named} {change.path}" for change in changes))
 
 
 def without_question(hit: Hit, mode: str) -> Hit:

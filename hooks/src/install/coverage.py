@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
-from common.places import user_dir
+from common.places import managed_dir, user_dir
 from common.process import printable
 from common.settings_file import read_settings_file
 from install.wiring import IN_REPOSITORY, hooks_in, script_of
 
 PLUGIN = "guard-hooks"
-MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 
 
 def guards_every_project(path: Path) -> bool:
@@ -34,7 +32,7 @@ def turns_on(path: Path, switch: str) -> bool:
 
 def coverage() -> str:
     """The client loads a repository's hooks only when it starts at the root."""
-    managed = Path(MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"))
+    managed = Path(managed_dir())
     company = [managed / "managed-settings.json", *managed.glob("managed-settings.d/*.json")]
     user = Path(user_dir(), "settings.json")
     switches = [(path, "disableAllHooks") for path in company]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
+from common.client_tools import ONLY_READING
 from common.our_lines import our_line
 from common.types import Json
 
@@ -15,8 +16,7 @@ INTERPRETER = r"\w[\w.+-]*"
 PYTHONS = ("python3", "python", "py")
 
 SHOWN_TOOLS = "Read|Grep|Bash|PowerShell|mcp__.*"
-ONLY_READING = "Read|Grep|Glob|LSP|WebFetch|WebSearch|ToolSearch|AskUserQuestion|TodoWrite"
-MAY_WRITE = f"^(?!({ONLY_READING})$)"
+MAY_WRITE = f"^(?!({'|'.join(ONLY_READING)})$)"
 # script, event, matcher, timeout in seconds, whether a failure must block
 WIRING = (
     ("guard", "PreToolUse", "*", 20, True),

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from common.client_modes import UNASKING_MODES, client_protects
 from common.process import printable
 from common.types import Json
 from redact.after import told
@@ -28,13 +29,6 @@ STORED_PLACEHOLDER = (
     "This would store a placeholder in place of real data. Edit around the redacted values, or move them with a"
     " program that reads them from the file itself. If the placeholder itself is meant, ask the user to add it."
 )
-
-# In these modes the client doesn't show a hook's question about a call that writes to a path which it protects.
-UNATTENDED_MODES = ("bypassPermissions", "auto", "plan")
-PROTECTED_PATH = r"""(?x) -wrapper\.properties | (?<![\w.-]) (?: bunfig\.toml | \.?lefthook\.y | pyrightconfig\.json
-    | \.(?: git(?:config|modules)? | config/git | vscode | idea | husky | cargo | devcontainer | yarn(?:rc)? | mvn
-          | claude(?!/worktrees) | envrc | npmrc | pnp | pnpmfile | bazel\w* | pre-commit-config | ripgreprc | mcp
-          | profile | bash\w* | z(?:shrc|shenv|profile|login|logout) )\b )"""
 
 
 def decision(verdict: str, reason: str) -> Json:
@@ -70,7 +64,7 @@ def personal_fields(data: Json, redactor: Redactor) -> list[str]:
 def question(event: Json, stake: str) -> Json:
     given = event["tool_input"]
     named = " ".join([*paths_in(given), str(given.get("command"))])
-    if event.get("permission_mode") in UNATTENDED_MODES and re.compile(PROTECTED_PATH).search(named):
+    if event.get("permission_mode") in UNASKING_MODES and client_protects(named):
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )

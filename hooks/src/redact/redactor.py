@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from common.policy_keys import known_keys, one_or_more
+from common.policy_keys import known_keys
 from common.policy_layers import section_of, unlocked
+from common.policy_shape import POLICY_SHAPE, one_or_more
 from common.types import Any, Json
 from redact.numbers import Span, find_numbers, without_escapes
 from redact.secrets import (
@@ -19,8 +20,7 @@ from redact.secrets import (
 )
 
 MAX_SCANNED_CHARS = 32_000_000
-SECTION_KEYS = "kinds patterns trusted_tools"
-KINDS = ("cpf", "cnpj", "card", "token", "email")
+KINDS: tuple[str, ...] = POLICY_SHAPE["redact"]["kinds"][0]
 DEFAULT_KINDS = ["cpf", "cnpj", "card", "token"]  # an address is often the recipient
 
 UTF_16 = r"(?:[^\0]\0){8,}"  # as `cat` prints it
@@ -54,7 +54,7 @@ def find_in_field(text: str, field: str, kinds: set[str]) -> Iterator[Span]:
 
 def layered_section(policies: list[Json]) -> Json:
     """After a locked policy, a later one may still add patterns under new names."""
-    sections = [known_keys(policy.get("redact", {}), SECTION_KEYS, "redact") for policy in policies]
+    sections = [known_keys(policy.get("redact", {}), POLICY_SHAPE["redact"], "redact") for policy in policies]
     section = section_of(policies, "redact")
     for later in sections[len(unlocked(policies)) :]:
         section["patterns"] = later.get("patterns", {}) | section.get("patterns", {})
@@ -63,7 +63,7 @@ def layered_section(policies: list[Json]) -> Json:
 
 class Redactor:
     def __init__(self, section: object) -> None:
-        given = known_keys(section, SECTION_KEYS, "redact")
+        given = known_keys(section, POLICY_SHAPE["redact"], "redact")
         self.kinds = set(one_or_more(given.get("kinds", DEFAULT_KINDS)))
         if unknown := self.kinds.difference(KINDS):
             raise ValueError(f"policy.json: redact.kinds has {min(unknown)}, which is not one of {', '.join(KINDS)}")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
+from common.checkouts import common_folder, git_folder
 from common.types import Json
 from undo.changes import take_look
 from undo.disk import database_of, parts_of, read_version, size_of
 from undo.fates import PASSING_ENDINGS
 from undo.look import Look
-from undo.repository import common_folder, git, git_folder
+from undo.repository import git
 from undo.versions import digest_in, is_within, size_in, tip_in
 
 

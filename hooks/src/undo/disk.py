@@ -6,9 +6,9 @@ import os
 import stat
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 
-from undo.versions import digest_of
+from common.digest import digest_of
+from common.files import start_of
 
 Parts = dict[str, os.stat_result]
 
@@ -36,19 +36,6 @@ def stamp_of(*statuses: os.stat_result | None) -> str:
 def read_bytes(path: str) -> bytes:
     with open(path, "rb") as file:
         return file.read()
-
-
-def start_of(path: str, size: int = 1_000_000) -> bytes:
-    """Nothing, of what is no readable file."""
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, "rb") as file:
-            return file.read(size)
-    return b""
-
-
-def discard(path: str) -> None:
-    with suppress(OSError):  # gone already, or left for another day
-        os.remove(path)
 
 
 def database_of(path: str) -> str:

@@ -7,8 +7,8 @@ import re
 import stat
 from collections.abc import Iterable
 
+from common.files import start_of
 from common.types import Json
-from undo.disk import start_of
 from undo.look import Look
 from undo.repository import git, written_by
 from undo.survey import MAX_FOLDER_ENTRIES

@@ -9,10 +9,9 @@ from contextlib import suppress
 
 from common.places import HERE, project_dir, runtime_dir
 from common.process import leave, printable
-from common.state import private_folder
+from common.state import discard, private_folder
 from common.types import Json, NoReturn
 from undo.changes import take_look
-from undo.disk import discard
 from undo.fates import EDITORS
 from undo.inherit import opened
 from undo.look import Look, covers

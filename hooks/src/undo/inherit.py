@@ -7,13 +7,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from common.state import private_folder
+from common.checkouts import common_folder
+from common.digest import digest_of
+from common.files import start_of
+from common.state import discard, private_folder
 from common.types import Json
-from undo.disk import database_of, discard, read_bytes, start_of
+from undo.disk import database_of, read_bytes
 from undo.ownership import CLONE_FILE, STORES, all_stores, store_folder, stores_dir
-from undo.repository import common_folder, is_clone_of, top_of
+from undo.repository import is_clone_of, top_of
 from undo.store import Store, locked, read_bounds
-from undo.versions import digest_of, name_for, size_in
+from undo.versions import name_for, size_in
 
 
 @contextmanager

@@ -7,6 +7,8 @@ import stat
 import time
 from contextlib import suppress
 
+from common.checkouts import common_folder, git_folder
+from common.digest import digest_of
 from common.types import Json
 from undo.disk import (
     JOURNALS,
@@ -20,10 +22,10 @@ from undo.disk import (
     status_of,
     times_of,
 )
-from undo.repository import common_folder, feed_git, git, git_folder, origin_of
+from undo.repository import feed_git, git, origin_of
 from undo.store import Store
 from undo.survey import Survey
-from undo.versions import NO_COPY, digest_of, folders_of, has_copy, is_hooks_own, is_within, name_for, size_in, tip_in
+from undo.versions import NO_COPY, folders_of, has_copy, is_hooks_own, is_within, name_for, size_in, tip_in
 
 COPY_SECONDS = 0.4  # what is left waits for the next look
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from common.checkouts import common_folder
 from common.places import user_dir
-from undo.repository import common_folder, name_in
+from undo.repository import name_in
 from undo.versions import name_for
 
 STORES = "claude-undo"  # the guard takes all that lies in a folder of this name for a secret

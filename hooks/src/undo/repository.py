@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from common.checkouts import git_folder
+from common.files import start_of
 from common.git import ask_git, run_git
 from common.types import Json
-from undo.disk import start_of
 
 OLDEST_GIT = "2.18"
 
@@ -32,19 +33,6 @@ def feed_git(folder: str, data: bytes, *arguments: str) -> bytes:
     if output is None:
         raise ValueError(f"git {arguments[0]} failed")
     return output
-
-
-def git_folder(top: str) -> str:
-    """That of the working tree whose top this is, or nothing."""
-    pointer = os.fsdecode(start_of(os.path.join(top, ".git"))).removeprefix("gitdir:").strip()
-    folder = os.path.join(top, pointer or ".git")
-    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
-
-
-def common_folder(top: str) -> str:
-    """The git folder that all of a repository's worktrees share, or nothing."""
-    folder = git_folder(top)
-    return folder and os.path.realpath(os.path.join(folder, os.fsdecode(start_of(f"{folder}/commondir")).strip()))
 
 
 def top_of(folder: str) -> str:

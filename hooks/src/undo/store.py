@@ -9,13 +9,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from common.policy_files import policy_files
+from common.digest import digest_of
+from common.files import start_of
+from common.lock import wait_for_lock
+from common.policies import read_policies
 from common.policy_keys import known_keys
 from common.policy_layers import section_of
-from common.state import replace_file
+from common.policy_shape import POLICY_SHAPE
+from common.state import discard, replace_file
 from common.types import Json
-from undo.disk import discard, read_bytes, start_of
-from undo.versions import digest_in, digest_of, size_in
+from undo.disk import read_bytes
+from undo.versions import digest_in, size_in
 
 DEFAULT_BOUNDS = {"days": 7, "total_mb": 1000, "file_mb": 50}
 
@@ -23,15 +27,9 @@ LOCK_SECONDS = 10
 
 
 def read_bounds() -> dict[str, float]:
-    policies = []
-    for path in policy_files():
-        try:
-            policy = json.loads(read_bytes(path).decode("utf-8-sig"))
-        except ValueError:
-            raise ValueError(f"{path} is not JSON in UTF-8") from None
-        keys = "version owner locked observe rules audit redact context verify undo"
-        known_keys(known_keys(policy, keys, "the top level").get("undo", {}), "days total_mb file_mb", "undo")
-        policies.append(policy)
+    policies = list(read_policies().values())
+    for policy in policies:
+        known_keys(policy.get("undo", {}), POLICY_SHAPE["undo"], "undo")
     bounds = {key: section_of(policies, "undo").get(key, default) for key, default in DEFAULT_BOUNDS.items()}
     if not all(type(value) in (int, float) and value > 0 for value in bounds.values()):
         raise ValueError("policy.json: each value in undo is a number above 0")
@@ -40,32 +38,15 @@ def read_bounds() -> dict[str, float]:
 
 @contextmanager
 def locked(path: str) -> Iterator[None]:
-    """The kernel frees this lock when its holder dies. Nothing here is safe without it."""
+    """Nothing here is safe without it."""
     try:
         lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     except OSError:  # the client's sandbox may only read the store
         lock = os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
-    give_up = time.monotonic() + LOCK_SECONDS
     with open(lock, "rb"):
-        while not try_lock(lock):
-            if time.monotonic() > give_up:
-                raise ValueError("another call holds the copies for too long")
-            time.sleep(0.002)
+        if not wait_for_lock(lock, LOCK_SECONDS):
+            raise ValueError("another call holds the copies for too long")
         yield
-
-
-def try_lock(lock: int) -> bool:
-    with suppress(BlockingIOError, PermissionError):
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(lock, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
-    return False
 
 
 class Store:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from common.build_output import BUILD_FOLDERS, IF_IGNORED, LEFTOVER_ENDINGS, is_part_of_environment, is_tool_made
+from common.checkouts import common_folder, git_folder
 from common.git import without_filters
 from common.places import user_dir
 from undo.disk import stamp_of, status_of
-from undo.repository import GIT_SECONDS, common_folder, git, git_folder, listing, name_in
+from undo.repository import GIT_SECONDS, git, listing, name_in
 from undo.versions import commit_in, is_hooks_own
 
 Batches = Iterator[list[str]]
@@ -21,18 +22,6 @@ MAX_FOLDER_ENTRIES = 1000
 MAX_DEPTH = 100
 
 SEARCH_SECONDS = 0.3
-
-# Where git tracks nothing in these, a tool can make them again.
-BUILD_FOLDERS = {
-    *"""dist build out target obj coverage htmlcov tmp .tmp .cache .output .build _build _site test-results node_modules
-    bower_components __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .hypothesis .next .nuxt .turbo
-    .svelte-kit .parcel-cache .angular .gradle .terraform .dart_tool Pods DerivedData""".split()
-}
-IF_IGNORED = {"bin", "cache", "log", "logs", "temp", "vendor", "cdk.out"}
-# What a Python environment puts beside its pyvenv.cfg.
-ENVIRONMENT = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
-BUILD_ENDINGS = (".log", ".tmp", ".pid", ".swp", ".pyc", ".o", ".class", ".tsbuildinfo", ".DS_Store", "-shm")
 
 
 def in_turns(walks: Iterable[Batches]) -> Batches:
@@ -126,12 +115,13 @@ class Survey:
     def may_be_work(self, path: str) -> bool:
         """Of what git does not track."""
         folder, _, name = f"{self.top}/{path}".rstrip("/").rpartition("/")
-        part = re.search(ENVIRONMENT, f"/{path}")
-        if name == ".git" or (part and os.path.exists(f"{self.top}/{path[: part.start()]}/pyvenv.cfg")):
+        if name == ".git" or is_part_of_environment(f"{self.top}/{path}"):
             return False
         if not path.endswith("/"):
-            return not name.endswith(BUILD_ENDINGS)
-        if name in BUILD_FOLDERS or (name in IF_IGNORED and path in self.ignored):
+            return not is_tool_made(name) and not name.endswith(LEFTOVER_ENDINGS)
+        if name == "venv":  # people keep work there too, and its marker tells the rest
+            return True
+        if name in BUILD_FOLDERS or is_tool_made(name) or (name in IF_IGNORED and path in self.ignored):
             return bool(git_folder(f"{folder}/{name}"))
         return not is_hooks_own(path) and not (name == "runtime" and os.path.normpath(folder) == user_dir())
 

@@ -6,8 +6,9 @@ import os
 import time
 from contextlib import suppress
 
+from common.state import discard
 from common.types import Json
-from undo.disk import discard, status_of
+from undo.disk import status_of
 from undo.ownership import all_stores
 from undo.store import Store, locked
 from undo.survey import SEARCH_SECONDS

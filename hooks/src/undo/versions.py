@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable
 
+from common.wording import first_few
+
 # A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
 # "sub/". Its tips have paths too, which no file can have: .git/HEAD, .git/branch/NAME and .git/stash/COMMIT.
 # .git/HEAD/merge is the tree that git wrote when it stopped at a conflict.
@@ -29,13 +31,6 @@ def has_copy(version: str) -> bool:
     return not digest_in(version).startswith("-")
 
 
-def digest_of(data: bytes) -> str:
-    """The name that git would give it, so that the two can be compared."""
-    import hashlib
-
-    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
-
-
 def tip_in(path: str) -> tuple[str, str, str]:
     """A tip's repository, kind and name. A file has no kind."""
     repository, found, rest = f"/{path}".partition("/.git/")
@@ -49,8 +44,7 @@ def label(path: str) -> str:
 
 
 def some(paths: Iterable[str]) -> str:
-    labels = sorted(map(label, paths))
-    return ", ".join(labels[:3]) + (f" and {len(labels) - 3:,} more" if len(labels) > 3 else "")
+    return first_few(sorted(map(label, paths)))
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:

@@ -9,8 +9,9 @@ import sys
 import zlib
 from collections.abc import Sequence
 
+from common.digest import digest_of
 from common.git import ask_git, without_filters
-from common.policy_keys import one_or_more
+from common.policy_shape import one_or_more
 from common.types import Json
 
 GIT_SECONDS = 50
@@ -64,11 +65,7 @@ def versions_in_index(listing: str) -> tuple[dict[str, str], list[str]]:
 
 
 def link_version(path: str) -> str:
-    import hashlib
-
-    target = os.fsencode(os.readlink(path))
-    blob = hashlib.sha1(b"blob %d\0%s" % (len(target), target), usedforsecurity=False)
-    return f"120000 {blob.hexdigest()} 0"
+    return f"120000 {digest_of(os.fsencode(os.readlink(path)))} 0"
 
 
 def versions_on_disk(folder: str, paths: list[str], settings: list[str]) -> dict[str, str]:

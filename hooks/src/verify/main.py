@@ -6,18 +6,20 @@ import json
 import os
 import sys
 
+from common.checkouts import common_folder
+from common.client_tools import ONLY_READING
 from common.describe import describe_script
 from common.places import HERE, is_central, project_dir, user_dir, way_down
+from common.policies import read_policy
 from common.policy_keys import known_keys
+from common.policy_shape import POLICY_SHAPE
 from common.process import leave, printable
 from common.pseudonym import pseudonym
 from common.types import Json, NoReturn
 from verify.files import Tree
 from verify.memory import MAX_BLOCKS, Memory, delete_old_state, latest_conversation
 from verify.runner import Runner, timing
-from verify.worktree import repository_of, worktree_at
-
-ONLY_READING = {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "ToolSearch"}
+from verify.worktree import worktree_at
 
 
 def at_start(checks: list[Json], memory: Memory, *, cleared: bool) -> Json:
@@ -66,13 +68,7 @@ def checks_in(hooks: str) -> list[Json]:
     path = os.path.join(hooks, "policy.json")
     if not os.path.lexists(path):
         return []
-    with open(path, "rb") as file:
-        try:
-            policy = json.loads(file.read())
-        except (ValueError, RecursionError) as error:
-            raise ValueError(f"{path} is not JSON in UTF-8: {error}") from None
-    known_keys(policy, "version owner locked observe rules audit redact context verify undo", "the top level")
-    checks = [known_keys(check, "id run when paths timeout", "a check") for check in policy.get("verify", ())]
+    checks = [known_keys(check, POLICY_SHAPE["verify"], "a check") for check in read_policy(path).get("verify", ())]
     for check in checks:
         if not {"id", "run"} <= check.keys() or timing(check) not in ("stop", "batch"):
             raise ValueError('policy.json: a check needs "id" and "run", and its "when" is "stop" or "batch"')
@@ -83,7 +79,7 @@ def read_checks() -> list[Json]:
     own, users = checks_in(HERE), os.path.join(user_dir(), "hooks")
     if not is_central():
         return own
-    if not repository_of(way_down()[0]):  # a central copy starts in every folder, and only git tells what changed
+    if not common_folder(way_down()[0]):  # a central copy starts in every folder, and only git tells what changed
         return []
     if os.path.lexists(os.path.join(users, "verify.py")):
         return own

@@ -9,7 +9,7 @@ import time
 
 from common.places import HERE, is_central, runtime_dir
 from common.pseudonym import pseudonym
-from common.state import private_folder, replace_file
+from common.state import discard, private_folder, replace_file
 from verify.files import Files
 
 MAX_BLOCKS = 3  # in a row; the client overrules the ninth without a word
@@ -40,13 +40,6 @@ def state_files() -> dict[str, float]:
         return {entry.path: entry.stat().st_mtime for entry in own if entry.is_file(follow_symlinks=False)}
     except OSError:
         return {}
-
-
-def discard(path: str) -> None:
-    try:
-        os.remove(path)
-    except OSError:  # gone already, or left for another day
-        return
 
 
 def delete_old_state() -> None:

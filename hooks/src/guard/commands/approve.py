@@ -12,6 +12,7 @@ from common.duration import seconds_in
 from common.log import append_log
 from common.state import private_folder, replace_file
 from common.types import Namespace
+from common.wording import utc_stamp
 from guard.commands.common import say
 from guard.limits import LOCKED_APPROVAL_SECONDS, GuardError
 from guard.policy.layers import Policy, layers_of
@@ -50,7 +51,7 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
         raise GuardError("only a person can approve, in their own terminal and outside Claude Code")
     require_approvable(given, policy)
     until = time.time() + seconds_in(given.duration)
-    stamp = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(until))
+    stamp = utc_stamp(until)
     append_log(
         "guard",
         {"event": "Approval", "id": os.urandom(8).hex()},

@@ -6,6 +6,8 @@ import os
 import time
 from collections.abc import Iterator
 
+from common.built_in_rules import BUILT_IN
+from common.client_tools import SHELL_TOOLS
 from common.deadline import set_deadline
 from common.policy_shape import MATCHERS
 from common.types import Namespace
@@ -15,12 +17,10 @@ from guard.effects import Effect, Run, Skip, Touch
 from guard.limits import DEADLINE_SECONDS, GuardError
 from guard.policy.layers import Policy
 from guard.policy.rule import Rule, lies_on
-from guard.rules.reasons import BUILT_IN
 from guard.rules.stakes import place_of
 from guard.text.fields import json_object, strings
 from guard.text.paths import portable
 from guard.text.values import quote
-from guard.tools.client import SHELL_TOOLS
 from guard.world.world import World
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable
 
+from common.built_in_rules import BUILT_IN
 from common.places import project_dir, way_down
 from common.policy_files import policy_files
 from common.policy_shape import ACTIONS, MATCHERS
+from common.rule_layers import BUILT_IN_RULES, only_turns_off, rules_after
 from common.types import Json
 from guard.limits import PolicyError
 from guard.policy.rule import Rule
 from guard.policy.validation import nearest, parse_policy
-from guard.rules.reasons import ASKING, BUILT_IN, DENYING
 from guard.text.paths import portable
 
 
@@ -33,10 +34,7 @@ class Policy:
     def __init__(self, project: str = "") -> None:
         self.project = project
         self.layers: dict[str, Json] = {}
-        self.by_id = {name: Rule({"id": name, "action": "ask", "reason": ASKING[name]}) for name in ASKING}
-        self.by_id = {
-            name: Rule({"id": name, "action": "deny", "reason": DENYING[name]}) for name in DENYING
-        } | self.by_id
+        self.by_id = {name: Rule(given) for name, given in BUILT_IN_RULES.items()}
         self.notes: list[str] = []  # what a policy asks for in vain
         self.loosened: list[str] = []
 
@@ -59,22 +57,16 @@ class Policy:
 
     def add(self, path: str, data: bytes) -> Policy:
         layer = parse_policy(data)
-        defaults = {"owner": layer["owner"]} if "owner" in layer else {}
-        if "observe" in layer:
-            defaults["observe"] = layer["observe"]
-            self.set_on_all("observe", layer["observe"])
-        for index, given in enumerate(layer.get("rules", ())):
-            self.add_rule(path, f"rules[{index}]", defaults, self.anchored(given, path))
+        layer["rules"] = [self.anchored(given, path) for given in layer.get("rules", ())]
+        sources = {rule.id: list(rule.sources) for rule in self.rules}
+        for index, given in enumerate(layer["rules"]):
+            if self.takes_rule(path, f"rules[{index}]", given):
+                sources.setdefault(given["id"], []).append(path)
         self.note_sections(path, layer)
-        if layer.get("locked"):
-            self.set_on_all("locked", True)
+        rules = rules_after(layer, {rule.id: rule.given for rule in self.rules})
+        self.by_id = {name: Rule(given, sources[name]) for name, given in rules.items()}
         self.layers[path] = layer
         return self
-
-    def set_on_all(self, key: str, value: bool) -> None:
-        for rule in self.rules:
-            if not rule.is_locked:
-                self.by_id[rule.id] = Rule(rule.given | {key: value}, rule.sources)
 
     def anchored(self, given: Json, path: str) -> Json:
         """In a repository, a policy's paths start at the folder that holds its .claude."""
@@ -85,27 +77,23 @@ class Policy:
         keys = given.keys() & {"reads", "writes"}
         return given | {key: [glob if glob[0] in "~/" else f"{above}/{glob}" for glob in given[key]] for key in keys}
 
-    def add_rule(self, path: str, place: str, defaults: Json, given: Json) -> None:
+    def takes_rule(self, path: str, place: str, given: Json) -> bool:
+        """Whether a policy has a say in this rule. Notes what it asks in vain, and what it loosens."""
         name = given["id"]
+        earlier = self.by_id.get(name)
         if given.get("tools") == []:
             raise PolicyError(f"{place} ({name}).tools: is empty, so the rule could never fire")
-        if name in self.by_id and self.by_id[name].is_locked:
+        if earlier and earlier.is_locked:
             self.notes.append(f"{path} can't change {name}, which is locked")
-        elif name in self.by_id:
-            self.adjust(self.by_id[name], path, defaults, given)
-        elif given.get("action") == "off" and not any(map(given.get, MATCHERS)):  # a teammate may lack that policy
+            return False
+        if not earlier and only_turns_off(given):
             self.notes.append(f"{path} turns off {name}, which no policy here defines.{nearest(name, self.by_id)}")
-        else:
+            return False
+        if not earlier:
             require_new_rule(given, place)
-            self.by_id[name] = Rule(defaults | given, [path])
-
-    def adjust(self, earlier: Rule, path: str, defaults: Json, given: Json) -> None:
-        added = {key: earlier.patterns(key) + given[key] for key in given.keys() & {*MATCHERS, "except"}}
-        rule = Rule(defaults | earlier.given | given | added, [*earlier.sources, path])
-        self.by_id[rule.id] = rule
-        is_weaker = ACTIONS.index(rule.action) > ACTIONS.index(earlier.action)
-        if is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only"))):
-            self.loosened.append(f"{path} loosens {rule.id}")
+        elif loosens(given, earlier):
+            self.loosened.append(f"{path} loosens {name}")
+        return True
 
     def note_sections(self, path: str, layer: Json) -> None:
         earlier = self.layers.values()
@@ -125,3 +113,8 @@ def require_new_rule(given: Json, place: str) -> None:
         raise PolicyError(f'{place} ({name}): needs "action"')
     if given.get("existing_only") and not given.get("writes"):
         raise PolicyError(f'{place} ({name}): "existing_only" narrows "writes", which the rule lacks')
+
+
+def loosens(given: Json, earlier: Rule) -> bool:
+    is_weaker = ACTIONS.index(given.get("action", earlier.action)) > ACTIONS.index(earlier.action)
+    return is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only")))

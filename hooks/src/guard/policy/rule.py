@@ -6,6 +6,7 @@ import functools
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from common.built_in_rules import BUILT_IN
 from common.policy_shape import MATCHERS
 from common.types import Json
 from guard.catalogue.records import base_name
@@ -15,7 +16,6 @@ from guard.limits import LOCKED_APPROVAL_SECONDS, MAX_FILES
 from guard.policy.patterns import team_pattern
 from guard.rules.built_in import built_in_hits
 from guard.rules.in_scripts import SEE_REVIEWED, SEE_REVIEWED_JOBS, is_on_typed_path, is_routine
-from guard.rules.reasons import BUILT_IN
 from guard.rules.stakes import Cause, about, may_be_repeated, opening_words
 from guard.rules.writes import changing
 from guard.text.fields import strings

@@ -6,15 +6,14 @@ import json
 import re
 from collections.abc import Iterable
 
-from common.policy_shape import POLICY_SHAPE
+from common.client_tools import RETIRED_TOOLS, TOOLS
+from common.policy_shape import POLICY_SHAPE, keys_of
 from common.types import Any, Json
+from common.wording import closest
 from guard.limits import PolicyError
 from guard.text.globs import either
 from guard.text.values import UNKNOWN
 
-KNOWN_TOOLS = (
-    "Bash Monitor PowerShell Read Write Edit MultiEdit NotebookEdit Grep Glob WebFetch WebSearch Agent".split()
-)
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
 
@@ -91,7 +90,7 @@ def conform_object(value: Any, shape: Json, place: str) -> Json:
 
 
 def require_keys(value: Json, shape: Json, place: str) -> None:
-    keys = [key.rstrip("!") for key in shape]
+    keys = keys_of(shape)
     if REPEATED in value:
         raise PolicyError(f"{place}: duplicate key {json.dumps(value[REPEATED])}")
     for key in value:
@@ -146,9 +145,9 @@ def fault_in_regex(text: str) -> str:
 
 def fault_in_tool(text: str) -> str:
     text = text.removeprefix("!")
-    if text.startswith("mcp_") or any(either(text, tool) for tool in KNOWN_TOOLS):
+    if text.startswith("mcp_") or any(either(text, tool) for tool in (*TOOLS, *RETIRED_TOOLS)):
         return ""
-    near = nearest(text, KNOWN_TOOLS, 0.8)  # any other name may be a tool of a newer client
+    near = nearest(text, TOOLS, 0.8)  # any other name may be a tool of a newer client
     return near and f"the name of a tool.{near}"
 
 
@@ -162,8 +161,5 @@ TEXT_FAULTS = {
 
 
 def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
-    return f' Did you mean "{spelt[near[0]]}"?' if near else ""
+    near = closest(word, choices, likeness)
+    return near and f' Did you mean "{near}"?'

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from common.built_in_rules import BUILT_IN
 from guard.catalogue.words import SCRIPT_ENDINGS
 from guard.command import Command, Site
 from guard.effects import Harm, Read, Run
@@ -26,7 +27,6 @@ from guard.programs.starts import run_file
 from guard.programs.targets import aim, note_queries
 from guard.programs.task_runners import TASK_RUNNERS_HANDLERS
 from guard.programs.wrappers import WRAPPERS_HANDLERS
-from guard.rules.reasons import BUILT_IN
 from guard.shell.shell import Shell
 from guard.text.names import has_any
 from guard.text.values import SOME_LINES

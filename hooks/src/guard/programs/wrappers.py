@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 import re
 
+from common.built_in_rules import BUILT_IN
 from guard.catalogue.records import program_for, record_of
 from guard.command import Command, all_operands
 from guard.effects import Harm, Wrap
 from guard.programs.children import run_line, run_words
 from guard.programs.starts import hand_to, run_contents
 from guard.programs.targets import values_set
-from guard.rules.reasons import BUILT_IN
 from guard.shell.shell import Shell
 from guard.text.paths import everything_in
 from guard.text.values import FETCHED, PIPED, as_pattern, join, quote

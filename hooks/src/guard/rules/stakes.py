@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from common.wording import first_few
 from guard.catalogue.records import base_name
 from guard.command import Command, Site, certain_operands
 from guard.effects import Effect
@@ -81,11 +82,8 @@ def may_be_repeated(word: str, site: Site) -> bool:
 
 def about(wording: str, paths: Sequence[str], world: World) -> str:
     """The wording with up to three of the paths in it, or nothing if there are none."""
-    named = ", ".join(map(world.short, paths[:3]))
-    if len(paths) >= MAX_LOSSES:
-        named += " and many more"
-    elif len(paths) > 3:
-        named += f" and {len(paths) - 3} more"
+    short = list(map(world.short, paths[:MAX_LOSSES]))
+    named = first_few(short) if len(short) < MAX_LOSSES else f"{first_few(short[:3])} and many more"
     stake = Stake(wording.format(named) if paths else "")
     stake.wording = wording
     stake.paths = paths

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from common.client_tools import SHELL_TOOLS
 from common.types import Json
 from guard.effects import DropBranch, DropWorktree, Search
 from guard.limits import GuardError, UnreadableError
@@ -13,7 +14,6 @@ from guard.trace.request import Request
 from guard.trace.trace import Trace
 from guard.world.world import World
 
-SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
 PATH_FIELD_NAMES = ("file_path", "notebook_path", "path", "filePath", "target_file")  # the last are other agents'
 

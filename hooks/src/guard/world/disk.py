@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 
 from common.build_output import is_tool_made
+from common.files import start_of
 from common.places import project_dir, user_dir
 from guard.limits import MAX_MATCHES, MAX_WALKED
 from guard.text.globs import is_wild
@@ -38,14 +39,7 @@ def native(path: str) -> str:
 
 
 def read_bytes(path: str, limit: int) -> bytes:
-    """The start of a regular file, or nothing."""
-    if not os.path.isfile(native(path)):
-        return b""
-    try:
-        with open(native(path), "rb") as file:
-            return file.read(limit)
-    except OSError:
-        return b""
+    return start_of(native(path), limit)
 
 
 def read_text(path: str) -> str:

@@ -10,6 +10,7 @@ import re
 import sys
 
 from common.build_output import is_tool_made
+from common.checkouts import worktrees_of
 from common.git import ask_git, without_filters
 from common.places import project_dir
 from guard.limits import GIT_SECONDS
@@ -70,13 +71,8 @@ class World(Disk):
     def roots(self) -> list[str]:
         """The project, and the same folder in each other worktree of its repository."""
         top = self.checkout(self.project)
-        common = f"{top}/.git"
-        if pointer := read_text(common).removeprefix("gitdir:").strip():
-            common = self.resolve(posixpath.join(top, portable(pointer))).rpartition("/worktrees/")[0]
-        links = (f"{common}/worktrees/{name}" for name in self.listing(f"{common}/worktrees"))
-        gits = [common, *(posixpath.join(link, portable(read_text(f"{link}/gitdir").strip())) for link in links)]
-        trees = [self.resolve(git.removesuffix(".git")) for git in gits if top and git.endswith("/.git")]
-        return list({self.project, *(tree + self.project[len(top) :] for tree in trees)})
+        trees = worktrees_of(native(top)) if top else []
+        return list({self.project, *(portable(tree) + self.project[len(top) :] for tree in trees)})
 
     def find_zone(self, path: str) -> tuple[str, str]:
         """The innermost of `project`, `temp`, `home` and `other` that holds a path, and where that begins."""
