@@ -621,6 +621,7 @@ MAX_MANIFEST_BYTES = 8_000_000
 LOCKED_APPROVAL_SECONDS = 86_400
 MAX_SCRIPT_COMMANDS = 4000
 MAX_EXPANDED_CHARS = 32_000_000
+MAX_MAKE_CHARS = 512_000
 MAX_ALTERNATIVES = 16
 
 
@@ -642,6 +643,19 @@ class LimitError(UnreadableError):
     """Past a limit."""
 
 
+class Budget:
+    """How much is left of one kind of work."""
+
+    def __init__(self, limit: int, what: str) -> None:
+        self.left = limit
+        self.fault = f"more than {limit:,} {what}"
+
+    def spend(self, amount: int = 1) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise LimitError(self.fault)
+
+
 # ======================================================================================================================
 # guard/catalogue/admin.py
 # ======================================================================================================================
@@ -658,7 +672,6 @@ chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsu
 prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
     dry-run --dry-run
     also administer
-    read-by-verb
     cloud-delete if --delete|--purge|--remove|--destroy
     prints-token if ... token|tokens create|issue
 """
@@ -1227,19 +1240,19 @@ tar|gtar|bsdtar:
     operands archive
     handler tar
     keeps-existing if -k|--keep-old-files|--skip-old-files
-    removes-input if --remove-files
+    moves if --remove-files
 zip:
     flags -[rqjmd] --move
     takes -[bnPtx] --exclude
     dry-run -sf --show-files
     operands write archive
     operands edit name if -d|--delete
-    removes-input if -m|--move
+    moves if -m|--move
 7z|7za|7zr|7zz:
     style one-dash
     a u:
         operands write archive
-        removes-input if -sdel
+        moves if -sdel
 unzip:
     takes -P
     writes -d
@@ -1433,11 +1446,11 @@ status symbolic-ref tag:
         takes -m --message
         also git_stash if $
         also git_stash if @dashes
-        stashes
+        stashes all
         clears changed
         clears changed untracked if -u|--include-untracked
         clears changed untracked ignored if -a|--all
-        stashes-some if -k|-p|-S|--keep-index|--staged|--patch
+        stashes some if -k|-p|-S|--keep-index|--staged|--patch
         edits-files if pop|apply
         git-discard if drop|clear
         push save:
@@ -1460,10 +1473,10 @@ status symbolic-ref tag:
     branch:
         flags -[dDfqr] --delete --force
         also git_branch if !-m|-c|--move|--copy
-        renames-branch if -M|-C
-        lists if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
-        deletes-branches if -D !-r|--remotes
-        deletes-branches if -d|--delete -f|--force !-r|--remotes
+        branches list if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
+        branches rename if -M|-C
+        branches delete if -D !-r|--remotes
+        branches delete if -d|--delete -f|--force !-r|--remotes
     rm:
         flags -[rfq] --force --cached
         dry-run -n --dry-run
@@ -1801,8 +1814,8 @@ python|python2|python3|pythonw|py|pypy|pypy3|ipython:
     after 0
     handler interpreter
     reads-scripts
-    inline if -c
-    module if -m
+    given code if -c
+    given module if -m
 node|nodejs|tsx|ts-node|zx:
     flags -p --print --test --watch --inspect --enable-source-maps
     takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
@@ -1813,8 +1826,7 @@ node|nodejs|tsx|ts-node|zx:
     handler package_script interpreter if --run
     reads-scripts
     comments //
-    inline if -p|--print
-    prints-result if -p|--print
+    given expression if -p|--print
 deno:
     download-run if http:*|https:*
     comments //
@@ -1822,8 +1834,8 @@ deno:
         flags -p --print
         after 0
         handler interpreter
-        inline
-        prints-result if -p|--print
+        given code
+        given expression if -p|--print
     run serve install:
         flags -A --allow-all
         after 0
@@ -2472,14 +2484,14 @@ which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.
     handler environment_drive joined_path
 dirname:
     handler path_part
-    part folder
+    prints folder
 basename:
     handler path_part
-    part name
+    prints name
 realpath readlink:
     flags -[efm]
     handler path_part
-    part whole
+    prints whole
 printenv:
     flags -0 --null
     operands name
@@ -3033,6 +3045,148 @@ CATALOGUE = "".join(
 
 
 # ======================================================================================================================
+# guard/catalogue/keys.py
+# ======================================================================================================================
+"""Every key that a row may have. A test fails on one that is not here, and on one here that no row has.
+
+Beside these, a built-in rule's id is a key: the command meets that rule.
+"""
+
+# An option that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
+SWITCH_KEYS = """
+flags               options that take no value
+neutral             ... and change nothing that matters, so that a team's `except` covers them
+dry-run             ... and make the command harmless
+joins               options that take only an attached value
+"""
+VALUE_KEYS = """
+takes               options whose value means nothing here
+uses                ... is a file or credential that is used, and not shown
+reads               ... is a file that is read
+writes              ... is a file that is written
+chdir               ... is the folder that it runs in
+first               ... is its first operand
+last                ... is its last operand
+input               ... is its input
+shell               ... is a shell line that it runs
+code                ... is a program in its own language
+starts              ... is the first word of what it runs
+target              ... names what it acts on
+query               ... is a statement for a database
+query-file          ... is a file of statements
+env-file            ... is a file of variables for what it runs
+recipe-file         ... is its Makefile or justfile
+workspace           ... picks packages
+config              ... is a setting of git
+repository          ... is another repository
+method              ... is an HTTP method
+body                ... is the body of a request
+address             ... is its address
+pattern             ... is what a search looks for
+pattern-file        ... is a file of patterns
+include             ... is a glob for the files to take
+exclude             ... is a glob for those to leave
+"""
+FACT_KEYS = """
+# The record
+like                it has that record's rows too
+same-as             a team's pattern for that program covers it
+style               one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options, or
+                    scoped (its subcommands have none of its options)
+handler             the first of these handlers that answers stands in for `runs`, `operands` and `output`
+also                these handlers note more effects
+harmless            it changes nothing
+# What it starts
+runs                the words after its own operands are a `command`, one shell `line`, or a line `each`
+after               how many operands are its own
+elsewhere           what it runs is on another host or in a container
+login               with no command, a shell runs its input
+in-this-shell       what it runs can change this shell
+in-other-folders    what it runs has a folder that is not known
+windows-shell       what it runs is read as PowerShell
+variables           these variables hold lines that it runs
+reads-scripts       a file's first line or ending may name it
+given               its first word is `code`, an `expression` that it prints, or a `module`, and no file
+comments            its language has `//` comments, or `both` those and `#`
+backticks           backticks run a command in its language
+# Files
+operands            their roles in order, of which the last repeats: name, script, read, mention (may hold a path, the
+                    default), archive, write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, or
+                    device
+piped               with fewer operands than this, it takes the first from its input
+recursive           it goes down into folders
+moves               it removes what it has copied or packed
+mirrors             it deletes at the target what the source lacks
+keeps-existing      it replaces no file
+remote-paths        `host:path` is on another host
+slash-is-contents   `folder/` stands for what the folder holds
+makes-folders       it may make a folder that it names, so a later `cd` works
+edits-files         it changes files that it does not name
+looks-like-a-write  the client takes its reads for writes
+# What it prints
+output              its input comes out the `same`, `some` of it, or `reshaped`
+prints              the text, or the part of a path, that its handler prints
+quotes              it only passes text on, so a `text` rule judges that where it ends up
+lists-itself        it prints a folder's name, and not what that holds
+hides-input         nothing that it reads is shown
+prints-token        it prints a credential
+prints-variables    it prints the variables that it is given
+prints-environment  it prints them all
+downloads           its output is downloaded or decoded
+sends               its input goes to the network
+# Searches
+regex               its patterns are `basic`, `extended` or `fixed`
+ignores-case        they ignore case
+any-line            any line may be shown, whatever the pattern
+skips               it leaves out `hidden`, `ignored` or `untracked` files
+# Where it is aimed
+changes-target      it does more than read, so it matters whether its target names production
+target-variables    these variables name its target
+names-target        so do its operands
+aims-elsewhere      its verb says nothing of its target
+current-context     the kubeconfig names its cluster, unless one of these variables is set
+verb                for `administer`: which operand is the verb, or `last`; by default, the first known one
+groups              ... and the words that look like verbs and are none
+replaceable         these kinds of resource come back when they are deleted
+server              the host that its requests go to
+fields-follow       after the method and the address, its operands are fields
+database-file       its first operand is the database
+deletes-keys        its operands are keys that it deletes
+off-variables       any of these variables turns the hooks off
+# The shell's own commands
+exports             the variables that it sets are exported
+local               ... or last only as long as the function
+one-line            it reads one line
+pushes              it remembers the folder for `popd`
+leaves              it leaves the `function` or the `loop`, and not the shell
+fails               it always fails
+# Git
+clears              it throws away `changed`, `untracked` or `ignored` files
+stashes             ... into a stash, which takes `all` of them or only `some`
+picks-a-side        it settles a conflict, whose sides git holds
+enters-submodules   it does the same in submodules
+unstages            it takes changes out of the index
+commits             it adds to the current branch
+branches            it is told to `list`, `rename` or `delete` branches, and not to make one
+revisions           an operand may be `revision:path`
+refspecs            an operand may be `source:target`
+# Task runners
+usual-files         the files in which it looks for recipes
+scripts             the package scripts that it runs, whatever its operands
+each-is-a-script    each operand names a package script
+all-workspaces      it runs in each package
+"""
+
+
+def keys_in(table: str) -> frozenset[str]:
+    return frozenset(line.partition(" ")[0] for line in table.split("\n")) - {"", "#"}
+
+
+SWITCH_ROLES = keys_in(SWITCH_KEYS)
+VALUE_ROLES = keys_in(VALUE_KEYS)
+
+
+# ======================================================================================================================
 # guard/text/values.py
 # ======================================================================================================================
 """Text that may be unknown, secret or a wildcard. Only this module knows how a mark is written."""
@@ -3172,7 +3326,7 @@ def expand_braces(word: str) -> list[str]:
         return [word]
     done = []
     waiting = [word]
-    spent = 0
+    work = Budget(MAX_EXPANDED_CHARS, "characters in braces")
     while waiting:
         word = waiting.pop()
         match = re.search(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}", word)
@@ -3180,9 +3334,7 @@ def expand_braces(word: str) -> list[str]:
             done.append(word)
             continue
         choices = match[1].split(",") if match[1] else [match[2], match[3]]
-        spent += (len(word) + 100) * len(choices)
-        if spent > MAX_EXPANDED_CHARS:
-            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
+        work.spend((len(word) + 100) * len(choices))
         waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
     return list(dict.fromkeys(done))
 
@@ -3250,45 +3402,9 @@ A row is `key words`, and may end in `if form`. Of rows with the same key, the l
     ...    skip any operands     -x=value   ... with this value       !-x     not this option
     $      no further operand
 
-Options. One that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
-
-    flags      take no value                       takes      take a value that means nothing here
-    neutral    ... and change nothing that matters uses       ... a file or credential that is used, and not shown
-    dry-run    ... and make the command harmless   reads      ... a file that is read
-    joins      take only an attached value         writes     ... a file that is written
-    chdir      the folder that it runs in          first      ... its first operand
-    shell      a shell line that it runs           last       ... its last operand
-    code       a program in its own language       input      ... or its input
-    starts     the first word of what it runs      target     the name of what it acts on
-    query      a statement for a database          query-file a file of statements
-    pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config, repository (git);
-    workspace, recipe-file, env-file
-    style      one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
-               scoped (its subcommands have none of its options)
-
-What it does.
-
-    a rule's id     it meets that built-in rule              harmless   it changes nothing
-    same-as NAME    a team's pattern for that program covers it
-    like NAME       it has that record's rows too            also NAME  this handler notes more effects
-    handler NAME    this handler stands in for `runs`, `operands` and `output`
-    runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
-    elsewhere       ... on another host or in a container    login      with none, a shell runs its input
-    variables       these variables hold lines that it runs  makes-folders  it may make one that it names
-    operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
-                    write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, device
-    output          its input comes out the `same`, `some` of it, or `reshaped`
-    hides-input, prints-token, prints-environment, downloads, sends (its input goes to the network)
-    changes-target  it does more than read, so its `target` options and `target-variables` may name production
-    verb            for `administer`: which operand is the verb, or `last`; by default, the first known one
-    groups          ... and the words that look like verbs and are none
-
-Any other key is a fact that the record's handler asks for.
+keys.py describes every key.
 """
 
-SWITCH_ROLES = names("flags neutral dry-run joins")
-VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
-    repository workspace recipe-file env-file method body address pattern pattern-file include exclude""")
 # As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
 OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
@@ -4244,43 +4360,34 @@ class Disk:
         except (OSError, ValueError):
             return []
 
-    def matches(self, pattern: str) -> list[str]:
-        """The files that a glob finds. `**`, which stands for find's descent, is followed no deeper than its start."""
-        if not pattern.startswith("/"):
-            return []
-        found = [""]
-        for part in pattern.replace("/**/", "/").split("/")[1:]:
-            hidden_too = part.startswith(".") or "/**/" in pattern
-            found = [f"{folder}/{name}" for folder in found for name in self.names_like(part, folder, hidden_too)]
-            found = within_limit(found)
-        return list(filter(self.exists, found))
-
-    def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
-        if not is_wild(glob):
-            return [glob]
-        return [name for name in fnmatch.filter(self.listing(folder or "/"), glob) if hidden_too or name[0] != "."]
-
     def find_targets(self, path: str) -> list[str]:
-        """All that a path or glob names and that is there, but for what tools make. What is unknown may be anything."""
+        """All that a path or glob names, but for what tools make. What is unknown may be anything."""
         if not isinstance(path, Glob) and is_known(path):
             return [path] if self.exists(path) else []
-        found = [""]
+        return self.matches(without_marks(path, "*"), whole=True)
+
+    def matches(self, pattern: str, *, whole: bool = False) -> list[str]:
+        """The files that a glob finds: all that could be work, or else a sample, which follows no `**` down."""
+        found = [""] if pattern.startswith("/") else []
         descended = False
-        for part in without_marks(path, "*").split("/")[1:]:
-            if part == "**":
+        for part in pattern.split("/")[1:]:
+            descended |= part == "**"
+            if part != "**":
+                found = [f"{folder}/{name}" for folder in found for name in self.names(folder, part, descended, whole)]
+                found = found if whole else within_limit(found)
+            elif whole:
                 tops, found = found, [folder for top in found for folder, _ in self.walk(top)]
                 if sum(len(self.contents(folder)[0]) + 20 for folder in found) > MAX_WALKED:
                     return tops  # what was not seen may match too
-                descended = True
-            else:
-                found = self.below(found, part, hidden_too=descended or part.startswith("."))
         return found
 
-    def below(self, folders: list[str], glob: str, *, hidden_too: bool) -> list[str]:
+    def names(self, folder: str, glob: str, hidden_too: bool, only_work: bool) -> list[str]:
         if not is_wild(glob):
-            return list(filter(self.exists, (f"{folder}/{glob}" for folder in folders)))
-        pairs = ((folder, name) for folder in folders for name in self.names_like(glob, folder, hidden_too))
-        return [f"{folder}/{name}" for folder, name in pairs if not is_tool_made(name) and name != ".git"]
+            return [glob] if self.exists(f"{folder}/{glob}") else []
+        found = fnmatch.filter(self.listing(folder or "/"), glob)
+        if only_work:
+            found = [name for name in found if not is_tool_made(name) and name != ".git"]
+        return found if hidden_too or glob.startswith(".") else [name for name in found if name[0] != "."]
 
     def walk(self, top: str) -> Iterator[tuple[str, list[str]]]:
         """Each folder and its files, the shallow ones first, without git's folder and those that tools make."""
@@ -5076,26 +5183,15 @@ class Trace:
         self.effects: list[Effect] = []
         self.journal: Final = Journal()
         self.leaks: Final = Leaks(self.call)
-        self.commands = 0
-        self.chars = 0
-        self.script_budget = MAX_SCRIPT_COMMANDS
+        self.commands: Final = Budget(MAX_COMMANDS, "commands")
+        self.script_commands: Final = Budget(MAX_SCRIPT_COMMANDS, "commands in scripts")
+        self.work: Final = Budget(MAX_EXPANDED_CHARS, "characters")  # any other step counts as some characters
 
     def add(self, effect: Effect) -> None:
         self.effects.append(effect)
 
     def give_up(self, command: Command, problem: str) -> None:
         self.add(GiveUp(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
-
-    def spend(self, commands: int = 0, chars: int = 0) -> None:
-        self.commands += commands
-        self.chars += chars
-        if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
-            raise LimitError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
-
-    def spend_on_script(self) -> None:
-        self.script_budget -= 1
-        if self.script_budget < 0:
-            raise LimitError("it holds too many commands, so the rest of it is not read")
 
     # ---- Secrets
 
@@ -5132,7 +5228,7 @@ class Trace:
             return []
         file = self.file_named(command, word, follow=follow)
         matches = self.world.matches(file.path) if isinstance(file.path, Glob) and not command.site.host else []
-        self.spend(chars=100 * (1 + len(matches)))
+        self.work.spend(100 * (1 + len(matches)))
         return [file, *(File(match, self.world.real(match, follow=follow), file.path) for match in matches)]
 
     def read(self, command: Command, word: str, *, tree: bool = False) -> str:
@@ -5186,7 +5282,7 @@ class Trace:
         key = (command.site.host, path)
         before = self.journal.written.get(key, SOME_LINES) if how == "append" else ""
         self.journal.written[key] = before + text
-        self.spend(chars=len(self.journal.written[key]))
+        self.work.spend(len(self.journal.written[key]))
         if marks(text, CONFIDENTIAL) and not is_secret(self.world, path):
             self.show(text)
 
@@ -5203,11 +5299,11 @@ class Trace:
         if command.site.host or not is_known(path):
             return ""
         text, why = script_at(self.world, path)
-        if text and self.script_budget <= 0:
+        if text and self.script_commands.left <= 0:
             text, why = "", f"{ONLY_PART} {MAX_SCRIPT_COMMANDS:,} commands in scripts are read"
         if why:
             self.add(PastLimit(Script(path, command), why) if why.startswith(ONLY_PART) else Skip(command, path, why))
-        self.script_budget -= min(len(text) // 100, self.script_budget // 2)
+        self.script_commands.left -= min(len(text) // 100, self.script_commands.left // 2)
         return text
 
     def pipe_holding(self, text: str) -> str:
@@ -5227,7 +5323,7 @@ class Trace:
 
     def moved_into(self, path: str) -> Iterator[File]:
         """What this call has moved to a path, by where it is now."""
-        self.spend(chars=10 * len(self.journal.moves))
+        self.work.spend(10 * len(self.journal.moves))
         for target, file in self.journal.moves:
             if covers(path, target):
                 yield file
@@ -6375,7 +6471,7 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     if " " in word and is_prose(trace.locate(command, word), trace.world):
         return ""
     text = trace.read(command, word, tree=role == "archive") if word else ""
-    if command.means("removes-input"):
+    if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
     return text
 
@@ -6592,7 +6688,7 @@ class Reader:
         self.text = text
         self.at = 0
         self.depth = depth
-        self.steps = 0
+        self.steps = Budget(MAX_STEPS, "words, quotes and operators")
         self.counted = 0  # up to here, lines are counted
         self.lines = 0  # 0 where the text is no file
 
@@ -6606,9 +6702,7 @@ class Reader:
         return self.text[self.at : self.at + length]
 
     def take_to(self, end: int) -> str:
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            self.fail(f"more than {MAX_STEPS:,} words, quotes and operators", LimitError)
+        self.steps.spend()
         text = self.text[self.at : end]
         self.at = end
         return text
@@ -7115,12 +7209,12 @@ def choices_among(several: list[tuple[str, ...]]) -> list[dict[tuple[str, ...], 
 def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
     """Braces, splitting and wildcards. A quote makes a field even of nothing."""
     length = sum(len(text) for text, _ in pieces)
-    trace.spend(chars=length)
+    trace.work.spend(length)
     quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
     if quoted and sum(map(len, quoted)) == length:
         return "".join(quoted).split(BREAK)
     fields = BREAK.join(expand_braces("".join(itertools.starmap(protected, pieces)))).split(BREAK)
-    trace.spend(chars=100 * len(fields))
+    trace.work.spend(100 * len(fields))
     return list(map(restored, filter(None, fields)))
 
 
@@ -7301,7 +7395,7 @@ class Variables:
         return TOKEN if is_secret_name(name) else UNKNOWN
 
     def set(self, name: str, *values: str) -> None:
-        self.trace.spend(chars=len(self.state))
+        self.trace.work.spend(len(self.state))
         self.state = self.state | {name: at_most(values)}
 
     def assign(self, word: str) -> str:
@@ -7340,7 +7434,7 @@ class Variables:
             if ENDED in first:
                 first = other
             elif other is not first and ENDED not in other:
-                self.trace.spend(chars=10 * len(first))
+                self.trace.work.spend(10 * len(first))
                 facts = first.get(FACTS, ())
                 differing = {name for name, _ in first.items() ^ other.items()}
                 first = first | {name: at_most(self.held(name, first) + self.held(name, other)) for name in differing}
@@ -7592,8 +7686,7 @@ class ShellReader(Reader):
             text = text.rpartition(" ")[0]
         self.at += len(text.rstrip(" "))
         plain = list(filter(None, text.split(" ")))
-        self.steps += len(plain)
-        self.take_to(self.at)
+        self.steps.spend(len(plain))
         return [Node("plain", text) for text in plain]
 
     def finished(self, command: Node) -> Node:
@@ -7924,7 +8017,7 @@ def read_shell(text: str, into: list[Node]) -> None:
     try:
         bash.statements(into)
     except UnreadableError as error:
-        if bash.steps > MAX_STEPS:
+        if bash.steps.left < 0:
             raise
         try:
             into[:] = zsh.block("list").kids
@@ -7961,14 +8054,19 @@ class Shell(Variables):
         self.traps: list[tuple[str, Command]] = []
         self.exits_on_error = False
 
-    def child(self, site: Site) -> Shell:
+    def child(self, site: Site, variables: dict[str, str], arguments: Sequence[str] = ()) -> Shell:
+        """The one way in which a command starts another. The first argument is the name that it runs under."""
         child = Shell(self.trace, site, self.run_program)
         if site.host == self.site.host:
-            self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
+            self.trace.work.spend(10 * (len(self.exported) + len(self.functions)))
             child.state = {name: self.lookup(name) for name in self.exported} | child.state
             child.exported = self.exported
             child.functions = dict(self.functions)
             child.active = set(self.active)
+        for name, value in variables.items():
+            child.export(name, value)
+        if arguments:
+            child.state |= {"0": (arguments[0],), "BASH_SOURCE": (arguments[0],), "@": (pack(list(arguments[1:])),)}
         return child
 
     def export(self, name: str, value: str) -> None:
@@ -7993,7 +8091,7 @@ class Shell(Variables):
         """A shell runs what it has read before it meets a syntax error, so that part is judged too."""
         node = Node("list")
         read = read_powershell if site.windows else read_shell
-        self.trace.spend(chars=len(text))
+        self.trace.work.spend(len(text))
         try:
             read(text, node.kids)
         except UnreadableError as error:
@@ -8203,9 +8301,10 @@ class Shell(Variables):
 
     def call(self, words: list[str], site: Site) -> str:
         """Run an alias, a function or a program."""
-        self.trace.spend(1, sum(map(len, words)) + len(site.stdin) // 16)
+        self.trace.commands.spend()
+        self.trace.work.spend(sum(map(len, words)) + len(site.stdin) // 16)
         if site.script:
-            self.trace.spend_on_script()
+            self.trace.script_commands.spend()
         if not words:
             return site.stdin  # `$(< file)`
         name = words[0]
@@ -8469,7 +8568,7 @@ def action_in(word: str, *, is_name: bool) -> list[str]:
 
 def prints_secret(command: Command) -> bool:
     """As in get-login-password, list-publishing-credentials and get-credentials-for-identity."""
-    if not command.means("read-by-verb"):
+    if "administer" not in command.says("also"):
         return False
     revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
     phrases = ("-".join(action).partition("-for-")[0].partition("-with-")[0] for action in revealing)
@@ -8583,7 +8682,7 @@ def mktemp(shell: Shell, command: Command) -> str:
     folder = shell.trace.world.temp
     if command.operands and not command.has("-t", "--tmpdir"):
         folder = posixpath.dirname(command.operands[0]) or "."
-    name = f"{shell.trace.commands}.tmp"
+    name = f"{MAX_COMMANDS - shell.trace.commands.left}.tmp"
     shell.trace.journal.folders_made.add(name)
     return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
 
@@ -8611,7 +8710,7 @@ def path_part(shell: Shell, command: Command) -> str:
         return SOME_LINES
     folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
     parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}
-    return parts["".join(command.says("part"))] + "\n"
+    return parts["".join(command.says("prints"))] + "\n"
 
 
 OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, working_directory, user_name, joined_path, path_part)
@@ -8872,10 +8971,8 @@ def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None 
     if outer.means("in-this-shell"):
         return shell.call(words, site)
     settings = list(itertools.takewhile(is_setting, words))
-    child = shell.child(site)
+    child = shell.child(site, {ENV_FILE: " ".join(outer.given("env-file"))} if outer.has("@env-file") else {})
     child.exported |= set(map(child.assign, settings))
-    for path in outer.given("env-file"):
-        child.export(ENV_FILE, path)
     return child.call(words[len(settings) :], site)
 
 
@@ -8886,11 +8983,7 @@ def is_setting(word: str) -> bool:
 def run_line(shell: Shell, command: Command, line: str, arguments: Sequence[str] = ()) -> str:
     """Run text in a new shell."""
     site = site_inside(shell, command).but(windows=command.means("windows-shell"))
-    child = shell.child(site)
-    if arguments:
-        child.set("0", arguments[0])
-        child.set("@", pack(list(arguments[1:])))
-    return child.run_script(line, command, "" if line is site.stdin else site.stdin)
+    return shell.child(site, {}, arguments).run_script(line, command, "" if line is site.stdin else site.stdin)
 
 
 def run_here(shell: Shell, command: Command, text: str) -> str:
@@ -9365,8 +9458,8 @@ def run_code(shell: Shell, reader: Command, code: str, arguments: Sequence[str] 
     With a `site`, the program is a file, and what it reads counts as shown only on a line that prints.
     """
     trace = shell.trace
-    trace.spend(chars=10 * len(code))
-    if reader.means("prints-result"):
+    trace.work.spend(10 * len(code))
+    if "expression" in reader.says("given"):
         code = f"print({code})"
     source = CodeReader(code, "".join(reader.says("comments")), backticks_run=reader.means("backticks"))
     source.variables = known_to_code(trace.world, arguments, site)
@@ -9446,18 +9539,18 @@ def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
     if len(outer) >= MAX_SCRIPT_DEPTH:
         trace.add(PastLimit(script, "scripts go too deep"))
         return SOME_LINES
-    chars = trace.chars
-    kept = trace.script_budget // 2
-    trace.script_budget -= kept
+    work = trace.work.left
+    kept = trace.script_commands.left // 2
+    trace.script_commands.left -= kept
     try:
         return run(script.starter.site.but(script=script, line=0))
     except (UnreadableError, RecursionError) as error:
         trace.add(PastLimit(script, str(error)))
-        trace.script_budget = 0
+        trace.script_commands.left = 0
         return SOME_LINES
     finally:
-        trace.script_budget = max(trace.script_budget, 0) + kept
-        trace.chars = min(trace.chars, chars + MAX_SCRIPT_BYTES)
+        trace.script_commands.left = max(trace.script_commands.left, 0) + kept
+        trace.work.left = max(trace.work.left, work - MAX_SCRIPT_BYTES)
 
 
 def hand_to(shell: Shell, reader: Command, words: list[str]) -> str:
@@ -9470,7 +9563,7 @@ def run_file(shell: Shell, command: Command, reader: Command | None) -> str:
     """A file that this call wrote is as good as typed."""
     trace = shell.trace
     word, *arguments = command.words
-    if reader and reader.means("module"):
+    if reader and "module" in reader.says("given"):
         word = word.replace(".", "/") + ".py"
     text = trace.text_written(command, word)
     if not text:
@@ -9524,16 +9617,9 @@ def run_steps(
     shell: Shell, site: Site, steps: list[tuple[int, str]], variables: dict[str, str], arguments: Sequence[str] = ()
 ) -> str:
     """Run each text, with the number of its line, in a shell of its own."""
-    output = ""
-    for line, text in steps:
-        child = shell.child(site.but(line=line))
-        for name, value in variables.items():
-            child.export(name, value)
-        for name in ("0", "BASH_SOURCE"):
-            child.set(name, site.script.path if site.script else UNKNOWN)
-        child.set("@", pack(list(arguments)))
-        output += child.run_script(text, Command([], site), site.stdin)
-    return output
+    arguments = [site.script.path if site.script else UNKNOWN, *arguments]
+    children = ((shell.child(site.but(line=line), variables, arguments), text) for line, text in steps)
+    return "".join(child.run_script(text, Command([], site), site.stdin) for child, text in children)
 
 
 # ======================================================================================================================
@@ -10244,13 +10330,13 @@ def git_add(shell: Shell, _command: Command) -> None:
 
 
 def git_branch(shell: Shell, command: Command) -> None:
-    if command.means("deletes-branches"):
+    if "delete" in command.says("branches"):
         for branch in command.operands:
             drop_branch(shell.trace, command, branch)
-    elif command.means("renames-branch"):
+    elif "rename" in command.says("branches"):
         *_, old, new = ("HEAD", "HEAD", *command.operands)
         drop_branch(shell.trace, command, new, old)
-    elif command.operands and not command.means("lists"):
+    elif command.operands and not command.means("branches"):
         branch, start, *_ = (*command.operands, shell.trace.journal.branch)
         shell.trace.journal.branches_made[branch] = start
         if command.has("-f", "--force"):
@@ -10323,7 +10409,7 @@ def git_stash(shell: Shell, command: Command) -> None:
     trace = shell.trace
     paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
     effect = rewind(trace, command, "HEAD", paths)
-    if not paths and not command.means("stashes-some"):
+    if not paths and "all" in command.says("stashes"):
         trace.journal.stashed[command.site.cwd] = effect.clears
 
 
@@ -10391,7 +10477,7 @@ def interpreter(shell: Shell, command: Command) -> str | None:
     trace = shell.trace
     words = command.inner
     code = command.given("code")
-    if command.means("inline") and not code:
+    if command.says("given") in (["code"], ["expression"]) and not code:
         code, words = words[:1], words[1:]
     if code:
         role = (command.says("operands") or ["mention"])[-1]
@@ -10589,7 +10675,7 @@ class MakeVariables:
         self.environment = environment
         self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
         self.undefined = ""  # what an undefined variable counts as
-        self.budget = MAX_SCRIPT_BYTES * 4
+        self.work = Budget(MAX_MAKE_CHARS, "characters in its variables")
 
     def assign(self, name: str, operator: str, value: str) -> None:
         if operator == "?=" and (name in self.variables or name in self.environment):
@@ -10603,8 +10689,10 @@ class MakeVariables:
         self.variables[name] = value[:MAX_SCRIPT_BYTES]
 
     def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
-        self.budget -= len(text) + 20
-        if self.budget < 0 or depth > MAX_NESTING:
+        if "$" not in text:
+            return text
+        self.work.left -= len(text) + 20  # past the limit, plain lines are still judged
+        if self.work.left < 0 or depth > MAX_NESTING:
             return UNKNOWN
         pieces = []
         at = 0
@@ -10911,10 +10999,13 @@ def make(shell: Shell, command: Command) -> None:
     trace = shell.trace
     given = dict(word.split("=", 1) for word in command.operands if "=" in word)
     makefile = Makefile(given, trace.world.environment | exported_values(shell), command.site.cwd)
-    for path in recipe_files(trace, command, above_too=False):
+    paths = recipe_files(trace, command, above_too=False)
+    for path in paths:
         makefile.read(path, functools.partial(read_included, trace, command))
     goals = [word for word in command.operands if "=" not in word]
     run_recipes(shell, command, makefile.recipes(goals), list(given.values()), command.site.cwd)
+    if paths and makefile.work.left < 0:
+        trace.add(PastLimit(Script(paths[0], command), f"it has {makefile.work.fault}"))
 
 
 def just(shell: Shell, command: Command) -> None:

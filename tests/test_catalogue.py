@@ -23,8 +23,14 @@ ROWS = [(program.name, row) for program in PROGRAMS for row in program.rows]
 
 
 class Catalogue(unittest.TestCase):
-    def test_each_key_means_something_and_each_fact_is_used(self):
-        self.assertEqual({row.key for _, row in ROWS} - guard.BUILT_IN.keys(), ASKED_FOR)
+    def test_each_key_is_described_and_each_one_described_is_in_a_row(self):
+        used = {row.key for _, row in ROWS} - guard.BUILT_IN.keys()
+        self.assertEqual(used | {"like"}, guard.keys_in(guard.FACT_KEYS))
+        roles = {role for program in PROGRAMS for role in program.roles.values()}
+        self.assertEqual(roles, guard.SWITCH_ROLES | guard.VALUE_ROLES)
+
+    def test_the_code_asks_for_each_fact_and_for_no_other(self):
+        self.assertEqual(ASKED_FOR | {"like"}, guard.keys_in(guard.FACT_KEYS))
 
     def test_each_handler_exists_and_is_used(self):
         named = {word for _, row in ROWS if row.key in ("handler", "also") for word in row.words}

@@ -19,6 +19,7 @@ MAX_MANIFEST_BYTES = 8_000_000
 LOCKED_APPROVAL_SECONDS = 86_400
 MAX_SCRIPT_COMMANDS = 4000
 MAX_EXPANDED_CHARS = 32_000_000
+MAX_MAKE_CHARS = 512_000
 MAX_ALTERNATIVES = 16
 
 
@@ -38,3 +39,16 @@ class UnreadableError(Exception):
 
 class LimitError(UnreadableError):
     """Past a limit."""
+
+
+class Budget:
+    """How much is left of one kind of work."""
+
+    def __init__(self, limit: int, what: str) -> None:
+        self.left = limit
+        self.fault = f"more than {limit:,} {what}"
+
+    def spend(self, amount: int = 1) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise LimitError(self.fault)

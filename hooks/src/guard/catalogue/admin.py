@@ -11,7 +11,6 @@ chamber knife bosh rosa yc wandb dvc celery airflow qm pct govc vboxmanage pdnsu
 prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
     dry-run --dry-run
     also administer
-    read-by-verb
     cloud-delete if --delete|--purge|--remove|--destroy
     prints-token if ... token|tokens create|issue
 """

@@ -93,19 +93,19 @@ tar|gtar|bsdtar:
     operands archive
     handler tar
     keeps-existing if -k|--keep-old-files|--skip-old-files
-    removes-input if --remove-files
+    moves if --remove-files
 zip:
     flags -[rqjmd] --move
     takes -[bnPtx] --exclude
     dry-run -sf --show-files
     operands write archive
     operands edit name if -d|--delete
-    removes-input if -m|--move
+    moves if -m|--move
 7z|7za|7zr|7zz:
     style one-dash
     a u:
         operands write archive
-        removes-input if -sdel
+        moves if -sdel
 unzip:
     takes -P
     writes -d

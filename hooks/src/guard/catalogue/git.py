@@ -112,11 +112,11 @@ status symbolic-ref tag:
         takes -m --message
         also git_stash if $
         also git_stash if @dashes
-        stashes
+        stashes all
         clears changed
         clears changed untracked if -u|--include-untracked
         clears changed untracked ignored if -a|--all
-        stashes-some if -k|-p|-S|--keep-index|--staged|--patch
+        stashes some if -k|-p|-S|--keep-index|--staged|--patch
         edits-files if pop|apply
         git-discard if drop|clear
         push save:
@@ -139,10 +139,10 @@ status symbolic-ref tag:
     branch:
         flags -[dDfqr] --delete --force
         also git_branch if !-m|-c|--move|--copy
-        renames-branch if -M|-C
-        lists if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
-        deletes-branches if -D !-r|--remotes
-        deletes-branches if -d|--delete -f|--force !-r|--remotes
+        branches list if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
+        branches rename if -M|-C
+        branches delete if -D !-r|--remotes
+        branches delete if -d|--delete -f|--force !-r|--remotes
     rm:
         flags -[rfq] --force --cached
         dry-run -n --dry-run

@@ -8,8 +8,8 @@ python|python2|python3|pythonw|py|pypy|pypy3|ipython:
     after 0
     handler interpreter
     reads-scripts
-    inline if -c
-    module if -m
+    given code if -c
+    given module if -m
 node|nodejs|tsx|ts-node|zx:
     flags -p --print --test --watch --inspect --enable-source-maps
     takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
@@ -20,8 +20,7 @@ node|nodejs|tsx|ts-node|zx:
     handler package_script interpreter if --run
     reads-scripts
     comments //
-    inline if -p|--print
-    prints-result if -p|--print
+    given expression if -p|--print
 deno:
     download-run if http:*|https:*
     comments //
@@ -29,8 +28,8 @@ deno:
         flags -p --print
         after 0
         handler interpreter
-        inline
-        prints-result if -p|--print
+        given code
+        given expression if -p|--print
     run serve install:
         flags -A --allow-all
         after 0

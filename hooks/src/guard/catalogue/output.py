@@ -75,14 +75,14 @@ which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.
     handler environment_drive joined_path
 dirname:
     handler path_part
-    part folder
+    prints folder
 basename:
     handler path_part
-    part name
+    prints name
 realpath readlink:
     flags -[efm]
     handler path_part
-    part whole
+    prints whole
 printenv:
     flags -0 --null
     operands name

@@ -10,40 +10,7 @@ A row is `key words`, and may end in `if form`. Of rows with the same key, the l
     ...    skip any operands     -x=value   ... with this value       !-x     not this option
     $      no further operand
 
-Options. One that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
-
-    flags      take no value                       takes      take a value that means nothing here
-    neutral    ... and change nothing that matters uses       ... a file or credential that is used, and not shown
-    dry-run    ... and make the command harmless   reads      ... a file that is read
-    joins      take only an attached value         writes     ... a file that is written
-    chdir      the folder that it runs in          first      ... its first operand
-    shell      a shell line that it runs           last       ... its last operand
-    code       a program in its own language       input      ... or its input
-    starts     the first word of what it runs      target     the name of what it acts on
-    query      a statement for a database          query-file a file of statements
-    pattern, pattern-file, include, exclude (a search); method, body, address (HTTP); config, repository (git);
-    workspace, recipe-file, env-file
-    style      one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
-               scoped (its subcommands have none of its options)
-
-What it does.
-
-    a rule's id     it meets that built-in rule              harmless   it changes nothing
-    same-as NAME    a team's pattern for that program covers it
-    like NAME       it has that record's rows too            also NAME  this handler notes more effects
-    handler NAME    this handler stands in for `runs`, `operands` and `output`
-    runs            the words after its own `after N` operands are a `command`, one shell `line`, or a line `each`
-    elsewhere       ... on another host or in a container    login      with none, a shell runs its input
-    variables       these variables hold lines that it runs  makes-folders  it may make one that it names
-    operands        their roles in order: name, script, read, mention (may hold a path, the default), archive,
-                    write, append, edit, create, folder, mode, delete, delete-tree, wipe, move, device
-    output          its input comes out the `same`, `some` of it, or `reshaped`
-    hides-input, prints-token, prints-environment, downloads, sends (its input goes to the network)
-    changes-target  it does more than read, so its `target` options and `target-variables` may name production
-    verb            for `administer`: which operand is the verb, or `last`; by default, the first known one
-    groups          ... and the words that look like verbs and are none
-
-Any other key is a fact that the record's handler asks for.
+keys.py describes every key.
 """
 
 from __future__ import annotations
@@ -52,13 +19,11 @@ import functools
 from collections.abc import Iterator
 
 from guard.catalogue.families import CATALOGUE
+from guard.catalogue.keys import SWITCH_ROLES, VALUE_ROLES
 from guard.text.globs import wildcard
 from guard.text.names import names
 from guard.text.values import is_known
 
-SWITCH_ROLES = names("flags neutral dry-run joins")
-VALUE_ROLES = names("""takes uses reads writes chdir shell code starts query query-file first last input target config
-    repository workspace recipe-file env-file method body address pattern pattern-file include exclude""")
 # As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
 OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts

@@ -59,7 +59,7 @@ def action_in(word: str, *, is_name: bool) -> list[str]:
 
 def prints_secret(command: Command) -> bool:
     """As in get-login-password, list-publishing-credentials and get-credentials-for-identity."""
-    if not command.means("read-by-verb"):
+    if "administer" not in command.says("also"):
         return False
     revealing = (action for action in actions_of(command) if action[0] in REVEALING_VERBS.split())
     phrases = ("-".join(action).partition("-for-")[0].partition("-with-")[0] for action in revealing)

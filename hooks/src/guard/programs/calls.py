@@ -34,8 +34,8 @@ def run_code(shell: Shell, reader: Command, code: str, arguments: Sequence[str] 
     With a `site`, the program is a file, and what it reads counts as shown only on a line that prints.
     """
     trace = shell.trace
-    trace.spend(chars=10 * len(code))
-    if reader.means("prints-result"):
+    trace.work.spend(10 * len(code))
+    if "expression" in reader.says("given"):
         code = f"print({code})"
     source = CodeReader(code, "".join(reader.says("comments")), backticks_run=reader.means("backticks"))
     source.variables = known_to_code(trace.world, arguments, site)

@@ -9,7 +9,6 @@ from guard.command import Command, Site, outputs
 from guard.effects import Wrap
 from guard.shell.shell import Shell
 from guard.shell.variables import ENV_FILE
-from guard.shell.words import pack
 from guard.text.values import ENVIRONMENT, SECRET, TOKEN, UNKNOWN, is_known, marks
 
 
@@ -66,10 +65,8 @@ def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None 
     if outer.means("in-this-shell"):
         return shell.call(words, site)
     settings = list(itertools.takewhile(is_setting, words))
-    child = shell.child(site)
+    child = shell.child(site, {ENV_FILE: " ".join(outer.given("env-file"))} if outer.has("@env-file") else {})
     child.exported |= set(map(child.assign, settings))
-    for path in outer.given("env-file"):
-        child.export(ENV_FILE, path)
     return child.call(words[len(settings) :], site)
 
 
@@ -80,11 +77,7 @@ def is_setting(word: str) -> bool:
 def run_line(shell: Shell, command: Command, line: str, arguments: Sequence[str] = ()) -> str:
     """Run text in a new shell."""
     site = site_inside(shell, command).but(windows=command.means("windows-shell"))
-    child = shell.child(site)
-    if arguments:
-        child.set("0", arguments[0])
-        child.set("@", pack(list(arguments[1:])))
-    return child.run_script(line, command, "" if line is site.stdin else site.stdin)
+    return shell.child(site, {}, arguments).run_script(line, command, "" if line is site.stdin else site.stdin)
 
 
 def run_here(shell: Shell, command: Command, text: str) -> str:

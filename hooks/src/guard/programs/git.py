@@ -77,13 +77,13 @@ def git_add(shell: Shell, _command: Command) -> None:
 
 
 def git_branch(shell: Shell, command: Command) -> None:
-    if command.means("deletes-branches"):
+    if "delete" in command.says("branches"):
         for branch in command.operands:
             drop_branch(shell.trace, command, branch)
-    elif command.means("renames-branch"):
+    elif "rename" in command.says("branches"):
         *_, old, new = ("HEAD", "HEAD", *command.operands)
         drop_branch(shell.trace, command, new, old)
-    elif command.operands and not command.means("lists"):
+    elif command.operands and not command.means("branches"):
         branch, start, *_ = (*command.operands, shell.trace.journal.branch)
         shell.trace.journal.branches_made[branch] = start
         if command.has("-f", "--force"):
@@ -156,7 +156,7 @@ def git_stash(shell: Shell, command: Command) -> None:
     trace = shell.trace
     paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
     effect = rewind(trace, command, "HEAD", paths)
-    if not paths and not command.means("stashes-some"):
+    if not paths and "all" in command.says("stashes"):
         trace.journal.stashed[command.site.cwd] = effect.clears
 
 

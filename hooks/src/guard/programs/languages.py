@@ -14,7 +14,7 @@ def interpreter(shell: Shell, command: Command) -> str | None:
     trace = shell.trace
     words = command.inner
     code = command.given("code")
-    if command.means("inline") and not code:
+    if command.says("given") in (["code"], ["expression"]) and not code:
         code, words = words[:1], words[1:]
     if code:
         role = (command.says("operands") or ["mention"])[-1]

@@ -80,7 +80,7 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     if " " in word and is_prose(trace.locate(command, word), trace.world):
         return ""
     text = trace.read(command, word, tree=role == "archive") if word else ""
-    if command.means("removes-input"):
+    if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
     return text
 

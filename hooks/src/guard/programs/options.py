@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from guard.catalogue.records import OPTIONAL_VALUES, SWITCH_ROLES, VALUE_ROLES, Program, program_for
+from guard.catalogue.keys import SWITCH_ROLES, VALUE_ROLES
+from guard.catalogue.records import OPTIONAL_VALUES, Program, program_for
 from guard.command import Arguments, Command, Site
 from guard.limits import MAX_ALTERNATIVES, UnreadableError
 from guard.text.globs import either

@@ -7,6 +7,7 @@ import posixpath
 import re
 
 from guard.command import Command, all_operands, outputs
+from guard.limits import MAX_COMMANDS
 from guard.programs.admin import prints_secret
 from guard.shell.shell import Shell
 from guard.text.names import has_any
@@ -125,7 +126,7 @@ def mktemp(shell: Shell, command: Command) -> str:
     folder = shell.trace.world.temp
     if command.operands and not command.has("-t", "--tmpdir"):
         folder = posixpath.dirname(command.operands[0]) or "."
-    name = f"{shell.trace.commands}.tmp"
+    name = f"{MAX_COMMANDS - shell.trace.commands.left}.tmp"
     shell.trace.journal.folders_made.add(name)
     return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
 
@@ -153,7 +154,7 @@ def path_part(shell: Shell, command: Command) -> str:
         return SOME_LINES
     folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
     parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}
-    return parts["".join(command.says("part"))] + "\n"
+    return parts["".join(command.says("prints"))] + "\n"
 
 
 OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, working_directory, user_name, joined_path, path_part)

@@ -14,7 +14,6 @@ from guard.programs.calls import run_code
 from guard.programs.children import run_line
 from guard.programs.options import parse
 from guard.shell.shell import Shell
-from guard.shell.words import pack
 from guard.text.values import SOME_LINES, UNKNOWN, WholeFile
 
 
@@ -30,18 +29,18 @@ def follow(shell: Shell, script: Script, run: Callable[[Site], str]) -> str:
     if len(outer) >= MAX_SCRIPT_DEPTH:
         trace.add(PastLimit(script, "scripts go too deep"))
         return SOME_LINES
-    chars = trace.chars
-    kept = trace.script_budget // 2
-    trace.script_budget -= kept
+    work = trace.work.left
+    kept = trace.script_commands.left // 2
+    trace.script_commands.left -= kept
     try:
         return run(script.starter.site.but(script=script, line=0))
     except (UnreadableError, RecursionError) as error:
         trace.add(PastLimit(script, str(error)))
-        trace.script_budget = 0
+        trace.script_commands.left = 0
         return SOME_LINES
     finally:
-        trace.script_budget = max(trace.script_budget, 0) + kept
-        trace.chars = min(trace.chars, chars + MAX_SCRIPT_BYTES)
+        trace.script_commands.left = max(trace.script_commands.left, 0) + kept
+        trace.work.left = max(trace.work.left, work - MAX_SCRIPT_BYTES)
 
 
 def hand_to(shell: Shell, reader: Command, words: list[str]) -> str:
@@ -54,7 +53,7 @@ def run_file(shell: Shell, command: Command, reader: Command | None) -> str:
     """A file that this call wrote is as good as typed."""
     trace = shell.trace
     word, *arguments = command.words
-    if reader and reader.means("module"):
+    if reader and "module" in reader.says("given"):
         word = word.replace(".", "/") + ".py"
     text = trace.text_written(command, word)
     if not text:
@@ -108,13 +107,6 @@ def run_steps(
     shell: Shell, site: Site, steps: list[tuple[int, str]], variables: dict[str, str], arguments: Sequence[str] = ()
 ) -> str:
     """Run each text, with the number of its line, in a shell of its own."""
-    output = ""
-    for line, text in steps:
-        child = shell.child(site.but(line=line))
-        for name, value in variables.items():
-            child.export(name, value)
-        for name in ("0", "BASH_SOURCE"):
-            child.set(name, site.script.path if site.script else UNKNOWN)
-        child.set("@", pack(list(arguments)))
-        output += child.run_script(text, Command([], site), site.stdin)
-    return output
+    arguments = [site.script.path if site.script else UNKNOWN, *arguments]
+    children = ((shell.child(site.but(line=line), variables, arguments), text) for line, text in steps)
+    return "".join(child.run_script(text, Command([], site), site.stdin) for child, text in children)

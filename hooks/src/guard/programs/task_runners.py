@@ -8,7 +8,7 @@ import posixpath
 from collections.abc import Iterable
 
 from guard.command import CONDITION, Command, Script, Site
-from guard.effects import Skip, Wrap
+from guard.effects import PastLimit, Skip, Wrap
 from guard.programs.calls import run_code
 from guard.programs.starts import exported_values, follow, reader_of, run_steps
 from guard.shell.shell import Shell
@@ -97,10 +97,13 @@ def make(shell: Shell, command: Command) -> None:
     trace = shell.trace
     given = dict(word.split("=", 1) for word in command.operands if "=" in word)
     makefile = Makefile(given, trace.world.environment | exported_values(shell), command.site.cwd)
-    for path in recipe_files(trace, command, above_too=False):
+    paths = recipe_files(trace, command, above_too=False)
+    for path in paths:
         makefile.read(path, functools.partial(read_included, trace, command))
     goals = [word for word in command.operands if "=" not in word]
     run_recipes(shell, command, makefile.recipes(goals), list(given.values()), command.site.cwd)
+    if paths and makefile.work.left < 0:
+        trace.add(PastLimit(Script(paths[0], command), f"it has {makefile.work.fault}"))
 
 
 def just(shell: Shell, command: Command) -> None:

@@ -236,8 +236,7 @@ class ShellReader(Reader):
             text = text.rpartition(" ")[0]
         self.at += len(text.rstrip(" "))
         plain = list(filter(None, text.split(" ")))
-        self.steps += len(plain)
-        self.take_to(self.at)
+        self.steps.spend(len(plain))
         return [Node("plain", text) for text in plain]
 
     def finished(self, command: Node) -> Node:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from common.types import NoReturn
-from guard.limits import MAX_NESTING, MAX_STEPS, LimitError, UnreadableError
+from guard.limits import MAX_NESTING, MAX_STEPS, Budget, LimitError, UnreadableError
 
 
 class Node:
@@ -33,7 +33,7 @@ class Reader:
         self.text = text
         self.at = 0
         self.depth = depth
-        self.steps = 0
+        self.steps = Budget(MAX_STEPS, "words, quotes and operators")
         self.counted = 0  # up to here, lines are counted
         self.lines = 0  # 0 where the text is no file
 
@@ -47,9 +47,7 @@ class Reader:
         return self.text[self.at : self.at + length]
 
     def take_to(self, end: int) -> str:
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            self.fail(f"more than {MAX_STEPS:,} words, quotes and operators", LimitError)
+        self.steps.spend()
         text = self.text[self.at : end]
         self.at = end
         return text

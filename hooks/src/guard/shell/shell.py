@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from guard.command import Command, Script, Site
 from guard.effects import Harm, Mention, PastLimit, Skip
@@ -42,14 +42,19 @@ class Shell(Variables):
         self.traps: list[tuple[str, Command]] = []
         self.exits_on_error = False
 
-    def child(self, site: Site) -> Shell:
+    def child(self, site: Site, variables: dict[str, str], arguments: Sequence[str] = ()) -> Shell:
+        """The one way in which a command starts another. The first argument is the name that it runs under."""
         child = Shell(self.trace, site, self.run_program)
         if site.host == self.site.host:
-            self.trace.spend(chars=10 * (len(self.exported) + len(self.functions)))
+            self.trace.work.spend(10 * (len(self.exported) + len(self.functions)))
             child.state = {name: self.lookup(name) for name in self.exported} | child.state
             child.exported = self.exported
             child.functions = dict(self.functions)
             child.active = set(self.active)
+        for name, value in variables.items():
+            child.export(name, value)
+        if arguments:
+            child.state |= {"0": (arguments[0],), "BASH_SOURCE": (arguments[0],), "@": (pack(list(arguments[1:])),)}
         return child
 
     def export(self, name: str, value: str) -> None:
@@ -74,7 +79,7 @@ class Shell(Variables):
         """A shell runs what it has read before it meets a syntax error, so that part is judged too."""
         node = Node("list")
         read = read_powershell if site.windows else read_shell
-        self.trace.spend(chars=len(text))
+        self.trace.work.spend(len(text))
         try:
             read(text, node.kids)
         except UnreadableError as error:
@@ -284,9 +289,10 @@ class Shell(Variables):
 
     def call(self, words: list[str], site: Site) -> str:
         """Run an alias, a function or a program."""
-        self.trace.spend(1, sum(map(len, words)) + len(site.stdin) // 16)
+        self.trace.commands.spend()
+        self.trace.work.spend(sum(map(len, words)) + len(site.stdin) // 16)
         if site.script:
-            self.trace.spend_on_script()
+            self.trace.script_commands.spend()
         if not words:
             return site.stdin  # `$(< file)`
         name = words[0]

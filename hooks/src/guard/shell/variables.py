@@ -86,7 +86,7 @@ class Variables:
         return TOKEN if is_secret_name(name) else UNKNOWN
 
     def set(self, name: str, *values: str) -> None:
-        self.trace.spend(chars=len(self.state))
+        self.trace.work.spend(len(self.state))
         self.state = self.state | {name: at_most(values)}
 
     def assign(self, word: str) -> str:
@@ -125,7 +125,7 @@ class Variables:
             if ENDED in first:
                 first = other
             elif other is not first and ENDED not in other:
-                self.trace.spend(chars=10 * len(first))
+                self.trace.work.spend(10 * len(first))
                 facts = first.get(FACTS, ())
                 differing = {name for name, _ in first.items() ^ other.items()}
                 first = first | {name: at_most(self.held(name, first) + self.held(name, other)) for name in differing}

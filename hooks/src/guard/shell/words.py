@@ -37,12 +37,12 @@ def choices_among(several: list[tuple[str, ...]]) -> list[dict[tuple[str, ...], 
 def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
     """Braces, splitting and wildcards. A quote makes a field even of nothing."""
     length = sum(len(text) for text, _ in pieces)
-    trace.spend(chars=length)
+    trace.work.spend(length)
     quoted = [text for text, kind in pieces if kind == "quoted" and not isinstance(text, Glob)]
     if quoted and sum(map(len, quoted)) == length:
         return "".join(quoted).split(BREAK)
     fields = BREAK.join(expand_braces("".join(itertools.starmap(protected, pieces)))).split(BREAK)
-    trace.spend(chars=100 * len(fields))
+    trace.work.spend(100 * len(fields))
     return list(map(restored, filter(None, fields)))
 
 

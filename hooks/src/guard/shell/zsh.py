@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guard.limits import MAX_STEPS, UnreadableError
+from guard.limits import UnreadableError
 from guard.shell.bash import ShellReader
 from guard.shell.nodes import Node
 from guard.text.values import WholeFile
@@ -90,7 +90,7 @@ def read_shell(text: str, into: list[Node]) -> None:
     try:
         bash.statements(into)
     except UnreadableError as error:
-        if bash.steps > MAX_STEPS:
+        if bash.steps.left < 0:
             raise
         try:
             into[:] = zsh.block("list").kids

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 
-from guard.limits import MAX_LOSSES, MAX_MATCHES, MAX_NESTING, MAX_SCRIPT_BYTES
+from guard.limits import MAX_LOSSES, MAX_MAKE_CHARS, MAX_MATCHES, MAX_NESTING, MAX_SCRIPT_BYTES, Budget
 from guard.tasks.recipes import Recipe, Target, joined_lines
 from guard.text.globs import either, wildcard
 from guard.text.names import has_any
@@ -22,7 +22,7 @@ class MakeVariables:
         self.environment = environment
         self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
         self.undefined = ""  # what an undefined variable counts as
-        self.budget = MAX_SCRIPT_BYTES * 4
+        self.work = Budget(MAX_MAKE_CHARS, "characters in its variables")
 
     def assign(self, name: str, operator: str, value: str) -> None:
         if operator == "?=" and (name in self.variables or name in self.environment):
@@ -36,8 +36,10 @@ class MakeVariables:
         self.variables[name] = value[:MAX_SCRIPT_BYTES]
 
     def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
-        self.budget -= len(text) + 20
-        if self.budget < 0 or depth > MAX_NESTING:
+        if "$" not in text:
+            return text
+        self.work.left -= len(text) + 20  # past the limit, plain lines are still judged
+        if self.work.left < 0 or depth > MAX_NESTING:
             return UNKNOWN
         pieces = []
         at = 0

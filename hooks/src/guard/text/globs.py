@@ -6,7 +6,7 @@ import fnmatch
 import re
 from collections.abc import Callable, Container
 
-from guard.limits import MAX_EXPANDED_CHARS, UnreadableError
+from guard.limits import MAX_EXPANDED_CHARS, Budget
 from guard.text.values import is_known
 
 
@@ -52,7 +52,7 @@ def expand_braces(word: str) -> list[str]:
         return [word]
     done = []
     waiting = [word]
-    spent = 0
+    work = Budget(MAX_EXPANDED_CHARS, "characters in braces")
     while waiting:
         word = waiting.pop()
         match = re.search(r"\{([^{},]*,[^{}]*)\}|\{(\w+)\.\.(\w+)(?:\.\.\d+)?\}", word)
@@ -60,9 +60,7 @@ def expand_braces(word: str) -> list[str]:
             done.append(word)
             continue
         choices = match[1].split(",") if match[1] else [match[2], match[3]]
-        spent += (len(word) + 100) * len(choices)
-        if spent > MAX_EXPANDED_CHARS:
-            raise UnreadableError(f"braces expand to more than {MAX_EXPANDED_CHARS:,} characters")
+        work.spend((len(word) + 100) * len(choices))
         waiting += (word[: match.start()] + choice + word[match.end() :] for choice in reversed(choices))
     return list(dict.fromkeys(done))
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from common.types import Final
 from guard.command import Command, Script, Site
 from guard.effects import Delete, Effect, File, GiveUp, Harm, PastLimit, Read, Search, Skip, Write
-from guard.limits import MAX_COMMANDS, MAX_EXPANDED_CHARS, MAX_FILES, MAX_SCRIPT_COMMANDS, LimitError
+from guard.limits import MAX_COMMANDS, MAX_EXPANDED_CHARS, MAX_FILES, MAX_SCRIPT_COMMANDS, Budget
 from guard.rules.stakes import about
 from guard.text.globs import covers
 from guard.text.paths import absolute, inside
@@ -43,26 +43,15 @@ class Trace:
         self.effects: list[Effect] = []
         self.journal: Final = Journal()
         self.leaks: Final = Leaks(self.call)
-        self.commands = 0
-        self.chars = 0
-        self.script_budget = MAX_SCRIPT_COMMANDS
+        self.commands: Final = Budget(MAX_COMMANDS, "commands")
+        self.script_commands: Final = Budget(MAX_SCRIPT_COMMANDS, "commands in scripts")
+        self.work: Final = Budget(MAX_EXPANDED_CHARS, "characters")  # any other step counts as some characters
 
     def add(self, effect: Effect) -> None:
         self.effects.append(effect)
 
     def give_up(self, command: Command, problem: str) -> None:
         self.add(GiveUp(command, "unreadable", f"{problem[0].upper()}{problem[1:]}."))
-
-    def spend(self, commands: int = 0, chars: int = 0) -> None:
-        self.commands += commands
-        self.chars += chars
-        if self.commands > MAX_COMMANDS or self.chars > MAX_EXPANDED_CHARS:
-            raise LimitError(f"more than {MAX_COMMANDS:,} commands or {MAX_EXPANDED_CHARS:,} characters")
-
-    def spend_on_script(self) -> None:
-        self.script_budget -= 1
-        if self.script_budget < 0:
-            raise LimitError("it holds too many commands, so the rest of it is not read")
 
     # ---- Secrets
 
@@ -99,7 +88,7 @@ class Trace:
             return []
         file = self.file_named(command, word, follow=follow)
         matches = self.world.matches(file.path) if isinstance(file.path, Glob) and not command.site.host else []
-        self.spend(chars=100 * (1 + len(matches)))
+        self.work.spend(100 * (1 + len(matches)))
         return [file, *(File(match, self.world.real(match, follow=follow), file.path) for match in matches)]
 
     def read(self, command: Command, word: str, *, tree: bool = False) -> str:
@@ -153,7 +142,7 @@ class Trace:
         key = (command.site.host, path)
         before = self.journal.written.get(key, SOME_LINES) if how == "append" else ""
         self.journal.written[key] = before + text
-        self.spend(chars=len(self.journal.written[key]))
+        self.work.spend(len(self.journal.written[key]))
         if marks(text, CONFIDENTIAL) and not is_secret(self.world, path):
             self.show(text)
 
@@ -170,11 +159,11 @@ class Trace:
         if command.site.host or not is_known(path):
             return ""
         text, why = script_at(self.world, path)
-        if text and self.script_budget <= 0:
+        if text and self.script_commands.left <= 0:
             text, why = "", f"{ONLY_PART} {MAX_SCRIPT_COMMANDS:,} commands in scripts are read"
         if why:
             self.add(PastLimit(Script(path, command), why) if why.startswith(ONLY_PART) else Skip(command, path, why))
-        self.script_budget -= min(len(text) // 100, self.script_budget // 2)
+        self.script_commands.left -= min(len(text) // 100, self.script_commands.left // 2)
         return text
 
     def pipe_holding(self, text: str) -> str:
@@ -194,7 +183,7 @@ class Trace:
 
     def moved_into(self, path: str) -> Iterator[File]:
         """What this call has moved to a path, by where it is now."""
-        self.spend(chars=10 * len(self.journal.moves))
+        self.work.spend(10 * len(self.journal.moves))
         for target, file in self.journal.moves:
             if covers(path, target):
                 yield file

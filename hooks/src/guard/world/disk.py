@@ -130,43 +130,34 @@ class Disk:
         except (OSError, ValueError):
             return []
 
-    def matches(self, pattern: str) -> list[str]:
-        """The files that a glob finds. `**`, which stands for find's descent, is followed no deeper than its start."""
-        if not pattern.startswith("/"):
-            return []
-        found = [""]
-        for part in pattern.replace("/**/", "/").split("/")[1:]:
-            hidden_too = part.startswith(".") or "/**/" in pattern
-            found = [f"{folder}/{name}" for folder in found for name in self.names_like(part, folder, hidden_too)]
-            found = within_limit(found)
-        return list(filter(self.exists, found))
-
-    def names_like(self, glob: str, folder: str, hidden_too: bool) -> list[str]:
-        if not is_wild(glob):
-            return [glob]
-        return [name for name in fnmatch.filter(self.listing(folder or "/"), glob) if hidden_too or name[0] != "."]
-
     def find_targets(self, path: str) -> list[str]:
-        """All that a path or glob names and that is there, but for what tools make. What is unknown may be anything."""
+        """All that a path or glob names, but for what tools make. What is unknown may be anything."""
         if not isinstance(path, Glob) and is_known(path):
             return [path] if self.exists(path) else []
-        found = [""]
+        return self.matches(without_marks(path, "*"), whole=True)
+
+    def matches(self, pattern: str, *, whole: bool = False) -> list[str]:
+        """The files that a glob finds: all that could be work, or else a sample, which follows no `**` down."""
+        found = [""] if pattern.startswith("/") else []
         descended = False
-        for part in without_marks(path, "*").split("/")[1:]:
-            if part == "**":
+        for part in pattern.split("/")[1:]:
+            descended |= part == "**"
+            if part != "**":
+                found = [f"{folder}/{name}" for folder in found for name in self.names(folder, part, descended, whole)]
+                found = found if whole else within_limit(found)
+            elif whole:
                 tops, found = found, [folder for top in found for folder, _ in self.walk(top)]
                 if sum(len(self.contents(folder)[0]) + 20 for folder in found) > MAX_WALKED:
                     return tops  # what was not seen may match too
-                descended = True
-            else:
-                found = self.below(found, part, hidden_too=descended or part.startswith("."))
         return found
 
-    def below(self, folders: list[str], glob: str, *, hidden_too: bool) -> list[str]:
+    def names(self, folder: str, glob: str, hidden_too: bool, only_work: bool) -> list[str]:
         if not is_wild(glob):
-            return list(filter(self.exists, (f"{folder}/{glob}" for folder in folders)))
-        pairs = ((folder, name) for folder in folders for name in self.names_like(glob, folder, hidden_too))
-        return [f"{folder}/{name}" for folder, name in pairs if not is_tool_made(name) and name != ".git"]
+            return [glob] if self.exists(f"{folder}/{glob}") else []
+        found = fnmatch.filter(self.listing(folder or "/"), glob)
+        if only_work:
+            found = [name for name in found if not is_tool_made(name) and name != ".git"]
+        return found if hidden_too or glob.startswith(".") else [name for name in found if name[0] != "."]
 
     def walk(self, top: str) -> Iterator[tuple[str, list[str]]]:
         """Each folder and its files, the shallow ones first, without git's folder and those that tools make."""
