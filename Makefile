@@ -37,7 +37,7 @@ e2e: .cache/client-$(CLIENT)
 	CLAUDE_BIN=$(CURDIR)/$</node_modules/.bin/claude $(PYTHON) -m unittest discover --pattern 'e2e_*.py' --start-directory tests --top-level-directory .
 
 windows:
-	$(PYTHON) -m tests.wine
+	$(PYTHON) -m tests.windows.wine
 
 bench: .cache/peer-$(PEER)
 	$(PYTHON) -m tests.bench $(CURDIR)/$</node_modules/.bin/cc-safety-net
@@ -49,8 +49,8 @@ fuzz: .venv/lint
 	done
 
 mutate:
-	$(PYTHON) -m tests.mutate_catalogue
-	$(PYTHON) -m tests.mutate
+	$(PYTHON) -m tests.mutate.catalogue
+	$(PYTHON) -m tests.mutate.code
 
 .venv/lint: Makefile
 	$(PYTHON) -m venv .venv

@@ -3,7 +3,7 @@
 import os
 import sys
 
-ON_WINDOWS = ("windows_cases", "test_catalogue", "test_scripts.Plumbing")
+ON_WINDOWS = ("windows.cases", "guard.test_catalogue")
 
 
 def load_tests(loader, _, pattern):

@@ -20,7 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = ROOT / "hooks"
-TOPICS = sorted(ROOT.glob("tests/commands/*.txt"))
+TOPICS = sorted(ROOT.glob("tests/guard/commands/*.txt"))
 CPF = "390.533.447-05"  # made up, with valid check digits
 TOKEN = "ghp_" + "Zx81Kq" * 6
 

@@ -1,7 +1,7 @@
-"""Takes each row out of the catalogue in turn. Some command in tests/commands/ must then be judged wrongly, or else
-one of the tests that need a policy or a repository of their own must fail.
+"""Takes each row out of the catalogue in turn. Some command in tests/guard/commands/ must then be judged wrongly,
+or else one of the tests that need a policy or a repository of their own must fail.
 
-Usage: python3 -m tests.mutate_catalogue [PROGRAM...]
+Usage: python3 -m tests.mutate.catalogue [PROGRAM...]
 
 Rows that only list options with no meaning (`flags`, `takes`, `neutral`) are left in: an unlisted option is read both
 ways, so they make the guard more exact, and no stricter.
@@ -18,7 +18,7 @@ from tests.support import TOPICS, load, rows, rules_of, shared_repo, tool_for
 guard = load("guard")
 LINES = guard.CATALOGUE.split("\n")
 EXAMPLES = [(command, tool_for(path), rules) for path in TOPICS for command, rules in rows(path.read_text("utf-8"))]
-SCENES = [f"tests.test_{name}" for name in "policy.Rules modes hooks_in_git stakes_git starts tasks".split()]
+SCENES = [f"tests.guard.test_{name}" for name in "policy.Rules modes hooks_in_git stakes_git starts tasks".split()]
 
 
 def use_catalogue(lines):

@@ -9,8 +9,8 @@ import subprocess
 from unittest import mock
 
 from tests.support import ROOT, put
-from tests.test_undo import SIDE, UndoTest
-from tests.test_undo_bounds import InProcess, Killed
+from tests.undo.test_bounds import InProcess, Killed
+from tests.undo.test_undo import SIDE, UndoTest
 
 SECRET = "STRIPE_KEY=abc\n"
 

@@ -6,8 +6,8 @@ import shutil
 import subprocess
 import time
 
+from tests.project.test_docs import MANUAL, blocks
 from tests.support import HOOKS, RepoTest, put
-from tests.test_docs import MANUAL, blocks
 
 
 class Fleet(RepoTest):

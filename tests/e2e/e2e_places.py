@@ -9,7 +9,7 @@ import threading
 import unittest
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.client import Conversation, node_folder, use
+from tests.e2e.client import Conversation, node_folder, use
 from tests.support import ROOT, RepoTest, load, put
 
 PWSH = os.environ.get("PWSH") or shutil.which("pwsh")

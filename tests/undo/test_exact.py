@@ -7,7 +7,7 @@ import shutil
 import sqlite3
 
 from tests.support import put
-from tests.test_undo_bounds import InProcess
+from tests.undo.test_bounds import InProcess
 
 FILES = ("work/a.txt", "work/deep/b.txt", "work/deep/c.bin", "work/__init__.py")
 DATABASE = "work/shop.db"

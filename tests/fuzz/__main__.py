@@ -8,7 +8,8 @@ import sys
 
 import atheris
 
-from tests import test_policy, test_redact, test_tasks
+from tests.guard import test_policy, test_tasks
+from tests.redact import test_redact
 from tests.support import HOOKS, ROOT, examples, put, shared_repo
 
 sys.path.insert(0, str(HOOKS))

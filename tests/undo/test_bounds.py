@@ -8,7 +8,7 @@ import random
 from unittest import mock
 
 from tests.support import load, put
-from tests.test_undo import GIT, UndoTest
+from tests.undo.test_undo import GIT, UndoTest
 
 NAMES = ("a.txt", "ideas/b c.txt", "uploads/d.bin", "lib/main.py", "lib/new.py")
 STEPS = """echo {text} > "{one}"; echo {text} > "{one}"; echo {text} >> "{one}"; rm "{one}"; mv "{one}" "{other}"

@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from tests.client import node_folder
+from tests.e2e.client import node_folder
 from tests.support import CPF, HOOKS, Repo, examples, put
 
 FLOOR = 'python3 -IS -c "import json, os"'

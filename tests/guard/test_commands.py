@@ -1,4 +1,4 @@
-"""Each command in tests/commands/ meets exactly the rules in the heading above it."""
+"""Each command in tests/guard/commands/ meets exactly the rules in the heading above it."""
 
 from tests.support import TOPICS, TableTest, tool_for
 

@@ -1,4 +1,4 @@
-"""Run tests/windows_cases.py under real Windows Python, on Wine: python3 -m tests.wine [CASE...]
+"""Run tests/windows/cases.py under real Windows Python, on Wine: python3 -m tests.windows.wine [CASE...]
 
 Wine's drives and Python are made under .cache/ on the first run. As root on Debian, Wine itself is installed too.
 """
@@ -61,7 +61,7 @@ def install_python():
 
 def run_cases(names):
     """Python on Wine needs pipes for its streams."""
-    cases = [f"tests.windows_cases.{name}" for name in names]
+    cases = [f"tests.windows.cases.{name}" for name in names]
     all_that_windows_runs = ["discover", "--start-directory", "tests", "--top-level-directory", "."]
     argv = ["wine", PYTHON / "python.exe", "-m", "unittest", *(cases or all_that_windows_runs), "--verbose"]
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

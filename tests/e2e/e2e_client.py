@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.client import Conversation, use
+from tests.e2e.client import Conversation, use
 from tests.support import CPF, ROOT, RepoTest, put
 
 
@@ -68,7 +68,10 @@ class Redact(RepoTest):
 
     def test_both_directions_of_an_mcp_call(self):
         got, answer = self.repo.base / "got", put(self.repo.base / "answer", "card 5500 0000 0000 0004")
-        server = {"command": "python3", "args": [str(path) for path in (ROOT / "tests/echo_server.py", got, answer)]}
+        server = {
+            "command": "python3",
+            "args": [str(path) for path in (ROOT / "tests/e2e/echo_server.py", got, answer)],
+        }
         options = ["--mcp-config", json.dumps({"mcpServers": {"echo": server}})]
         seen = Conversation(self.repo, bash("sleep 1"), use("mcp__echo__send", text=f"for {CPF}"), options=options)
         self.assertEqual(got.read_text(), "for [REDACTED:cpf]")

@@ -64,7 +64,7 @@ class AgainstBash(RepoTest):
                 self.assertLessEqual(ran, {"|".join(command.words) for command in load("guard").commands_run(trace)})
 
 
-TABLES = [(ROOT / f"tests/commands/{topic}.txt").read_text("utf-8") for topic in ("files", "git", "services")]
+TABLES = [(ROOT / f"tests/guard/commands/{topic}.txt").read_text("utf-8") for topic in ("files", "git", "services")]
 STOPPED = [row for table in TABLES for row in rows(table) if row[1]]
 WRAPS = [
     "true && {{ {c}\n}}", "ls | {{ {c}\n}}", "({c}\n)", "echo $( {c}\n)", "for i in 1; do {c}\ndone", "{c}\ntrue",

@@ -4,7 +4,7 @@ import os
 import time
 
 from tests.support import put
-from tests.test_undo import INNER, SIDE, UndoTest
+from tests.undo.test_undo import INNER, SIDE, UndoTest
 
 
 class Files(UndoTest):
