@@ -271,6 +271,12 @@ def utc_stamp(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
 
 
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
 # ======================================================================================================================
 # common/policy_files.py
 # ======================================================================================================================
@@ -383,7 +389,7 @@ def discard(path: str) -> None:
 # ======================================================================================================================
 # common/process.py
 # ======================================================================================================================
-"""How a script ends, and what it prints."""
+"""How a script ends."""
 
 
 def leave(code: int) -> NoReturn:
@@ -395,12 +401,6 @@ def leave(code: int) -> NoReturn:
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(code)
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 # ======================================================================================================================

@@ -49,6 +49,100 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 
 # ======================================================================================================================
+# common/types.py
+# ======================================================================================================================
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser as ArgumentParser
+    from argparse import Namespace as Namespace
+    from subprocess import Popen as Popen
+    from typing import Any as Any
+    from typing import Final as Final
+    from typing import NoReturn as NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
+
+
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
+
+VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+# ======================================================================================================================
+# common/duration.py
+# ======================================================================================================================
+"""Durations as people type them."""
+
+
+def seconds_in(duration: str) -> int:
+    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
+    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
+        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
+    return int(number) * unit
+
+
+# ======================================================================================================================
+# common/lock.py
+# ======================================================================================================================
+"""A lock between the hooks' processes. The kernel frees it when its holder dies."""
+
+
+def wait_for_lock(file: int, seconds: float) -> bool:
+    """Whether it was had in time. Closing the file gives it back."""
+    give_up = time.monotonic() + seconds
+    while time.monotonic() < give_up:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except (BlockingIOError, PermissionError):
+            time.sleep(0.001)
+    return False
+
+
+# ======================================================================================================================
 # common/files.py
 # ======================================================================================================================
 """Reads a file that may be anything, or nothing."""
@@ -163,6 +257,23 @@ def managed_dir() -> str:
 
 
 # ======================================================================================================================
+# common/policy_layers.py
+# ======================================================================================================================
+"""A section of the policy, as each layer adjusts it."""
+
+
+def unlocked(policies: list[Json]) -> list[Json]:
+    """The policies that have a say in a section: none after one that is locked."""
+    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
+    return policies[: next(locks, len(policies)) + 1]
+
+
+def section_of(policies: list[Json], name: str) -> Json:
+    """A section, as each later policy adjusts it."""
+    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+
+
+# ======================================================================================================================
 # common/state.py
 # ======================================================================================================================
 """Writes the hooks' own files."""
@@ -190,134 +301,6 @@ def discard(path: str) -> None:
         os.remove(path)
     except OSError:  # gone already, or left for another day
         return
-
-
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
-"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser as ArgumentParser
-    from argparse import Namespace as Namespace
-    from subprocess import Popen as Popen
-    from typing import Any as Any
-    from typing import Final as Final
-    from typing import NoReturn as NoReturn
-else:
-    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
-
-Json = dict[str, Any]
-
-
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
-"""How a script ends, and what it prints."""
-
-
-def leave(code: int) -> NoReturn:
-    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
-    try:
-        private_folder(os.path.join(HERE, "__pycache__"))
-    except OSError:
-        pass
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
-
-
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
-"""The release that these scripts belong to."""
-
-VERSION = "2.0.0"
-
-
-# ======================================================================================================================
-# common/duration.py
-# ======================================================================================================================
-"""Durations as people type them."""
-
-
-def seconds_in(duration: str) -> int:
-    number, unit = duration[:-1], {"s": 1, "m": 60, "h": 3600, "d": 86_400}.get(duration[-1:])
-    if not unit or not number.isdecimal() or not 0 < int(number) < 100_000:
-        raise ValueError("a duration is a whole number and s, m, h or d, as in 15m")
-    return int(number) * unit
-
-
-# ======================================================================================================================
-# common/lock.py
-# ======================================================================================================================
-"""A lock between the hooks' processes. The kernel frees it when its holder dies."""
-
-
-def wait_for_lock(file: int, seconds: float) -> bool:
-    """Whether it was had in time. Closing the file gives it back."""
-    give_up = time.monotonic() + seconds
-    while time.monotonic() < give_up:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        except (BlockingIOError, PermissionError):
-            time.sleep(0.001)
-    return False
-
-
-# ======================================================================================================================
-# common/policy_layers.py
-# ======================================================================================================================
-"""A section of the policy, as each layer adjusts it."""
-
-
-def unlocked(policies: list[Json]) -> list[Json]:
-    """The policies that have a say in a section: none after one that is locked."""
-    locks = (place for place, policy in enumerate(policies) if policy.get("locked"))
-    return policies[: next(locks, len(policies)) + 1]
-
-
-def section_of(policies: list[Json], name: str) -> Json:
-    """A section, as each later policy adjusts it."""
-    return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
-
-
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
-"""Words for people."""
-
-
-def first_few(names: Sequence[str], count: int = 3) -> str:
-    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
-
-
-def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
-    """The choice that a word may be a slip for, if any."""
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
-    return spelt[near[0]] if near else ""
-
-
-def utc_stamp(seconds: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
 
 
 # ======================================================================================================================
@@ -4281,20 +4264,6 @@ def text_of(data: bytes) -> str:
     return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
 
 
-def birth_time(path: str) -> float:
-    """When a file was made or, where the system doesn't say, last written. Linux says it only through statx."""
-    status = os.lstat(path)
-    if sys.platform == "linux":
-        import ctypes
-
-        here, no_follow, birth = -100, 0x100, 0x800
-        fields = (ctypes.c_int64 * 32)()
-        statx = getattr(ctypes.CDLL(None), "statx", None)
-        if statx and not statx(here, os.fsencode(path), no_follow, birth, fields) and fields[0] & birth:
-            return min(float(fields[10] + fields[11] % 2**32 / 1e9), status.st_mtime)
-    return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
-
-
 class Disk:
     """The file system, with paths in portable spelling."""
 
@@ -4419,13 +4388,6 @@ class Disk:
     @staticmethod
     def is_compiled(path: str) -> bool:
         return os.access(native(path), os.X_OK) and read_bytes(path, 4).startswith(PROGRAM_STARTS)
-
-    @staticmethod
-    def was_made_during(transcript: str, path: str) -> bool:
-        first = re.search(r'"timestamp": ?"([\dT:.-]+)Z"', read_text(portable(transcript)))
-        born = birth_time(native(path))
-        stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
-        return bool(first and stamp >= first[1])
 
     def files_under(self, path: str) -> Iterator[str]:
         if self.is_file(path):
@@ -4633,9 +4595,9 @@ class World(Disk):
 
 
 # ======================================================================================================================
-# guard/rules/stakes.py
+# guard/trace/stake.py
 # ======================================================================================================================
-"""Sentences on what is at stake, and on the command that puts it there."""
+"""A sentence about the files that are at stake."""
 
 
 class Stake(str):
@@ -4643,6 +4605,22 @@ class Stake(str):
 
     wording = ""
     paths: Sequence[str] = ()
+
+
+def about(wording: str, paths: Sequence[str], world: World) -> str:
+    """The wording with up to three of the paths in it, or nothing if there are none."""
+    short = list(map(world.short, paths[:MAX_LOSSES]))
+    named = first_few(short) if len(short) < MAX_LOSSES else f"{first_few(short[:3])} and many more"
+    stake = Stake(wording.format(named) if paths else "")
+    stake.wording = wording
+    stake.paths = paths
+    return stake
+
+
+# ======================================================================================================================
+# guard/rules/stakes.py
+# ======================================================================================================================
+"""Sentences on what is at stake, and on the command that puts it there."""
 
 
 class Cause:
@@ -4702,16 +4680,6 @@ def may_be_repeated(word: str, site: Site) -> bool:
     if not site.script or word.startswith("-"):
         return True
     return word.islower() and "://" not in word
-
-
-def about(wording: str, paths: Sequence[str], world: World) -> str:
-    """The wording with up to three of the paths in it, or nothing if there are none."""
-    short = list(map(world.short, paths[:MAX_LOSSES]))
-    named = first_few(short) if len(short) < MAX_LOSSES else f"{first_few(short[:3])} and many more"
-    stake = Stake(wording.format(named) if paths else "")
-    stake.wording = wording
-    stake.paths = paths
-    return stake
 
 
 NOT_IN_GIT = "Deletes {}, which git could not bring back."
@@ -4813,28 +4781,6 @@ class Request:
         self.cwd: Final = event.get("cwd")
         self.mode: Final = str(event.get("permission_mode"))
         self.transcript: Final = str(event.get("transcript_path"))
-
-
-# ======================================================================================================================
-# guard/tasks/package.py
-# ======================================================================================================================
-"""Reads package.json."""
-
-
-def scripts_in(manifest: Json) -> dict[str, str]:
-    scripts = manifest.get("scripts")
-    if not isinstance(scripts, dict):
-        return {}
-    return {name: text for name, text in scripts.items() if isinstance(text, str)}
-
-
-def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
-    """From `workspaces`, and from the list under pnpm's `packages`."""
-    given = manifest.get("workspaces")
-    globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
-    if listing := pnpm_yaml and re.search(r"(?ms)^packages:(.*?)(?=^\w|\Z)", pnpm_yaml):
-        globs += re.findall(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""", listing[1])
-    return [glob for glob in globs if not glob.startswith("!")]
 
 
 # ======================================================================================================================
@@ -4999,6 +4945,28 @@ def tree_of(world: World, revision: str) -> str:
     known = world.git(world.project, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     remote = ("for-each-ref", "--count=1", "--format=%(objectname)", f"refs/remotes/*/{revision}")
     return (known or world.git(world.project, *remote) or "").strip()
+
+
+# ======================================================================================================================
+# guard/world/packages.py
+# ======================================================================================================================
+"""Reads package.json."""
+
+
+def scripts_in(manifest: Json) -> dict[str, str]:
+    scripts = manifest.get("scripts")
+    if not isinstance(scripts, dict):
+        return {}
+    return {name: text for name, text in scripts.items() if isinstance(text, str)}
+
+
+def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
+    """From `workspaces`, and from the list under pnpm's `packages`."""
+    given = manifest.get("workspaces")
+    globs = list(strings(given.get("packages") if isinstance(given, dict) else given))
+    if listing := pnpm_yaml and re.search(r"(?ms)^packages:(.*?)(?=^\w|\Z)", pnpm_yaml):
+        globs += re.findall(r"""[-\[,][ \t]*["']?([^\s"'#,\]]+)""", listing[1])
+    return [glob for glob in globs if not glob.startswith("!")]
 
 
 # ======================================================================================================================
@@ -5455,6 +5423,33 @@ def folder_ends(path: str) -> list[int]:
 
 
 # ======================================================================================================================
+# guard/world/transcript.py
+# ======================================================================================================================
+"""Whether this conversation made a file."""
+
+
+def birth_time(path: str) -> float:
+    """When a file was made or, where the system doesn't say, last written. Linux says it only through statx."""
+    status = os.lstat(path)
+    if sys.platform == "linux":
+        import ctypes
+
+        here, no_follow, birth = -100, 0x100, 0x800
+        fields = (ctypes.c_int64 * 32)()
+        statx = getattr(ctypes.CDLL(None), "statx", None)
+        if statx and not statx(here, os.fsencode(path), no_follow, birth, fields) and fields[0] & birth:
+            return min(float(fields[10] + fields[11] % 2**32 / 1e9), status.st_mtime)
+    return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
+
+
+def was_made_during(transcript: str, path: str) -> bool:
+    first = re.search(r'"timestamp": ?"([\dT:.-]+)Z"', read_text(portable(transcript)))
+    born = birth_time(native(path))
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
+    return bool(first and stamp >= first[1])
+
+
+# ======================================================================================================================
 # guard/rules/deletes.py
 # ======================================================================================================================
 """The built-in rules' tests of a delete."""
@@ -5549,7 +5544,7 @@ def is_throwaway(path: str, trace: Trace) -> bool:
     """An untracked file that was made during this conversation, and is no database or secret."""
     if losses_of(trace).is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or is_secret(trace.world, path):
         return False
-    return trace.world.was_made_during(trace.request.transcript, path)
+    return was_made_during(trace.request.transcript, path)
 
 
 # ======================================================================================================================
@@ -6070,7 +6065,7 @@ def is_new(path: str, trace: Trace) -> bool:
         return not world.targets(path)
     if not world.exists(path):
         return True
-    is_fresh = world.is_file(path) and world.was_made_during(trace.request.transcript, path)
+    is_fresh = world.is_file(path) and was_made_during(trace.request.transcript, path)
     return is_fresh and not Losses(world, [path]).is_tracked(path)
 
 
@@ -6659,406 +6654,7 @@ def line_that_drops(text: str) -> int:
 
 
 # ======================================================================================================================
-# guard/shell/nodes.py
-# ======================================================================================================================
-"""The tree that a command line is read into, and a position in the text that is being read."""
-
-
-class Node:
-    """A piece of a parsed command line. ShellReader lists the kinds."""
-
-    __slots__ = ("kids", "kind", "line", "redirects", "text")
-
-    def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
-        self.kind = kind
-        self.text = text
-        self.kids = list(kids)
-        self.redirects: list[Node] = []
-        self.line = 0  # in a script file
-
-
-DIGITS = "0123456789"
-NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
-
-
-class Reader:
-    """A position in a text."""
-
-    def __init__(self, text: str, depth: int = 0) -> None:
-        self.text = text
-        self.at = 0
-        self.depth = depth
-        self.steps = Budget(MAX_STEPS, "words, quotes and operators")
-        self.counted = 0  # up to here, lines are counted
-        self.lines = 0  # 0 where the text is no file
-
-    def line(self) -> int:
-        if self.lines:
-            self.lines += self.text.count("\n", self.counted, self.at)
-            self.counted = max(self.counted, self.at)
-        return self.lines
-
-    def peek(self, length: int = 1) -> str:
-        return self.text[self.at : self.at + length]
-
-    def take_to(self, end: int) -> str:
-        self.steps.spend()
-        text = self.text[self.at : end]
-        self.at = end
-        return text
-
-    def ahead(self, pattern: str) -> str:
-        """What the pattern matches here."""
-        match = re.compile(pattern).match(self.text, self.at)
-        return match[0] if match else ""
-
-    def take(self, pattern: str) -> str:
-        return self.take_to(self.at + len(self.ahead(pattern)))
-
-    def upcoming(self, literals: tuple[str, ...]) -> str:
-        """The first of these that comes next, if one does."""
-        if not self.text.startswith(literals, self.at):
-            return ""
-        return next(literal for literal in literals if self.text.startswith(literal, self.at))
-
-    def skip(self, literal: str) -> bool:
-        found = self.text.startswith(literal, self.at)
-        self.at += len(literal) * found
-        return found
-
-    def expect(self, literal: str) -> None:
-        if not self.skip(literal):
-            self.fail(f"expected {literal}")
-
-    def fail(self, cause: str, kind: type[UnreadableError] = UnreadableError) -> NoReturn:
-        raise kind(f"{cause} at character {self.at}")
-
-    def nested(self, read: Callable[[], Node]) -> Node:
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            self.fail(f"nested more than {MAX_NESTING} deep", LimitError)
-        node = read()
-        self.depth -= 1
-        return node
-
-
-def unsplit(word: Node) -> Node:
-    if word.kind == "plain":
-        return word
-    return Node("word", kids=[Node("double", kids=word.kids)])
-
-
-# ======================================================================================================================
-# guard/powershell/reader.py
-# ======================================================================================================================
-"""Reads PowerShell into the shell's nodes."""
-
-EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
-OPERATOR = "(operator)"  # begins one, so that no string is taken for it
-GAP = r"(?s)(?:\s|<#.*?(?:#>|$)|#[^\n]*)*"
-TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
-TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
-KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
-KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
-ALWAYS_RUN = names("try finally do begin process end")
-
-
-class PowerShellReader(Reader):
-    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed.
-
-    `[Type]::Name(...)` is a command, and so is `value.Name(...)`: it is called `(.name)`, and its input is the value.
-    """
-
-    # ---- Statements
-
-    def statements(self, into: list[Node], closer: str = "") -> None:
-        while True:
-            self.take(r"(?s)(?:[\s;]|&&?(?=\s*(?:[\n;]|$))|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
-            if self.peek() == closer:
-                self.at += len(closer)
-                return
-            into.append(self.statement())
-
-    def statement(self) -> Node:
-        if keyword := self.take(KEYWORD).lower():
-            return self.nested(lambda: self.compound(keyword))
-        if targets := self.take(rf"{TARGET}(?:\s*,\s*{TARGET})*\s*(?:[-+*/%]|\?\?)?="):
-            return self.nested(lambda: self.assignment(targets))
-        node = Node("pipe", kids=[self.command()])
-        while self.take(r"\s*\|(?!\|)"):
-            self.take(GAP)
-            node.kids.append(self.command())
-        return node
-
-    def compound(self, keyword: str) -> Node:
-        self.take(r"[ \t]*")
-        if keyword == "if":
-            return self.branches()
-        if keyword == "foreach":
-            return self.loop()
-        if keyword in ("return", "throw"):
-            return Node("list") if self.peek() in "\r\n;}#" else self.statement()
-        self.take(r"[^({;}]*")  # a name, a type or options
-        head = Node("list")
-        if self.peek() == "(":
-            head = unprinted(self.body())
-        body = self.body() if self.take(r"\s*(?=\{)") or self.peek() == "{" else Node("list")
-        if keyword in ALWAYS_RUN:
-            return body
-        if keyword in ("function", "filter", "param", "class"):  # parameters may be anything, whatever their default
-            return Node("subshell", kids=[Node("subshell", kids=[head]), body])
-        return Node("if", kids=[head, body, Node("list")])
-
-    def body(self) -> Node:
-        """What stands in brackets or, as cmd has it, one statement."""
-        self.take(GAP)
-        if opener := self.take(r"[({]"):
-            return Node("list", kids=self.block(opener).kids)
-        return self.statement()
-
-    def branches(self) -> Node:
-        kids = [condition_in(self.body()), self.body(), Node("list")]
-        word = self.take(r"(?i)(?:\s|#[^\n]*\n)*else(?:if)?\b").lower()
-        if word:
-            kids[2] = self.nested(self.branches if word.endswith("if") else self.body)
-        return Node("if", kids=kids)
-
-    def loop(self) -> Node:
-        self.take(r"\s*\(\s*")
-        name = variable_name(self.take(r"\$[\w:]+"))
-        self.take(r"(?i)\s+in\b")
-        items = Node("word", kids=[self.block("(")])
-        return Node("for", name, [self.body(), items])
-
-    def assignment(self, targets: str) -> Node:
-        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
-        self.take(GAP)
-        joint = "" if self.ahead(r"""['"][\\/]""") else ITEM  # a path grows, and else a list
-        items = items_of(self.statement())
-        found = re.findall(TARGET, targets)
-        node = Node("list")
-        for place, (typed, member) in enumerate(found):
-            name = "(member)" if member else variable_name(typed)
-            own = items[place : place + 1] if len(items) == len(found) else items
-            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
-            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
-            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
-            if typed.lower().startswith("$env:"):
-                node.kids.append(call_of("export", Node("plain", name)))
-        return node
-
-    def block(self, opener: str) -> Node:
-        """Each line that a block prints is a word. What it assigns stays assigned."""
-        node = Node("lines")
-
-        def read() -> Node:
-            self.statements(node.kids, ")" if opener.endswith("(") else "}")
-            return node
-
-        return self.nested(read)
-
-    def command(self) -> Node:
-        node = Node("simple")
-        node.line = self.line()
-        start = self.at
-        is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
-        is_value = not is_called and self.ahead(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""")
-        if is_value:
-            node.kids.append(Node("plain", EXPRESSION))
-        while self.has_word(node):
-            node.kids += self.term() if is_value else self.arguments()
-        if self.at == start:
-            self.fail("expected a command")
-        node.text = self.text[start : self.at]
-        return node
-
-    def has_word(self, node: Node) -> bool:
-        """Pass over what is no word, and give the command its redirections."""
-        while True:
-            self.take(r"(?s)(?:[ \t\r]|,\s*|`\r?\n|<#.*?#>|#[^\n]*)*")
-            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
-                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
-            elif not self.take(r"[\d*]?>&\d"):
-                return self.peek() not in "\n;|)}&"
-
-    # ---- Words
-
-    def arguments(self) -> list[Node]:
-        """One word, or `-Include a, b` as `-Include a -Include b`."""
-        if splat := self.take(r"@\w+(?![^\s;|)}])"):
-            return [Node("word", kids=[printed_lines(variable_of(f"${splat[1:]}"))])]
-        option = self.take(r"""-[A-Za-z]{3,}[ \t]+(?=(?:'[^']*'|"[^"`$]*"|[^-\s;|&(){}'",][^\s;|&(){}'",]*)[ \t]*,)""")
-        if not option:
-            return [self.word()]
-        words = [Node("plain", option.strip()), self.word()]
-        while self.take(r"[ \t]*,\s*"):
-            words += (words[0], self.word())
-        return words
-
-    def term(self) -> list[Node]:
-        """A value or an operator in an expression. A cast is neither."""
-        if self.take(rf"{TYPE_NAME}(?!::)"):
-            return []
-        if method := self.take(rf"{TYPE_NAME}::\w+"):
-            value = Node("lines", kids=[call_of(method, *self.parameters())])
-        elif self.ahead(r"""[$'"({]|@[({'"]"""):
-            value = self.value()
-        elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
-            return [Node("plain", OPERATOR + operator.strip().lower())]
-        else:
-            return [Node("plain", self.take(r"(?s)\w+|\+\+|."))]
-        return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
-
-    def word(self) -> Node:
-        parts = []
-        if self.ahead(r"[({]|@[({'\"]"):
-            return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
-        if self.peek() == "$":
-            parts.append(self.members(self.value()))
-        while self.peek() not in " \t\r\n;|&,(){}>":
-            parts.append(self.part())
-        if not parts:
-            self.fail("expected a word")
-        return Node("word", kids=[Node("double", kids=parts)])
-
-    def value(self) -> Node:
-        if self.skip("@{"):
-            return self.nested(self.table)
-        if opener := self.take(r"@?\(|\{"):
-            return self.block(opener)
-        if parts := self.here_string():
-            return Node("double", kids=parts)
-        return self.part()
-
-    def table(self) -> Node:
-        """A line `-Key:value` for each entry, which is what splatting makes of it."""
-        node = Node("double")
-        while True:
-            self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
-            if self.skip("}"):
-                return Node("double", kids=node.kids[:-1])
-            key = self.take(r"[^=}]*").strip("'\" \t")
-            self.expect("=")
-            self.take(GAP)
-            node.kids += (
-                Node("quoted", f"-{key}:"),
-                Node("substitution", kids=[self.statement()]),
-                Node("quoted", "\n"),
-            )
-
-    def members(self, value: Node) -> Node:
-        """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
-        while name := self.take(r"\??\.[A-Za-z_]\w*|\[[^\[\]()\n]*\]").lstrip("?").lower():
-            member = call_of("(.item)" if name[0] == "[" else f"({name})", *self.parameters())
-            pipe = Node("pipe", kids=[*printed_lines(value).kids, member])
-            value = Node("lines", kids=[Node("subshell", kids=[pipe])])
-        return value
-
-    def parameters(self) -> list[Node]:
-        opener = self.take(r"[({]")
-        return [Node("word", kids=[self.block(opener)])] if opener else []
-
-    def part(self) -> Node:
-        if self.skip('"'):
-            return Node("double", kids=self.string('"'))
-        if not self.skip("'"):
-            return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
-        text = self.take(r"[^']*(?:''[^']*)*")
-        self.expect("'")
-        return Node("quoted", text.replace("''", "'"))
-
-    def here_string(self) -> list[Node]:
-        opener = self.take(r"""@['"](?=\r?\n)""")
-        if not opener:
-            return []
-        closer = f"\n{opener[1]}@"
-        end = self.text.find(closer, self.at)
-        if end < 0:
-            self.fail(f"expected {closer.strip()}")
-        body = self.text[self.at : end]
-        self.at = end + len(closer)
-        if opener == "@'":
-            return [Node("quoted", body)]
-        return PowerShellReader(body, self.depth).string("")
-
-    def string(self, closer: str) -> list[Node]:
-        parts = [Node("quoted")]
-        while self.peek() != closer or self.peek(2) == '""':
-            text = self.take(r'[^"$`]+|""?')
-            parts.append(
-                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
-            )
-        self.at += len(closer)
-        return parts
-
-    def expansion(self) -> Node | None:
-        if self.skip("$("):
-            return self.block("(")
-        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)"):
-            return variable_of(name)
-        text = self.take(r"(?s)\$|`.?")
-        return Node("quoted", {"`n": "\n", "`\n": ""}.get(text, text[-1])) if text else None
-
-
-def variable_name(typed: str) -> str:
-    """PowerShell's names ignore case: `$env:Temp` is TEMP."""
-    name = typed.upper().strip("${}").rpartition(":")[2]
-    return "_" if name == "PSITEM" else name
-
-
-def variable_of(typed: str) -> Node:
-    """Each item of an array is a word."""
-    return Node("variable", variable_name(typed), [Node("index", kids=[Node("quoted", "@")]), Node("operator")])
-
-
-def call_of(name: str, *words: Node) -> Node:
-    return Node("simple", name, [Node("plain", name), *words])
-
-
-def printed_lines(value: Node) -> Node:
-    return Node("lines", kids=[call_of(EXPRESSION, Node("word", kids=[Node("double", kids=[value])]))])
-
-
-def unprinted(node: Node) -> Node:
-    quiet = Node("list", kids=[node])
-    quiet.redirects.append(Node("redirect", ">", [Node("plain", "/dev/null")]))
-    return quiet
-
-
-def expression_in(statement: Node) -> list[Node]:
-    """The values and operators of a statement that is one expression."""
-    if statement.kind != "pipe" or statement.kids[1:]:
-        return []
-    words = statement.kids[0].kids
-    return words[1:] if words and words[0].text == EXPRESSION else []
-
-
-def items_of(statement: Node) -> list[Node]:
-    """The words of a plain list stay whole. Otherwise each line that is printed is one."""
-    terms = expression_in(statement)
-    if terms and all(term.kind == "word" for term in terms):
-        return terms
-    return [Node("word", kids=[Node("lines", kids=[statement])])]
-
-
-def condition_in(block: Node) -> Node:
-    """`-not (...)` turns round what the command in it tells of each branch."""
-    terms = expression_in(block.kids[0]) if len(block.kids) == 1 else []
-    if len(terms) == 2 and terms[0].text in (f"{OPERATOR}!", f"{OPERATOR}-not") and terms[1].kind == "word":
-        inner = terms[1].kids[0].kids[0]
-        if inner.kind == "lines":
-            return Node("not", kids=[unprinted(Node("list", kids=inner.kids))])
-    return unprinted(block)
-
-
-def read_powershell(text: str, into: list[Node]) -> None:
-    reader = PowerShellReader(text)
-    reader.lines = int(isinstance(text, WholeFile))
-    reader.statements(into)
-
-
-# ======================================================================================================================
-# guard/programs/options.py
+# guard/options.py
 # ======================================================================================================================
 """The one option parser."""
 
@@ -7455,7 +7051,406 @@ class Variables:
 
 
 # ======================================================================================================================
-# guard/shell/bash.py
+# guard/syntax/nodes.py
+# ======================================================================================================================
+"""The tree that a command line is read into, and a position in the text that is being read."""
+
+
+class Node:
+    """A piece of a parsed command line. ShellReader lists the kinds."""
+
+    __slots__ = ("kids", "kind", "line", "redirects", "text")
+
+    def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
+        self.kind = kind
+        self.text = text
+        self.kids = list(kids)
+        self.redirects: list[Node] = []
+        self.line = 0  # in a script file
+
+
+DIGITS = "0123456789"
+NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
+
+
+class Reader:
+    """A position in a text."""
+
+    def __init__(self, text: str, depth: int = 0) -> None:
+        self.text = text
+        self.at = 0
+        self.depth = depth
+        self.steps = Budget(MAX_STEPS, "words, quotes and operators")
+        self.counted = 0  # up to here, lines are counted
+        self.lines = 0  # 0 where the text is no file
+
+    def line(self) -> int:
+        if self.lines:
+            self.lines += self.text.count("\n", self.counted, self.at)
+            self.counted = max(self.counted, self.at)
+        return self.lines
+
+    def peek(self, length: int = 1) -> str:
+        return self.text[self.at : self.at + length]
+
+    def take_to(self, end: int) -> str:
+        self.steps.spend()
+        text = self.text[self.at : end]
+        self.at = end
+        return text
+
+    def ahead(self, pattern: str) -> str:
+        """What the pattern matches here."""
+        match = re.compile(pattern).match(self.text, self.at)
+        return match[0] if match else ""
+
+    def take(self, pattern: str) -> str:
+        return self.take_to(self.at + len(self.ahead(pattern)))
+
+    def upcoming(self, literals: tuple[str, ...]) -> str:
+        """The first of these that comes next, if one does."""
+        if not self.text.startswith(literals, self.at):
+            return ""
+        return next(literal for literal in literals if self.text.startswith(literal, self.at))
+
+    def skip(self, literal: str) -> bool:
+        found = self.text.startswith(literal, self.at)
+        self.at += len(literal) * found
+        return found
+
+    def expect(self, literal: str) -> None:
+        if not self.skip(literal):
+            self.fail(f"expected {literal}")
+
+    def fail(self, cause: str, kind: type[UnreadableError] = UnreadableError) -> NoReturn:
+        raise kind(f"{cause} at character {self.at}")
+
+    def nested(self, read: Callable[[], Node]) -> Node:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            self.fail(f"nested more than {MAX_NESTING} deep", LimitError)
+        node = read()
+        self.depth -= 1
+        return node
+
+
+def unsplit(word: Node) -> Node:
+    if word.kind == "plain":
+        return word
+    return Node("word", kids=[Node("double", kids=word.kids)])
+
+
+# ======================================================================================================================
+# guard/syntax/powershell.py
+# ======================================================================================================================
+"""Reads PowerShell into the shell's nodes."""
+
+EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
+OPERATOR = "(operator)"  # begins one, so that no string is taken for it
+GAP = r"(?s)(?:\s|<#.*?(?:#>|$)|#[^\n]*)*"
+TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
+TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
+KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
+KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
+ALWAYS_RUN = names("try finally do begin process end")
+
+
+class PowerShellReader(Reader):
+    """PowerShell into the same nodes. Every bracket is a block that runs, and every expression is printed.
+
+    `[Type]::Name(...)` is a command, and so is `value.Name(...)`: it is called `(.name)`, and its input is the value.
+    """
+
+    # ---- Statements
+
+    def statements(self, into: list[Node], closer: str = "") -> None:
+        while True:
+            self.take(r"(?s)(?:[\s;]|&&?(?=\s*(?:[\n;]|$))|&&|\|\||<#.*?(?:#>|$)|#[^\n]*)*")
+            if self.peek() == closer:
+                self.at += len(closer)
+                return
+            into.append(self.statement())
+
+    def statement(self) -> Node:
+        if keyword := self.take(KEYWORD).lower():
+            return self.nested(lambda: self.compound(keyword))
+        if targets := self.take(rf"{TARGET}(?:\s*,\s*{TARGET})*\s*(?:[-+*/%]|\?\?)?="):
+            return self.nested(lambda: self.assignment(targets))
+        node = Node("pipe", kids=[self.command()])
+        while self.take(r"\s*\|(?!\|)"):
+            self.take(GAP)
+            node.kids.append(self.command())
+        return node
+
+    def compound(self, keyword: str) -> Node:
+        self.take(r"[ \t]*")
+        if keyword == "if":
+            return self.branches()
+        if keyword == "foreach":
+            return self.loop()
+        if keyword in ("return", "throw"):
+            return Node("list") if self.peek() in "\r\n;}#" else self.statement()
+        self.take(r"[^({;}]*")  # a name, a type or options
+        head = Node("list")
+        if self.peek() == "(":
+            head = unprinted(self.body())
+        body = self.body() if self.take(r"\s*(?=\{)") or self.peek() == "{" else Node("list")
+        if keyword in ALWAYS_RUN:
+            return body
+        if keyword in ("function", "filter", "param", "class"):  # parameters may be anything, whatever their default
+            return Node("subshell", kids=[Node("subshell", kids=[head]), body])
+        return Node("if", kids=[head, body, Node("list")])
+
+    def body(self) -> Node:
+        """What stands in brackets or, as cmd has it, one statement."""
+        self.take(GAP)
+        if opener := self.take(r"[({]"):
+            return Node("list", kids=self.block(opener).kids)
+        return self.statement()
+
+    def branches(self) -> Node:
+        kids = [condition_in(self.body()), self.body(), Node("list")]
+        word = self.take(r"(?i)(?:\s|#[^\n]*\n)*else(?:if)?\b").lower()
+        if word:
+            kids[2] = self.nested(self.branches if word.endswith("if") else self.body)
+        return Node("if", kids=kids)
+
+    def loop(self) -> Node:
+        self.take(r"\s*\(\s*")
+        name = variable_name(self.take(r"\$[\w:]+"))
+        self.take(r"(?i)\s+in\b")
+        items = Node("word", kids=[self.block("(")])
+        return Node("for", name, [self.body(), items])
+
+    def assignment(self, targets: str) -> Node:
+        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
+        self.take(GAP)
+        joint = "" if self.ahead(r"""['"][\\/]""") else ITEM  # a path grows, and else a list
+        items = items_of(self.statement())
+        found = re.findall(TARGET, targets)
+        node = Node("list")
+        for place, (typed, member) in enumerate(found):
+            name = "(member)" if member else variable_name(typed)
+            own = items[place : place + 1] if len(items) == len(found) else items
+            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
+            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
+            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
+            if typed.lower().startswith("$env:"):
+                node.kids.append(call_of("export", Node("plain", name)))
+        return node
+
+    def block(self, opener: str) -> Node:
+        """Each line that a block prints is a word. What it assigns stays assigned."""
+        node = Node("lines")
+
+        def read() -> Node:
+            self.statements(node.kids, ")" if opener.endswith("(") else "}")
+            return node
+
+        return self.nested(read)
+
+    def command(self) -> Node:
+        node = Node("simple")
+        node.line = self.line()
+        start = self.at
+        is_called = self.take(r"&\s*|\.\s+") and self.peek() != "{"
+        is_value = not is_called and self.ahead(r"""[-+$'"(@{\[!,]|\d+(?![\w.])|\d+\.\.""")
+        if is_value:
+            node.kids.append(Node("plain", EXPRESSION))
+        while self.has_word(node):
+            node.kids += self.term() if is_value else self.arguments()
+        if self.at == start:
+            self.fail("expected a command")
+        node.text = self.text[start : self.at]
+        return node
+
+    def has_word(self, node: Node) -> bool:
+        """Pass over what is no word, and give the command its redirections."""
+        while True:
+            self.take(r"(?s)(?:[ \t\r]|,\s*|`\r?\n|<#.*?#>|#[^\n]*)*")
+            if operator := self.take(r"[\d*]?>>?(?!&)[ \t]*"):
+                node.redirects.append(Node("redirect", operator.strip().lstrip("*"), [self.word()]))
+            elif not self.take(r"[\d*]?>&\d"):
+                return self.peek() not in "\n;|)}&"
+
+    # ---- Words
+
+    def arguments(self) -> list[Node]:
+        """One word, or `-Include a, b` as `-Include a -Include b`."""
+        if splat := self.take(r"@\w+(?![^\s;|)}])"):
+            return [Node("word", kids=[printed_lines(variable_of(f"${splat[1:]}"))])]
+        option = self.take(r"""-[A-Za-z]{3,}[ \t]+(?=(?:'[^']*'|"[^"`$]*"|[^-\s;|&(){}'",][^\s;|&(){}'",]*)[ \t]*,)""")
+        if not option:
+            return [self.word()]
+        words = [Node("plain", option.strip()), self.word()]
+        while self.take(r"[ \t]*,\s*"):
+            words += (words[0], self.word())
+        return words
+
+    def term(self) -> list[Node]:
+        """A value or an operator in an expression. A cast is neither."""
+        if self.take(rf"{TYPE_NAME}(?!::)"):
+            return []
+        if method := self.take(rf"{TYPE_NAME}::\w+"):
+            value = Node("lines", kids=[call_of(method, *self.parameters())])
+        elif self.ahead(r"""[$'"({]|@[({'"]"""):
+            value = self.value()
+        elif operator := self.take(r"(?i)(?:-[a-z]+|\+(?!\+)|!)\s*"):
+            return [Node("plain", OPERATOR + operator.strip().lower())]
+        else:
+            return [Node("plain", self.take(r"(?s)\w+|\+\+|."))]
+        return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
+
+    def word(self) -> Node:
+        parts = []
+        if self.ahead(r"[({]|@[({'\"]"):
+            return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
+        if self.peek() == "$":
+            parts.append(self.members(self.value()))
+        while self.peek() not in " \t\r\n;|&,(){}>":
+            parts.append(self.part())
+        if not parts:
+            self.fail("expected a word")
+        return Node("word", kids=[Node("double", kids=parts)])
+
+    def value(self) -> Node:
+        if self.skip("@{"):
+            return self.nested(self.table)
+        if opener := self.take(r"@?\(|\{"):
+            return self.block(opener)
+        if parts := self.here_string():
+            return Node("double", kids=parts)
+        return self.part()
+
+    def table(self) -> Node:
+        """A line `-Key:value` for each entry, which is what splatting makes of it."""
+        node = Node("double")
+        while True:
+            self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
+            if self.skip("}"):
+                return Node("double", kids=node.kids[:-1])
+            key = self.take(r"[^=}]*").strip("'\" \t")
+            self.expect("=")
+            self.take(GAP)
+            node.kids += (
+                Node("quoted", f"-{key}:"),
+                Node("substitution", kids=[self.statement()]),
+                Node("quoted", "\n"),
+            )
+
+    def members(self, value: Node) -> Node:
+        """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
+        while name := self.take(r"\??\.[A-Za-z_]\w*|\[[^\[\]()\n]*\]").lstrip("?").lower():
+            member = call_of("(.item)" if name[0] == "[" else f"({name})", *self.parameters())
+            pipe = Node("pipe", kids=[*printed_lines(value).kids, member])
+            value = Node("lines", kids=[Node("subshell", kids=[pipe])])
+        return value
+
+    def parameters(self) -> list[Node]:
+        opener = self.take(r"[({]")
+        return [Node("word", kids=[self.block(opener)])] if opener else []
+
+    def part(self) -> Node:
+        if self.skip('"'):
+            return Node("double", kids=self.string('"'))
+        if not self.skip("'"):
+            return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
+        text = self.take(r"[^']*(?:''[^']*)*")
+        self.expect("'")
+        return Node("quoted", text.replace("''", "'"))
+
+    def here_string(self) -> list[Node]:
+        opener = self.take(r"""@['"](?=\r?\n)""")
+        if not opener:
+            return []
+        closer = f"\n{opener[1]}@"
+        end = self.text.find(closer, self.at)
+        if end < 0:
+            self.fail(f"expected {closer.strip()}")
+        body = self.text[self.at : end]
+        self.at = end + len(closer)
+        if opener == "@'":
+            return [Node("quoted", body)]
+        return PowerShellReader(body, self.depth).string("")
+
+    def string(self, closer: str) -> list[Node]:
+        parts = [Node("quoted")]
+        while self.peek() != closer or self.peek(2) == '""':
+            text = self.take(r'[^"$`]+|""?')
+            parts.append(
+                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
+            )
+        self.at += len(closer)
+        return parts
+
+    def expansion(self) -> Node | None:
+        if self.skip("$("):
+            return self.block("(")
+        if name := self.take(r"\$(?:\{[^}]*\}|\w+(?::\w+)?)"):
+            return variable_of(name)
+        text = self.take(r"(?s)\$|`.?")
+        return Node("quoted", {"`n": "\n", "`\n": ""}.get(text, text[-1])) if text else None
+
+
+def variable_name(typed: str) -> str:
+    """PowerShell's names ignore case: `$env:Temp` is TEMP."""
+    name = typed.upper().strip("${}").rpartition(":")[2]
+    return "_" if name == "PSITEM" else name
+
+
+def variable_of(typed: str) -> Node:
+    """Each item of an array is a word."""
+    return Node("variable", variable_name(typed), [Node("index", kids=[Node("quoted", "@")]), Node("operator")])
+
+
+def call_of(name: str, *words: Node) -> Node:
+    return Node("simple", name, [Node("plain", name), *words])
+
+
+def printed_lines(value: Node) -> Node:
+    return Node("lines", kids=[call_of(EXPRESSION, Node("word", kids=[Node("double", kids=[value])]))])
+
+
+def unprinted(node: Node) -> Node:
+    quiet = Node("list", kids=[node])
+    quiet.redirects.append(Node("redirect", ">", [Node("plain", "/dev/null")]))
+    return quiet
+
+
+def expression_in(statement: Node) -> list[Node]:
+    """The values and operators of a statement that is one expression."""
+    if statement.kind != "pipe" or statement.kids[1:]:
+        return []
+    words = statement.kids[0].kids
+    return words[1:] if words and words[0].text == EXPRESSION else []
+
+
+def items_of(statement: Node) -> list[Node]:
+    """The words of a plain list stay whole. Otherwise each line that is printed is one."""
+    terms = expression_in(statement)
+    if terms and all(term.kind == "word" for term in terms):
+        return terms
+    return [Node("word", kids=[Node("lines", kids=[statement])])]
+
+
+def condition_in(block: Node) -> Node:
+    """`-not (...)` turns round what the command in it tells of each branch."""
+    terms = expression_in(block.kids[0]) if len(block.kids) == 1 else []
+    if len(terms) == 2 and terms[0].text in (f"{OPERATOR}!", f"{OPERATOR}-not") and terms[1].kind == "word":
+        inner = terms[1].kids[0].kids[0]
+        if inner.kind == "lines":
+            return Node("not", kids=[unprinted(Node("list", kids=inner.kids))])
+    return unprinted(block)
+
+
+def read_powershell(text: str, into: list[Node]) -> None:
+    reader = PowerShellReader(text)
+    reader.lines = int(isinstance(text, WholeFile))
+    reader.statements(into)
+
+
+# ======================================================================================================================
+# guard/syntax/bash.py
 # ======================================================================================================================
 """Reads bash into nodes."""
 
@@ -7930,7 +7925,7 @@ class ShellReader(Reader):
 
 
 # ======================================================================================================================
-# guard/shell/zsh.py
+# guard/syntax/zsh.py
 # ======================================================================================================================
 """Reads into nodes what only zsh can."""
 
@@ -8770,146 +8765,6 @@ def python_regex(pattern: str, dialect: str) -> str:
 
 
 GREP_HANDLERS = (grep,)
-
-
-# ======================================================================================================================
-# guard/powershell/cmdlets.py
-# ======================================================================================================================
-"""Handlers of PowerShell's values, filters and drives."""
-
-TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
-NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
-
-
-def expression(shell: Shell, command: Command) -> str:
-    """Strings are added up. Of what any other operator makes, only its origin is known."""
-    text = "".join(f"{word}\n" for word in command.operands).replace(f"\n{OPERATOR}+\n", "")
-    operators = {word.removeprefix(OPERATOR) for word in text.split("\n") if word.startswith(OPERATOR)}
-    if not operators:
-        return told(shell.trace, command, text)
-    if operators <= TESTS:  # of one value they print true or false, and of many lines those that pass
-        text = text.replace(TOKEN, "")
-    return told(shell.trace, command, marks(text) + SOME_LINES)
-
-
-def for_each(shell: Shell, command: Command) -> str:
-    """Its block has run by now, and what that printed are its words. A property's name stands for the item."""
-    if command.site.stdin and "{" not in command.site.typed:
-        return command.site.stdin
-    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
-
-
-def where(shell: Shell, command: Command) -> str | None:
-    """A test of the name narrows a listing."""
-    wanted = names_wanted(command.site.typed)
-    if not wanted:
-        return None
-    if ENVIRONMENT in command.site.stdin:
-        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
-    lines = command.site.stdin.splitlines()
-    return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
-
-
-def only_names(_shell: Shell, command: Command) -> str | None:
-    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
-
-
-def names_wanted(test: str) -> list[str]:
-    """The globs of which a name must fit one, or none if any name may pass."""
-    found = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", test)]
-    if not all(found) or re.search(r"(?i)!|-not\b", test):
-        return []
-    wanted: list[str] = []
-    for kind, operator, values in (match.groups() for match in found if match):
-        given = [one.strip(" '\"") for one in values.split(",")]
-        if operator.lower() == "match":
-            given = globs_for(given[0])
-        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
-    return wanted
-
-
-def globs_for(pattern: str) -> list[str]:
-    """Only a choice among plain words is understood."""
-    plain = re.fullmatch(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)", pattern)
-    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
-    if not all(re.fullmatch(r"\^?(?:\w|-|\\\.)+\$?", one) for one in choices):
-        return ["?*"]
-    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
-
-
-def names_secret_variable(shell: Shell, glob: str) -> bool:
-    known = secret_variables(shell.trace.world).replace("=", "").split()
-    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
-
-
-def environment_drive(shell: Shell, command: Command) -> str | None:
-    """`Env:NAME` is a variable."""
-    globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
-    if not globs:
-        return None
-    if not any(names_secret_variable(shell, glob) for glob in globs):
-        return SOME_LINES
-    return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
-
-
-def remove_filtered(shell: Shell, command: Command) -> str:
-    for word in all_operands(command):
-        for path in child_items(command, word):
-            shell.trace.delete(command, path, tree=command.means("recursive"))
-    return ""
-
-
-def test_path(shell: Shell, command: Command) -> str:
-    """Where it fails, the file is known to be missing."""
-    for word in all_operands(command)[:1]:
-        shell.resume(*shell.forked(shell.state, knowing(shell.state, shell.trace.locate(command, word))))
-    return SOME_LINES
-
-
-def robocopy(shell: Shell, command: Command) -> str:
-    """It copies what one folder holds, or the files named after the two, into another."""
-    if len(command.operands) < 2:
-        return SOME_LINES
-    source, target, *files = command.operands
-    if command.has("-xd", "-xf"):  # the names that follow are left out
-        files = []
-    for name in files or ["*"]:
-        shell.trace.change(command, f"{target}/{name}", "create")
-        if command.means("mirrors"):
-            shell.trace.delete(command, f"{target}/{name}", tree=True)
-        if command.means("moves"):
-            shell.trace.delete(command, f"{source}/{name}", "move", tree=True)
-    return SOME_LINES
-
-
-def new_item(shell: Shell, command: Command) -> str | None:
-    """It prints what it makes."""
-    use_files(shell.trace, command)
-    return joined_path(shell, command)
-
-
-def temp_path(shell: Shell, command: Command) -> str:
-    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
-
-
-def special_folder(shell: Shell, command: Command) -> str:
-    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
-    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
-
-
-CMDLETS_HANDLERS = (
-    expression,
-    for_each,
-    where,
-    only_names,
-    environment_drive,
-    remove_filtered,
-    test_path,
-    robocopy,
-    new_item,
-    temp_path,
-    special_folder,
-)
 
 
 # ======================================================================================================================
@@ -9824,6 +9679,146 @@ BUILTINS_HANDLERS = (
     evaluate,
     status,
     test,
+)
+
+
+# ======================================================================================================================
+# guard/programs/cmdlets.py
+# ======================================================================================================================
+"""Handlers of PowerShell's values, filters and drives."""
+
+TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
+NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
+
+
+def expression(shell: Shell, command: Command) -> str:
+    """Strings are added up. Of what any other operator makes, only its origin is known."""
+    text = "".join(f"{word}\n" for word in command.operands).replace(f"\n{OPERATOR}+\n", "")
+    operators = {word.removeprefix(OPERATOR) for word in text.split("\n") if word.startswith(OPERATOR)}
+    if not operators:
+        return told(shell.trace, command, text)
+    if operators <= TESTS:  # of one value they print true or false, and of many lines those that pass
+        text = text.replace(TOKEN, "")
+    return told(shell.trace, command, marks(text) + SOME_LINES)
+
+
+def for_each(shell: Shell, command: Command) -> str:
+    """Its block has run by now, and what that printed are its words. A property's name stands for the item."""
+    if command.site.stdin and "{" not in command.site.typed:
+        return command.site.stdin
+    return told(shell.trace, command, "".join(f"{word}\n" for word in command.operands))
+
+
+def where(shell: Shell, command: Command) -> str | None:
+    """A test of the name narrows a listing."""
+    wanted = names_wanted(command.site.typed)
+    if not wanted:
+        return None
+    if ENVIRONMENT in command.site.stdin:
+        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
+    lines = command.site.stdin.splitlines()
+    return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
+
+
+def only_names(_shell: Shell, command: Command) -> str | None:
+    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
+
+
+def names_wanted(test: str) -> list[str]:
+    """The globs of which a name must fit one, or none if any name may pass."""
+    found = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", test)]
+    if not all(found) or re.search(r"(?i)!|-not\b", test):
+        return []
+    wanted: list[str] = []
+    for kind, operator, values in (match.groups() for match in found if match):
+        given = [one.strip(" '\"") for one in values.split(",")]
+        if operator.lower() == "match":
+            given = globs_for(given[0])
+        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
+    return wanted
+
+
+def globs_for(pattern: str) -> list[str]:
+    """Only a choice among plain words is understood."""
+    plain = re.fullmatch(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)", pattern)
+    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
+    if not all(re.fullmatch(r"\^?(?:\w|-|\\\.)+\$?", one) for one in choices):
+        return ["?*"]
+    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
+
+
+def names_secret_variable(shell: Shell, glob: str) -> bool:
+    known = secret_variables(shell.trace.world).replace("=", "").split()
+    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
+
+
+def environment_drive(shell: Shell, command: Command) -> str | None:
+    """`Env:NAME` is a variable."""
+    globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
+    if not globs:
+        return None
+    if not any(names_secret_variable(shell, glob) for glob in globs):
+        return SOME_LINES
+    return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
+
+
+def remove_filtered(shell: Shell, command: Command) -> str:
+    for word in all_operands(command):
+        for path in child_items(command, word):
+            shell.trace.delete(command, path, tree=command.means("recursive"))
+    return ""
+
+
+def test_path(shell: Shell, command: Command) -> str:
+    """Where it fails, the file is known to be missing."""
+    for word in all_operands(command)[:1]:
+        shell.resume(*shell.forked(shell.state, knowing(shell.state, shell.trace.locate(command, word))))
+    return SOME_LINES
+
+
+def robocopy(shell: Shell, command: Command) -> str:
+    """It copies what one folder holds, or the files named after the two, into another."""
+    if len(command.operands) < 2:
+        return SOME_LINES
+    source, target, *files = command.operands
+    if command.has("-xd", "-xf"):  # the names that follow are left out
+        files = []
+    for name in files or ["*"]:
+        shell.trace.change(command, f"{target}/{name}", "create")
+        if command.means("mirrors"):
+            shell.trace.delete(command, f"{target}/{name}", tree=True)
+        if command.means("moves"):
+            shell.trace.delete(command, f"{source}/{name}", "move", tree=True)
+    return SOME_LINES
+
+
+def new_item(shell: Shell, command: Command) -> str | None:
+    """It prints what it makes."""
+    use_files(shell.trace, command)
+    return joined_path(shell, command)
+
+
+def temp_path(shell: Shell, command: Command) -> str:
+    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
+
+
+def special_folder(shell: Shell, command: Command) -> str:
+    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
+    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
+
+
+CMDLETS_HANDLERS = (
+    expression,
+    for_each,
+    where,
+    only_names,
+    environment_drive,
+    remove_filtered,
+    test_path,
+    robocopy,
+    new_item,
+    temp_path,
+    special_folder,
 )
 
 
@@ -11638,28 +11633,6 @@ def without_question(hit: Hit, mode: str) -> Hit:
     return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
 
 
-# ---- A broken policy
-
-
-def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
-    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
-    policy = trace.world.real(portable(fault.path))
-    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
-    on_policy = {touch.path for touch in touches} == {policy}
-    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
-        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
-    if all(isinstance(touch, Read) for touch in touches):
-        return Verdict([])
-    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
-    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
-
-
-def is_plain_access(effect: Effect) -> bool:
-    if isinstance(effect, Run):
-        return effect.command.says("output") in (["same"], ["some"])
-    return isinstance(effect, (Read, Write, Mention))
-
-
 # ======================================================================================================================
 # guard/commands/explain.py
 # ======================================================================================================================
@@ -11985,6 +11958,48 @@ def chosen_policy(given: Namespace) -> Policy | PolicyError:
     if given.run is revoke:  # ending an approval can't wait for a repair
         return policy_or_fault()
     return policy_with(given.policy)
+
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+# ======================================================================================================================
+# guard/repair.py
+# ======================================================================================================================
+"""The verdict while a policy is broken."""
+
+
+def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
+    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
+    policy = trace.world.real(portable(fault.path))
+    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
+    on_policy = {touch.path for touch in touches} == {policy}
+    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
+        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
+    if all(isinstance(touch, Read) for touch in touches):
+        return Verdict([])
+    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
+    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
+
+
+def is_plain_access(effect: Effect) -> bool:
+    if isinstance(effect, Run):
+        return effect.command.says("output") in (["same"], ["some"])
+    return isinstance(effect, (Read, Write, Mention))
 
 
 # ======================================================================================================================

@@ -25,8 +25,47 @@ import shutil
 import stat
 import subprocess
 import sys
+import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+
+# ======================================================================================================================
+# common/version.py
+# ======================================================================================================================
+"""The release that these scripts belong to."""
+
+VERSION = "2.0.0"
+
+
+# ======================================================================================================================
+# common/wording.py
+# ======================================================================================================================
+"""Words for people."""
+
+
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
+
+
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
+
+
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
+
+
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 # ======================================================================================================================
@@ -144,36 +183,6 @@ def managed_dir() -> str:
 
 
 # ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
-"""Writes the hooks' own files."""
-
-
-def private_folder(folder: str) -> str:
-    """Make a folder that only its owner reads and that git ignores."""
-    ignore = os.path.join(folder, ".gitignore")
-    if not os.path.exists(ignore):
-        os.makedirs(folder, 0o700, exist_ok=True)
-        replace_file(ignore, b"*\n")
-    return folder
-
-
-def replace_file(path: str, data: bytes) -> None:
-    """Write a whole file or none of it."""
-    draft = f"{path}.{os.getpid()}.tmp"
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-    os.replace(draft, path)
-
-
-def discard(path: str) -> None:
-    try:
-        os.remove(path)
-    except OSError:  # gone already, or left for another day
-        return
-
-
-# ======================================================================================================================
 # common/types.py
 # ======================================================================================================================
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
@@ -190,37 +199,6 @@ else:
     Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
 
 Json = dict[str, Any]
-
-
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
-"""How a script ends, and what it prints."""
-
-
-def leave(code: int) -> NoReturn:
-    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
-    try:
-        private_folder(os.path.join(HERE, "__pycache__"))
-    except OSError:
-        pass
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
-
-
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
-"""The release that these scripts belong to."""
-
-VERSION = "2.0.0"
 
 
 # ======================================================================================================================

@@ -52,147 +52,32 @@ def describe_script() -> int:
 
 
 # ======================================================================================================================
-# common/files.py
+# common/wording.py
 # ======================================================================================================================
-"""Reads a file that may be anything, or nothing."""
+"""Words for people."""
 
 
-def start_of(path: str, size: int = 1_000_000) -> bytes:
-    """The first bytes of a regular file. Of anything else, none."""
-    if not os.path.isfile(path):
-        return b""
-    try:
-        with open(path, "rb") as file:
-            return file.read(size)
-    except OSError:
-        return b""
+def first_few(names: Sequence[str], count: int = 3) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
-"""Git's pointer files, which tie a working tree to its repository."""
+def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
+    """The choice that a word may be a slip for, if any."""
+    import difflib
+
+    spelt = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
+    return spelt[near[0]] if near else ""
 
 
-def pointer_in(path: str) -> str:
-    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+def utc_stamp(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
 
 
-def git_folder(top: str) -> str:
-    """That of the working tree whose top this is, or nothing."""
-    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
-    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
-
-
-def common_folder(top: str) -> str:
-    """The git folder that all of a repository's worktrees share, or nothing."""
-    folder = git_folder(top)
-    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
-
-
-def main_checkout(top: str) -> str:
-    """The working tree that holds the repository of a linked one."""
-    main, name = os.path.split(common_folder(top))
-    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
-
-
-def worktrees_of(top: str) -> list[str]:
-    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
-    links = os.path.join(common_folder(top), "worktrees")
-    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
-    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
-    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
-
-
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
-"""Where the scripts, the user's folder, the project and the hooks' state lie."""
-
-HERE = os.path.dirname(os.path.abspath(__file__))
-
-
-def user_dir() -> str:
-    """The client's own folder."""
-    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
-
-
-def is_central() -> bool:
-    """This copy serves every project: it is the user's, a plugin's or the company's."""
-    above = os.path.dirname(HERE)
-    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
-
-
-def way_down() -> list[str]:
-    """The folders from the repository's root down to where the client started. Never the agent's directory."""
-    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
-    folders = [os.path.realpath(os.path.abspath(started))]
-    while not os.path.exists(os.path.join(folders[0], ".git")):
-        if os.path.dirname(folders[0]) == folders[0]:
-            return folders[-1:]
-        folders.insert(0, os.path.dirname(folders[0]))
-    return folders
-
-
-def has_hooks(folder: str) -> bool:
-    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
-
-
-def project_dir() -> str:
-    """The repository's root, or where the client started if it is in none or has the hooks there."""
-    folders = way_down()
-    return folders[-1] if has_hooks(folders[-1]) else folders[0]
-
-
-def in_main_checkout(folder: str) -> str:
-    """The same folder in the main checkout, which outlives a linked worktree."""
-    top = way_down()[0]
-    return main_checkout(top) + folder[len(top) :]
-
-
-def runtime_dir() -> str:
-    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
-    project = project_dir()
-    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
-    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
-        own = os.path.join(user_dir(), "runtime")
-    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
-
-
-def managed_dir() -> str:
-    """Where the client looks for a company's settings."""
-    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
-    return folders.get(sys.platform, "/etc/claude-code")
-
-
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
-"""Writes the hooks' own files."""
-
-
-def private_folder(folder: str) -> str:
-    """Make a folder that only its owner reads and that git ignores."""
-    ignore = os.path.join(folder, ".gitignore")
-    if not os.path.exists(ignore):
-        os.makedirs(folder, 0o700, exist_ok=True)
-        replace_file(ignore, b"*\n")
-    return folder
-
-
-def replace_file(path: str, data: bytes) -> None:
-    """Write a whole file or none of it."""
-    draft = f"{path}.{os.getpid()}.tmp"
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-    os.replace(draft, path)
-
-
-def discard(path: str) -> None:
-    try:
-        os.remove(path)
-    except OSError:  # gone already, or left for another day
-        return
+def printable(text: str) -> str:
+    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
+    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 # ======================================================================================================================
@@ -215,29 +100,6 @@ Json = dict[str, Any]
 
 
 # ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
-"""How a script ends, and what it prints."""
-
-
-def leave(code: int) -> NoReturn:
-    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
-    try:
-        private_folder(os.path.join(HERE, "__pycache__"))
-    except OSError:
-        pass
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(code)
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
-
-
-# ======================================================================================================================
 # common/digest.py
 # ======================================================================================================================
 """Git's name for some contents."""
@@ -248,6 +110,23 @@ def digest_of(data: bytes) -> str:
     import hashlib
 
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+# ======================================================================================================================
+# common/files.py
+# ======================================================================================================================
+"""Reads a file that may be anything, or nothing."""
+
+
+def start_of(path: str, size: int = 1_000_000) -> bytes:
+    """The first bytes of a regular file. Of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
 
 
 # ======================================================================================================================
@@ -316,6 +195,42 @@ def read_version(path: str, parts: Parts) -> tuple[str, bytes]:
     data = b"".join([contents, *journals.values()])
     lengths = "".join(f" {ending}={len(journal)}" for ending, journal in journals.items())
     return f"{mode:o} {digest_of(data)} {len(data)}{lengths}", data
+
+
+# ======================================================================================================================
+# common/checkouts.py
+# ======================================================================================================================
+"""Git's pointer files, which tie a working tree to its repository."""
+
+
+def pointer_in(path: str) -> str:
+    return os.fsdecode(start_of(path, 10_000)).removeprefix("gitdir:").replace("\0", "").strip()
+
+
+def git_folder(top: str) -> str:
+    """That of the working tree whose top this is, or nothing."""
+    folder = os.path.join(top, pointer_in(os.path.join(top, ".git")) or ".git")
+    return folder if os.path.isfile(os.path.join(folder, "HEAD")) else ""
+
+
+def common_folder(top: str) -> str:
+    """The git folder that all of a repository's worktrees share, or nothing."""
+    folder = git_folder(top)
+    return folder and os.path.realpath(os.path.join(folder, pointer_in(f"{folder}/commondir")))
+
+
+def main_checkout(top: str) -> str:
+    """The working tree that holds the repository of a linked one."""
+    main, name = os.path.split(common_folder(top))
+    return main if name == ".git" and os.path.isfile(os.path.join(git_folder(top), "gitdir")) else top
+
+
+def worktrees_of(top: str) -> list[str]:
+    """The top of each working tree, as the repository lists them. What a folder says of itself is not asked."""
+    links = os.path.join(common_folder(top), "worktrees")
+    names = os.listdir(links) if git_folder(top) and os.path.isdir(links) else []
+    gits = (os.path.join(links, name, pointer_in(os.path.join(links, name, "gitdir"))) for name in names)
+    return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
 # ======================================================================================================================
@@ -448,6 +363,67 @@ def wait_for_lock(file: int, seconds: float) -> bool:
 
 
 # ======================================================================================================================
+# common/places.py
+# ======================================================================================================================
+"""Where the scripts, the user's folder, the project and the hooks' state lie."""
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+
+
+def user_dir() -> str:
+    """The client's own folder."""
+    return os.path.realpath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def is_central() -> bool:
+    """This copy serves every project: it is the user's, a plugin's or the company's."""
+    above = os.path.dirname(HERE)
+    return os.path.basename(above) != ".claude" or os.path.realpath(above) == user_dir()
+
+
+def way_down() -> list[str]:
+    """The folders from the repository's root down to where the client started. Never the agent's directory."""
+    started = os.environ.get("CLAUDE_PROJECT_DIR") or ("." if is_central() else os.path.join(HERE, "..", ".."))
+    folders = [os.path.realpath(os.path.abspath(started))]
+    while not os.path.exists(os.path.join(folders[0], ".git")):
+        if os.path.dirname(folders[0]) == folders[0]:
+            return folders[-1:]
+        folders.insert(0, os.path.dirname(folders[0]))
+    return folders
+
+
+def has_hooks(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, ".claude", "hooks", name)) for name in ("guard.py", "audit.py"))
+
+
+def project_dir() -> str:
+    """The repository's root, or where the client started if it is in none or has the hooks there."""
+    folders = way_down()
+    return folders[-1] if has_hooks(folders[-1]) else folders[0]
+
+
+def in_main_checkout(folder: str) -> str:
+    """The same folder in the main checkout, which outlives a linked worktree."""
+    top = way_down()[0]
+    return main_checkout(top) + folder[len(top) :]
+
+
+def runtime_dir() -> str:
+    """Where state is kept. The doctor names another folder, so that its probes leave no trace."""
+    project = project_dir()
+    own = os.path.join(in_main_checkout(project), ".claude", "runtime")
+    if is_central() and (not has_hooks(project) or os.path.realpath(own) != own):  # a clone's link leads anywhere
+        own = os.path.join(user_dir(), "runtime")
+    return os.environ.get("CLAUDE_HOOKS_RUNTIME") or own
+
+
+def managed_dir() -> str:
+    """Where the client looks for a company's settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return folders.get(sys.platform, "/etc/claude-code")
+
+
+# ======================================================================================================================
 # common/policy_shape.py
 # ======================================================================================================================
 """The keys of policy.json, and what each takes."""
@@ -493,29 +469,6 @@ def one_or_more(value: object) -> list[str]:
 def keys_of(shape: Any) -> list[str]:
     """Those of an object, or of each object in a list."""
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
-
-
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
-"""Words for people."""
-
-
-def first_few(names: Sequence[str], count: int = 3) -> str:
-    return ", ".join(names[:count]) + (f" and {len(names) - count:,} more" if names[count:] else "")
-
-
-def closest(word: object, choices: Iterable[str], likeness: float = 0.8) -> str:
-    """The choice that a word may be a slip for, if any."""
-    import difflib
-
-    spelt = {choice.lower(): choice for choice in choices}
-    near = difflib.get_close_matches(str(word).lower(), spelt, 1, likeness)
-    return spelt[near[0]] if near else ""
-
-
-def utc_stamp(seconds: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(max(seconds, 0)))
 
 
 # ======================================================================================================================
@@ -612,6 +565,36 @@ def unlocked(policies: list[Json]) -> list[Json]:
 def section_of(policies: list[Json], name: str) -> Json:
     """A section, as each later policy adjusts it."""
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
+
+
+# ======================================================================================================================
+# common/state.py
+# ======================================================================================================================
+"""Writes the hooks' own files."""
+
+
+def private_folder(folder: str) -> str:
+    """Make a folder that only its owner reads and that git ignores."""
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.exists(ignore):
+        os.makedirs(folder, 0o700, exist_ok=True)
+        replace_file(ignore, b"*\n")
+    return folder
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write a whole file or none of it."""
+    draft = f"{path}.{os.getpid()}.tmp"
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+    os.replace(draft, path)
+
+
+def discard(path: str) -> None:
+    try:
+        os.remove(path)
+    except OSError:  # gone already, or left for another day
+        return
 
 
 # ======================================================================================================================
@@ -1618,6 +1601,23 @@ def look_at(top: str, look: Look) -> Look:
     if top != look.top and is_linked and git_folder(top) in ("", git_folder(look.top)):  # it was moved or copied here
         raise ValueError(f"that was kept for {top}; to bring it back there, run this in the main checkout")
     return look if top == look.top else take_look(look.store, top)
+
+
+# ======================================================================================================================
+# common/process.py
+# ======================================================================================================================
+"""How a script ends."""
+
+
+def leave(code: int) -> NoReturn:
+    """Keep the bytecode out of git, and exit without the interpreter's tidying, which takes a tenth of a call."""
+    try:
+        private_folder(os.path.join(HERE, "__pycache__"))
+    except OSError:
+        pass
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 # ======================================================================================================================

@@ -15,10 +15,9 @@ from audit.tally import HITS, OUTCOMES
 from audit.text import report_lines
 from common.duration import seconds_in
 from common.log_with_policy import log
-from common.process import printable
 from common.types import Json, Namespace
 from common.version import VERSION
-from common.wording import utc_stamp
+from common.wording import printable, utc_stamp
 
 
 def mark_false_positive(call: str | None, rule: str | None) -> str:

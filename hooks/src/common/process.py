@@ -1,4 +1,4 @@
-"""How a script ends, and what it prints."""
+"""How a script ends."""
 
 from __future__ import annotations
 
@@ -19,9 +19,3 @@ def leave(code: int) -> NoReturn:
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(code)
-
-
-def printable(text: str) -> str:
-    """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
-    escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)

@@ -11,8 +11,9 @@ from common.deadline import set_deadline
 from common.describe import describe_script
 from common.places import is_central, user_dir
 from common.policies import read_policies
-from common.process import leave, printable
+from common.process import leave
 from common.types import Json, NoReturn
+from common.wording import printable
 from context.entries import all_entries, fit
 from context.rules import layered_rules
 

@@ -10,9 +10,9 @@ import tempfile
 from collections.abc import Iterator
 
 from common.places import HERE
-from common.process import printable
 from common.types import Json
 from common.version import VERSION
+from common.wording import printable
 from doctor.findings import Finding
 from doctor.machine import check_client, check_clones, check_interpreter, check_runtime, last_real_run
 from doctor.others import review

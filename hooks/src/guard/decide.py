@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from common.client_modes import UNASKING_MODES, client_protects
-from guard.effects import Effect, Mention, Read, Run, Touch, Write
-from guard.limits import PolicyError
+from guard.effects import Read, Touch
 from guard.policy.rule import Rule
 from guard.rules.stakes import Cause, stake_of
-from guard.text.paths import portable
 from guard.trace.trace import Trace
 from guard.verdict import Hit, Verdict
 
@@ -53,25 +51,3 @@ def without_question(hit: Hit, mode: str) -> Hit:
     if hit.outcome != "ask":
         return hit
     return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
-
-
-# ---- A broken policy
-
-
-def repair_verdict(trace: Trace, fault: PolicyError) -> Verdict:
-    """With a broken policy, the agent may read that file and, after asking, edit it. Nothing else."""
-    policy = trace.world.real(portable(fault.path))
-    touches = [effect for effect in trace.effects if isinstance(effect, Touch)]
-    on_policy = {touch.path for touch in touches} == {policy}
-    if not on_policy or trace.request.tool.startswith("mcp__") or not all(map(is_plain_access, trace.effects)):
-        raise PolicyError(f"{fault} (until it is mended, only that file can be read or edited)")
-    if all(isinstance(touch, Read) for touch in touches):
-        return Verdict([])
-    rule = Rule({"id": "hook-config", "action": "repair", "reason": f"This edits the broken policy. {fault}"})
-    return Verdict([Hit(rule, "unasked" if drops_questions(trace) else "ask")])
-
-
-def is_plain_access(effect: Effect) -> bool:
-    if isinstance(effect, Run):
-        return effect.command.says("output") in (["same"], ["some"])
-    return isinstance(effect, (Read, Write, Mention))

@@ -9,12 +9,14 @@ import time
 
 from common.deadline import set_deadline
 from common.log import append_log
-from common.process import leave, printable
+from common.process import leave
 from common.pseudonym import pseudonym
 from common.types import Json, NoReturn
-from guard.decide import decide, repair_verdict
+from common.wording import printable
+from guard.decide import decide
 from guard.limits import DEADLINE_SECONDS, MAX_EVENT_BYTES, GuardError, PolicyError, UnreadableError
 from guard.policy.layers import Policy, layers_of, policy_or_fault
+from guard.repair import repair_verdict
 from guard.tools.client import trace_call
 from guard.verdict import Verdict
 from guard.world.world import World

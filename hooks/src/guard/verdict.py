@@ -6,9 +6,9 @@ import os
 import sys
 
 from common.places import HERE, is_central, way_down
-from common.process import printable
+from common.wording import printable
 from guard.policy.rule import Rule
-from guard.shell.nodes import NAME_CHARS
+from guard.syntax.nodes import NAME_CHARS
 from guard.text.values import quote, without_marks
 
 

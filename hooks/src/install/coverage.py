@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 
 from common.places import managed_dir, user_dir
-from common.process import printable
 from common.settings_file import read_settings_file
+from common.wording import printable
 from install.wiring import IN_REPOSITORY, hooks_in, script_of
 
 PLUGIN = "guard-hooks"

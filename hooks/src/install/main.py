@@ -9,8 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common.process import printable
 from common.version import VERSION
+from common.wording import printable
 from install.coverage import coverage
 from install.place import InstallError, Place, place_for
 from install.plan import Plan

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from common.our_lines import our_line
 from common.places import user_dir
-from common.process import printable
 from common.settings_file import read_settings_file
 from common.types import Json
 from common.version import VERSION
+from common.wording import printable
 from install.place import MANIFEST, SOURCE, InstallError, Place
 from install.wiring import (
     ALWAYS,

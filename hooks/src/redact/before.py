@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 
 from common.client_modes import UNASKING_MODES, client_protects
-from common.process import printable
 from common.types import Json
+from common.wording import printable
 from redact.after import told
 from redact.prose import Tool, addresses_in
 from redact.redactor import MAX_SCANNED_CHARS, Redactor, rewrite_data, rewrite_fields

@@ -12,9 +12,10 @@ from common.describe import describe_script
 from common.log_with_policy import log
 from common.policies import read_policies
 from common.policy_files import policy_files
-from common.process import leave, printable
+from common.process import leave
 from common.pseudonym import pseudonym
 from common.types import Json, NoReturn
+from common.wording import printable
 from redact.after import after_call, after_failure, withheld
 from redact.before import before_call, locate
 from redact.redactor import Redactor, layered_section

@@ -8,9 +8,10 @@ import sys
 from contextlib import suppress
 
 from common.places import HERE, project_dir, runtime_dir
-from common.process import leave, printable
+from common.process import leave
 from common.state import discard, private_folder
 from common.types import Json, NoReturn
+from common.wording import printable
 from undo.changes import take_look
 from undo.fates import EDITORS
 from undo.inherit import opened

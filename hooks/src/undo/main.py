@@ -7,7 +7,7 @@ import sys
 import time
 
 from common.describe import describe_script
-from common.process import printable
+from common.wording import printable
 from undo.changes import take_look
 from undo.choice import before_last_change, chosen_change, look_at, path_in
 from undo.hook import run_hook, watcher_of

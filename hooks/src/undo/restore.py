@@ -9,9 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from common.places import HERE, project_dir, runtime_dir
-from common.process import printable
 from common.state import discard, replace_file
 from common.types import Json
+from common.wording import printable
 from undo.disk import JOURNALS, is_journal, parts_of, read_version, size_of
 from undo.look import Look
 from undo.repository import feed_git, git

@@ -13,9 +13,10 @@ from common.places import HERE, is_central, project_dir, user_dir, way_down
 from common.policies import read_policy
 from common.policy_keys import known_keys
 from common.policy_shape import POLICY_SHAPE
-from common.process import leave, printable
+from common.process import leave
 from common.pseudonym import pseudonym
 from common.types import Json, NoReturn
+from common.wording import printable
 from verify.files import Tree
 from verify.memory import MAX_BLOCKS, Memory, delete_old_state, latest_conversation
 from verify.runner import Runner, timing

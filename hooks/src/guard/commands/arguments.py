@@ -6,9 +6,9 @@ import gc
 import os
 import sys
 
-from common.process import printable
 from common.types import ArgumentParser, Namespace
 from common.version import VERSION
+from common.wording import printable
 from guard.commands.approve import approve, revoke
 from guard.commands.common import policy_with
 from guard.commands.explain import check, explain, rules

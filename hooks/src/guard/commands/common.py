@@ -6,7 +6,7 @@ import os
 
 from common.places import managed_dir, project_dir, user_dir
 from common.policy_files import is_our_script, policy_files
-from common.process import printable
+from common.wording import printable
 from guard.policy.layers import Policy
 from guard.text.fields import json_object
 from guard.text.paths import portable

@@ -16,17 +16,19 @@ from guard.limits import LOCKED_APPROVAL_SECONDS, MAX_FILES
 from guard.policy.patterns import team_pattern
 from guard.rules.built_in import built_in_hits
 from guard.rules.in_scripts import SEE_REVIEWED, SEE_REVIEWED_JOBS, is_on_typed_path, is_routine
-from guard.rules.stakes import Cause, about, may_be_repeated, opening_words
+from guard.rules.stakes import Cause, may_be_repeated, opening_words
 from guard.rules.writes import changing
 from guard.text.fields import strings
 from guard.text.globs import covers, in_any_case
 from guard.text.paths import inside
 from guard.text.values import Glob, is_known
+from guard.trace.stake import about
 from guard.trace.trace import Trace
 from guard.world.approvals import approval_of
 from guard.world.losses import Losses
 from guard.world.scripts import is_reviewed
 from guard.world.secrets import search_shows
+from guard.world.transcript import was_made_during
 from guard.world.world import World
 
 
@@ -163,7 +165,7 @@ def is_new(path: str, trace: Trace) -> bool:
         return not world.targets(path)
     if not world.exists(path):
         return True
-    is_fresh = world.is_file(path) and world.was_made_during(trace.request.transcript, path)
+    is_fresh = world.is_file(path) and was_made_during(trace.request.transcript, path)
     return is_fresh and not Losses(world, [path]).is_tracked(path)
 
 

@@ -6,8 +6,8 @@ import posixpath
 
 from guard.command import Command, Script, Site, all_operands
 from guard.effects import Harm, Run
+from guard.options import parse
 from guard.programs.children import run_here
-from guard.programs.options import parse
 from guard.programs.starts import follow
 from guard.shell.shell import Shell, with_earlier
 from guard.shell.variables import ENV_FILE, PUSHED, ended, knowing

@@ -13,8 +13,8 @@ from guard.programs.children import run_line
 from guard.programs.network import note_deletes
 from guard.programs.operands import copy_files, use_file
 from guard.programs.targets import note_queries
-from guard.shell.bash import ShellReader
 from guard.shell.shell import Shell
+from guard.syntax.bash import ShellReader
 from guard.text.values import SOME_LINES, UNKNOWN, join, marks
 from guard.trace.trace import Trace
 from guard.world.world import World

@@ -8,10 +8,11 @@ from common.built_in_rules import BUILT_IN
 from guard.catalogue.words import SCRIPT_ENDINGS
 from guard.command import Command, Site
 from guard.effects import Harm, Read, Run
-from guard.powershell.cmdlets import CMDLETS_HANDLERS
+from guard.options import parse
 from guard.programs.admin import ADMIN_HANDLERS
 from guard.programs.builtins import BUILTINS_HANDLERS
 from guard.programs.children import run_inner, run_line
+from guard.programs.cmdlets import CMDLETS_HANDLERS
 from guard.programs.containers import CONTAINERS_HANDLERS
 from guard.programs.databases import DATABASES_HANDLERS
 from guard.programs.files import FILES_HANDLERS
@@ -21,7 +22,6 @@ from guard.programs.grep import GREP_HANDLERS
 from guard.programs.languages import LANGUAGES_HANDLERS
 from guard.programs.network import NETWORK_HANDLERS
 from guard.programs.operands import use_files
-from guard.programs.options import parse
 from guard.programs.output import OUTPUT_HANDLERS, printed
 from guard.programs.starts import run_file
 from guard.programs.targets import aim, note_queries

@@ -10,9 +10,9 @@ from guard.catalogue.words import SCRIPT_ENDINGS
 from guard.command import Command, Script, Site
 from guard.effects import PastLimit, Wrap
 from guard.limits import MAX_SCRIPT_BYTES, MAX_SCRIPT_DEPTH, UnreadableError
+from guard.options import parse
 from guard.programs.calls import run_code
 from guard.programs.children import run_line
-from guard.programs.options import parse
 from guard.shell.shell import Shell
 from guard.text.values import SOME_LINES, UNKNOWN, WholeFile
 

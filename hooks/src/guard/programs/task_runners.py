@@ -14,13 +14,13 @@ from guard.programs.starts import exported_values, follow, reader_of, run_steps
 from guard.shell.shell import Shell
 from guard.tasks.justfile import Justfile
 from guard.tasks.makefile import Makefile
-from guard.tasks.package import scripts_in
 from guard.tasks.recipes import Recipe
 from guard.text.globs import covers, wildcard
 from guard.text.names import has_any
 from guard.text.paths import absolute
 from guard.text.values import Glob, as_pattern, join
 from guard.trace.trace import Trace
+from guard.world.packages import scripts_in
 from guard.world.scripts import manifest_at, nearest_file, workspaces
 from guard.world.world import World
 

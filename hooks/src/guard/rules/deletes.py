@@ -8,14 +8,16 @@ import itertools
 from guard.command import Site
 from guard.effects import Delete
 from guard.limits import MAX_LOSSES
-from guard.rules.stakes import NOT_IN_GIT, about
+from guard.rules.stakes import NOT_IN_GIT
 from guard.text.globs import wildcard
 from guard.text.paths import everything_in, inside
 from guard.text.values import UNKNOWN, Glob, is_known
+from guard.trace.stake import about
 from guard.trace.trace import Trace
 from guard.world.losses import Losses
 from guard.world.secrets import is_secret
 from guard.world.system import DATABASE_ENDINGS, SYSTEM_DIRS
+from guard.world.transcript import was_made_during
 from guard.world.world import World
 
 
@@ -108,4 +110,4 @@ def is_throwaway(path: str, trace: Trace) -> bool:
     """An untracked file that was made during this conversation, and is no database or secret."""
     if losses_of(trace).is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or is_secret(trace.world, path):
         return False
-    return trace.world.was_made_during(trace.request.transcript, path)
+    return was_made_during(trace.request.transcript, path)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from guard.effects import DropBranch, DropWorktree, Effect, Rewind, Undo, Write
-from guard.rules.stakes import NOT_IN_GIT, about
+from guard.rules.stakes import NOT_IN_GIT
 from guard.text.values import is_known
+from guard.trace.stake import about
 from guard.trace.trace import Trace
 from guard.world.checkout import Checkout, Pathspec
 from guard.world.hook_files import hooks_among, hooks_at, hooks_under

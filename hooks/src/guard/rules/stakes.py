@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from common.wording import first_few
 from guard.catalogue.records import base_name
 from guard.command import Command, Site, certain_operands
 from guard.effects import Effect
 from guard.limits import MAX_LOSSES
 from guard.text.names import has_any
 from guard.text.values import UNKNOWN
+from guard.trace.stake import Stake, about
 from guard.world.world import World
-
-
-class Stake(str):
-    """A sentence about some files. Those with the same wording become one."""
-
-    wording = ""
-    paths: Sequence[str] = ()
 
 
 class Cause:
@@ -78,16 +69,6 @@ def may_be_repeated(word: str, site: Site) -> bool:
     if not site.script or word.startswith("-"):
         return True
     return word.islower() and "://" not in word
-
-
-def about(wording: str, paths: Sequence[str], world: World) -> str:
-    """The wording with up to three of the paths in it, or nothing if there are none."""
-    short = list(map(world.short, paths[:MAX_LOSSES]))
-    named = first_few(short) if len(short) < MAX_LOSSES else f"{first_few(short[:3])} and many more"
-    stake = Stake(wording.format(named) if paths else "")
-    stake.wording = wording
-    stake.paths = paths
-    return stake
 
 
 NOT_IN_GIT = "Deletes {}, which git could not bring back."

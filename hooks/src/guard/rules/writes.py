@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from guard.effects import Delete, Touch
-from guard.rules.stakes import about
 from guard.text.paths import everything_in, inside
+from guard.trace.stake import about
 from guard.trace.trace import Trace
 from guard.world.hook_files import central_folders, is_hook_file, is_our_own
 from guard.world.secrets import is_secret

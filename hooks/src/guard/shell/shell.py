@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from guard.command import Command, Script, Site
 from guard.effects import Harm, Mention, PastLimit, Skip
 from guard.limits import MAX_ALTERNATIVES, LimitError, UnreadableError
-from guard.powershell.reader import read_powershell
-from guard.programs.options import parse
-from guard.shell.nodes import Node, unsplit
+from guard.options import parse
 from guard.shell.variables import ENDED, FACTS, State, Variables, ended
 from guard.shell.words import BREAK, PROTECTION, at_most, choices_among, fields_of, items_at, operate, pack, with_flags
-from guard.shell.zsh import read_shell
+from guard.syntax.nodes import Node, unsplit
+from guard.syntax.powershell import read_powershell
+from guard.syntax.zsh import read_shell
 from guard.text.globs import may_fit, surely_fits
 from guard.text.values import FETCHED, PIPED, UNKNOWN, as_pattern, as_piped, is_known, join
 from guard.trace.trace import Trace

@@ -9,7 +9,6 @@ from common.types import Final
 from guard.command import Command, Script, Site
 from guard.effects import Delete, Effect, File, GiveUp, Harm, PastLimit, Read, Search, Skip, Write
 from guard.limits import MAX_COMMANDS, MAX_EXPANDED_CHARS, MAX_FILES, MAX_SCRIPT_COMMANDS, Budget
-from guard.rules.stakes import about
 from guard.text.globs import covers
 from guard.text.paths import absolute, inside
 from guard.text.values import (
@@ -27,6 +26,7 @@ from guard.text.values import (
 )
 from guard.trace.journal import Journal, Leaks
 from guard.trace.request import Request
+from guard.trace.stake import about
 from guard.world.scripts import ONLY_PART, script_at
 from guard.world.secrets import is_secret, may_be_secret, search_shows, secrets_under
 from guard.world.system import in_hive

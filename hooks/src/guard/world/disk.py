@@ -6,9 +6,7 @@ import fnmatch
 import functools
 import os
 import posixpath
-import re
 import sys
-import time
 from collections.abc import Iterator
 
 from common.build_output import is_tool_made
@@ -49,20 +47,6 @@ def read_text(path: str) -> str:
 def text_of(data: bytes) -> str:
     """Windows tools save UTF-16, and mark it so."""
     return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-
-
-def birth_time(path: str) -> float:
-    """When a file was made or, where the system doesn't say, last written. Linux says it only through statx."""
-    status = os.lstat(path)
-    if sys.platform == "linux":
-        import ctypes
-
-        here, no_follow, birth = -100, 0x100, 0x800
-        fields = (ctypes.c_int64 * 32)()
-        statx = getattr(ctypes.CDLL(None), "statx", None)
-        if statx and not statx(here, os.fsencode(path), no_follow, birth, fields) and fields[0] & birth:
-            return min(float(fields[10] + fields[11] % 2**32 / 1e9), status.st_mtime)
-    return min(float(getattr(status, "st_birthtime", status.st_mtime)), status.st_mtime)
 
 
 class Disk:
@@ -189,13 +173,6 @@ class Disk:
     @staticmethod
     def is_compiled(path: str) -> bool:
         return os.access(native(path), os.X_OK) and read_bytes(path, 4).startswith(PROGRAM_STARTS)
-
-    @staticmethod
-    def was_made_during(transcript: str, path: str) -> bool:
-        first = re.search(r'"timestamp": ?"([\dT:.-]+)Z"', read_text(portable(transcript)))
-        born = birth_time(native(path))
-        stamp = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(born)) + f".{int(born % 1 * 1000):03}"
-        return bool(first and stamp >= first[1])
 
     def files_under(self, path: str) -> Iterator[str]:
         if self.is_file(path):

@@ -10,13 +10,13 @@ from common.build_output import BUILD_FOLDERS, is_tool_made
 from common.types import Json
 from guard.command import Script
 from guard.limits import MAX_MANIFEST_BYTES, MAX_MATCHES, MAX_SCRIPT_BYTES
-from guard.tasks.package import scripts_in, workspace_globs
 from guard.text.fields import json_object
 from guard.text.names import names
 from guard.text.values import Glob
 from guard.world.checkout import Checkout
 from guard.world.disk import read_bytes, read_text, text_of
 from guard.world.hook_files import is_hook_file
+from guard.world.packages import scripts_in, workspace_globs
 from guard.world.secrets import is_secret
 from guard.world.world import World
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from guard.shell.nodes import DIGITS, NAME_CHARS, Node, Reader, unsplit
+from guard.syntax.nodes import DIGITS, NAME_CHARS, Node, Reader, unsplit
 from guard.text.names import has_any, names
 from guard.text.values import ITEM, unescape
 

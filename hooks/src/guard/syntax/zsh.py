@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from guard.limits import UnreadableError
-from guard.shell.bash import ShellReader
-from guard.shell.nodes import Node
+from guard.syntax.bash import ShellReader
+from guard.syntax.nodes import Node
 from guard.text.values import WholeFile
 
 

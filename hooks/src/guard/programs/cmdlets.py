@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from guard.command import Command, all_operands
-from guard.powershell.reader import OPERATOR
 from guard.programs.operands import use_files
 from guard.programs.output import child_items, joined_path, told
 from guard.shell.shell import Shell
 from guard.shell.variables import USUAL_VARIABLES, knowing
+from guard.syntax.powershell import OPERATOR
 from guard.text.globs import is_wild, wildcard
 from guard.text.names import names
 from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, marks

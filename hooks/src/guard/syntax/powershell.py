@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from guard.shell.nodes import Node, Reader
+from guard.syntax.nodes import Node, Reader
 from guard.text.names import names
 from guard.text.values import ITEM, WholeFile
 
