@@ -557,8 +557,8 @@ def rules_after(policy: Json, earlier: dict[str, Json]) -> dict[str, Json]:
         rule = rules.get(given["id"], {})
         if rule.get("locked") or (not rule and only_turns_off(given)):
             continue
-        adding = given.keys() & {*MATCHERS, "except"}
-        added = {key: one_or_more(rule.get(key, [])) + one_or_more(given[key]) for key in adding}
+        adding = given.keys() & rule.keys() & {*MATCHERS, "except"}
+        added = {key: one_or_more(rule[key]) + one_or_more(given[key]) for key in adding}
         rules[given["id"]] = defaults | rule | given | added
     return {name: rule | {"locked": True} for name, rule in rules.items()} if policy.get("locked") else rules
 
@@ -581,8 +581,9 @@ def layered_rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
     rules = BUILT_IN_RULES
     for policy in policies:
         rules = rules_after(policy, rules)
+    said = {one["id"] for policy in policies for one in policy.get("rules", ()) if one.keys() & {"action", "reason"}}
     for name, rule in rules.items():
-        is_teams = any(rule.get(key) != BUILT_IN_RULES.get(name, {}).get(key) for key in ("action", "reason"))
+        is_teams = name in said and rule | {"locked": True} != BUILT_IN_RULES.get(name, {}) | {"locked": True}
         if is_teams and rule.get("action") != "off" and not rule.get("observe"):
             yield f"rule {name}", describe_rule(rule)
 

@@ -332,6 +332,8 @@ def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None
 def without_filters(folder: str, seconds: float) -> list[str]:
     """Options that keep git from running the repository's filter programs when it compares files."""
     keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 

@@ -571,8 +571,8 @@ def rules_after(policy: Json, earlier: dict[str, Json]) -> dict[str, Json]:
         rule = rules.get(given["id"], {})
         if rule.get("locked") or (not rule and only_turns_off(given)):
             continue
-        adding = given.keys() & {*MATCHERS, "except"}
-        added = {key: one_or_more(rule.get(key, [])) + one_or_more(given[key]) for key in adding}
+        adding = given.keys() & rule.keys() & {*MATCHERS, "except"}
+        added = {key: one_or_more(rule[key]) + one_or_more(given[key]) for key in adding}
         rules[given["id"]] = defaults | rule | given | added
     return {name: rule | {"locked": True} for name, rule in rules.items()} if policy.get("locked") else rules
 
@@ -604,7 +604,7 @@ MAX_MANIFEST_BYTES = 8_000_000
 LOCKED_APPROVAL_SECONDS = 86_400
 MAX_SCRIPT_COMMANDS = 4000
 MAX_EXPANDED_CHARS = 32_000_000
-MAX_MAKE_CHARS = 512_000
+MAX_RECIPE_CHARS = 4_000_000
 MAX_ALTERNATIVES = 16
 
 
@@ -3375,8 +3375,8 @@ def verb_parts(name: str) -> list[str]:
 # ======================================================================================================================
 """Programs as records.
 
-A record is a heading of names, and rows under it. `a|b` are two names of one program. `ps:a` is a name in PowerShell
-and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
+A record is a heading of names, and rows under it, indented by four spaces. `a|b` are two names of one program.
+`ps:a` is a name in PowerShell and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
 
 A row is `key words`, and may end in `if form`. Of rows with the same key, the last that applies counts. In a form,
 `a|b` is either and `*` is a wildcard:
@@ -4090,13 +4090,13 @@ TOOL_MADE = frozenset(
     .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
     .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
 )
-TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
+COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
 BUILD_FOLDERS = frozenset(
     "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
 )
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
-LEFTOVER_ENDINGS = (".log", ".tmp", ".pid", ".swp", "-shm")  # of files that a running program leaves
+LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
     """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
@@ -4108,7 +4108,7 @@ ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \
 
 
 def is_tool_made(name: str) -> bool:
-    return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
+    return name in TOOL_MADE or name.endswith(".egg-info")
 
 
 def is_part_of_environment(path: str) -> bool:
@@ -4144,6 +4144,8 @@ def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None
 def without_filters(folder: str, seconds: float) -> list[str]:
     """Options that keep git from running the repository's filter programs when it compares files."""
     keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
@@ -4339,7 +4341,7 @@ class Disk:
         """The files that a glob finds: all that could be work, or else a sample, which follows no `**` down."""
         found = [""] if pattern.startswith("/") else []
         descended = False
-        for part in pattern.split("/")[1:]:
+        for part in (f"{pattern}/*" if pattern.endswith("/**") else pattern).split("/")[1:]:
             descended |= part == "**"
             if part != "**":
                 found = [f"{folder}/{name}" for folder in found for name in self.names(folder, part, descended, whole)]
@@ -4534,6 +4536,8 @@ class World(Disk):
         zone, root = self.zone(path)
         in_home = self.in_a_home(path).replace(" ", "") if zone in ("home", "other") else ""
         if in_home and any(inside(in_home, cache) for cache in CACHES_IN_HOME):
+            return True
+        if path.endswith(COMPILED_ENDINGS) and not self.is_folder(path):
             return True
         parts = path[len(root) :].split("/")
         return zone == "temp" or any(map(is_tool_made, parts if zone == "project" else parts[2:]))
@@ -5350,7 +5354,7 @@ class Losses:
     def is_lost(self, path: str) -> bool:
         """Of one file."""
         name = posixpath.basename(path)
-        if is_tool_made(name) or name == ".git":
+        if is_tool_made(name) or name.endswith(COMPILED_ENDINGS) or name == ".git":
             return False
         if self.is_tracked(path):
             return not self.tracked_near(path)[path]
@@ -8061,7 +8065,7 @@ class Shell(Variables):
         for name, value in variables.items():
             child.export(name, value)
         if arguments:
-            child.state |= {"0": (arguments[0],), "BASH_SOURCE": (arguments[0],), "@": (pack(list(arguments[1:])),)}
+            child.state |= {"0": (arguments[0],), "@": (pack(list(arguments[1:])),)}
         return child
 
     def export(self, name: str, value: str) -> None:
@@ -9472,9 +9476,13 @@ def run_steps(
     shell: Shell, site: Site, steps: list[tuple[int, str]], variables: dict[str, str], arguments: Sequence[str] = ()
 ) -> str:
     """Run each text, with the number of its line, in a shell of its own."""
-    arguments = [site.script.path if site.script else UNKNOWN, *arguments]
-    children = ((shell.child(site.but(line=line), variables, arguments), text) for line, text in steps)
-    return "".join(child.run_script(text, Command([], site), site.stdin) for child, text in children)
+    path = site.script.path if site.script else UNKNOWN
+    output = ""
+    for line, text in steps:
+        child = shell.child(site.but(line=line), variables, [path, *arguments])
+        child.set("BASH_SOURCE", path)
+        output += child.run_script(text, Command([], site), site.stdin)
+    return output
 
 
 # ======================================================================================================================
@@ -10538,42 +10546,65 @@ def joined_lines(text: str) -> Iterator[tuple[int, str]]:
             pending = []
 
 
+class RecipeFile:
+    """A Makefile or a justfile, with the files that it includes."""
+
+    def __init__(self, folder: str, find: Callable[[str], list[str]], text_of: Callable[[str], str]) -> None:
+        self.folder = folder
+        self.find = find  # the paths that a name or a glob stands for
+        self.text_of = text_of
+        self.rules: dict[str, Target] = {}
+        self.variables: dict[str, str] = {}
+        self.exported: set[str] = set()
+        self.files_read: list[str] = []
+        self.done: set[str] = set()
+        self.work = Budget(MAX_RECIPE_CHARS, "characters in its recipes and variables")
+
+    def read(self, word: str) -> None:
+        for path in self.find(word):
+            self.work.spend(len(self.files_read))
+            if path not in self.files_read:
+                self.files_read.append(path)
+                for included in self.read_lines(path, self.text_of(path)):
+                    self.read(included)
+
+    def read_lines(self, path: str, text: str) -> Iterator[str]:
+        """Yields the files that they include."""
+        raise NotImplementedError
+
+    def recipes(self, words: list[str]) -> Iterator[Recipe]:
+        """Those that these words would run, in their order."""
+        raise NotImplementedError
+
+    def is_due(self, chain: list[str], arguments: Sequence[str] = ()) -> bool:
+        """Each target runs once."""
+        key = " ".join([chain[-1], *arguments])
+        self.work.spend(len(key) + 100 * len(chain))
+        is_new = key not in self.done
+        self.done.add(key)
+        return is_new
+
+
 # ======================================================================================================================
 # guard/tasks/justfile.py
 # ======================================================================================================================
 """Reads a justfile into the recipes that some words would run."""
 
 
-class Justfile:
+class Justfile(RecipeFile):
     VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]*\([^()]*\)|[\w-]+"""
     ASSIGNMENT = r"(export |alias )?\s*([\w-]+)\s*:=\s*(.*)"
     HEADING = rf"@?([\w-]+)((?:\s+[+*$]*[\w-]+(?:=(?:{VALUE}))?)*)\s*:(?!=)([^#]*).*"
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.rules: dict[str, Target] = {}
-        self.variables: dict[str, str] = {}
-        self.exported: list[str] = []
-        self.aliases: dict[str, str] = {}
-        self.files_read: set[str] = set()
-        self.done: set[str] = set()
-
-    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
-        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
-            if path not in self.files_read:
-                self.files_read.add(path)
-                for included in list(self.read_lines(path, text)):
-                    self.read(posixpath.join(posixpath.dirname(path), included), open_files)
-
     def read_lines(self, path: str, text: str) -> Iterator[str]:
-        """Yields the files that they import."""
         target = Target(path)
         attributes = ""
+        imports = []
         for number, line in joined_lines(text):
             if line[:1] in ("", " ", "\t"):
                 target.lines += [(number, line)] if line.strip() else []
             elif line.startswith(("import ", "import? ")):
-                yield line.split()[-1].strip(QUOTES)
+                imports.append(posixpath.join(posixpath.dirname(path), line.split()[-1].strip(QUOTES)))
             elif line.startswith("["):
                 attributes += line
             elif not line.startswith("#"):
@@ -10581,14 +10612,17 @@ class Justfile:
                 target = self.read_definition(path, line[:1000] if is_for_here else "")
                 target.is_conditional = "confirm" in attributes
                 attributes = ""
+        return iter(imports)  # last, since the default recipe is this file's first
 
     def read_definition(self, path: str, line: str) -> Target:
         target = Target(path)
         if assignment := re.fullmatch(self.ASSIGNMENT, line):
             kind, name, value = assignment.groups()
-            table = self.aliases if kind == "alias " else self.variables
-            table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
-            self.exported += [name] if kind == "export " else []
+            if kind == "alias ":
+                self.variables[f"alias {name}"] = value.partition(" #")[0].strip()
+            else:
+                self.variables[name] = self.value(value, {})
+            self.exported.update([name] if kind == "export " else ())
         elif heading := re.fullmatch(self.HEADING, line):
             self.rules[heading[1]] = target
             target.parameters = dict(re.findall(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?", heading[2]))
@@ -10598,6 +10632,7 @@ class Justfile:
     def value(self, expression: str, local: dict[str, str]) -> str:
         """Strings and variables, joined by `+` or `/`."""
         terms = re.findall(rf"{self.VALUE}|#.*|[^\s+]", expression)
+        self.work.spend(100 * len(terms))
         if "if" in terms:
             return UNKNOWN
         return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
@@ -10617,17 +10652,15 @@ class Justfile:
         settings = list(itertools.takewhile(lambda word: "=" in word, words))
         self.variables.update(word.partition("=")[::2] for word in settings)
         rest = words[len(settings) :] or list(self.rules)[:1]
-        while rest and (name := self.aliases.get(rest[0], rest[0])) in self.rules:
+        while rest and (name := self.variables.get(f"alias {rest[0]}", rest[0])) in self.rules:
             parameters = self.rules[name].parameters
             count = len(rest) if has_any("".join(parameters), "+*") else len(parameters)
             yield from self.recipes_for([name], rest[1 : count + 1])
             rest = rest[count + 1 :]
 
     def recipes_for(self, chain: list[str], arguments: list[str]) -> Iterator[Recipe]:
-        key = " ".join([chain[-1], *arguments])
-        if chain[-1] not in self.rules or key in self.done or len(chain) > MAX_NESTING or len(self.done) > MAX_MATCHES:
+        if chain[-1] not in self.rules or not self.is_due(chain, arguments):
             return
-        self.done.add(key)
         target = self.rules[chain[-1]]
         local = self.bound(target, arguments)
         for need in target.needs:
@@ -10662,15 +10695,12 @@ class Justfile:
 """Reads a Makefile into the recipes that some goals would run."""
 
 
-class MakeVariables:
+class MakeVariables(RecipeFile):
     """Plain variables, and the few functions that recipes are built of. Any other is not known."""
 
-    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
-        self.given = given  # those on the command line win
-        self.environment = environment
-        self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
-        self.undefined = ""  # what an undefined variable counts as
-        self.work = Budget(MAX_MAKE_CHARS, "characters in its variables")
+    given: dict[str, str]  # those on the command line win
+    environment: dict[str, str]
+    undefined = ""  # what an undefined variable counts as
 
     def assign(self, name: str, operator: str, value: str) -> None:
         if operator == "?=" and (name in self.variables or name in self.environment):
@@ -10684,10 +10714,8 @@ class MakeVariables:
         self.variables[name] = value[:MAX_SCRIPT_BYTES]
 
     def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
-        if "$" not in text:
-            return text
-        self.work.left -= len(text) + 20  # past the limit, plain lines are still judged
-        if self.work.left < 0 or depth > MAX_NESTING:
+        self.work.spend(len(text) + 20)
+        if depth > MAX_NESTING:
             return UNKNOWN
         pieces = []
         at = 0
@@ -10785,24 +10813,20 @@ def split_arguments(text: str) -> list[str]:
 class Makefile(MakeVariables):
     ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
 
-    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
-        super().__init__(given, environment, folder)
-        self.rules: dict[str, Target] = {}
+    def start(self, given: dict[str, str], environment: dict[str, str]) -> None:
+        self.given = given
+        self.environment = environment
+        self.variables = {"MAKE": "make", "CURDIR": self.folder, "PWD": self.folder, "RM": "rm -f"}
         self.exported = set(given)
-        self.files_read: set[str] = set()
         self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken
         self.current: list[Target] = []  # those that the next line of a recipe belongs to
 
-    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
-        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
-            if not text:
-                self.undefined = UNKNOWN  # it may well define them
-            if path not in self.files_read:
-                self.files_read.add(path)
-                lines = joined_lines(text)
-                for number, line in lines:
-                    for included in self.read_line(path, number, line, lines):
-                        self.read(included, open_files)
+    def read_lines(self, path: str, text: str) -> Iterator[str]:
+        if not text:
+            self.undefined = UNKNOWN  # it may well define them
+        lines = joined_lines(text)
+        for number, line in lines:
+            yield from self.read_line(path, number, line, lines)
 
     def read_line(self, path: str, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
         """Returns the files that the line includes."""
@@ -10859,7 +10883,7 @@ class Makefile(MakeVariables):
         head, _, step = line.partition(";")
         goals, _, needs = head.partition(":")
         own = re.fullmatch(self.ASSIGNMENT, needs.strip())
-        for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
+        for name in self.expand(goals, {}).split():
             target = self.rules.setdefault(name, Target(path))
             self.current.append(target)
             if own:
@@ -10871,29 +10895,26 @@ class Makefile(MakeVariables):
             self.add_step(path, number, step)
 
     def add_step(self, path: str, number: int, text: str) -> None:
+        self.work.spend(10 * len(self.current))
         for target in () if self.is_skipped() else self.current:
             target.path = path
             target.lines.append((number, text))
             target.is_conditional |= any(branches[-1] is None for branches in self.conditions)
 
-    def recipes(self, goals: list[str]) -> Iterator[Recipe]:
-        """In the order in which make would run them."""
+    def recipes(self, words: list[str]) -> Iterator[Recipe]:
         first = next((name for name in self.rules if not has_any(name[0], ".%")), "")
+        goals = [word for word in words if "=" not in word]
         self.variables["MAKECMDGOALS"] = " ".join(goals)
-        done: set[str] = set()
         for goal in goals or self.expand(self.variables.get(".DEFAULT_GOAL", first), {}).split():
-            yield from self.recipes_for([goal], {}, done)
+            yield from self.recipes_for([goal], {})
 
-    def recipes_for(self, chain: list[str], inherited: dict[str, str], done: set[str]) -> Iterator[Recipe]:
+    def recipes_for(self, chain: list[str], inherited: dict[str, str]) -> Iterator[Recipe]:
         name = chain[-1]
-        if name in done or len(chain) > MAX_NESTING or len(done) > MAX_MATCHES:
-            return
-        done.add(name)
-        for target, stem in self.targets_for(name):
+        for target, stem in self.targets_for(name) if self.is_due(chain) else ():
             local = inherited | target.parameters
             needs = self.expand(" ".join(target.needs), local).replace("%", stem).replace("|", " ").split()
             for need in needs:
-                yield from self.recipes_for([*chain, need], local, done)
+                yield from self.recipes_for([*chain, need], local)
             if target.lines:
                 automatic = {"@": name, "*": stem, "<": "".join(needs[:1]), "^": " ".join(needs)}
                 yield self.recipe(target, chain, local | automatic)
@@ -10903,6 +10924,7 @@ class Makefile(MakeVariables):
         found = [(self.rules[name], "")] if name in self.rules else []
         if found and found[0][0].lines:
             return found
+        self.work.spend(len(self.rules) // 10)
         for pattern in (pattern for pattern in self.rules if "%" in pattern and (pattern != "%" or not found)):
             start, _, end = pattern.partition("%")
             if wildcard(f"{start}*{end}", name):
@@ -10912,7 +10934,7 @@ class Makefile(MakeVariables):
     def recipe(self, target: Target, chain: list[str], local: dict[str, str]) -> Recipe:
         lines = [(number, self.expand(text, local)) for number, text in target.lines]
         recipe = Recipe(target, chain, lines, one_shell=".ONESHELL" in self.rules)
-        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)[:MAX_LOSSES]}
+        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)}
         return recipe
 
 
@@ -10991,45 +11013,39 @@ def in_workspaces(shell: Shell, command: Command) -> str:
 
 
 def make(shell: Shell, command: Command) -> None:
-    trace = shell.trace
     given = dict(word.split("=", 1) for word in command.operands if "=" in word)
-    makefile = Makefile(given, trace.world.environment | exported_values(shell), command.site.cwd)
-    paths = recipe_files(trace, command, above_too=False)
-    for path in paths:
-        makefile.read(path, functools.partial(read_included, trace, command))
-    goals = [word for word in command.operands if "=" not in word]
-    run_recipes(shell, command, makefile.recipes(goals), list(given.values()), command.site.cwd)
-    if paths and makefile.work.left < 0:
-        trace.add(PastLimit(Script(paths[0], command), f"it has {makefile.work.fault}"))
+    makefile = Makefile(shell.trace.locate(command, "."), *file_access(shell.trace, command))
+    makefile.start(given, shell.trace.world.environment | exported_values(shell))
+    usual = nearest_file(shell.trace.world, makefile.folder, command.says("usual-files"), above_too=False)
+    run_recipes(shell, command, makefile, command.given("recipe-file") or [usual])
 
 
 def just(shell: Shell, command: Command) -> None:
     trace = shell.trace
-    for path in recipe_files(trace, command, above_too=True):
-        justfile = Justfile(posixpath.dirname(path))
-        justfile.read(path, functools.partial(read_included, trace, command))
-        folder = command.site.cwd if command.has("@chdir") else justfile.folder
-        arguments = [word for word in command.operands if word not in justfile.rules]
-        run_recipes(shell, command, justfile.recipes(command.operands), arguments, folder)
+    usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"))
+    path = trace.locate(command, next(iter(command.given("recipe-file")), usual))
+    folder = command.site.cwd if command.has("@chdir") else posixpath.dirname(path)
+    run_recipes(shell, command, Justfile(folder, *file_access(trace, command)), command.given("recipe-file") or [usual])
 
 
-def recipe_files(trace: Trace, command: Command, *, above_too: bool) -> list[str]:
-    named = [trace.locate(command, word) for word in command.given("recipe-file")]
-    usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"), above_too=above_too)
-    return named or ([usual] if usual else [])
+def file_access(trace: Trace, command: Command) -> tuple[Callable[[str], list[str]], Callable[[str], str]]:
+    def find(word: str) -> list[str]:
+        return [file.path for file in trace.files_named(command, as_pattern(word)) if not isinstance(file.path, Glob)]
+
+    return find, functools.partial(trace.script_text, command)
 
 
-def read_included(trace: Trace, command: Command, word: str) -> list[tuple[str, str]]:
-    """The path and text of each file that a name or glob finds."""
-    files = trace.files_named(command, as_pattern(word))
-    return [(file.path, trace.script_text(command, file.path)) for file in files if not isinstance(file.path, Glob)]
-
-
-def run_recipes(shell: Shell, command: Command, recipes: Iterable[Recipe], typed: list[str], folder: str) -> None:
-    for recipe in recipes:
-        script = Script(recipe.path, command, recipe.chain[-1], typed)
-        script.purpose = " ".join(recipe.chain)
-        shell.trace.show(follow(shell, script, functools.partial(run_recipe, shell, recipe, folder)))
+def run_recipes(shell: Shell, command: Command, file: RecipeFile, paths: list[str]) -> None:
+    try:
+        for path in paths:
+            file.read(path)
+        typed = [word for word in command.operands if word not in file.rules]
+        for recipe in file.recipes(command.operands):
+            script = Script(recipe.path, command, recipe.chain[-1], typed)
+            script.purpose = " ".join(recipe.chain)
+            shell.trace.show(follow(shell, script, functools.partial(run_recipe, shell, recipe, file.folder)))
+    except LimitError as error:
+        shell.trace.effects += (PastLimit(Script(path, command), f"it has {error}") for path in file.files_read)
 
 
 def run_recipe(shell: Shell, recipe: Recipe, folder: str, site: Site) -> str:
@@ -11508,10 +11524,9 @@ CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer 
     *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
 
 
-def client_protects(text: str) -> bool:
-    """Whether a path, or a command, names one of those."""
-    names = "|".join(map(re.escape, CLIENT_PROTECTS.split())).replace(r"\*", r"[\w.-]*")
-    return bool(re.search(rf"(?<![\w.-])(?:{names})(?![\w.-])(?!(?<=\.claude)/worktrees/)", text.lower()))
+def client_protects(path: str) -> bool:
+    parts = f"/{path.lower()}/".replace("/.claude/worktrees/", "/")
+    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
 
 
 # ======================================================================================================================
@@ -11624,7 +11639,7 @@ def drops_questions(trace: Trace) -> bool:
         return False
     touches = (effect for effect in trace.effects if isinstance(effect, Touch))
     changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
-    return client_protects(" ".join(f"{change.named} {change.path}" for change in changes))
+    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
 
 
 def without_question(hit: Hit, mode: str) -> Hit:

@@ -20,6 +20,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
     print("redact.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
     sys.exit(2)
 
+import fnmatch
 import json
 import operator
 import os
@@ -1077,10 +1078,9 @@ CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer 
     *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
 
 
-def client_protects(text: str) -> bool:
-    """Whether a path, or a command, names one of those."""
-    names = "|".join(map(re.escape, CLIENT_PROTECTS.split())).replace(r"\*", r"[\w.-]*")
-    return bool(re.search(rf"(?<![\w.-])(?:{names})(?![\w.-])(?!(?<=\.claude)/worktrees/)", text.lower()))
+def client_protects(path: str) -> bool:
+    parts = f"/{path.lower()}/".replace("/.claude/worktrees/", "/")
+    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
 
 
 # ======================================================================================================================
@@ -1230,8 +1230,8 @@ def personal_fields(data: Json, redactor: Redactor) -> list[str]:
 
 def question(event: Json, stake: str) -> Json:
     given = event["tool_input"]
-    named = " ".join([*paths_in(given), str(given.get("command"))])
-    if event.get("permission_mode") in UNASKING_MODES and client_protects(named):
+    named = " ".join([*paths_in(given), str(given.get("command"))]).replace("\\", "/")
+    if event.get("permission_mode") in UNASKING_MODES and any(map(client_protects, re.findall(r"[\w./-]+", named))):
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )

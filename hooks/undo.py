@@ -261,6 +261,8 @@ def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None
 def without_filters(folder: str, seconds: float) -> list[str]:
     """Options that keep git from running the repository's filter programs when it compares files."""
     keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
@@ -803,13 +805,13 @@ TOOL_MADE = frozenset(
     .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
     .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
 )
-TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
+COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
 BUILD_FOLDERS = frozenset(
     "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
 )
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
-LEFTOVER_ENDINGS = (".log", ".tmp", ".pid", ".swp", "-shm")  # of files that a running program leaves
+LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
     """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
@@ -821,7 +823,7 @@ ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \
 
 
 def is_tool_made(name: str) -> bool:
-    return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
+    return name in TOOL_MADE or name.endswith(".egg-info")
 
 
 def is_part_of_environment(path: str) -> bool:
@@ -937,7 +939,7 @@ class Survey:
         if name == ".git" or is_part_of_environment(f"{self.top}/{path}"):
             return False
         if not path.endswith("/"):
-            return not is_tool_made(name) and not name.endswith(LEFTOVER_ENDINGS)
+            return not is_tool_made(name) and not name.endswith((*LEFTOVER_ENDINGS, "-shm"))  # SQLite's
         if name == "venv":  # people keep work there too, and its marker tells the rest
             return True
         if name in BUILD_FOLDERS or is_tool_made(name) or (name in IF_IGNORED and path in self.ignored):

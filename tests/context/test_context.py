@@ -31,6 +31,10 @@ class Context(RepoTest):
         for name in ("SessionStart", "SubagentStart"):
             self.assertEqual(self.told(name), (expected, ""))
 
+    def test_a_teams_addition_to_a_built_in_is_told(self):
+        self.repo.policy(rules=[{"id": "publish", "action": "ask", "command": "acme ship"}])
+        self.assertIn("Project rule publish (asks the user first)", self.told()[0])
+
     def test_only_a_matching_prompt_gets_its_entry(self):
         self.repo.policy(rules=RULES, context=[{"text": "Always"}, {"text": "Runbook", "prompt": ["ship", "release"]}])
         said = [self.told("UserPromptSubmit", prompt=prompt)[0] for prompt in ("/Release now", "hello")]

@@ -181,3 +181,19 @@ class Searches(SceneTest):
             rg OLD_PASSWORD
             grep -r OLD_PASSWORD --exclude-dir=.git .
         """)
+
+
+class Names(SceneTest):
+    def test_two_stars_at_the_end_find_what_one_finds(self):
+        self.repo.write({"keys/id_rsa": "private"})
+        self.expect("[secret-read]\ncat keys/**\n[delete-unsaved]\nrm ideas/**")
+
+    def test_only_a_file_is_compiled(self):
+        self.repo.write({"bio.class/essay.md": "Cells", "lib/A.class": "", "setup-shm": "mount"})
+        self.expect("[delete-unsaved]\nrm -r bio.class\nrm setup-shm\n[pass]\nrm lib/A.class")
+
+    def test_a_filter_that_git_cannot_be_told_to_skip_is_not_run(self):
+        self.repo.stage({".gitattributes": "*.txt filter=a=b\n", "a.txt": "one"}, unsaved={"a.txt": "two"})
+        self.repo.git("config", "filter.a=b.clean", "touch ran; cat")
+        self.expect("[delete-unsaved]\nrm a.txt")
+        self.assertFalse((self.repo.root / "ran").exists())

@@ -229,3 +229,21 @@ class Just(SceneTest):
             just -f other
         """)
         self.assertEqual([self.repo.judge(f"just {name}").decision for name in ("destroy", "careful")], ["deny", "ask"])
+
+
+class Limits(SceneTest):
+    def test_each_target_of_a_long_rule_has_its_recipe(self):
+        self.repo.write({"Makefile": " ".join(f"part{number}" for number in range(3000)) + ":\n\tnpm publish\n"})
+        self.expect("[publish]\nmake part0\nmake part2999")
+
+    def test_past_the_limit_a_new_file_asks_and_a_reviewed_one_passes(self):
+        swollen = f"A={'x' * 40_000}\nB={'$A' * 20_000}\nbig:\n\techo $B\n"
+        self.repo.stage({"Makefile": "-include local.mk\n"}, unsaved={"local.mk": swollen})
+        self.expect("[unreadable]\nmake big")
+        self.repo.commit()
+        self.expect("[pass]\nmake big")
+
+    def test_recipes_that_multiply_end_at_the_limit(self):
+        steps = [f'r{n} a: (r{n + 1} a) (r{n + 1} "{n}")\n' for n in range(3000)]
+        self.repo.write({"justfile": "".join(steps)})
+        self.expect("[unreadable]\njust r0 a")

@@ -70,8 +70,10 @@ def opens_a_subcommand(number):
 
 
 def unnoticed(programs):
-    users = examples_by_record()
     chosen = [one for one in meanings() if not programs or programs & set(re.split(r"[ |]", one[1]))]
+    if not chosen:
+        sys.exit(f"no record is named {' or '.join(programs)}; did you run make scripts?")
+    users = examples_by_record()
     survivors = []
     for number, heading in chosen:
         use_catalogue([*LINES[:number], re.sub(r"\S.*", "# gone", LINES[number]), *LINES[number + 1 :]])

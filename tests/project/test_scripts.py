@@ -1,7 +1,9 @@
 """Each script stands alone, and is what its sources say."""
 
 import ast
+import re
 import sys
+import unittest
 
 from tests.support import HOOKS, RepoTest, load, put
 
@@ -24,6 +26,19 @@ class Alone(RepoTest):
         modules -= {"fcntl" if sys.platform == "win32" else "msvcrt"}
         done = self.repo.run("python3", "-IS", "-c", f"import {', '.join(modules)}")  # -IS leaves nothing else to find
         self.assertEqual(done.stderr, "")
+
+
+# Each folder of the guard imports only from those before it.
+LAYERS = """limits text catalogue command effects options world trace syntax languages tasks shell programs tools rules
+    policy verdict decide repair hook commands main opening""".split()
+
+
+class Layers(unittest.TestCase):
+    def test_the_guards_imports_run_one_way(self):
+        for path in HOOKS.glob("src/guard/**/*.py"):
+            own = path.relative_to(HOOKS / "src/guard").with_suffix("").parts[0]
+            used = set(re.findall(r"(?m)^from guard\.(\w+)", path.read_text("utf-8")))
+            self.assertLessEqual(used, set(LAYERS[: LAYERS.index(own) + 1]), path)
 
 
 class Joining(RepoTest):

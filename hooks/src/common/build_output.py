@@ -12,13 +12,13 @@ TOOL_MADE = frozenset(
     .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
     .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
 )
-TOOL_MADE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".egg-info", ".tsbuildinfo")
+COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
 BUILD_FOLDERS = frozenset(
     "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
 )
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
-LEFTOVER_ENDINGS = (".log", ".tmp", ".pid", ".swp", "-shm")  # of files that a running program leaves
+LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
     """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
@@ -30,7 +30,7 @@ ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \
 
 
 def is_tool_made(name: str) -> bool:
-    return name in TOOL_MADE or name.endswith(TOOL_MADE_ENDINGS)
+    return name in TOOL_MADE or name.endswith(".egg-info")
 
 
 def is_part_of_environment(path: str) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import fnmatch
 
 # In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
 UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
@@ -14,7 +14,6 @@ CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer 
     *-wrapper.properties .devcontainer.json .ripgreprc pyrightconfig.json .mcp.json .claude.json"""
 
 
-def client_protects(text: str) -> bool:
-    """Whether a path, or a command, names one of those."""
-    names = "|".join(map(re.escape, CLIENT_PROTECTS.split())).replace(r"\*", r"[\w.-]*")
-    return bool(re.search(rf"(?<![\w.-])(?:{names})(?![\w.-])(?!(?<=\.claude)/worktrees/)", text.lower()))
+def client_protects(path: str) -> bool:
+    parts = f"/{path.lower()}/".replace("/.claude/worktrees/", "/")
+    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())

@@ -20,8 +20,8 @@ def rules_after(policy: Json, earlier: dict[str, Json]) -> dict[str, Json]:
         rule = rules.get(given["id"], {})
         if rule.get("locked") or (not rule and only_turns_off(given)):
             continue
-        adding = given.keys() & {*MATCHERS, "except"}
-        added = {key: one_or_more(rule.get(key, [])) + one_or_more(given[key]) for key in adding}
+        adding = given.keys() & rule.keys() & {*MATCHERS, "except"}
+        added = {key: one_or_more(rule[key]) + one_or_more(given[key]) for key in adding}
         rules[given["id"]] = defaults | rule | given | added
     return {name: rule | {"locked": True} for name, rule in rules.items()} if policy.get("locked") else rules
 

@@ -17,8 +17,9 @@ def layered_rules(policies: list[Json]) -> Iterator[tuple[str, str]]:
     rules = BUILT_IN_RULES
     for policy in policies:
         rules = rules_after(policy, rules)
+    said = {one["id"] for policy in policies for one in policy.get("rules", ()) if one.keys() & {"action", "reason"}}
     for name, rule in rules.items():
-        is_teams = any(rule.get(key) != BUILT_IN_RULES.get(name, {}).get(key) for key in ("action", "reason"))
+        is_teams = name in said and rule | {"locked": True} != BUILT_IN_RULES.get(name, {}) | {"locked": True}
         if is_teams and rule.get("action") != "off" and not rule.get("observe"):
             yield f"rule {name}", describe_rule(rule)
 

@@ -44,7 +44,7 @@ def drops_questions(trace: Trace) -> bool:
         return False
     touches = (effect for effect in trace.effects if isinstance(effect, Touch))
     changes = (one for one in touches if not isinstance(one, Read) or one.command.means("looks-like-a-write"))
-    return client_protects(" ".join(f"{change.named} {change.path}" for change in changes))
+    return any(client_protects(change.named) or client_protects(change.path) for change in changes)
 
 
 def without_question(hit: Hit, mode: str) -> Hit:

@@ -63,8 +63,8 @@ def personal_fields(data: Json, redactor: Redactor) -> list[str]:
 
 def question(event: Json, stake: str) -> Json:
     given = event["tool_input"]
-    named = " ".join([*paths_in(given), str(given.get("command"))])
-    if event.get("permission_mode") in UNASKING_MODES and client_protects(named):
+    named = " ".join([*paths_in(given), str(given.get("command"))]).replace("\\", "/")
+    if event.get("permission_mode") in UNASKING_MODES and any(map(client_protects, re.findall(r"[\w./-]+", named))):
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )

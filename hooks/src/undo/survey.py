@@ -118,7 +118,7 @@ class Survey:
         if name == ".git" or is_part_of_environment(f"{self.top}/{path}"):
             return False
         if not path.endswith("/"):
-            return not is_tool_made(name) and not name.endswith(LEFTOVER_ENDINGS)
+            return not is_tool_made(name) and not name.endswith((*LEFTOVER_ENDINGS, "-shm"))  # SQLite's
         if name == "venv":  # people keep work there too, and its marker tells the rest
             return True
         if name in BUILD_FOLDERS or is_tool_made(name) or (name in IF_IGNORED and path in self.ignored):

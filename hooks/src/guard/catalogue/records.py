@@ -1,7 +1,7 @@
 """Programs as records.
 
-A record is a heading of names, and rows under it. `a|b` are two names of one program. `ps:a` is a name in PowerShell
-and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
+A record is a heading of names, and rows under it, indented by four spaces. `a|b` are two names of one program.
+`ps:a` is a name in PowerShell and cmd alone. A heading among the rows is a subcommand, which has its parent's rows too.
 
 A row is `key words`, and may end in `if form`. Of rows with the same key, the last that applies counts. In a form,
 `a|b` is either and `*` is a wildcard:

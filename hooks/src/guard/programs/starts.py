@@ -107,6 +107,10 @@ def run_steps(
     shell: Shell, site: Site, steps: list[tuple[int, str]], variables: dict[str, str], arguments: Sequence[str] = ()
 ) -> str:
     """Run each text, with the number of its line, in a shell of its own."""
-    arguments = [site.script.path if site.script else UNKNOWN, *arguments]
-    children = ((shell.child(site.but(line=line), variables, arguments), text) for line, text in steps)
-    return "".join(child.run_script(text, Command([], site), site.stdin) for child, text in children)
+    path = site.script.path if site.script else UNKNOWN
+    output = ""
+    for line, text in steps:
+        child = shell.child(site.but(line=line), variables, [path, *arguments])
+        child.set("BASH_SOURCE", path)
+        output += child.run_script(text, Command([], site), site.stdin)
+    return output

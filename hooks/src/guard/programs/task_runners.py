@@ -5,16 +5,17 @@ from __future__ import annotations
 import fnmatch
 import functools
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from guard.command import CONDITION, Command, Script, Site
 from guard.effects import PastLimit, Skip, Wrap
+from guard.limits import LimitError
 from guard.programs.calls import run_code
 from guard.programs.starts import exported_values, follow, reader_of, run_steps
 from guard.shell.shell import Shell
 from guard.tasks.justfile import Justfile
 from guard.tasks.makefile import Makefile
-from guard.tasks.recipes import Recipe
+from guard.tasks.recipes import Recipe, RecipeFile
 from guard.text.globs import covers, wildcard
 from guard.text.names import has_any
 from guard.text.paths import absolute
@@ -94,45 +95,39 @@ def in_workspaces(shell: Shell, command: Command) -> str:
 
 
 def make(shell: Shell, command: Command) -> None:
-    trace = shell.trace
     given = dict(word.split("=", 1) for word in command.operands if "=" in word)
-    makefile = Makefile(given, trace.world.environment | exported_values(shell), command.site.cwd)
-    paths = recipe_files(trace, command, above_too=False)
-    for path in paths:
-        makefile.read(path, functools.partial(read_included, trace, command))
-    goals = [word for word in command.operands if "=" not in word]
-    run_recipes(shell, command, makefile.recipes(goals), list(given.values()), command.site.cwd)
-    if paths and makefile.work.left < 0:
-        trace.add(PastLimit(Script(paths[0], command), f"it has {makefile.work.fault}"))
+    makefile = Makefile(shell.trace.locate(command, "."), *file_access(shell.trace, command))
+    makefile.start(given, shell.trace.world.environment | exported_values(shell))
+    usual = nearest_file(shell.trace.world, makefile.folder, command.says("usual-files"), above_too=False)
+    run_recipes(shell, command, makefile, command.given("recipe-file") or [usual])
 
 
 def just(shell: Shell, command: Command) -> None:
     trace = shell.trace
-    for path in recipe_files(trace, command, above_too=True):
-        justfile = Justfile(posixpath.dirname(path))
-        justfile.read(path, functools.partial(read_included, trace, command))
-        folder = command.site.cwd if command.has("@chdir") else justfile.folder
-        arguments = [word for word in command.operands if word not in justfile.rules]
-        run_recipes(shell, command, justfile.recipes(command.operands), arguments, folder)
+    usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"))
+    path = trace.locate(command, next(iter(command.given("recipe-file")), usual))
+    folder = command.site.cwd if command.has("@chdir") else posixpath.dirname(path)
+    run_recipes(shell, command, Justfile(folder, *file_access(trace, command)), command.given("recipe-file") or [usual])
 
 
-def recipe_files(trace: Trace, command: Command, *, above_too: bool) -> list[str]:
-    named = [trace.locate(command, word) for word in command.given("recipe-file")]
-    usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"), above_too=above_too)
-    return named or ([usual] if usual else [])
+def file_access(trace: Trace, command: Command) -> tuple[Callable[[str], list[str]], Callable[[str], str]]:
+    def find(word: str) -> list[str]:
+        return [file.path for file in trace.files_named(command, as_pattern(word)) if not isinstance(file.path, Glob)]
+
+    return find, functools.partial(trace.script_text, command)
 
 
-def read_included(trace: Trace, command: Command, word: str) -> list[tuple[str, str]]:
-    """The path and text of each file that a name or glob finds."""
-    files = trace.files_named(command, as_pattern(word))
-    return [(file.path, trace.script_text(command, file.path)) for file in files if not isinstance(file.path, Glob)]
-
-
-def run_recipes(shell: Shell, command: Command, recipes: Iterable[Recipe], typed: list[str], folder: str) -> None:
-    for recipe in recipes:
-        script = Script(recipe.path, command, recipe.chain[-1], typed)
-        script.purpose = " ".join(recipe.chain)
-        shell.trace.show(follow(shell, script, functools.partial(run_recipe, shell, recipe, folder)))
+def run_recipes(shell: Shell, command: Command, file: RecipeFile, paths: list[str]) -> None:
+    try:
+        for path in paths:
+            file.read(path)
+        typed = [word for word in command.operands if word not in file.rules]
+        for recipe in file.recipes(command.operands):
+            script = Script(recipe.path, command, recipe.chain[-1], typed)
+            script.purpose = " ".join(recipe.chain)
+            shell.trace.show(follow(shell, script, functools.partial(run_recipe, shell, recipe, file.folder)))
+    except LimitError as error:
+        shell.trace.effects += (PastLimit(Script(path, command), f"it has {error}") for path in file.files_read)
 
 
 def run_recipe(shell: Shell, recipe: Recipe, folder: str, site: Site) -> str:

@@ -54,7 +54,7 @@ class Shell(Variables):
         for name, value in variables.items():
             child.export(name, value)
         if arguments:
-            child.state |= {"0": (arguments[0],), "BASH_SOURCE": (arguments[0],), "@": (pack(list(arguments[1:])),)}
+            child.state |= {"0": (arguments[0],), "@": (pack(list(arguments[1:])),)}
         return child
 
     def export(self, name: str, value: str) -> None:

@@ -6,45 +6,28 @@ import itertools
 import posixpath
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from guard.languages.code import QUOTES
-from guard.limits import MAX_LOSSES, MAX_MATCHES, MAX_NESTING
-from guard.tasks.recipes import Recipe, Target, joined_lines
+from guard.tasks.recipes import Recipe, RecipeFile, Target, joined_lines
 from guard.text.names import has_any
 from guard.text.values import UNKNOWN
 
 
-class Justfile:
+class Justfile(RecipeFile):
     VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]*\([^()]*\)|[\w-]+"""
     ASSIGNMENT = r"(export |alias )?\s*([\w-]+)\s*:=\s*(.*)"
     HEADING = rf"@?([\w-]+)((?:\s+[+*$]*[\w-]+(?:=(?:{VALUE}))?)*)\s*:(?!=)([^#]*).*"
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.rules: dict[str, Target] = {}
-        self.variables: dict[str, str] = {}
-        self.exported: list[str] = []
-        self.aliases: dict[str, str] = {}
-        self.files_read: set[str] = set()
-        self.done: set[str] = set()
-
-    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
-        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
-            if path not in self.files_read:
-                self.files_read.add(path)
-                for included in list(self.read_lines(path, text)):
-                    self.read(posixpath.join(posixpath.dirname(path), included), open_files)
-
     def read_lines(self, path: str, text: str) -> Iterator[str]:
-        """Yields the files that they import."""
         target = Target(path)
         attributes = ""
+        imports = []
         for number, line in joined_lines(text):
             if line[:1] in ("", " ", "\t"):
                 target.lines += [(number, line)] if line.strip() else []
             elif line.startswith(("import ", "import? ")):
-                yield line.split()[-1].strip(QUOTES)
+                imports.append(posixpath.join(posixpath.dirname(path), line.split()[-1].strip(QUOTES)))
             elif line.startswith("["):
                 attributes += line
             elif not line.startswith("#"):
@@ -52,14 +35,17 @@ class Justfile:
                 target = self.read_definition(path, line[:1000] if is_for_here else "")
                 target.is_conditional = "confirm" in attributes
                 attributes = ""
+        return iter(imports)  # last, since the default recipe is this file's first
 
     def read_definition(self, path: str, line: str) -> Target:
         target = Target(path)
         if assignment := re.fullmatch(self.ASSIGNMENT, line):
             kind, name, value = assignment.groups()
-            table = self.aliases if kind == "alias " else self.variables
-            table[name] = value.partition(" #")[0].strip() if table is self.aliases else self.value(value, {})
-            self.exported += [name] if kind == "export " else []
+            if kind == "alias ":
+                self.variables[f"alias {name}"] = value.partition(" #")[0].strip()
+            else:
+                self.variables[name] = self.value(value, {})
+            self.exported.update([name] if kind == "export " else ())
         elif heading := re.fullmatch(self.HEADING, line):
             self.rules[heading[1]] = target
             target.parameters = dict(re.findall(rf"([+*$]*[\w-]+)(?:=({self.VALUE}))?", heading[2]))
@@ -69,6 +55,7 @@ class Justfile:
     def value(self, expression: str, local: dict[str, str]) -> str:
         """Strings and variables, joined by `+` or `/`."""
         terms = re.findall(rf"{self.VALUE}|#.*|[^\s+]", expression)
+        self.work.spend(100 * len(terms))
         if "if" in terms:
             return UNKNOWN
         return "".join(self.term(term, local) for term in terms if term[0] != "#")[:4096]
@@ -88,17 +75,15 @@ class Justfile:
         settings = list(itertools.takewhile(lambda word: "=" in word, words))
         self.variables.update(word.partition("=")[::2] for word in settings)
         rest = words[len(settings) :] or list(self.rules)[:1]
-        while rest and (name := self.aliases.get(rest[0], rest[0])) in self.rules:
+        while rest and (name := self.variables.get(f"alias {rest[0]}", rest[0])) in self.rules:
             parameters = self.rules[name].parameters
             count = len(rest) if has_any("".join(parameters), "+*") else len(parameters)
             yield from self.recipes_for([name], rest[1 : count + 1])
             rest = rest[count + 1 :]
 
     def recipes_for(self, chain: list[str], arguments: list[str]) -> Iterator[Recipe]:
-        key = " ".join([chain[-1], *arguments])
-        if chain[-1] not in self.rules or key in self.done or len(chain) > MAX_NESTING or len(self.done) > MAX_MATCHES:
+        if chain[-1] not in self.rules or not self.is_due(chain, arguments):
             return
-        self.done.add(key)
         target = self.rules[chain[-1]]
         local = self.bound(target, arguments)
         for need in target.needs:

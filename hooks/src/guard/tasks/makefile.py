@@ -6,23 +6,20 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 
-from guard.limits import MAX_LOSSES, MAX_MAKE_CHARS, MAX_MATCHES, MAX_NESTING, MAX_SCRIPT_BYTES, Budget
-from guard.tasks.recipes import Recipe, Target, joined_lines
+from guard.limits import MAX_NESTING, MAX_SCRIPT_BYTES
+from guard.tasks.recipes import Recipe, RecipeFile, Target, joined_lines
 from guard.text.globs import either, wildcard
 from guard.text.names import has_any
 from guard.text.values import UNKNOWN, is_known
 from guard.world.secret_names import is_secret_name
 
 
-class MakeVariables:
+class MakeVariables(RecipeFile):
     """Plain variables, and the few functions that recipes are built of. Any other is not known."""
 
-    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
-        self.given = given  # those on the command line win
-        self.environment = environment
-        self.variables = {"MAKE": "make", "CURDIR": folder, "PWD": folder, "RM": "rm -f"}
-        self.undefined = ""  # what an undefined variable counts as
-        self.work = Budget(MAX_MAKE_CHARS, "characters in its variables")
+    given: dict[str, str]  # those on the command line win
+    environment: dict[str, str]
+    undefined = ""  # what an undefined variable counts as
 
     def assign(self, name: str, operator: str, value: str) -> None:
         if operator == "?=" and (name in self.variables or name in self.environment):
@@ -36,10 +33,8 @@ class MakeVariables:
         self.variables[name] = value[:MAX_SCRIPT_BYTES]
 
     def expand(self, text: str, local: dict[str, str], depth: int = 0) -> str:
-        if "$" not in text:
-            return text
-        self.work.left -= len(text) + 20  # past the limit, plain lines are still judged
-        if self.work.left < 0 or depth > MAX_NESTING:
+        self.work.spend(len(text) + 20)
+        if depth > MAX_NESTING:
             return UNKNOWN
         pieces = []
         at = 0
@@ -137,24 +132,20 @@ def split_arguments(text: str) -> list[str]:
 class Makefile(MakeVariables):
     ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
 
-    def __init__(self, given: dict[str, str], environment: dict[str, str], folder: str) -> None:
-        super().__init__(given, environment, folder)
-        self.rules: dict[str, Target] = {}
+    def start(self, given: dict[str, str], environment: dict[str, str]) -> None:
+        self.given = given
+        self.environment = environment
+        self.variables = {"MAKE": "make", "CURDIR": self.folder, "PWD": self.folder, "RM": "rm -f"}
         self.exported = set(given)
-        self.files_read: set[str] = set()
         self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken
         self.current: list[Target] = []  # those that the next line of a recipe belongs to
 
-    def read(self, word: str, open_files: Callable[[str], list[tuple[str, str]]]) -> None:
-        for path, text in open_files(word) if len(self.files_read) < MAX_LOSSES else ():
-            if not text:
-                self.undefined = UNKNOWN  # it may well define them
-            if path not in self.files_read:
-                self.files_read.add(path)
-                lines = joined_lines(text)
-                for number, line in lines:
-                    for included in self.read_line(path, number, line, lines):
-                        self.read(included, open_files)
+    def read_lines(self, path: str, text: str) -> Iterator[str]:
+        if not text:
+            self.undefined = UNKNOWN  # it may well define them
+        lines = joined_lines(text)
+        for number, line in lines:
+            yield from self.read_line(path, number, line, lines)
 
     def read_line(self, path: str, number: int, line: str, rest: Iterator[tuple[int, str]]) -> list[str]:
         """Returns the files that the line includes."""
@@ -211,7 +202,7 @@ class Makefile(MakeVariables):
         head, _, step = line.partition(";")
         goals, _, needs = head.partition(":")
         own = re.fullmatch(self.ASSIGNMENT, needs.strip())
-        for name in self.expand(goals, {}).split()[:MAX_LOSSES]:
+        for name in self.expand(goals, {}).split():
             target = self.rules.setdefault(name, Target(path))
             self.current.append(target)
             if own:
@@ -223,29 +214,26 @@ class Makefile(MakeVariables):
             self.add_step(path, number, step)
 
     def add_step(self, path: str, number: int, text: str) -> None:
+        self.work.spend(10 * len(self.current))
         for target in () if self.is_skipped() else self.current:
             target.path = path
             target.lines.append((number, text))
             target.is_conditional |= any(branches[-1] is None for branches in self.conditions)
 
-    def recipes(self, goals: list[str]) -> Iterator[Recipe]:
-        """In the order in which make would run them."""
+    def recipes(self, words: list[str]) -> Iterator[Recipe]:
         first = next((name for name in self.rules if not has_any(name[0], ".%")), "")
+        goals = [word for word in words if "=" not in word]
         self.variables["MAKECMDGOALS"] = " ".join(goals)
-        done: set[str] = set()
         for goal in goals or self.expand(self.variables.get(".DEFAULT_GOAL", first), {}).split():
-            yield from self.recipes_for([goal], {}, done)
+            yield from self.recipes_for([goal], {})
 
-    def recipes_for(self, chain: list[str], inherited: dict[str, str], done: set[str]) -> Iterator[Recipe]:
+    def recipes_for(self, chain: list[str], inherited: dict[str, str]) -> Iterator[Recipe]:
         name = chain[-1]
-        if name in done or len(chain) > MAX_NESTING or len(done) > MAX_MATCHES:
-            return
-        done.add(name)
-        for target, stem in self.targets_for(name):
+        for target, stem in self.targets_for(name) if self.is_due(chain) else ():
             local = inherited | target.parameters
             needs = self.expand(" ".join(target.needs), local).replace("%", stem).replace("|", " ").split()
             for need in needs:
-                yield from self.recipes_for([*chain, need], local, done)
+                yield from self.recipes_for([*chain, need], local)
             if target.lines:
                 automatic = {"@": name, "*": stem, "<": "".join(needs[:1]), "^": " ".join(needs)}
                 yield self.recipe(target, chain, local | automatic)
@@ -255,6 +243,7 @@ class Makefile(MakeVariables):
         found = [(self.rules[name], "")] if name in self.rules else []
         if found and found[0][0].lines:
             return found
+        self.work.spend(len(self.rules) // 10)
         for pattern in (pattern for pattern in self.rules if "%" in pattern and (pattern != "%" or not found)):
             start, _, end = pattern.partition("%")
             if wildcard(f"{start}*{end}", name):
@@ -264,5 +253,5 @@ class Makefile(MakeVariables):
     def recipe(self, target: Target, chain: list[str], local: dict[str, str]) -> Recipe:
         lines = [(number, self.expand(text, local)) for number, text in target.lines]
         recipe = Recipe(target, chain, lines, one_shell=".ONESHELL" in self.rules)
-        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)[:MAX_LOSSES]}
+        recipe.variables = {name: self.value(name, local, 0) for name in sorted(self.exported)}
         return recipe

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+from guard.limits import MAX_RECIPE_CHARS, Budget
 
 
 class Target:
@@ -41,3 +43,42 @@ def joined_lines(text: str) -> Iterator[tuple[int, str]]:
             yield first, " ".join(pending)
             first = 0
             pending = []
+
+
+class RecipeFile:
+    """A Makefile or a justfile, with the files that it includes."""
+
+    def __init__(self, folder: str, find: Callable[[str], list[str]], text_of: Callable[[str], str]) -> None:
+        self.folder = folder
+        self.find = find  # the paths that a name or a glob stands for
+        self.text_of = text_of
+        self.rules: dict[str, Target] = {}
+        self.variables: dict[str, str] = {}
+        self.exported: set[str] = set()
+        self.files_read: list[str] = []
+        self.done: set[str] = set()
+        self.work = Budget(MAX_RECIPE_CHARS, "characters in its recipes and variables")
+
+    def read(self, word: str) -> None:
+        for path in self.find(word):
+            self.work.spend(len(self.files_read))
+            if path not in self.files_read:
+                self.files_read.append(path)
+                for included in self.read_lines(path, self.text_of(path)):
+                    self.read(included)
+
+    def read_lines(self, path: str, text: str) -> Iterator[str]:
+        """Yields the files that they include."""
+        raise NotImplementedError
+
+    def recipes(self, words: list[str]) -> Iterator[Recipe]:
+        """Those that these words would run, in their order."""
+        raise NotImplementedError
+
+    def is_due(self, chain: list[str], arguments: Sequence[str] = ()) -> bool:
+        """Each target runs once."""
+        key = " ".join([chain[-1], *arguments])
+        self.work.spend(len(key) + 100 * len(chain))
+        is_new = key not in self.done
+        self.done.add(key)
+        return is_new

@@ -124,7 +124,7 @@ class Disk:
         """The files that a glob finds: all that could be work, or else a sample, which follows no `**` down."""
         found = [""] if pattern.startswith("/") else []
         descended = False
-        for part in pattern.split("/")[1:]:
+        for part in (f"{pattern}/*" if pattern.endswith("/**") else pattern).split("/")[1:]:
             descended |= part == "**"
             if part != "**":
                 found = [f"{folder}/{name}" for folder in found for name in self.names(folder, part, descended, whole)]

@@ -8,7 +8,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from common.build_output import BUILD_ENDINGS, BUILD_FOLDERS, IF_IGNORED, is_tool_made
+from common.build_output import BUILD_ENDINGS, BUILD_FOLDERS, COMPILED_ENDINGS, IF_IGNORED, is_tool_made
 from guard.limits import MAX_LOSSES, MAX_MATCHES
 from guard.text.paths import inside
 from guard.world.checkout import Checkout
@@ -61,7 +61,7 @@ class Losses:
     def is_lost(self, path: str) -> bool:
         """Of one file."""
         name = posixpath.basename(path)
-        if is_tool_made(name) or name == ".git":
+        if is_tool_made(name) or name.endswith(COMPILED_ENDINGS) or name == ".git":
             return False
         if self.is_tracked(path):
             return not self.tracked_near(path)[path]

@@ -9,7 +9,7 @@ import posixpath
 import re
 import sys
 
-from common.build_output import is_tool_made
+from common.build_output import COMPILED_ENDINGS, is_tool_made
 from common.checkouts import worktrees_of
 from common.git import ask_git, without_filters
 from common.places import project_dir
@@ -94,6 +94,8 @@ class World(Disk):
         zone, root = self.zone(path)
         in_home = self.in_a_home(path).replace(" ", "") if zone in ("home", "other") else ""
         if in_home and any(inside(in_home, cache) for cache in CACHES_IN_HOME):
+            return True
+        if path.endswith(COMPILED_ENDINGS) and not self.is_folder(path):
             return True
         parts = path[len(root) :].split("/")
         return zone == "temp" or any(map(is_tool_made, parts if zone == "project" else parts[2:]))
