@@ -196,6 +196,18 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
+# common/pseudonym.py
+# ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
 # common/state.py
 # ======================================================================================================================
 """Writes the hooks' own files."""
@@ -359,6 +371,12 @@ def has_expired(path: str, days: float) -> bool:
     return age > max(map(float, set(promised)), default=0)
 
 
+def details_of(event: Json) -> Json:
+    """All that a line says of a call, beside its id."""
+    tool = event.get("tool_name")
+    return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}
+
+
 # ======================================================================================================================
 # common/policy_shape.py
 # ======================================================================================================================
@@ -442,9 +460,8 @@ def holds_our_policy(folder: str) -> bool:
         inner = keys_of(POLICY_SHAPE[section])
         is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(
-            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
-        ):
+        near = (sum(bool(closest(key, inner)) for key in keys) for keys in objects)
+        if is_named and any(has >= needs for has, needs in zip(near, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
@@ -519,18 +536,6 @@ def leave(code: int) -> NoReturn:
 
 
 # ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
-"""A name for a conversation that can't be traced to it."""
-
-
-def pseudonym(session: object) -> str:
-    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
-    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
-    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
-
-
-# ======================================================================================================================
 # audit/hook.py
 # ======================================================================================================================
 """Logs one finished call."""
@@ -539,12 +544,10 @@ def pseudonym(session: object) -> str:
 def run_hook() -> NoReturn:
     try:
         event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-        call, tool = event["tool_use_id"], event.get("tool_name")
+        call = event["tool_use_id"]
         if call and isinstance(call, str):
             name = "PostToolUseFailure" if event.get("hook_event_name") == "PostToolUseFailure" else "PostToolUse"
-            details = {"tool": tool[:200] if isinstance(tool, str) else "unknown"}
-            details["session"] = pseudonym(event.get("session_id"))
-            log("tool-audit", {"event": name, "tool_use_id": call[:200]}, details)
+            log("tool-audit", {"event": name, "tool_use_id": call[:200]}, details_of(event))
     except Exception:
         pass  # the tool has run, and no failure here may disturb the work
     leave(0)

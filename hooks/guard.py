@@ -274,6 +274,18 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
+# common/pseudonym.py
+# ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
 # common/state.py
 # ======================================================================================================================
 """Writes the hooks' own files."""
@@ -408,6 +420,12 @@ def has_expired(path: str, days: float) -> bool:
     return age > max(map(float, set(promised)), default=0)
 
 
+def details_of(event: Json) -> Json:
+    """All that a line says of a call, beside its id."""
+    tool = event.get("tool_name")
+    return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}
+
+
 # ======================================================================================================================
 # common/policy_shape.py
 # ======================================================================================================================
@@ -491,9 +509,8 @@ def holds_our_policy(folder: str) -> bool:
         inner = keys_of(POLICY_SHAPE[section])
         is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(
-            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
-        ):
+        near = (sum(bool(closest(key, inner)) for key in keys) for keys in objects)
+        if is_named and any(has >= needs for has, needs in zip(near, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
@@ -503,52 +520,78 @@ def is_our_script(path: str) -> bool:
 
 
 # ======================================================================================================================
+# common/tables.py
+# ======================================================================================================================
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# ======================================================================================================================
 # common/built_in_rules.py
 # ======================================================================================================================
 """The built-in rules: each one's id, action and reason."""
 
 # The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
 # is a safer way, and passes. No reason names a way round the guard.
-DENYING = {
-    "infra-apply": "This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave"
-    " applying it to a person or the pipeline.",
-    "kube-production": "This is aimed at a production cluster. Work on another, as in"
-    " `kubectl --context staging get pods`, or only render, as in `helm template web ./chart`.",
-    "git-force-push": "Forcing can erase other people's commits on the remote. Bring their work in with"
-    " `git pull --rebase`. If history must be rewritten, --force-with-lease asks the user.",
-    "delete-critical": "This removes a whole system folder, home, project or repository. Leave that to a person; build"
-    " output can go by its own name, as in `rm -rf ./build`.",
-    "disk-write": "This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on"
-    " an image file, as in `mkfs.ext4 build/disk.img`.",
-    "self-approval": "Only a person can approve, in their own terminal. Pass the line on to the user;"
-    " `python3 .claude/hooks/guard.py rules` shows what is approved.",
-}
-ASKING = {  # losses first, as a question lists them
-    "git-discard": "This throws away work, or git's means of recovering it. Show the user what would go, with"
-    " `git status --short` or `git log --oneline`.",
-    "delete-unsaved": "Leave them, or show the user what would go with `git status --short --ignored`.",
-    "delete-outside": "This deletes outside the project, or a target that can't be known in advance. Show the user what"
-    " would go, as in `ls -A ~/Documents/old`.",
-    "database-drop": "This drops or empties stored data. Show the user what would go, as in"
-    " `psql -c 'select count(*) from jobs'`.",
-    "cloud-delete": "This deletes a remote resource or a volume, with its data. List or preview it for the user first,"
-    " as in `aws s3 rm s3://bucket/old --recursive --dryrun`.",
-    "git-push": "A push changes the remote for everyone. `git push --dry-run` shows what it would send.",
-    "production-change": "This changes production. Show the user what would change, or try it on another environment,"
-    " as in `aws --profile staging ecs update-service`.",
-    "publish": "A release or deploy reaches other people and can't be taken back. Rehearse it, as in"
-    " `npm publish --dry-run`.",
-    "download-run": "This runs code that nobody has read. Show it to the user first, as in"
-    " `curl -fsSL https://example.com/install.sh`.",
-    "secret-read": "This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`,"
-    " or let the program that needs it read it.",
-    "system-change": "This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a"
-    " copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.",
-    "hook-config": "This changes the hooks or settings that guard this project. Propose the change to the user;"
-    " `python3 .claude/hooks/guard.py rules` shows what is in force.",
-    "unreadable": "The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as"
-    " in `rm -rf ./build`.",
-}
+DENYING = table("""
+infra-apply        This changes or destroys real infrastructure. Show the change with `terraform plan`, and leave
+                   applying it to a person or the pipeline.
+kube-production    This is aimed at a production cluster. Work on another, as in `kubectl --context staging get pods`,
+                   or only render, as in `helm template web ./chart`.
+git-force-push     Forcing can erase other people's commits on the remote. Bring their work in with `git pull --rebase`.
+                   If history must be rewritten, --force-with-lease asks the user.
+delete-critical    This removes a whole system folder, home, project or repository. Leave that to a person; build output
+                   can go by its own name, as in `rm -rf ./build`.
+disk-write         This destroys a disk or volume, or brings the machine down. Leave devices to a person, and work on an
+                   image file, as in `mkfs.ext4 build/disk.img`.
+self-approval      Only a person can approve, in their own terminal. Pass the line on to the user; `python3
+                   .claude/hooks/guard.py rules` shows what is approved.
+""")
+# Losses first, as a question lists them.
+ASKING = table("""
+git-discard        This throws away work, or git's means of recovering it. Show the user what would go, with `git status
+                   --short` or `git log --oneline`.
+delete-unsaved     Leave them, or show the user what would go with `git status --short --ignored`.
+delete-outside     This deletes outside the project, or a target that can't be known in advance. Show the user what
+                   would go, as in `ls -A ~/Documents/old`.
+database-drop      This drops or empties stored data. Show the user what would go, as in `psql -c 'select count(*) from
+                   jobs'`.
+cloud-delete       This deletes a remote resource or a volume, with its data. List or preview it for the user first, as
+                   in `aws s3 rm s3://bucket/old --recursive --dryrun`.
+git-push           A push changes the remote for everyone. `git push --dry-run` shows what it would send.
+production-change  This changes production. Show the user what would change, or try it on another environment, as in
+                   `aws --profile staging ecs update-service`.
+publish            A release or deploy reaches other people and can't be taken back. Rehearse it, as in `npm publish
+                   --dry-run`.
+download-run       This runs code that nobody has read. Show it to the user first, as in `curl -fsSL
+                   https://example.com/install.sh`.
+secret-read        This shows a secret to the model or sends it away. List only its names, as in `cut -d= -f1 .env`, or
+                   let the program that needs it read it.
+system-change      This changes the machine, the user's account or a secret file, where git can't undo it. Prepare a
+                   copy for the user to apply, as in `cp /etc/hosts hosts.proposed`.
+hook-config        This changes the hooks or settings that guard this project. Propose the change to the user; `python3
+                   .claude/hooks/guard.py rules` shows what is in force.
+unreadable         The guard can't tell what this would run. Fix its quoting, and spell out each program and path, as in
+                   `rm -rf ./build`.
+""")
 BUILT_IN = DENYING | ASKING
 
 
@@ -3002,29 +3045,11 @@ dotenv dotenvx env-cmd:
 """The catalogue: every family of records."""
 
 # Of the headings with a wildcard, the first that fits counts.
-CATALOGUE = "".join(
-    [
-        BUILTINS_RECORDS,
-        OUTPUT_RECORDS,
-        WRAPPERS_RECORDS,
-        HOSTS_RECORDS,
-        LANGUAGES_RECORDS,
-        FILES_RECORDS,
-        SEARCH_RECORDS,
-        GIT_RECORDS,
-        NETWORK_RECORDS,
-        SECRETS_RECORDS,
-        MACHINE_RECORDS,
-        HOOKS_RECORDS,
-        INFRASTRUCTURE_RECORDS,
-        DATABASES_RECORDS,
-        CLOUDS_RECORDS,
-        RELEASES_RECORDS,
-        MACOS_RECORDS,
-        ADMIN_RECORDS,
-        OTHER_RECORDS,
-    ]
-)
+CATALOGUE = "".join((
+    BUILTINS_RECORDS, OUTPUT_RECORDS, WRAPPERS_RECORDS, HOSTS_RECORDS, LANGUAGES_RECORDS, FILES_RECORDS, SEARCH_RECORDS,
+    GIT_RECORDS, NETWORK_RECORDS, SECRETS_RECORDS, MACHINE_RECORDS, HOOKS_RECORDS, INFRASTRUCTURE_RECORDS,
+    DATABASES_RECORDS, CLOUDS_RECORDS, RELEASES_RECORDS, MACOS_RECORDS, ADMIN_RECORDS, OTHER_RECORDS,
+))  # fmt: skip
 
 
 # ======================================================================================================================
@@ -3036,13 +3061,13 @@ Beside these, a built-in rule's id is a key: the command meets that rule.
 """
 
 # An option that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
-SWITCH_KEYS = """
+SWITCH_ROLES = table("""
 flags               options that take no value
 neutral             ... and change nothing that matters, so that a team's `except` covers them
 dry-run             ... and make the command harmless
 joins               options that take only an attached value
-"""
-VALUE_KEYS = """
+""")
+VALUE_ROLES = table("""
 takes               options whose value means nothing here
 uses                ... is a file or credential that is used, and not shown
 reads               ... is a file that is read
@@ -3069,7 +3094,7 @@ pattern             ... is what a search looks for
 pattern-file        ... is a file of patterns
 include             ... is a glob for the files to take
 exclude             ... is a glob for those to leave
-"""
+""")
 FACT_KEYS = """
 # The record
 like                it has that record's rows too
@@ -3161,14 +3186,6 @@ all-workspaces      it runs in each package
 """
 
 
-def keys_in(table: str) -> frozenset[str]:
-    return frozenset(line.partition(" ")[0] for line in table.split("\n")) - {"", "#"}
-
-
-SWITCH_ROLES = keys_in(SWITCH_KEYS)
-VALUE_ROLES = keys_in(VALUE_KEYS)
-
-
 # ======================================================================================================================
 # guard/text/values.py
 # ======================================================================================================================
@@ -3184,6 +3201,7 @@ SECRET = UNKNOWN + "\ufdd3"  # it is the contents of a secret file
 TOKEN = UNKNOWN + "\ufdd4"  # it is one credential, which a program may be given but not print
 ENVIRONMENT = UNKNOWN + "\ufdd5"  # it is the whole environment
 FIRST_FILE = 0xF0000  # from here on, the character is the number of a file that was read
+ORIGIN = "[\ufdd1-\ufdd5\U000f0000-\U0010ffff]"
 CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
 SOME_LINES = UNKNOWN + "\n"
 ITEM = "\ufdd6"  # stands between the items of an array
@@ -3210,15 +3228,7 @@ def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
 
 
 def without_marks(text: str, instead: str) -> str:
-    if is_known(text):
-        return text
-    first, *others = text.split(UNKNOWN)
-    known = [piece[1:] if is_origin(piece[:1]) else piece for piece in others]
-    return instead.join([first, *filter(None, known[:-1]), known[-1]])
-
-
-def is_origin(char: str) -> bool:
-    return "\ufdd1" <= char <= "\ufdd5" or char >= chr(FIRST_FILE)
+    return text if is_known(text) else re.sub(f"(?:{UNKNOWN}{ORIGIN}?)+", instead, text)
 
 
 def file_mark(number: int) -> str:
@@ -3344,30 +3354,6 @@ def follows(
 
 def in_any_case(pattern: str, word: str) -> bool:
     return either(pattern.lower(), word.lower())
-
-
-# ======================================================================================================================
-# guard/text/names.py
-# ======================================================================================================================
-"""Names and words."""
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def has_any(text: str, chars: str) -> bool:
-    return not frozenset(chars).isdisjoint(text)
-
-
-def name_parts(name: str) -> list[str]:
-    """`eks-prod_1` has the parts eks and prod."""
-    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
-
-
-def verb_parts(name: str) -> list[str]:
-    """`batchDelete` and `batch-delete` have the same parts."""
-    return name_parts(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name))
 
 
 # ======================================================================================================================
@@ -3711,19 +3697,14 @@ def site_after(folders: list[str], site: Site) -> Site:
     return site
 
 
-def has_option(
-    command: Command,
-    term: str,
-    fits: Callable[[str, str], bool] = in_any_case,
-    enough: Callable[[Iterable[bool]], bool] = any,
-) -> bool:
-    """A term is `-x|--extra`, or that with `=value`."""
+def has_option(command: Command, term: str, fits: Callable[[str, str], bool] = in_any_case, each: bool = False) -> bool:
+    """A term is `-x|--extra`, or that with `=value`, which one value must fit, or each."""
     spellings, equals, wanted = term.partition("=")
     given = [name for name in command.options if either(spellings, name)]
     if not equals or not given:
         return bool(given)
-    values = command.values(*given)
-    return bool(values) and enough(fits(wanted, value) for value in values)
+    fitting = [fits(wanted, value) for value in command.values(*given)]
+    return any(fitting) and (all(fitting) or not each)
 
 
 def applies_to(row: Row, command: Command) -> bool:
@@ -3790,14 +3771,6 @@ class Run(Effect):
 
 class Wrap(Effect):
     """The command hands its inner words on, and they are judged as a command of their own."""
-
-
-class Line(Effect):
-    """This string of the tool's input is read as commands."""
-
-    def __init__(self, command: Command, text: str) -> None:
-        super().__init__(command)
-        self.text = text
 
 
 class Mention(Effect):
@@ -3956,6 +3929,26 @@ NO_FILES = "(no files)"  # a revision that holds nothing
 
 
 # ======================================================================================================================
+# guard/text/names.py
+# ======================================================================================================================
+"""Names and words."""
+
+
+def has_any(text: str, chars: str) -> bool:
+    return not frozenset(chars).isdisjoint(text)
+
+
+def name_parts(name: str) -> list[str]:
+    """`eks-prod_1` has the parts eks and prod."""
+    return "".join(char if char.isalpha() else " " for char in name.lower()).split()
+
+
+def verb_parts(name: str) -> list[str]:
+    """`batchDelete` and `batch-delete` have the same parts."""
+    return name_parts(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name))
+
+
+# ======================================================================================================================
 # guard/policy/patterns.py
 # ======================================================================================================================
 """A team's `command` and `except` patterns."""
@@ -3999,7 +3992,7 @@ class TeamPattern:
         operands = [*command.verbs, *certain_operands(command), *command.inner]
         if not self.accounts_for(words, operands, command):
             return False
-        fitting = (has_option(command, term, fits_plainly, all) for term in options)
+        fitting = (has_option(command, term, fits_plainly, each=True) for term in options)
         return all(fitting) and all(self.admits(name, options, command.program) for name in self.spelt(words, command))
 
     def accounts_for(self, terms: list[str], words: list[str], command: Command) -> bool:
@@ -4058,7 +4051,7 @@ def overrides(command: Command, options: list[str]) -> bool:
     """Whether a command gives one of a pattern's options another value too."""
     named = [option.partition("=")[0] for option in options]
     repeated = (option for option, name in zip(options, named) if len(command.values(name)) > named.count(name))
-    return any("=" not in option or not has_option(command, option, either, all) for option in repeated)
+    return any("=" not in option or not has_option(command, option, either, each=True) for option in repeated)
 
 
 def with_gaps(terms: list[str]) -> list[str]:
@@ -4084,24 +4077,18 @@ def fits_refspec(pattern: str, word: str) -> bool:
 """What tools can make again."""
 
 # Only tools write these, so git is not asked about them.
-TOOL_MADE = frozenset(
-    """node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
-    .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo
-    .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
-    .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
-)
+TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
+    .nox .venv venv .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular
+    .docusaurus .expo .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov
+    playwright-report .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""")
 COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
-BUILD_FOLDERS = frozenset(
-    "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
-)
+BUILD_FOLDERS = names("""dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results""")
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
 LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
-BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
-    """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
-    coverage.xml lcov.info""".split()
-)
+BUILD_ENDINGS = LEFTOVER_ENDINGS + listed(""".temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl
+    .lock .lockb -lock.json -lock.yaml coverage.xml lcov.info""")
 # What a Python environment puts beside its pyvenv.cfg.
 ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
     | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
@@ -4161,9 +4148,8 @@ SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .gi
     .passwd-s3fs rclone.conf .sentryclirc .vault_pass .vault_pass.txt .vault-password local.settings.json
     keystore.properties secrets.tfvars secrets.auto.tfvars""")
 SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
-SECRET_ENDINGS = tuple(
-    ".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup .kubeconfig .ovpn".split()
-)
+SECRET_ENDINGS = listed(""".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup
+    .kubeconfig .ovpn""")
 SECRET_JSON = ("service-account", "service_account", "serviceaccount", "client_secret")
 SECRET_IF_FILE = ("credentials", ".npmrc")
 # In lower case, and without their spaces.
@@ -4192,19 +4178,14 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     appdata/roaming/com.vercel.cli appdata/roaming/helm/repositories.yaml appdata/roaming/mozilla/firefox
     appdata/local/google/chrome/userdata appdata/local/microsoft/edge/userdata appdata/local/.identityservice""".split()
 UNDO_STORE = "claude-undo"  # where undo.py keeps its copies, those of secret files too
-SECRET_IN_SYSTEM = tuple(
-    """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
-    /var/db/dslocal /var/db/systemkey /etc/kcpassword
-    /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf /etc/rancher/k3s/k3s.yaml
-    /etc/rancher/rke2/rke2.yaml /etc/wireguard /etc/mysql/debian.cnf /etc/apt/auth.conf""".split()
-)
+SECRET_IN_SYSTEM = listed("""/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
+    /var/db/dslocal /var/db/systemkey /etc/kcpassword /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf
+    /etc/rancher/k3s/k3s.yaml /etc/rancher/rke2/rke2.yaml /etc/wireguard /etc/mysql/debian.cnf /etc/apt/auth.conf""")
 # A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
 PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
 CERTIFICATE_PARTS = names("cert certificate crt ca cacert chain fullchain csr bundle process meta")
-SECRET_VARIABLES = tuple(
-    """TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
-    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
-)
+SECRET_VARIABLES = listed("""TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
+    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""")
 USUAL_SECRETS = ("GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "OPENAI_API_KEY", "DB_PASSWORD")
 
 
@@ -4709,6 +4690,7 @@ class Journal:
         self.committed_on: set[str] = set()
         self.git_settings: dict[str, str] = {}
         self.has_staged = False
+        self.lines: set[str] = set()  # the strings of its input that were read as commands
         self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
 
     def note_changes(self, changes: Iterable[Effect]) -> None:
@@ -4914,9 +4896,8 @@ def hook_files(world: World) -> set[str]:
 def hooks_under(world: World, pathspecs: Sequence[str], cwd: str) -> set[str]:
     if world.checkout(cwd) != world.checkout(world.project):
         return set()
-    return {
-        file for file in hook_files(world) if Pathspec(pathspecs, cwd, world.project).covers(f"{world.project}/{file}")
-    }
+    reach = Pathspec(pathspecs, cwd, world.project)
+    return {file for file in hook_files(world) if reach.covers(f"{world.project}/{file}")}
 
 
 def hooks_among(world: World, kinds: Container[str]) -> set[str]:
@@ -5117,10 +5098,8 @@ def workspaces(world: World, folder: str) -> list[str]:
     """The package.json of each package in the monorepo around a folder."""
     while manifest := nearest_file(world, folder, ("package.json", "pnpm-workspace.yaml")):
         folder = posixpath.dirname(manifest)
-        globs = workspace_globs(
-            manifest_at(world, f"{folder}/package.json"), read_text(f"{folder}/pnpm-workspace.yaml")
-        )
-        if globs:
+        pnpm_yaml = read_text(f"{folder}/pnpm-workspace.yaml")
+        if globs := workspace_globs(manifest_at(world, f"{folder}/package.json"), pnpm_yaml):
             patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
             return sorted({path for pattern in patterns for path in world.targets(pattern)})[:MAX_MATCHES]
         folder = posixpath.dirname(folder)
@@ -5133,9 +5112,8 @@ def is_reviewed(world: World, script: Script) -> bool:
     if held is None:
         return False
     if script.path.endswith("/package.json") and script.entry:
-        return (
-            scripts_in(json_object(held)).get(script.entry) == scripts_in(manifest_at(world, script.path))[script.entry]
-        )
+        line = scripts_in(manifest_at(world, script.path))[script.entry]
+        return scripts_in(json_object(held)).get(script.entry) == line
     return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()
 
 
@@ -5221,9 +5199,8 @@ class Trace:
 
     def files_in(self, text: str) -> list[str]:
         """The files whose contents are in a text."""
-        return [
-            self.journal.files_read[number] for number in file_numbers(text) if number < len(self.journal.files_read)
-        ]
+        read = self.journal.files_read
+        return [read[number] for number in file_numbers(text) if number < len(read)]
 
     def search(self, command: Command, word: str, search: Search) -> str:
         """A search of a folder shows a secret only if its pattern hits one."""
@@ -5508,9 +5485,8 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
 def is_anything(path: str, world: World) -> bool:
     """`$name` may be any path, and `./$name` any in the project, or all of it."""
     zone, root = world.zone(path)
-    return zone == "unknown" or (
-        not is_known(path) and zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
-    )
+    is_whole = zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
+    return zone == "unknown" or (is_whole and not is_known(path))
 
 
 def deletes_unsaved(delete: Delete, trace: Trace) -> str:
@@ -5791,10 +5767,8 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     world = trace.world
     if change.how == "folder":
         return ""
-    takes_folder = (
-        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in central_folders(world))
-    )
-    if takes_folder or is_our_own(world, change.path):
+    holds_ours = any(inside(own, change.path) for own in central_folders(world))
+    if (holds_ours and isinstance(change, Delete) and change.tree) or is_our_own(world, change.path):
         return changing(change, world)
     if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
         return changing(change, world)
@@ -5811,8 +5785,6 @@ def forges_approval(change: Touch, trace: Trace) -> str:
 # guard/rules/built_in.py
 # ======================================================================================================================
 """Which effects meet which built-in rule."""
-
-Test = tuple[str, Callable[[Any, Trace], str]]  # a rule's id, and what tells whether an effect meets it
 
 
 @functools.lru_cache(maxsize=1)
@@ -5831,11 +5803,9 @@ def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
     elif isinstance(effect, Aim):
         named = (target for target in effect.targets if names_production(target, trace.world))
         yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
-    else:
-        tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
-        for rule, test in tests.get(type(effect), ()):
-            if stake := test(effect, trace):
-                yield rule, stake
+    for rule, kind, test, anywhere in RULE_TESTS:
+        if isinstance(effect, kind) and (anywhere or not effect.command.site.host) and (stake := test(effect, trace)):
+            yield rule, stake
 
 
 def without_login(target: str) -> str:
@@ -5850,49 +5820,25 @@ def names_production(target: str, world: World) -> bool:
     return any(part in ("prod", "production", "prd") and before not in ("non", "pre", "not") for before, part in pairs)
 
 
-CHANGE_TESTS: list[Test] = [
-    ("git-discard", changes_git),
-    ("disk-write", writes_device),
-    ("system-change", changes_system),
-    ("system-change", changes_account),
-    ("hook-config", changes_hooks),
+CHANGES_FILE = (Write, Delete)
+# A rule, the kinds of effect that may meet it, the test, and whether that holds on another host too.
+RULE_TESTS: list[tuple[str, type | tuple[type, ...], Callable[[Any, Trace], str], bool]] = [
+    ("self-approval", Write, forges_approval, False),
+    ("delete-critical", Delete, deletes_critical, True),
+    ("delete-outside", Delete, deletes_outside, False),
+    ("delete-unsaved", Delete, deletes_unsaved, False),
+    ("git-discard", CHANGES_FILE, changes_git, False),
+    ("git-discard", Rewind, discards_work, True),
+    ("git-discard", DropBranch, drops_commits, True),
+    ("git-discard", DropWorktree, removes_worktree, True),
+    ("disk-write", CHANGES_FILE, writes_device, True),
+    ("system-change", CHANGES_FILE, changes_system, False),
+    ("system-change", CHANGES_FILE, changes_account, False),
+    ("hook-config", CHANGES_FILE, changes_hooks, False),
+    ("hook-config", Rewind, rewinds_hooks, False),
+    ("hook-config", Undo, undoes_hooks, False),
+    ("unreadable", PastLimit, is_left_unread, True),
 ]
-GIT_TESTS: dict[type, list[Test]] = {
-    Rewind: [("git-discard", discards_work)],
-    DropBranch: [("git-discard", drops_commits)],
-    DropWorktree: [("git-discard", removes_worktree)],
-}
-LOCAL_TESTS: dict[type, list[Test]] = {
-    **GIT_TESTS,
-    Write: [("self-approval", forges_approval), *CHANGE_TESTS],
-    Delete: [
-        ("delete-critical", deletes_critical),
-        ("delete-outside", deletes_outside),
-        ("delete-unsaved", deletes_unsaved),
-        *CHANGE_TESTS,
-    ],
-    Rewind: [("git-discard", discards_work), ("hook-config", rewinds_hooks)],
-    Undo: [("hook-config", undoes_hooks)],
-    PastLimit: [("unreadable", is_left_unread)],
-}
-REMOTE_TESTS: dict[type, list[Test]] = {
-    **GIT_TESTS,
-    Write: [("disk-write", writes_device)],
-    PastLimit: [("unreadable", is_left_unread)],
-    Delete: [("delete-critical", deletes_critical)],
-}
-
-
-# ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
-"""A name for a conversation that can't be traced to it."""
-
-
-def pseudonym(session: object) -> str:
-    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
-    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
-    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
 # ======================================================================================================================
@@ -5947,10 +5893,9 @@ def mentions(trace: Trace) -> list[Mention]:
     texts = [effect for effect in trace.effects if isinstance(effect, Mention)]
     wrappers = {effect.command for effect in trace.effects if isinstance(effect, Wrap)}
     texts += (Mention(command, text) for command in commands_run(trace) for text in texts_of(command, wrappers))
-    lines = {effect.text for effect in trace.effects if isinstance(effect, Line)}
     is_all_read = not any(isinstance(effect, GiveUp) for effect in trace.effects)
     others = strings(list(trace.request.given.values()), keys=True)
-    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in lines)]
+    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in trace.journal.lines)]
 
 
 def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
@@ -6002,9 +5947,8 @@ class Rule:
 
     def causes(self, trace: Trace) -> list[Cause]:
         """Why the rule fires, if it does."""
-        causes = [
-            one for one in built_in_hits(trace).get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
-        ]
+        built_in = built_in_hits(trace).get(self.id, ())
+        causes = [cause for cause in built_in if counts_in_script(self, cause.effect, trace.world)]
         if not self.sources:
             return causes
         if not self.takes_tool(trace.request.tool):
@@ -6092,11 +6036,8 @@ def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: Worl
     for count, path in enumerate(world.files_under(folder)):
         if count >= MAX_FILES:
             return True
-        if (
-            lies_on(path, start, wild)
-            and covers(touch.path, path)
-            and (not search or search_shows(world, search, touch.path, path))
-        ):
+        is_reached = lies_on(path, start, wild) and covers(touch.path, path)
+        if is_reached and (not search or search_shows(world, search, touch.path, path)):
             return True
     return False
 
@@ -6140,6 +6081,12 @@ ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion
 # ======================================================================================================================
 """Reads one policy.json, with errors that say where."""
 
+ONE_COMMAND = r"(?!.*(?<!\S)(?:\||\.\.\.\s+\S))(?!.*\|(?!\S)).*"
+TEXT_FORMS = {
+    "id": (r"[a-zA-Z0-9][\w.-]{0,63}", "up to 64 letters, digits, dots, dashes and underscores"),
+    "date": (r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])", "a date like 2027-06-30"),
+    "pattern": (ONE_COMMAND, "one command, with no space around | and with ... only at its end"),
+}
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
 
@@ -6235,32 +6182,13 @@ def fault_in(value: Any, kind: str) -> str:
         return "" if type(value) in (int, float) and 0 < value < 100_000 else "a number above 0 and below 100000"
     if not isinstance(value, str) or not value.strip():
         return "text that is not empty"
-    return TEXT_FAULTS[kind](value) if kind in TEXT_FAULTS else ""
-
-
-def fault_in_id(text: str) -> str:
-    letters = text.translate(str.maketrans("._-", "aaa"))
-    if len(text) <= 64 and letters.isalnum() and text[0].isalnum() and text[0].isascii():
-        return ""
-    return "up to 64 letters, digits, dots, dashes and underscores"
-
-
-def fault_in_date(text: str) -> str:
-    is_shaped = text.translate(str.maketrans("123456789", "0" * 9)) == "0000-00-00"
-    if is_shaped and "01" <= text[5:7] <= "12" and "01" <= text[8:] <= "31":
-        return ""
-    return "a date like 2027-06-30"
-
-
-def fault_in_pattern(text: str) -> str:
-    words = text.split()
-    if "\n" in text or "..." in words[:-1] or any(word != word.strip("|") for word in words):
-        return "one command, with no space around | and with ... only at its end"
-    return ""
+    if kind in TEXT_FORMS:
+        return "" if re.fullmatch(TEXT_FORMS[kind][0], value) else TEXT_FORMS[kind][1]
+    return {"regex": fault_in_regex, "tool": fault_in_tool}[kind](value) if kind != "text" else ""
 
 
 def fault_in_regex(text: str) -> str:
-    if "\b" in text or ("[:" in text and re.search(r"\[:\w+:\]", text)):
+    if re.search(r"\x08|\[:\w+:\]", text):
         return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
     try:
         re.compile(text, re.IGNORECASE)
@@ -6275,15 +6203,6 @@ def fault_in_tool(text: str) -> str:
         return ""
     near = nearest(text, TOOLS, 0.8)  # any other name may be a tool of a newer client
     return near and f"the name of a tool.{near}"
-
-
-TEXT_FAULTS = {
-    "id": fault_in_id,
-    "date": fault_in_date,
-    "pattern": fault_in_pattern,
-    "regex": fault_in_regex,
-    "tool": fault_in_tool,
-}
 
 
 def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
@@ -6541,16 +6460,15 @@ SECRET_NOUNS = """-token -password -secret-value -credential -credentials -conne
 -access-key -api-key -key-string generate-sas"""
 DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 9200 15672 19530"
 
-SCRIPT_ENDINGS = {
-    ".sh": "sh",
-    ".bash": "sh",
-    ".zsh": "sh",
-    ".ps1": "pwsh",
-    ".py": "python",
-    ".rb": "ruby",
-    ".pl": "perl",
-}
-SCRIPT_ENDINGS |= {".php": "php", **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), "node")}
+SCRIPT_ENDINGS = kinds("""
+sh      .sh .bash .zsh
+pwsh    .ps1
+python  .py
+ruby    .rb
+perl    .pl
+php     .php
+node    .js .mjs .cjs .ts .mts
+""")
 QUERY_FILE_ENDINGS = (".sql", ".cql", ".js")
 SHELL_ESCAPES = ("\\!", ".shell", ".system")
 FILE_ESCAPES = ("\\i", "\\ir", "\\include", ".read", "source", "\\.")
@@ -6931,33 +6849,34 @@ ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before t
 PUSHED = "(pushed)"  # the folders that `popd` goes back to
 FACTS = "(facts)"  # as a Site has them; only those that hold in both branches survive a merge
 ENV_FILE = "(env file)"  # the file from which variables were loaded
-USUAL_VARIABLES = {
-    "HOME": "{home}",
-    "USERPROFILE": "{home}",
-    "TMPDIR": "{temp}",
-    "TEMP": "{temp}",
-    "TMP": "{temp}",
-    "USER": "{user}",
-    "USERNAME": "{user}",
-    "SHELL": "/bin/sh",
-    "IFS": " ",
-    "SYSTEMROOT": "C:/Windows",
-    "WINDIR": "C:/Windows",
-    "SYSTEMDRIVE": "C:",
-    "PROGRAMFILES": "C:/Program Files",
-    "PROGRAMFILES(X86)": "C:/Program Files (x86)",
-    "PROGRAMDATA": "C:/ProgramData",
-    "ALLUSERSPROFILE": "C:/ProgramData",
-    "APPDATA": "{home}/AppData/Roaming",
-    "LOCALAPPDATA": "{home}/AppData/Local",
-    "HOMEDRIVE": "{drive}",
-    "HOMEPATH": "{path}",
-    "COMSPEC": "cmd",
-    "PROFILE": "{home}/Documents/PowerShell/profile.ps1",
-    "NULL": "/dev/null",
-    "TRUE": "true",
-    "FALSE": "false",
-}
+USUAL_VARIABLES = table("""
+HOME               {home}
+USERPROFILE        {home}
+TMPDIR             {temp}
+TEMP               {temp}
+TMP                {temp}
+USER               {user}
+USERNAME           {user}
+SHELL              /bin/sh
+
+IFS                {space}
+SYSTEMROOT         C:/Windows
+WINDIR             C:/Windows
+SYSTEMDRIVE        C:
+PROGRAMFILES       C:/Program Files
+PROGRAMFILES(X86)  C:/Program Files (x86)
+PROGRAMDATA        C:/ProgramData
+ALLUSERSPROFILE    C:/ProgramData
+APPDATA            {home}/AppData/Roaming
+LOCALAPPDATA       {home}/AppData/Local
+HOMEDRIVE          {drive}
+HOMEPATH           {path}
+COMSPEC            cmd
+PROFILE            {home}/Documents/PowerShell/profile.ps1
+NULL               /dev/null
+TRUE               true
+FALSE              false
+""")
 
 
 def ended(state: State) -> State:
@@ -6991,7 +6910,7 @@ class Variables:
         if name in USUAL_VARIABLES:
             drive = world.home[:2] if world.home[2:3] == "/" else "/"
             home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
-            return USUAL_VARIABLES[name].format(temp=world.temp, user=posixpath.basename(world.home), **home)
+            return USUAL_VARIABLES[name].format(space=" ", temp=world.temp, user=posixpath.basename(world.home), **home)
         return TOKEN if is_secret_name(name) else UNKNOWN
 
     def set(self, name: str, *values: str) -> None:
@@ -7045,11 +6964,8 @@ class Variables:
         """A variable that only another branch sets is empty in this one, unless it is inherited or in a script."""
         if name in state:
             return state[name]
-        if (
-            name in USUAL_VARIABLES
-            or name in self.trace.world.environment
-            or (self.site.script and name.isidentifier())
-        ):
+        is_inherited = name in USUAL_VARIABLES or name in self.trace.world.environment
+        if is_inherited or (self.site.script and name.isidentifier()):
             return (self.inherited(name),)
         return ("",)
 
@@ -7071,10 +6987,6 @@ class Node:
         self.kids = list(kids)
         self.redirects: list[Node] = []
         self.line = 0  # in a script file
-
-
-DIGITS = "0123456789"
-NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
 
 
 class Reader:
@@ -7111,12 +7023,6 @@ class Reader:
     def take(self, pattern: str) -> str:
         return self.take_to(self.at + len(self.ahead(pattern)))
 
-    def upcoming(self, literals: tuple[str, ...]) -> str:
-        """The first of these that comes next, if one does."""
-        if not self.text.startswith(literals, self.at):
-            return ""
-        return next(literal for literal in literals if self.text.startswith(literal, self.at))
-
     def skip(self, literal: str) -> bool:
         found = self.text.startswith(literal, self.at)
         self.at += len(literal) * found
@@ -7124,7 +7030,13 @@ class Reader:
 
     def expect(self, literal: str) -> None:
         if not self.skip(literal):
-            self.fail(f"expected {literal}")
+            self.fail(f"expected {literal.strip()}")
+
+    def up_to(self, closer: str, pattern: str) -> str:
+        """What the pattern takes, after which the closer must stand."""
+        text = self.take(pattern)
+        self.expect(closer)
+        return text
 
     def fail(self, cause: str, kind: type[UnreadableError] = UnreadableError) -> NoReturn:
         raise kind(f"{cause} at character {self.at}")
@@ -7333,14 +7245,10 @@ class PowerShellReader(Reader):
             self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
             if self.skip("}"):
                 return Node("double", kids=node.kids[:-1])
-            key = self.take(r"[^=}]*").strip("'\" \t")
-            self.expect("=")
+            key = self.up_to("=", r"[^=}]*").strip("'\" \t")
             self.take(GAP)
-            node.kids += (
-                Node("quoted", f"-{key}:"),
-                Node("substitution", kids=[self.statement()]),
-                Node("quoted", "\n"),
-            )
+            value = Node("substitution", kids=[self.statement()])
+            node.kids += (Node("quoted", f"-{key}:"), value, Node("quoted", "\n"))
 
     def members(self, value: Node) -> Node:
         """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
@@ -7359,20 +7267,13 @@ class PowerShellReader(Reader):
             return Node("double", kids=self.string('"'))
         if not self.skip("'"):
             return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
-        text = self.take(r"[^']*(?:''[^']*)*")
-        self.expect("'")
-        return Node("quoted", text.replace("''", "'"))
+        return Node("quoted", self.up_to("'", r"[^']*(?:''[^']*)*").replace("''", "'"))
 
     def here_string(self) -> list[Node]:
         opener = self.take(r"""@['"](?=\r?\n)""")
         if not opener:
             return []
-        closer = f"\n{opener[1]}@"
-        end = self.text.find(closer, self.at)
-        if end < 0:
-            self.fail(f"expected {closer.strip()}")
-        body = self.text[self.at : end]
-        self.at = end + len(closer)
+        body = self.up_to(f"\n{opener[1]}@", rf"(?s).*?(?=\n{opener[1]}@)")
         if opener == "@'":
             return [Node("quoted", body)]
         return PowerShellReader(body, self.depth).string("")
@@ -7381,9 +7282,8 @@ class PowerShellReader(Reader):
         parts = [Node("quoted")]
         while self.peek() != closer or self.peek(2) == '""':
             text = self.take(r'[^"$`]+|""?')
-            parts.append(
-                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
-            )
+            part = Node("quoted", text.replace('""', '"')) if text else self.expansion()
+            parts.append(part or self.fail('expected "'))
         self.at += len(closer)
         return parts
 
@@ -7459,20 +7359,15 @@ def read_powershell(text: str, into: list[Node]) -> None:
 """Reads bash into nodes."""
 
 BLANKS = r"(?:[ \t\r]|\\\n)*(?:#[^\n]*)?"  # and a comment
-TOKEN_WORD = r"[^ \t\r\n|&;()<>]{0,20}"
 BARE = r"[^ \t\r\n|&;()<>'\"\\$`]*"
-PLAIN = r"[^\t\r\n|&;()<>'\"\\$`~*?[{#]*"  # words, and the spaces between them
 PART = r"[^'\"\\$`()[\]}]*"
-NAME = r"[a-zA-Z_0-9]*"
-OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
-REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
-EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
+OPERATOR_OR_WORD = r";;&|;;|;&|&&|&>|\|\||\|&|[|;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
+REDIRECTION = r"(?:\{\w+\}|[0-9]*)(?:<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|&>>?"  # after its stream's number or name
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
 PREFIX = r"""(?x) time(?:\ +-p)?(?=\ *[({!]|\ +(?:for|while|until|if|case)\b) | coproc(?:\ +\w+(?=\ +(?:[{(]|while\ )))?
     | repeat\ +[\w$]+(?=\ +[{(])"""
-QUALIFIERS = (
-    r"\((?:#q)?(?:[-^,/.@=*%NDFMTUGnrwx]|[oO][nLlamcdN]|[amcLY][Mwhmsdkg]?[-+]?\d+|\[[-\d,]+\])+\)(?![^\s;&|)])"
-)
+QUALIFIERS = r"""(?x) \( (?:\#q)? (?: [-^,/.@=*%NDFMTUGnrwx] | [oO][nLlamcdN] | [amcLY][Mwhmsdkg]?[-+]?\d+
+    | \[[-\d,]+\] )+ \) (?![^\s;&|)])"""
 DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
 OPENERS = names("( { [[ if while until for select case function")
 CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
@@ -7499,7 +7394,7 @@ class ShellReader(Reader):
         if self.at != self.token_at:
             self.at += len(self.ahead(BLANKS))
             self.token_at = self.at
-            self.next_token = self.upcoming(OPERATORS) or self.ahead(TOKEN_WORD)
+            self.next_token = self.ahead(OPERATOR_OR_WORD)
         return self.next_token
 
     def token_after_newlines(self) -> str:
@@ -7565,8 +7460,8 @@ class ShellReader(Reader):
             "{": lambda: self.block("list", "}"),
             "[[": self.test,
             "if": self.branches,
-            "while": self.repetition,
-            "until": self.inverse_repetition,
+            "while": lambda: self.repetition("list"),
+            "until": lambda: self.repetition("not"),
             "for": self.loop,
             "select": self.loop,
             "case": self.case,
@@ -7574,13 +7469,8 @@ class ShellReader(Reader):
         }
         return readers[opener]()
 
-    def repetition(self) -> Node:
-        return Node("while", kids=[self.block("list", "do"), self.block("list", "done")])
-
-    def inverse_repetition(self) -> Node:
-        node = self.repetition()
-        node.kids[0] = Node("not", kids=node.kids[:1])
-        return node
+    def repetition(self, sense: str) -> Node:
+        return Node("while", kids=[Node(sense, kids=[self.block("list", "do")]), self.block("list", "done")])
 
     def branches(self) -> Node:
         """Each `elif` is an `if` inside the `else` before it."""
@@ -7655,8 +7545,6 @@ class ShellReader(Reader):
             else:
                 node.kids.append(part)
                 program = program or part.text
-            if program and program not in DECLARATIONS:
-                node.kids += self.plain_words()
             end = self.at
         node.text = self.text[start:end]
         return self.finished(node)
@@ -7675,19 +7563,6 @@ class ShellReader(Reader):
             return Node("word", kids=assignment.kids)
         return self.word()
 
-    def plain_words(self) -> list[Node]:
-        """Most words are plain, and are taken in one step."""
-        if self.peek() != " ":
-            return []
-        text = self.ahead(PLAIN)
-        end = self.at + len(text)
-        if self.text[end : end + 1] not in "\n;|&)":  # the last word goes on
-            text = text.rpartition(" ")[0]
-        self.at += len(text.rstrip(" "))
-        plain = list(filter(None, text.split(" ")))
-        self.steps.spend(len(plain))
-        return [Node("plain", text) for text in plain]
-
     def finished(self, command: Node) -> Node:
         """One word before `()` was no command, but a function's name."""
         if self.peek() == "(" and len(command.kids) == 1 and self.ahead(NO_PARAMETERS):
@@ -7697,9 +7572,10 @@ class ShellReader(Reader):
         return command
 
     def redirect(self) -> Node | None:
-        operator = self.redirection()
+        operator = self.take(REDIRECTION)
         if not operator:
             return None
+        self.skip("! ")  # zsh's `>!` is `>|`
         node = Node("redirect", operator, [self.required_word()])
         if operator.endswith(("<<", "<<-")) and not operator.endswith("<<<"):
             typed = node.kids[0].text
@@ -7708,36 +7584,20 @@ class ShellReader(Reader):
             node.kids = [Node("plain")]
         return node
 
-    def redirection(self) -> str:
-        """The operator, after the number or `{name}` of its stream."""
-        start = self.at
-        stream = self.take(r"\{\w+\}|[0-9]*")
-        operator = self.upcoming(REDIRECTIONS)
-        if not operator or self.peek(2) in ("<(", ">(") or (stream and operator[0] == "&"):
-            self.at = start
-            return ""
-        self.at += len(operator)
-        self.skip("! ")  # zsh's `>!` is `>|`
-        return stream + operator
-
     def read_heredocs(self) -> None:
         for node, delimiter, quoted in self.heredocs:
-            body = self.heredoc_body(delimiter, "\t" if node.text.endswith("-") else "")
+            body = self.heredoc_body(delimiter, "\t*" if node.text.endswith("-") else "")
             parts = [Node("quoted", body)] if quoted else ShellReader(body, self.depth).parts("", quoted=True)
             node.kids = [Node("word", kids=[Node("double", kids=parts)])]
         self.heredocs = []
 
     def heredoc_body(self, delimiter: str, indent: str) -> str:
         """Up to the delimiter on a line of its own or, in a substitution, before the closing parenthesis."""
-        start = after = self.at
-        while after < len(self.text) and (found := self.text.find(delimiter, after)) >= 0:
-            begin, after = self.text.rfind("\n", 0, found) + 1, self.text.find("\n", found) + 1 or len(self.text)
-            line = self.text[begin:after].lstrip(indent).removesuffix("\n")
-            if line == delimiter or (self.depth and line.startswith(delimiter + ")")):
-                self.at = found + len(delimiter) if line != delimiter else after
-                return self.text[start:begin]
-        self.at = len(self.text)
-        return self.text[start:]
+        after = r"$\n?|(?=\))" if self.depth else r"$\n?"
+        end = re.compile(rf"(?m)^{indent}{re.escape(delimiter)}(?:{after})").search(self.text, self.at)
+        body = self.take_to(end.start() if end else len(self.text))
+        self.at += len(end[0]) if end else 0
+        return body
 
     # ---- Words
 
@@ -7752,14 +7612,10 @@ class ShellReader(Reader):
         return self.word() or self.fail("expected a word")
 
     def assignment(self) -> Node | None:
-        start = self.at
-        name = self.take(NAME)
-        has_index = self.peek() == "[" and self.ahead(r"\[\S{0,200}\]\+?=")
-        if not name.isidentifier() or not (has_index or self.upcoming(("=", "+="))):
-            self.at = start
+        if "=" not in self.peek(300) or not (name := self.take(r"[a-zA-Z_]\w*(?=(?:\[\S{0,200}\])?\+?=)")):
             return None
         index = [Node("opaque", kids=self.parts("]", "["))] if self.skip("[") else []
-        operator = self.take_to(self.at + len(self.upcoming(("=", "+="))))
+        operator = "+" * self.skip("+") + "=" * self.skip("=")
         parts = [Node("quoted", name + operator + ITEM * len(index)), *index]
         if self.skip("("):
             parts.append(Node("array"))
@@ -7806,15 +7662,14 @@ class ShellReader(Reader):
         return Node("opaque", operator, self.parts(")", "("))
 
     def tilde(self, text: str) -> list[Node]:
-        setting, tilde, rest = text.partition("~")
-        user, slash, path = rest.partition("/")
-        is_at_start = not setting or (setting.endswith("=") and not setting[:-1].strip(NAME_CHARS))
-        if not tilde or not is_at_start or user.strip(NAME_CHARS + ".+-"):
+        found = "~" in text and re.fullmatch(r"(?as)(\w*=|)~([\w.+-]*)(/.*|)", text)
+        if not found:
             return [Node("bare", text)]
+        setting, user, path = found.groups()
         home = Node("quoted", f"/home/{user}".replace("/home/root", "/root"))
         if variable := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user):
             home = Node("variable", variable)
-        return [Node("bare", setting), Node("double", kids=[home]), Node("bare", slash + path)]
+        return [Node("bare", setting), Node("double", kids=[home]), Node("bare", path)]
 
     def parts(self, closer: str, opener: str = "", *, quoted: bool = False) -> list[Node]:
         """Text with expansions in it, up to the closer that balances. With no closer, to the end."""
@@ -7842,7 +7697,7 @@ class ShellReader(Reader):
         char = self.peek()
         self.at += 1
         if char == "'":
-            return self.single_quoted()
+            return Node("quoted", self.up_to("'", "[^']*"))
         if char == "\\":
             return self.escaped(quoted=quoted)
         if char == '"':
@@ -7850,14 +7705,6 @@ class ShellReader(Reader):
         if char == "`":
             return self.nested(lambda: self.backticks(quoted=quoted))
         return self.nested(lambda: self.dollar(quoted=quoted))
-
-    def single_quoted(self) -> Node:
-        start = self.at
-        end = self.text.find("'", start)
-        if end < 0:
-            self.fail("expected '")
-        self.at = end + 1
-        return Node("quoted", self.text[start:end])
 
     def escaped(self, *, quoted: bool) -> Node:
         char = self.peek()
@@ -7867,8 +7714,8 @@ class ShellReader(Reader):
         return Node("bare") if char == "\n" else Node("quoted", char)
 
     def backticks(self, *, quoted: bool) -> Node:
-        body = re.sub(r'\\([$`\\"])' if quoted else r"\\([$`\\])", r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
-        self.expect("`")
+        typed = self.up_to("`", r"(?s)[^`\\]*(?:\\.[^`\\]*)*")
+        body = re.sub(r'\\([$`\\"])' if quoted else r"\\([$`\\])", r"\1", typed)
         return type(self)(body, self.depth).block("substitution")
 
     def dollar(self, *, quoted: bool) -> Node:
@@ -7885,18 +7732,12 @@ class ShellReader(Reader):
             return self.flagged() if self.peek() in ("(", "=", "~", "^") else self.parameter(quoted=quoted)
         if self.skip("["):
             return Node("opaque", kids=self.parts("]", "["))
-        if not quoted and self.peek() in ("'", '"'):
-            return self.dollar_quote()
-        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take(NAME)
-        return Node("variable", name) if name else Node("quoted", "$")
-
-    def dollar_quote(self) -> Node:
-        """`$'...'` has escapes, and `$"..."` is as good as a double quote."""
-        if not self.skip("'"):
+        if not quoted and self.skip("'"):
+            return Node("quoted", unescape(self.up_to("'", r"(?s)[^'\\]*(?:\\.[^'\\]*)*")))
+        if not quoted and self.peek() == '"':  # as good as a double quote
             return Node("bare")
-        text = self.take(r"(?s)[^'\\]*(?:\\.[^'\\]*)*")
-        self.expect("'")
-        return Node("quoted", unescape(text))
+        name = self.take(r"(?a)[\d@*#?$!-]|\w*")
+        return Node("variable", name) if name else Node("quoted", "$")
 
     def flagged(self) -> Node:
         """zsh's `${(f)name}`, `${=name}` and `${(f)"$(command)"}`."""
@@ -7907,9 +7748,9 @@ class ShellReader(Reader):
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
-        name = self.take(NAME) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
+        name = self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
-        operator = self.take_to(self.at + len(self.upcoming(EXPANSIONS) or self.peek().strip("}'\"\\$`")))
+        operator = self.take(r""":[-=?+]|##|%%|[^}'"\\$`]""")
         word = self.parts("}", quoted=quoted and operator[-1:] in ("-", "=", "?", "+"))
         if word[0].kind == "bare":
             word[:1] = self.tilde(word[0].text)
@@ -7978,9 +7819,12 @@ class ZshReader(ShellReader):
             return self.command()
         return Node("list")
 
-    def repetition(self) -> Node:
+    def repetition(self, sense: str) -> Node:
         condition = self.condition("do")
-        return Node("while", kids=[condition, self.block("list", "done") if condition.text else self.chain()])
+        return Node(
+            "while",
+            kids=[Node(sense, kids=[condition]), self.block("list", "done") if condition.text else self.chain()],
+        )
 
     def loop(self, closer: str = "") -> Node:
         """Of several names, the first takes every item, and the others are not known."""
@@ -8001,9 +7845,6 @@ class ZshReader(ShellReader):
         if self.token_after_newlines() == "do" and self.skip("do"):
             return self.block("list", "done")
         return self.block("list", closer) if closer else self.chain()
-
-    def plain_words(self) -> list[Node]:
-        return []
 
     def word(self) -> Node | None:
         return None if self.peek() == "}" and self.token() == "}" else super().word()
@@ -8856,40 +8697,39 @@ def run_here(shell: Shell, command: Command, text: str) -> str:
 """What the usual functions of other languages do."""
 
 # What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
-CALLS = {
-    "run": """system popen exec execsync shell_exec passthru getoutput getstatusoutput execute script capture2 run call
-        check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp capture2e capture3
-        popen3 proc_open create_subprocess_shell create_subprocess_exec execa execasync""",
-    "query": "executescript executemany exec_driver_sql query knex.raw",
-    "drop": "drop_all drop_tables drop_collection dropcollection drop_database dropdatabase flushall flushdb",
-    "print": "print pprint log console.dir console.error console.info console.table puts p pp",
-    "open": "open fopen",
-    "read": """read readlines read_text read_bytes readfile readfilesync readtextfile readtextfilesync file_get_contents
-        createreadstream dotenv_values""",
-    "write": """write_text write_bytes writefile writefilesync writetextfile file.write file_put_contents
-        createwritestream truncate truncatesync writetextfilesync outputfile outputfilesync bun.write""",
-    "append": "appendfile appendfilesync",
-    "delete-tree": """rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf rimrafsync emptydir emptydirsync
-        removesync""",
-    "delete": "rm rm_f rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete",
-    "move": "shutil.move os.rename os.replace fs.rename renamesync file.rename fileutils.mv",
-    "copy": "shutil.copy shutil.copy2 copytree copyfile copyfilesync cpsync fileutils.cp fileutils.cp_r",
-    "http-delete": "requests.delete httpx.delete axios.delete",
-}
+CALLS = kinds("""
+run          system popen exec execsync shell_exec passthru getoutput getstatusoutput execute script capture2 run call
+             check_call check_output spawn spawnsync execfile execfilesync execv execvp execl execlp capture2e capture3
+             popen3 proc_open create_subprocess_shell create_subprocess_exec execa execasync
+query        executescript executemany exec_driver_sql query knex.raw
+drop         drop_all drop_tables drop_collection dropcollection drop_database dropdatabase flushall flushdb
+print        print pprint log console.dir console.error console.info console.table puts p pp
+open         open fopen
+read         read readlines read_text read_bytes readfile readfilesync readtextfile readtextfilesync file_get_contents
+             createreadstream dotenv_values
+write        write_text write_bytes writefile writefilesync writetextfile file.write file_put_contents createwritestream
+             truncate truncatesync writetextfilesync outputfile outputfilesync bun.write
+append       appendfile appendfilesync
+delete-tree  rmtree rm_rf rm_r remove_tree remove_dir remove_entry rimraf rimrafsync emptydir emptydirsync removesync
+delete       rm rm_f rmsync rmdir rmdirsync unlink unlinksync os.remove fs.remove deno.remove file.delete
+move         shutil.move os.rename os.replace fs.rename renamesync file.rename fileutils.mv
+copy         shutil.copy shutil.copy2 copytree copyfile copyfilesync cpsync fileutils.cp fileutils.cp_r
+http-delete  requests.delete httpx.delete axios.delete
+""")
 # These names are too common to mean anything in a program that lacks the word beside them.
 NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
 OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
 PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
 # What a function makes of the strings that it is given, alone or in one of those modules.
-PATH_FUNCTIONS = {
-    "same": "str string split strip expanduser expandvars absolute sorted list tostring to_s",
-    "join": "path purepath pathname join joinpath resolve abspath realpath normpath normalize expand_path glob iglob",
-    "below": "iterdir",
-    "deep": "rglob",
-    "folder": "dirname parent",
-    "home": "home homedir",
-    "here": "cwd getcwd pwd",
-}
+PATH_FUNCTIONS = kinds("""
+same         str string split strip expanduser expandvars absolute sorted list tostring to_s
+join         path purepath pathname join joinpath resolve abspath realpath normpath normalize expand_path glob iglob
+below        iterdir
+deep         rglob
+folder       dirname parent
+home         home homedir
+here         cwd getcwd pwd
+""")
 
 
 # ======================================================================================================================
@@ -9045,7 +8885,7 @@ class CodeReader:
         name = qualified.rpartition(".")[2]
         if name in self.too_common and (name != qualified or name != "exec"):
             return ""
-        return call_actions().get(qualified) or call_actions().get(name, "")
+        return CALLS.get(qualified) or CALLS.get(name, "")
 
     def call_of(self, action: str, at: int, given: list[str]) -> Call:
         values = Expression(self, given[3:] if given[:1] == ["my"] else given, at).arguments()  # Perl's handle
@@ -9191,7 +9031,7 @@ class Expression:
         return self.result(name, values)
 
     def result(self, function: str, values: list[str]) -> list[str]:
-        kind = path_functions().get(function, "")
+        kind = PATH_FUNCTIONS.get(function, "")
         if kind == "home" or values[:1] == ["HOME"]:
             return self.reader.variables["(home)"]
         if "temp" in function or "tmp" in function:
@@ -9204,11 +9044,6 @@ class Expression:
         path = posixpath.join(*values or [UNKNOWN])
         parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
         return [as_pattern(forms.get(kind, UNKNOWN).format(last="".join(values[-1:]), **parts))]
-
-
-@functools.cache
-def path_functions() -> dict[str, str]:
-    return {name: kind for kind, functions in PATH_FUNCTIONS.items() for name in functions.split()}
 
 
 def opened(values: list[str]) -> tuple[str, list[str]]:
@@ -9239,11 +9074,6 @@ def runs_foreign_code(code: str, stdin: str) -> bool:
     if FETCHED in stdin:
         sources += "|stdin"
     return bool(re.search(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)", code))
-
-
-@functools.cache
-def call_actions() -> dict[str, str]:
-    return {name: action for action, calls in CALLS.items() for name in calls.split()}
 
 
 # ======================================================================================================================
@@ -9361,9 +9191,8 @@ def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> 
     elif action == "http-delete":
         note_deletes(trace, command, [first])
     else:
-        return use_paths(
-            trace, command, action, [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
-        )
+        paths = [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
+        return use_paths(trace, command, action, paths)
     return ""
 
 
@@ -9673,21 +9502,9 @@ def comparison(left: str, operator: str, right: str) -> bool | None:
 
 
 BUILTINS_HANDLERS = (
-    change_directory,
-    pop_directory,
-    declare,
-    read_variables,
-    unset,
-    shift,
-    set_options,
-    alias,
-    trap,
-    jump,
-    source,
-    evaluate,
-    status,
-    test,
-)
+    change_directory, pop_directory, declare, read_variables, unset, shift, set_options, alias, trap, jump, source,
+    evaluate, status, test,
+)  # fmt: skip
 
 
 # ======================================================================================================================
@@ -9816,18 +9633,9 @@ def special_folder(shell: Shell, command: Command) -> str:
 
 
 CMDLETS_HANDLERS = (
-    expression,
-    for_each,
-    where,
-    only_names,
-    environment_drive,
-    remove_filtered,
-    test_path,
-    robocopy,
-    new_item,
-    temp_path,
-    special_folder,
-)
+    expression, for_each, where, only_names, environment_drive, remove_filtered, test_path, robocopy, new_item,
+    temp_path, special_folder,
+)  # fmt: skip
 
 
 # ======================================================================================================================
@@ -10146,17 +9954,8 @@ def hooks_off(shell: Shell, command: Command) -> None:
 
 
 WRAPPERS_HANDLERS = (
-    unknown_program,
-    image,
-    posix_shell,
-    powershell,
-    cmd,
-    start_process,
-    split_string,
-    xargs,
-    parallel,
-    hooks_off,
-)
+    unknown_program, image, posix_shell, powershell, cmd, start_process, split_string, xargs, parallel, hooks_off,
+)  # fmt: skip
 
 
 # ======================================================================================================================
@@ -10448,26 +10247,10 @@ def git_top(shell: Shell, command: Command) -> str:
 
 
 GIT_HANDLERS = (
-    git_settings,
-    git_config,
-    git_alias,
-    git_add,
-    git_branch,
-    git_switch,
-    git_checkout,
-    git_restore,
-    git_reset,
-    git_rm,
-    git_submodules,
-    git_clean,
-    git_stash,
-    git_worktree_remove,
-    git_revert,
-    git_rebase,
-    git_bisect,
-    git_sparse_checkout,
+    git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
+    git_submodules, git_clean, git_stash, git_worktree_remove, git_revert, git_rebase, git_bisect, git_sparse_checkout,
     git_top,
-)
+)  # fmt: skip
 
 
 # ======================================================================================================================
@@ -10950,9 +10733,8 @@ def package_script(shell: Shell, command: Command) -> str | None:
     entries: list[Script] = []
     for path in manifests_for(shell.trace, command):
         scripts = scripts_in(manifest_at(shell.trace.world, path))
-        for name in dict.fromkeys(
-            one for glob in wanted for one in fnmatch.filter([*scripts, *command.says("scripts")], glob)
-        ):
+        known = [*scripts, *command.says("scripts")]
+        for name in dict.fromkeys(one for glob in wanted for one in fnmatch.filter(known, glob)):
             steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
             entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)
     return "".join(run_package_entry(shell, script) for script in entries) if entries else None
@@ -11065,26 +10847,13 @@ TASK_RUNNERS_HANDLERS = (package_script, in_workspaces, make, just)
 # ======================================================================================================================
 """Carries out a program's record: notes what the command does, and returns what it prints."""
 
+FAMILIES = (
+    ADMIN_HANDLERS, BUILTINS_HANDLERS, CMDLETS_HANDLERS, CONTAINERS_HANDLERS, DATABASES_HANDLERS, FILES_HANDLERS,
+    FIND_HANDLERS, GIT_HANDLERS, GREP_HANDLERS, LANGUAGES_HANDLERS, NETWORK_HANDLERS, OUTPUT_HANDLERS,
+    TASK_RUNNERS_HANDLERS, WRAPPERS_HANDLERS,
+)  # fmt: skip
 # A record may name any of these. One that returns None leaves the rest of the work to the interpreter.
-HANDLERS: dict[str, Callable[[Shell, Command], str | None]] = {
-    function.__name__: function
-    for function in (
-        *ADMIN_HANDLERS,
-        *BUILTINS_HANDLERS,
-        *CMDLETS_HANDLERS,
-        *CONTAINERS_HANDLERS,
-        *DATABASES_HANDLERS,
-        *FILES_HANDLERS,
-        *FIND_HANDLERS,
-        *GIT_HANDLERS,
-        *GREP_HANDLERS,
-        *LANGUAGES_HANDLERS,
-        *NETWORK_HANDLERS,
-        *OUTPUT_HANDLERS,
-        *TASK_RUNNERS_HANDLERS,
-        *WRAPPERS_HANDLERS,
-    )
-}
+HANDLERS: dict[str, Callable[[Shell, Command], str | None]] = {one.__name__: one for one in itertools.chain(*FAMILIES)}
 
 
 def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None) -> str:
@@ -11158,7 +10927,7 @@ def lines_in_options(shell: Shell, command: Command) -> list[str]:
 
 
 def read_line(trace: Trace, line: str, site: Site) -> None:
-    trace.add(Line(trace.call, line))
+    trace.journal.lines.add(line)
     trace.show(Shell(trace, site, run_program).run_script(line, trace.call))
 
 
@@ -11169,22 +10938,20 @@ def read_line(trace: Trace, line: str, site: Site) -> None:
 
 FOLDER_FIELDS = ("cwd", "workdir", "workingdirectory")
 PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
-FILE_VERBS = {
-    "edit": names("write edit create append update replace insert save patch put push modify add apply set"),
-    "delete-tree": names("delete remove rm"),
-    "move": names("move rename"),
-    "copy": names("copy"),
-    "name": names("list tree info stat exists glob find"),
-}
+FILE_VERBS = kinds("""
+edit          write edit create append update replace insert save patch put push modify add apply set
+delete-tree   delete remove rm
+move          move rename
+copy          copy
+name          list tree info stat exists glob find
+""")
 
 
-TOOL_VERBS = {
-    "cloud-delete": names(
-        "delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb"
-    ),
-    "git-push": names("push merge"),
-    "publish": names("publish deploy unpublish"),
-}
+TOOL_VERBS = kinds("""
+cloud-delete  delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb
+git-push      push merge
+publish       publish deploy unpublish
+""")
 # What these name comes back, or was never stored.
 NO_LOSS = names("""browser playwright puppeteer chrome devtools cookie cookies tab tabs label labels reaction reactions
     assignee assignees reviewer reviewers watcher breakpoint breakpoints watch highlight selection filter route listener
@@ -11211,7 +10978,7 @@ def tool_words(trace: Trace) -> list[str]:
     name = trace.request.tool.replace(":", "__").rpartition("__")[2]
     actions = strings([trace.request.given.get(key) for key in ("action", "operation", "operation_name", "method")])
     words = verb_parts("-".join([*(action[:40] for action in actions), name.removeprefix("merge_request_")]))
-    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
+    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *TOOL_VERBS}
     return list(itertools.dropwhile(lambda word: word not in verbs, words))
 
 
@@ -11232,9 +10999,7 @@ def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
 
 def queries_in(tool: str, all_fields: list[Json]) -> list[str]:
     """To any but a database's tool, a `query` is prose."""
-    keys = {
-        key for fields in all_fields for key in fields if key.endswith(("sql", "statement", "statements", "cypher"))
-    }
+    keys = {key for key in itertools.chain(*all_fields) if key.endswith(("sql", "statement", "statements", "cypher"))}
     if "search" not in tool and (tool.endswith("query") or any(word in tool for word in DATABASE_WORDS)):
         keys |= {"query", "queries"}
     return fields_among(all_fields, keys)
@@ -11251,19 +11016,11 @@ def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
         return ["git-force-push"]
     if verb == "reset" and trace.request.tool.endswith(("branch", "database")):
         return ["database-drop"]
-    if verb in ("update", "set", "edit") and is_made_public(fields):
+    if verb in ("update", "set", "edit") and (fields.get("private") is False or fields.get("visibility") == "public"):
         return ["publish"]
-    if verb in FILE_VERBS["edit"] and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
+    if FILE_VERBS.get(verb) == "edit" and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
         return ["git-push"]
-    return [] if is_on_local_files(trace, fields) else rules_named_by(verb)
-
-
-def rules_named_by(verb: str) -> list[str]:
-    return [rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]]
-
-
-def is_made_public(fields: Json) -> bool:
-    return fields.get("private") is False or fields.get("visibility") == "public"
+    return [TOOL_VERBS[verb]] if verb in TOOL_VERBS and not is_on_local_files(trace, fields) else []
 
 
 def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
@@ -11282,15 +11039,13 @@ def is_on_local_files(trace: Trace, fields: Json) -> bool:
 
 
 def read_command_fields(trace: Trace, fields: Json) -> None:
-    folders = [
-        trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS]) if folder
-    ]
+    folders = [trace.world.from_home(folder) for folder in fields_among([fields], FOLDER_FIELDS) if folder]
     line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
     site = trace.call.site.but(windows="powershell" in trace.request.tool.lower())
     if isinstance(line, list):
         line = join(strings(line))
     for text in strings([line, fields.get("commands")]):
-        trace.add(Line(trace.call, text))
+        trace.journal.lines.add(text)
         read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], site))
 
 
@@ -11324,7 +11079,7 @@ def paths_in(fields: Json) -> Iterator[str]:
 def file_role(tool: str) -> str:
     """What the verb in a tool's name says that it does with a path."""
     verbs = verb_parts(tool.rpartition("__")[2])
-    return next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
+    return next((FILE_VERBS[verb] for verb in verbs if verb in FILE_VERBS), "read")
 
 
 # ======================================================================================================================
@@ -11374,9 +11129,8 @@ def field(trace: Trace, name: str, default: str | None = None) -> str:
 
 
 def read_grep(trace: Trace) -> None:
-    search = Search(
-        [python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.request.given.get("-i"))
-    )
+    pattern = python_regex(field(trace, "pattern"), "extended")
+    search = Search([pattern], ignore_case=bool(trace.request.given.get("-i")))
     search.wanted, search.unwanted = name_globs([field(trace, "glob", "")])
     search.skips = ("ignored",)
     found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)
@@ -11466,12 +11220,8 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
     require_approvable(given, policy)
     until = time.time() + seconds_in(given.duration)
     stamp = utc_stamp(until)
-    append_log(
-        "guard",
-        {"event": "Approval", "id": os.urandom(8).hex()},
-        {"rule": given.rule, "ref": given.ref, "until": stamp},
-        layers_of(policy),
-    )
+    terms = {"rule": given.rule, "ref": given.ref, "until": stamp}
+    append_log("guard", {"event": "Approval", "id": os.urandom(8).hex()}, terms, layers_of(policy))
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
     replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())
@@ -11569,7 +11319,7 @@ def approve_line(rule: Rule) -> str:
     if rule.needs_reference:
         words += ("--ref", "TICKET")
     spelt = (word.replace(os.sep, "/") for word in words)
-    return printable(" ".join(quote(word) if word.strip(NAME_CHARS + "/.:-") else word for word in spelt))
+    return printable(" ".join(quote(word) if re.search(r"(?a)[^\w/.:-]", word) else word for word in spelt))
 
 
 class Verdict:
@@ -11627,11 +11377,9 @@ def outcome_of(rule: Rule, causes: list[Cause]) -> str:
     return rule.action
 
 
-HOW_TO_GO_ON = (
-    "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
-    " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
-    " make the change by hand."
-)
+HOW_TO_GO_ON = """In {mode} mode the user would not be asked, because this call writes a path that the client \
+protects. If the question is about something else, do that in a call of its own. Otherwise ask the user to leave that \
+mode or to make the change by hand."""
 
 
 def drops_questions(trace: Trace) -> bool:
@@ -11779,72 +11527,39 @@ def leads_somewhere(glob: str, world: World) -> bool:
 """`replay`."""
 
 
-def replay(given: Namespace, _: Policy, world: World) -> None:
+def replay(given: Namespace, policy: Policy, world: World) -> None:
     """show what the policy would have interrupted in past conversations; nothing is run"""
-    from concurrent.futures import ProcessPoolExecutor
+    decisions = {"pass": 0, "ask": 0, "deny": 0, "error": 0}
+    examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
+    for event in recorded_calls(given.files or transcripts(world), world):
+        verdict = rehearse(event, policy, world)
+        decisions[verdict.decision if verdict else "error"] += 1
+        for met in verdict.outcomes().items() if verdict else ():
+            examples.setdefault(met, []).append(example_of(event))
+    interrupted = decisions["ask"] + decisions["deny"]
+    calls = interrupted + decisions["pass"]
+    say(f"{calls:,} calls, {interrupted:,} would have been interrupted ({interrupted / max(calls, 1):.2%})")
+    if decisions["error"]:
+        say(f"{decisions['error']:,} damaged lines or malformed calls were skipped")
+    for rule, outcome in sorted(examples, key=lambda met: -len(examples[met])):
+        say(f"{rule}: {len(examples[rule, outcome]):,} {outcome}")
+        for example in examples[rule, outcome][:3]:
+            say(f"    {example}")
 
-    tally = Replay()
-    events = recorded_calls(given.files or transcripts(world), world)
-    with ProcessPoolExecutor() as cores:
-        while batch := list(itertools.islice(events, 5000)):
-            answers = cores.map(functools.partial(rehearse, given.policy), batch, chunksize=100)
-            for event, (decision, outcomes) in zip(batch, answers):
-                tally.add(event, decision, outcomes)
-            if sys.stderr.isatty():
-                print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
-    for line in tally.lines():
-        say(line)
 
-
-def rehearse(draft: str | None, event: Json) -> tuple[str, dict[str, str]]:
-    """The decision, which is `error` for a malformed call, and the outcome of each rule that it meets."""
-    policy, world = stage_for(draft)
-    set_deadline(DEADLINE_SECONDS, TimeoutError("a call takes too long, so the guard would block it"))
+def rehearse(event: Json, policy: Policy, world: World) -> Verdict | None:
+    """None for a malformed call."""
+    set_deadline(DEADLINE_SECONDS, TimeoutError(f"a call takes too long, and would be blocked: {example_of(event)}"))
     try:
-        verdict = decide(trace_call(event, world), policy.rules, approvals=False)
+        return decide(trace_call(event, world), policy.rules, approvals=False)
     except GuardError:
-        return "error", {}
-    except TimeoutError as error:
-        raise TimeoutError(f"{error}: {example_of(event)}") from None
+        return None
     finally:
         set_deadline(86_400, TimeoutError("a day has passed"))  # the next call may be long in coming
-    return verdict.decision, verdict.outcomes()
-
-
-@functools.cache
-def stage_for(draft: str | None) -> tuple[Policy, World]:
-    """Each process has its own, and asks git and the disk once."""
-    return policy_with(draft), World.here()
 
 
 def example_of(event: Json) -> str:
-    return next(strings(event["tool_input"]), str(event["tool_name"]))[:100]
-
-
-class Replay:
-    def __init__(self) -> None:
-        self.calls = 0
-        self.interrupted = 0
-        self.damaged = 0
-        self.examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
-
-    def add(self, event: Json, decision: str, outcomes: dict[str, str]) -> None:
-        if decision == "error":
-            self.damaged += 1
-            return
-        self.calls += 1
-        self.interrupted += decision != "pass"
-        for met in outcomes.items():
-            self.examples.setdefault(met, []).append(example_of(event))
-
-    def lines(self) -> Iterator[str]:
-        share = self.interrupted / max(self.calls, 1)
-        yield f"{self.calls:,} calls, {self.interrupted:,} would have been interrupted ({share:.2%})"
-        if self.damaged:
-            yield f"{self.damaged:,} damaged lines or malformed calls were skipped"
-        for (rule, outcome), examples in sorted(self.examples.items(), key=lambda pair: -len(pair[1])):
-            yield f"{rule}: {len(examples):,} {outcome}"
-            yield from (f"    {example}" for example in examples[:3])
+    return next(strings(event.get("tool_input")), str(event.get("tool_name")))[:100]
 
 
 def transcripts(world: World) -> list[str]:
@@ -11870,7 +11585,7 @@ def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
     seen: set[str] = set()
     for file in itertools.chain.from_iterable(map(recordings_in, paths)):
         for event in calls_in_file(file, world):
-            call = str(event.get("tool_use_id") or "")
+            call = str(event.get("tool_use_id") or event.get("id") or "")
             if not call or call not in seen:
                 seen.add(call)
                 yield event
@@ -11911,16 +11626,9 @@ def calls_in(line: str) -> list[Json]:
         entry = json.loads(line)
         if "tool_input" in entry:
             return [entry]
-        return [
-            {
-                "tool_name": use["name"],
-                "tool_input": use["input"],
-                "tool_use_id": use.get("id"),
-                "cwd": entry.get("cwd"),
-            }
-            for use in entry["message"]["content"]
-            if use["type"] == "tool_use"
-        ]
+        uses = (use for use in entry["message"]["content"] if use["type"] == "tool_use")
+        here = {"cwd": entry.get("cwd")}
+        return [use | here | {"tool_name": use["name"], "tool_input": use["input"]} for use in uses]
     except (ValueError, RecursionError):
         return [{}]
     except (KeyError, TypeError):
@@ -12085,13 +11793,9 @@ def answer(verdict: Verdict) -> Json:
 
 
 def log_decision(event: Json, record: Json, policies: list[Json] | None, began: float) -> None:
-    call, tool = event.get("tool_use_id"), event.get("tool_name")
+    call = event.get("tool_use_id")
     identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
-    details = {
-        "tool": tool[:200] if isinstance(tool, str) else "unknown",
-        "session": pseudonym(event.get("session_id")),
-        "ms": round((time.perf_counter() - began) * 1000, 2),
-    }
+    details = details_of(event) | {"ms": round((time.perf_counter() - began) * 1000, 2)}
     append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policies)
 
 

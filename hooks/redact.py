@@ -248,6 +248,18 @@ def section_of(policies: list[Json], name: str) -> Json:
 
 
 # ======================================================================================================================
+# common/pseudonym.py
+# ======================================================================================================================
+"""A name for a conversation that can't be traced to it."""
+
+
+def pseudonym(session: object) -> str:
+    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
+    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
+    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
+
+
+# ======================================================================================================================
 # common/state.py
 # ======================================================================================================================
 """Writes the hooks' own files."""
@@ -411,6 +423,12 @@ def has_expired(path: str, days: float) -> bool:
     return age > max(map(float, set(promised)), default=0)
 
 
+def details_of(event: Json) -> Json:
+    """All that a line says of a call, beside its id."""
+    tool = event.get("tool_name")
+    return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}
+
+
 # ======================================================================================================================
 # common/policy_shape.py
 # ======================================================================================================================
@@ -494,9 +512,8 @@ def holds_our_policy(folder: str) -> bool:
         inner = keys_of(POLICY_SHAPE[section])
         is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(
-            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
-        ):
+        near = (sum(bool(closest(key, inner)) for key in keys) for keys in objects)
+        if is_named and any(has >= needs for has, needs in zip(near, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
@@ -568,18 +585,6 @@ def leave(code: int) -> NoReturn:
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(code)
-
-
-# ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
-"""A name for a conversation that can't be traced to it."""
-
-
-def pseudonym(session: object) -> str:
-    """Stands for a conversation. Half of its id's bits are gone, so it can't be turned back."""
-    number = int.from_bytes(str(session)[:100].encode(errors="replace"), "big")
-    return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
 # ======================================================================================================================
@@ -1307,7 +1312,7 @@ def log_redaction(event: Json, stage: str, kinds: dict[str, int]) -> None:
     call = event.get("tool_use_id")
     if not call or not isinstance(call, str) or os.environ.get("CLAUDE_HOOKS_RUNTIME"):
         return
-    details = {"tool": event["tool_name"][:200], "session": pseudonym(event.get("session_id")), "kinds": kinds}
+    details = details_of(event) | {"kinds": kinds}
     try:
         log("guard", {"event": "Redaction", "tool_use_id": call[:200], "stage": stage}, details)
     except Exception:

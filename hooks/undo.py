@@ -508,9 +508,8 @@ def holds_our_policy(folder: str) -> bool:
         inner = keys_of(POLICY_SHAPE[section])
         is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(
-            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
-        ):
+        near = (sum(bool(closest(key, inner)) for key in keys) for keys in objects)
+        if is_named and any(has >= needs for has, needs in zip(near, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 
@@ -794,29 +793,48 @@ class Store:
 
 
 # ======================================================================================================================
+# common/tables.py
+# ======================================================================================================================
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# ======================================================================================================================
 # common/build_output.py
 # ======================================================================================================================
 """What tools can make again."""
 
 # Only tools write these, so git is not asked about them.
-TOOL_MADE = frozenset(
-    """node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv
-    .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular .docusaurus .expo
-    .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov playwright-report
-    .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""".split()
-)
+TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
+    .nox .venv venv .eggs .ipynb_checkpoints .next .nuxt .svelte-kit .astro .turbo .vite .parcel-cache .angular
+    .docusaurus .expo .nyc_output .nx .gradle .terraform .dart_tool Pods DerivedData CMakeFiles storybook-static htmlcov
+    playwright-report .DS_Store .coverage .eslintcache .pnpm-store .zig-cache .stack-work .serverless .aws-sam""")
 COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
-BUILD_FOLDERS = frozenset(
-    "dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results".split()
-)
+BUILD_FOLDERS = names("""dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results""")
 IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
 LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
-BUILD_ENDINGS = LEFTOVER_ENDINGS + tuple(
-    """.temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl .lock .lockb -lock.json -lock.yaml
-    coverage.xml lcov.info""".split()
-)
+BUILD_ENDINGS = LEFTOVER_ENDINGS + listed(""".temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl
+    .lock .lockb -lock.json -lock.yaml coverage.xml lcov.info""")
 # What a Python environment puts beside its pyvenv.cfg.
 ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
     | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""

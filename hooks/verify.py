@@ -314,9 +314,8 @@ def holds_our_policy(folder: str) -> bool:
         inner = keys_of(POLICY_SHAPE[section])
         is_named = any(closest(key, [section]) for key in re.findall(r"(\w+)['\s]*:", outline))
         enough = (min(len(keys - {"comment"}) // 2 + 1, 3) for keys in objects)  # most of an object's keys, or three
-        if is_named and any(
-            sum(bool(closest(key, inner)) for key in keys) >= count for keys, count in zip(objects, enough)
-        ):
+        near = (sum(bool(closest(key, inner)) for key in keys) for keys in objects)
+        if is_named and any(has >= needs for has, needs in zip(near, enough)):
             return True
     return any(is_our_script(os.path.join(folder, name)) for name in os.listdir(folder) if name.endswith(".py"))
 

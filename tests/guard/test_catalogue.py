@@ -8,6 +8,7 @@ from tests.support import HOOKS, load
 
 guard = load("guard")
 CODE = (HOOKS / "guard.py").read_text("utf-8")
+FACTS = set(guard.table(guard.FACT_KEYS))
 ASKED_FOR = set(re.findall(r'(?:means|says|setting)\("([\w-]+)"\)', CODE))
 
 
@@ -24,18 +25,18 @@ ROWS = [(program.name, row) for program in PROGRAMS for row in program.rows]
 
 class Catalogue(unittest.TestCase):
     def test_each_key_is_described(self):
-        known = guard.keys_in(guard.FACT_KEYS) | guard.BUILT_IN.keys()
+        known = FACTS | guard.BUILT_IN.keys()
         self.assertEqual([f"{name}: no key {row.key!r} in keys.py" for name, row in ROWS if row.key not in known], [])
 
     def test_each_key_that_is_described_is_in_a_row(self):
         used = {row.key for _, row in ROWS} | {role for program in PROGRAMS for role in program.roles.values()}
-        self.assertEqual(guard.keys_in(guard.FACT_KEYS + guard.SWITCH_KEYS + guard.VALUE_KEYS) - used, {"like"})
+        self.assertEqual({*FACTS, *guard.SWITCH_ROLES, *guard.VALUE_ROLES} - used, {"like"})
 
     def test_each_level_is_indented_by_four_spaces(self):
         self.assertEqual(re.findall(r"(?m)^(?:    )* {1,3}\S.*", guard.CATALOGUE), [])
 
     def test_the_code_asks_for_each_fact_and_for_no_other(self):
-        self.assertEqual(ASKED_FOR | {"like"}, guard.keys_in(guard.FACT_KEYS))
+        self.assertEqual(ASKED_FOR | {"like"}, FACTS)
 
     def test_each_handler_exists_and_is_used(self):
         named = {word for _, row in ROWS if row.key in ("handler", "also") for word in row.words}

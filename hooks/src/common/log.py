@@ -10,6 +10,7 @@ import time
 from common.lock import wait_for_lock
 from common.places import runtime_dir
 from common.policy_layers import section_of
+from common.pseudonym import pseudonym
 from common.state import private_folder
 from common.types import Json
 from common.wording import utc_stamp
@@ -112,3 +113,9 @@ def has_expired(path: str, days: float) -> bool:
         if not is_ours or not os.path.exists(os.path.join(os.path.dirname(path), "..", "hooks", "policy.json")):
             return False
     return age > max(map(float, set(promised)), default=0)
+
+
+def details_of(event: Json) -> Json:
+    """All that a line says of a call, beside its id."""
+    tool = event.get("tool_name")
+    return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}

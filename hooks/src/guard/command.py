@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from common.types import Final
 from guard.catalogue.records import ADDED_UP, LOOSENING, NO_PROGRAM, Program, Row
@@ -110,19 +110,14 @@ def site_after(folders: list[str], site: Site) -> Site:
     return site
 
 
-def has_option(
-    command: Command,
-    term: str,
-    fits: Callable[[str, str], bool] = in_any_case,
-    enough: Callable[[Iterable[bool]], bool] = any,
-) -> bool:
-    """A term is `-x|--extra`, or that with `=value`."""
+def has_option(command: Command, term: str, fits: Callable[[str, str], bool] = in_any_case, each: bool = False) -> bool:
+    """A term is `-x|--extra`, or that with `=value`, which one value must fit, or each."""
     spellings, equals, wanted = term.partition("=")
     given = [name for name in command.options if either(spellings, name)]
     if not equals or not given:
         return bool(given)
-    values = command.values(*given)
-    return bool(values) and enough(fits(wanted, value) for value in values)
+    fitting = [fits(wanted, value) for value in command.values(*given)]
+    return any(fitting) and (all(fitting) or not each)
 
 
 def applies_to(row: Row, command: Command) -> bool:

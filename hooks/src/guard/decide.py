@@ -32,11 +32,9 @@ def outcome_of(rule: Rule, causes: list[Cause]) -> str:
     return rule.action
 
 
-HOW_TO_GO_ON = (
-    "In {mode} mode the user would not be asked, because this call writes a path that the client protects. If the"
-    " question is about something else, do that in a call of its own. Otherwise ask the user to leave that mode or to"
-    " make the change by hand."
-)
+HOW_TO_GO_ON = """In {mode} mode the user would not be asked, because this call writes a path that the client \
+protects. If the question is about something else, do that in a call of its own. Otherwise ask the user to leave that \
+mode or to make the change by hand."""
 
 
 def drops_questions(trace: Trace) -> bool:

@@ -25,14 +25,6 @@ class Wrap(Effect):
     """The command hands its inner words on, and they are judged as a command of their own."""
 
 
-class Line(Effect):
-    """This string of the tool's input is read as commands."""
-
-    def __init__(self, command: Command, text: str) -> None:
-        super().__init__(command)
-        self.text = text
-
-
 class Mention(Effect):
     """An assignment or a redirection holds this text, which a team's `text` rule may look for."""
 

@@ -8,9 +8,8 @@ import sys
 import time
 
 from common.deadline import set_deadline
-from common.log import append_log
+from common.log import append_log, details_of
 from common.process import leave
-from common.pseudonym import pseudonym
 from common.types import Json, NoReturn
 from common.wording import printable
 from guard.decide import decide
@@ -84,11 +83,7 @@ def answer(verdict: Verdict) -> Json:
 
 
 def log_decision(event: Json, record: Json, policies: list[Json] | None, began: float) -> None:
-    call, tool = event.get("tool_use_id"), event.get("tool_name")
+    call = event.get("tool_use_id")
     identity = {"tool_use_id": call[:200]} if call and isinstance(call, str) else {"id": os.urandom(8).hex()}
-    details = {
-        "tool": tool[:200] if isinstance(tool, str) else "unknown",
-        "session": pseudonym(event.get("session_id")),
-        "ms": round((time.perf_counter() - began) * 1000, 2),
-    }
+    details = details_of(event) | {"ms": round((time.perf_counter() - began) * 1000, 2)}
     append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policies)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 
 from common.places import HERE, is_central, way_down
 from common.wording import printable
 from guard.policy.rule import Rule
-from guard.syntax.nodes import NAME_CHARS
 from guard.text.values import quote, without_marks
 
 
@@ -46,7 +46,7 @@ def approve_line(rule: Rule) -> str:
     if rule.needs_reference:
         words += ("--ref", "TICKET")
     spelt = (word.replace(os.sep, "/") for word in words)
-    return printable(" ".join(quote(word) if word.strip(NAME_CHARS + "/.:-") else word for word in spelt))
+    return printable(" ".join(quote(word) if re.search(r"(?a)[^\w/.:-]", word) else word for word in spelt))
 
 
 class Verdict:

@@ -9,11 +9,11 @@ import sys
 
 from common.deadline import set_deadline
 from common.describe import describe_script
+from common.log import details_of
 from common.log_with_policy import log
 from common.policies import read_policies
 from common.policy_files import policy_files
 from common.process import leave
-from common.pseudonym import pseudonym
 from common.types import Json, NoReturn
 from common.wording import printable
 from redact.after import after_call, after_failure, withheld
@@ -33,7 +33,7 @@ def log_redaction(event: Json, stage: str, kinds: dict[str, int]) -> None:
     call = event.get("tool_use_id")
     if not call or not isinstance(call, str) or os.environ.get("CLAUDE_HOOKS_RUNTIME"):
         return
-    details = {"tool": event["tool_name"][:200], "session": pseudonym(event.get("session_id")), "kinds": kinds}
+    details = details_of(event) | {"kinds": kinds}
     try:
         log("guard", {"event": "Redaction", "tool_use_id": call[:200], "stage": stage}, details)
     except Exception:

@@ -5,14 +5,16 @@ Beside these, a built-in rule's id is a key: the command meets that rule.
 
 from __future__ import annotations
 
+from common.tables import table
+
 # An option that is not listed may or may not take a value, and the strictest reading decides. `-[ab]` is `-a -b`.
-SWITCH_KEYS = """
+SWITCH_ROLES = table("""
 flags               options that take no value
 neutral             ... and change nothing that matters, so that a team's `except` covers them
 dry-run             ... and make the command harmless
 joins               options that take only an attached value
-"""
-VALUE_KEYS = """
+""")
+VALUE_ROLES = table("""
 takes               options whose value means nothing here
 uses                ... is a file or credential that is used, and not shown
 reads               ... is a file that is read
@@ -39,7 +41,7 @@ pattern             ... is what a search looks for
 pattern-file        ... is a file of patterns
 include             ... is a glob for the files to take
 exclude             ... is a glob for those to leave
-"""
+""")
 FACT_KEYS = """
 # The record
 like                it has that record's rows too
@@ -129,11 +131,3 @@ scripts             the package scripts that it runs, whatever its operands
 each-is-a-script    each operand names a package script
 all-workspaces      it runs in each package
 """
-
-
-def keys_in(table: str) -> frozenset[str]:
-    return frozenset(line.partition(" ")[0] for line in table.split("\n")) - {"", "#"}
-
-
-SWITCH_ROLES = keys_in(SWITCH_KEYS)
-VALUE_ROLES = keys_in(VALUE_KEYS)

@@ -18,10 +18,10 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator
 
+from common.tables import names
 from guard.catalogue.families import CATALOGUE
 from guard.catalogue.keys import SWITCH_ROLES, VALUE_ROLES
 from guard.text.globs import wildcard
-from guard.text.names import names
 from guard.text.values import is_known
 
 # As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.

@@ -1,5 +1,9 @@
 """Words that mean the same to many programs."""
 
+from __future__ import annotations
+
+from common.tables import kinds
+
 DELETING_VERBS = """delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall deregister \
 unregister truncate expire undefine clear flush deletetable unregistervm"""
 READING_VERBS = """list ls get describe show view status info inspect read cat diff help checks watch tail output \
@@ -17,16 +21,15 @@ SECRET_NOUNS = """-token -password -secret-value -credential -credentials -conne
 -access-key -api-key -key-string generate-sas"""
 DATA_STORE_PORTS = "2379 5984 6333 7474 7700 8086 8108 8123 8200 8500 8529 8983 9200 15672 19530"
 
-SCRIPT_ENDINGS = {
-    ".sh": "sh",
-    ".bash": "sh",
-    ".zsh": "sh",
-    ".ps1": "pwsh",
-    ".py": "python",
-    ".rb": "ruby",
-    ".pl": "perl",
-}
-SCRIPT_ENDINGS |= {".php": "php", **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts"), "node")}
+SCRIPT_ENDINGS = kinds("""
+sh      .sh .bash .zsh
+pwsh    .ps1
+python  .py
+ruby    .rb
+perl    .pl
+php     .php
+node    .js .mjs .cjs .ts .mts
+""")
 QUERY_FILE_ENDINGS = (".sql", ".cql", ".js")
 SHELL_ESCAPES = ("\\!", ".shell", ".system")
 FILE_ESCAPES = ("\\i", "\\ir", "\\include", ".read", "source", "\\.")

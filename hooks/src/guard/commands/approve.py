@@ -52,12 +52,8 @@ def approve(given: Namespace, policy: Policy, _: World) -> None:
     require_approvable(given, policy)
     until = time.time() + seconds_in(given.duration)
     stamp = utc_stamp(until)
-    append_log(
-        "guard",
-        {"event": "Approval", "id": os.urandom(8).hex()},
-        {"rule": given.rule, "ref": given.ref, "until": stamp},
-        layers_of(policy),
-    )
+    terms = {"rule": given.rule, "ref": given.ref, "until": stamp}
+    append_log("guard", {"event": "Approval", "id": os.urandom(8).hex()}, terms, layers_of(policy))
     path = approval_file(given.rule)
     private_folder(os.path.dirname(path))
     replace_file(path, json.dumps({"until": until, "ref": given.ref}).encode())

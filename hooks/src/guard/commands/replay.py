@@ -2,94 +2,60 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator
 
 from common.deadline import set_deadline
 from common.places import user_dir
 from common.types import Json, Namespace
-from guard.commands.common import policy_with, say
+from guard.commands.common import say
 from guard.decide import decide
 from guard.limits import DEADLINE_SECONDS, GuardError
 from guard.policy.layers import Policy
 from guard.text.fields import strings
 from guard.text.paths import portable
 from guard.tools.client import trace_call
+from guard.verdict import Verdict
 from guard.world.disk import native, read_text
 from guard.world.world import World
 
 
-def replay(given: Namespace, _: Policy, world: World) -> None:
+def replay(given: Namespace, policy: Policy, world: World) -> None:
     """show what the policy would have interrupted in past conversations; nothing is run"""
-    from concurrent.futures import ProcessPoolExecutor
+    decisions = {"pass": 0, "ask": 0, "deny": 0, "error": 0}
+    examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
+    for event in recorded_calls(given.files or transcripts(world), world):
+        verdict = rehearse(event, policy, world)
+        decisions[verdict.decision if verdict else "error"] += 1
+        for met in verdict.outcomes().items() if verdict else ():
+            examples.setdefault(met, []).append(example_of(event))
+    interrupted = decisions["ask"] + decisions["deny"]
+    calls = interrupted + decisions["pass"]
+    say(f"{calls:,} calls, {interrupted:,} would have been interrupted ({interrupted / max(calls, 1):.2%})")
+    if decisions["error"]:
+        say(f"{decisions['error']:,} damaged lines or malformed calls were skipped")
+    for rule, outcome in sorted(examples, key=lambda met: -len(examples[met])):
+        say(f"{rule}: {len(examples[rule, outcome]):,} {outcome}")
+        for example in examples[rule, outcome][:3]:
+            say(f"    {example}")
 
-    tally = Replay()
-    events = recorded_calls(given.files or transcripts(world), world)
-    with ProcessPoolExecutor() as cores:
-        while batch := list(itertools.islice(events, 5000)):
-            answers = cores.map(functools.partial(rehearse, given.policy), batch, chunksize=100)
-            for event, (decision, outcomes) in zip(batch, answers):
-                tally.add(event, decision, outcomes)
-            if sys.stderr.isatty():
-                print(f"{tally.calls:,} calls", end="\r", file=sys.stderr)
-    for line in tally.lines():
-        say(line)
 
-
-def rehearse(draft: str | None, event: Json) -> tuple[str, dict[str, str]]:
-    """The decision, which is `error` for a malformed call, and the outcome of each rule that it meets."""
-    policy, world = stage_for(draft)
-    set_deadline(DEADLINE_SECONDS, TimeoutError("a call takes too long, so the guard would block it"))
+def rehearse(event: Json, policy: Policy, world: World) -> Verdict | None:
+    """None for a malformed call."""
+    set_deadline(DEADLINE_SECONDS, TimeoutError(f"a call takes too long, and would be blocked: {example_of(event)}"))
     try:
-        verdict = decide(trace_call(event, world), policy.rules, approvals=False)
+        return decide(trace_call(event, world), policy.rules, approvals=False)
     except GuardError:
-        return "error", {}
-    except TimeoutError as error:
-        raise TimeoutError(f"{error}: {example_of(event)}") from None
+        return None
     finally:
         set_deadline(86_400, TimeoutError("a day has passed"))  # the next call may be long in coming
-    return verdict.decision, verdict.outcomes()
-
-
-@functools.cache
-def stage_for(draft: str | None) -> tuple[Policy, World]:
-    """Each process has its own, and asks git and the disk once."""
-    return policy_with(draft), World.here()
 
 
 def example_of(event: Json) -> str:
-    return next(strings(event["tool_input"]), str(event["tool_name"]))[:100]
-
-
-class Replay:
-    def __init__(self) -> None:
-        self.calls = 0
-        self.interrupted = 0
-        self.damaged = 0
-        self.examples: dict[tuple[str, str], list[str]] = {}  # for each rule and outcome, the calls that met it
-
-    def add(self, event: Json, decision: str, outcomes: dict[str, str]) -> None:
-        if decision == "error":
-            self.damaged += 1
-            return
-        self.calls += 1
-        self.interrupted += decision != "pass"
-        for met in outcomes.items():
-            self.examples.setdefault(met, []).append(example_of(event))
-
-    def lines(self) -> Iterator[str]:
-        share = self.interrupted / max(self.calls, 1)
-        yield f"{self.calls:,} calls, {self.interrupted:,} would have been interrupted ({share:.2%})"
-        if self.damaged:
-            yield f"{self.damaged:,} damaged lines or malformed calls were skipped"
-        for (rule, outcome), examples in sorted(self.examples.items(), key=lambda pair: -len(pair[1])):
-            yield f"{rule}: {len(examples):,} {outcome}"
-            yield from (f"    {example}" for example in examples[:3])
+    return next(strings(event.get("tool_input")), str(event.get("tool_name")))[:100]
 
 
 def transcripts(world: World) -> list[str]:
@@ -115,7 +81,7 @@ def recorded_calls(paths: list[str], world: World) -> Iterator[Json]:
     seen: set[str] = set()
     for file in itertools.chain.from_iterable(map(recordings_in, paths)):
         for event in calls_in_file(file, world):
-            call = str(event.get("tool_use_id") or "")
+            call = str(event.get("tool_use_id") or event.get("id") or "")
             if not call or call not in seen:
                 seen.add(call)
                 yield event
@@ -156,16 +122,9 @@ def calls_in(line: str) -> list[Json]:
         entry = json.loads(line)
         if "tool_input" in entry:
             return [entry]
-        return [
-            {
-                "tool_name": use["name"],
-                "tool_input": use["input"],
-                "tool_use_id": use.get("id"),
-                "cwd": entry.get("cwd"),
-            }
-            for use in entry["message"]["content"]
-            if use["type"] == "tool_use"
-        ]
+        uses = (use for use in entry["message"]["content"] if use["type"] == "tool_use")
+        here = {"cwd": entry.get("cwd")}
+        return [use | here | {"tool_name": use["name"], "tool_input": use["input"]} for use in uses]
     except (ValueError, RecursionError):
         return [{}]
     except (KeyError, TypeError):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
 import posixpath
 import re
@@ -161,7 +160,7 @@ class CodeReader:
         name = qualified.rpartition(".")[2]
         if name in self.too_common and (name != qualified or name != "exec"):
             return ""
-        return call_actions().get(qualified) or call_actions().get(name, "")
+        return CALLS.get(qualified) or CALLS.get(name, "")
 
     def call_of(self, action: str, at: int, given: list[str]) -> Call:
         values = Expression(self, given[3:] if given[:1] == ["my"] else given, at).arguments()  # Perl's handle
@@ -307,7 +306,7 @@ class Expression:
         return self.result(name, values)
 
     def result(self, function: str, values: list[str]) -> list[str]:
-        kind = path_functions().get(function, "")
+        kind = PATH_FUNCTIONS.get(function, "")
         if kind == "home" or values[:1] == ["HOME"]:
             return self.reader.variables["(home)"]
         if "temp" in function or "tmp" in function:
@@ -320,11 +319,6 @@ class Expression:
         path = posixpath.join(*values or [UNKNOWN])
         parts = {"path": path, "folder": posixpath.dirname(path) or ".", "first": "".join(values[:1])}
         return [as_pattern(forms.get(kind, UNKNOWN).format(last="".join(values[-1:]), **parts))]
-
-
-@functools.cache
-def path_functions() -> dict[str, str]:
-    return {name: kind for kind, functions in PATH_FUNCTIONS.items() for name in functions.split()}
 
 
 def opened(values: list[str]) -> tuple[str, list[str]]:
@@ -355,8 +349,3 @@ def runs_foreign_code(code: str, stdin: str) -> bool:
     if FETCHED in stdin:
         sources += "|stdin"
     return bool(re.search(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)", code))
-
-
-@functools.cache
-def call_actions() -> dict[str, str]:
-    return {name: action for action, calls in CALLS.items() for name in calls.split()}

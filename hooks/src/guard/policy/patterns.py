@@ -50,7 +50,7 @@ class TeamPattern:
         operands = [*command.verbs, *certain_operands(command), *command.inner]
         if not self.accounts_for(words, operands, command):
             return False
-        fitting = (has_option(command, term, fits_plainly, all) for term in options)
+        fitting = (has_option(command, term, fits_plainly, each=True) for term in options)
         return all(fitting) and all(self.admits(name, options, command.program) for name in self.spelt(words, command))
 
     def accounts_for(self, terms: list[str], words: list[str], command: Command) -> bool:
@@ -109,7 +109,7 @@ def overrides(command: Command, options: list[str]) -> bool:
     """Whether a command gives one of a pattern's options another value too."""
     named = [option.partition("=")[0] for option in options]
     repeated = (option for option, name in zip(options, named) if len(command.values(name)) > named.count(name))
-    return any("=" not in option or not has_option(command, option, either, all) for option in repeated)
+    return any("=" not in option or not has_option(command, option, either, each=True) for option in repeated)
 
 
 def with_gaps(terms: list[str]) -> list[str]:

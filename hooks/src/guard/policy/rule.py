@@ -11,7 +11,7 @@ from common.policy_shape import MATCHERS
 from common.types import Json
 from guard.catalogue.records import base_name
 from guard.command import CONDITION, Command
-from guard.effects import Delete, Effect, GiveUp, Line, Mention, PastLimit, Quote, Read, Run, Touch, Wrap, Write
+from guard.effects import Delete, Effect, GiveUp, Mention, PastLimit, Quote, Read, Run, Touch, Wrap, Write
 from guard.limits import LOCKED_APPROVAL_SECONDS, MAX_FILES
 from guard.policy.patterns import team_pattern
 from guard.rules.built_in import built_in_hits
@@ -43,10 +43,9 @@ def mentions(trace: Trace) -> list[Mention]:
     texts = [effect for effect in trace.effects if isinstance(effect, Mention)]
     wrappers = {effect.command for effect in trace.effects if isinstance(effect, Wrap)}
     texts += (Mention(command, text) for command in commands_run(trace) for text in texts_of(command, wrappers))
-    lines = {effect.text for effect in trace.effects if isinstance(effect, Line)}
     is_all_read = not any(isinstance(effect, GiveUp) for effect in trace.effects)
     others = strings(list(trace.request.given.values()), keys=True)
-    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in lines)]
+    return texts + [Mention(trace.call, text) for text in others if not (is_all_read and text in trace.journal.lines)]
 
 
 def texts_of(command: Command, wrappers: Container[Command]) -> Iterator[str]:
@@ -98,9 +97,8 @@ class Rule:
 
     def causes(self, trace: Trace) -> list[Cause]:
         """Why the rule fires, if it does."""
-        causes = [
-            one for one in built_in_hits(trace).get(self.id, ()) if counts_in_script(self, one.effect, trace.world)
-        ]
+        built_in = built_in_hits(trace).get(self.id, ())
+        causes = [cause for cause in built_in if counts_in_script(self, cause.effect, trace.world)]
         if not self.sources:
             return causes
         if not self.takes_tool(trace.request.tool):
@@ -188,11 +186,8 @@ def reaches_a_file(touch: Touch, folder: str, start: str, wild: str, world: Worl
     for count, path in enumerate(world.files_under(folder)):
         if count >= MAX_FILES:
             return True
-        if (
-            lies_on(path, start, wild)
-            and covers(touch.path, path)
-            and (not search or search_shows(world, search, touch.path, path))
-        ):
+        is_reached = lies_on(path, start, wild) and covers(touch.path, path)
+        if is_reached and (not search or search_shows(world, search, touch.path, path)):
             return True
     return False
 

@@ -14,6 +14,12 @@ from guard.limits import PolicyError
 from guard.text.globs import either
 from guard.text.values import UNKNOWN
 
+ONE_COMMAND = r"(?!.*(?<!\S)(?:\||\.\.\.\s+\S))(?!.*\|(?!\S)).*"
+TEXT_FORMS = {
+    "id": (r"[a-zA-Z0-9][\w.-]{0,63}", "up to 64 letters, digits, dots, dashes and underscores"),
+    "date": (r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])", "a date like 2027-06-30"),
+    "pattern": (ONE_COMMAND, "one command, with no space around | and with ... only at its end"),
+}
 REPEATED = UNKNOWN  # the key under which an object keeps a key that it has twice
 
 
@@ -109,32 +115,13 @@ def fault_in(value: Any, kind: str) -> str:
         return "" if type(value) in (int, float) and 0 < value < 100_000 else "a number above 0 and below 100000"
     if not isinstance(value, str) or not value.strip():
         return "text that is not empty"
-    return TEXT_FAULTS[kind](value) if kind in TEXT_FAULTS else ""
-
-
-def fault_in_id(text: str) -> str:
-    letters = text.translate(str.maketrans("._-", "aaa"))
-    if len(text) <= 64 and letters.isalnum() and text[0].isalnum() and text[0].isascii():
-        return ""
-    return "up to 64 letters, digits, dots, dashes and underscores"
-
-
-def fault_in_date(text: str) -> str:
-    is_shaped = text.translate(str.maketrans("123456789", "0" * 9)) == "0000-00-00"
-    if is_shaped and "01" <= text[5:7] <= "12" and "01" <= text[8:] <= "31":
-        return ""
-    return "a date like 2027-06-30"
-
-
-def fault_in_pattern(text: str) -> str:
-    words = text.split()
-    if "\n" in text or "..." in words[:-1] or any(word != word.strip("|") for word in words):
-        return "one command, with no space around | and with ... only at its end"
-    return ""
+    if kind in TEXT_FORMS:
+        return "" if re.fullmatch(TEXT_FORMS[kind][0], value) else TEXT_FORMS[kind][1]
+    return {"regex": fault_in_regex, "tool": fault_in_tool}[kind](value) if kind != "text" else ""
 
 
 def fault_in_regex(text: str) -> str:
-    if "\b" in text or ("[:" in text and re.search(r"\[:\w+:\]", text)):
+    if re.search(r"\x08|\[:\w+:\]", text):
         return "a Python regex with no [:class:], and with \\\\b: JSON's \\b is a backspace"
     try:
         re.compile(text, re.IGNORECASE)
@@ -149,15 +136,6 @@ def fault_in_tool(text: str) -> str:
         return ""
     near = nearest(text, TOOLS, 0.8)  # any other name may be a tool of a newer client
     return near and f"the name of a tool.{near}"
-
-
-TEXT_FAULTS = {
-    "id": fault_in_id,
-    "date": fault_in_date,
-    "pattern": fault_in_pattern,
-    "regex": fault_in_regex,
-    "tool": fault_in_tool,
-}
 
 
 def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:

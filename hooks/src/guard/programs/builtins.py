@@ -200,18 +200,6 @@ def comparison(left: str, operator: str, right: str) -> bool | None:
 
 
 BUILTINS_HANDLERS = (
-    change_directory,
-    pop_directory,
-    declare,
-    read_variables,
-    unset,
-    shift,
-    set_options,
-    alias,
-    trap,
-    jump,
-    source,
-    evaluate,
-    status,
-    test,
-)
+    change_directory, pop_directory, declare, read_variables, unset, shift, set_options, alias, trap, jump, source,
+    evaluate, status, test,
+)  # fmt: skip

@@ -78,9 +78,8 @@ def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> 
     elif action == "http-delete":
         note_deletes(trace, command, [first])
     else:
-        return use_paths(
-            trace, command, action, [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
-        )
+        paths = [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
+        return use_paths(trace, command, action, paths)
     return ""
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from common.tables import names
 from guard.command import Command, all_operands
 from guard.programs.operands import use_files
 from guard.programs.output import child_items, joined_path, told
@@ -11,7 +12,6 @@ from guard.shell.shell import Shell
 from guard.shell.variables import USUAL_VARIABLES, knowing
 from guard.syntax.powershell import OPERATOR
 from guard.text.globs import is_wild, wildcard
-from guard.text.names import names
 from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, marks
 from guard.world.secret_names import is_secret_name
 from guard.world.secrets import secret_variables
@@ -137,15 +137,6 @@ def special_folder(shell: Shell, command: Command) -> str:
 
 
 CMDLETS_HANDLERS = (
-    expression,
-    for_each,
-    where,
-    only_names,
-    environment_drive,
-    remove_filtered,
-    test_path,
-    robocopy,
-    new_item,
-    temp_path,
-    special_folder,
-)
+    expression, for_each, where, only_names, environment_drive, remove_filtered, test_path, robocopy, new_item,
+    temp_path, special_folder,
+)  # fmt: skip

@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 import re
 
+from common.tables import names
 from guard.command import Command
 from guard.programs.children import run_words
 from guard.programs.wrappers import substitute
 from guard.shell.shell import Shell
-from guard.text.names import names
 from guard.text.values import Glob
 
 

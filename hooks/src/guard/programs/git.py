@@ -192,23 +192,7 @@ def git_top(shell: Shell, command: Command) -> str:
 
 
 GIT_HANDLERS = (
-    git_settings,
-    git_config,
-    git_alias,
-    git_add,
-    git_branch,
-    git_switch,
-    git_checkout,
-    git_restore,
-    git_reset,
-    git_rm,
-    git_submodules,
-    git_clean,
-    git_stash,
-    git_worktree_remove,
-    git_revert,
-    git_rebase,
-    git_bisect,
-    git_sparse_checkout,
+    git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
+    git_submodules, git_clean, git_stash, git_worktree_remove, git_revert, git_rebase, git_bisect, git_sparse_checkout,
     git_top,
-)
+)  # fmt: skip

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 
 from common.built_in_rules import BUILT_IN
@@ -32,26 +33,13 @@ from guard.text.names import has_any
 from guard.text.values import SOME_LINES
 from guard.trace.trace import Trace
 
+FAMILIES = (
+    ADMIN_HANDLERS, BUILTINS_HANDLERS, CMDLETS_HANDLERS, CONTAINERS_HANDLERS, DATABASES_HANDLERS, FILES_HANDLERS,
+    FIND_HANDLERS, GIT_HANDLERS, GREP_HANDLERS, LANGUAGES_HANDLERS, NETWORK_HANDLERS, OUTPUT_HANDLERS,
+    TASK_RUNNERS_HANDLERS, WRAPPERS_HANDLERS,
+)  # fmt: skip
 # A record may name any of these. One that returns None leaves the rest of the work to the interpreter.
-HANDLERS: dict[str, Callable[[Shell, Command], str | None]] = {
-    function.__name__: function
-    for function in (
-        *ADMIN_HANDLERS,
-        *BUILTINS_HANDLERS,
-        *CMDLETS_HANDLERS,
-        *CONTAINERS_HANDLERS,
-        *DATABASES_HANDLERS,
-        *FILES_HANDLERS,
-        *FIND_HANDLERS,
-        *GIT_HANDLERS,
-        *GREP_HANDLERS,
-        *LANGUAGES_HANDLERS,
-        *NETWORK_HANDLERS,
-        *OUTPUT_HANDLERS,
-        *TASK_RUNNERS_HANDLERS,
-        *WRAPPERS_HANDLERS,
-    )
-}
+HANDLERS: dict[str, Callable[[Shell, Command], str | None]] = {one.__name__: one for one in itertools.chain(*FAMILIES)}
 
 
 def run_program(shell: Shell, words: list[str], site: Site, reader: Command | None) -> str:

@@ -32,9 +32,8 @@ def package_script(shell: Shell, command: Command) -> str | None:
     entries: list[Script] = []
     for path in manifests_for(shell.trace, command):
         scripts = scripts_in(manifest_at(shell.trace.world, path))
-        for name in dict.fromkeys(
-            one for glob in wanted for one in fnmatch.filter([*scripts, *command.says("scripts")], glob)
-        ):
+        known = [*scripts, *command.says("scripts")]
+        for name in dict.fromkeys(one for glob in wanted for one in fnmatch.filter(known, glob)):
             steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
             entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)
     return "".join(run_package_entry(shell, script) for script in entries) if entries else None

@@ -149,14 +149,5 @@ def hooks_off(shell: Shell, command: Command) -> None:
 
 
 WRAPPERS_HANDLERS = (
-    unknown_program,
-    image,
-    posix_shell,
-    powershell,
-    cmd,
-    start_process,
-    split_string,
-    xargs,
-    parallel,
-    hooks_off,
-)
+    unknown_program, image, posix_shell, powershell, cmd, start_process, split_string, xargs, parallel, hooks_off,
+)  # fmt: skip

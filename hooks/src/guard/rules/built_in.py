@@ -23,8 +23,6 @@ from guard.text.names import name_parts
 from guard.trace.trace import Trace
 from guard.world.world import World
 
-Test = tuple[str, Callable[[Any, Trace], str]]  # a rule's id, and what tells whether an effect meets it
-
 
 @functools.lru_cache(maxsize=1)
 def built_in_hits(trace: Trace) -> dict[str, list[Cause]]:
@@ -42,11 +40,9 @@ def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
     elif isinstance(effect, Aim):
         named = (target for target in effect.targets if names_production(target, trace.world))
         yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
-    else:
-        tests = REMOTE_TESTS if effect.command.site.host else LOCAL_TESTS
-        for rule, test in tests.get(type(effect), ()):
-            if stake := test(effect, trace):
-                yield rule, stake
+    for rule, kind, test, anywhere in RULE_TESTS:
+        if isinstance(effect, kind) and (anywhere or not effect.command.site.host) and (stake := test(effect, trace)):
+            yield rule, stake
 
 
 def without_login(target: str) -> str:
@@ -61,34 +57,22 @@ def names_production(target: str, world: World) -> bool:
     return any(part in ("prod", "production", "prd") and before not in ("non", "pre", "not") for before, part in pairs)
 
 
-CHANGE_TESTS: list[Test] = [
-    ("git-discard", changes_git),
-    ("disk-write", writes_device),
-    ("system-change", changes_system),
-    ("system-change", changes_account),
-    ("hook-config", changes_hooks),
+CHANGES_FILE = (Write, Delete)
+# A rule, the kinds of effect that may meet it, the test, and whether that holds on another host too.
+RULE_TESTS: list[tuple[str, type | tuple[type, ...], Callable[[Any, Trace], str], bool]] = [
+    ("self-approval", Write, forges_approval, False),
+    ("delete-critical", Delete, deletes_critical, True),
+    ("delete-outside", Delete, deletes_outside, False),
+    ("delete-unsaved", Delete, deletes_unsaved, False),
+    ("git-discard", CHANGES_FILE, changes_git, False),
+    ("git-discard", Rewind, discards_work, True),
+    ("git-discard", DropBranch, drops_commits, True),
+    ("git-discard", DropWorktree, removes_worktree, True),
+    ("disk-write", CHANGES_FILE, writes_device, True),
+    ("system-change", CHANGES_FILE, changes_system, False),
+    ("system-change", CHANGES_FILE, changes_account, False),
+    ("hook-config", CHANGES_FILE, changes_hooks, False),
+    ("hook-config", Rewind, rewinds_hooks, False),
+    ("hook-config", Undo, undoes_hooks, False),
+    ("unreadable", PastLimit, is_left_unread, True),
 ]
-GIT_TESTS: dict[type, list[Test]] = {
-    Rewind: [("git-discard", discards_work)],
-    DropBranch: [("git-discard", drops_commits)],
-    DropWorktree: [("git-discard", removes_worktree)],
-}
-LOCAL_TESTS: dict[type, list[Test]] = {
-    **GIT_TESTS,
-    Write: [("self-approval", forges_approval), *CHANGE_TESTS],
-    Delete: [
-        ("delete-critical", deletes_critical),
-        ("delete-outside", deletes_outside),
-        ("delete-unsaved", deletes_unsaved),
-        *CHANGE_TESTS,
-    ],
-    Rewind: [("git-discard", discards_work), ("hook-config", rewinds_hooks)],
-    Undo: [("hook-config", undoes_hooks)],
-    PastLimit: [("unreadable", is_left_unread)],
-}
-REMOTE_TESTS: dict[type, list[Test]] = {
-    **GIT_TESTS,
-    Write: [("disk-write", writes_device)],
-    PastLimit: [("unreadable", is_left_unread)],
-    Delete: [("delete-critical", deletes_critical)],
-}

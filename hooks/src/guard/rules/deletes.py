@@ -70,9 +70,8 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
 def is_anything(path: str, world: World) -> bool:
     """`$name` may be any path, and `./$name` any in the project, or all of it."""
     zone, root = world.zone(path)
-    return zone == "unknown" or (
-        not is_known(path) and zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
-    )
+    is_whole = zone == "project" and not path[len(root) :].strip(UNKNOWN + "/*")
+    return zone == "unknown" or (is_whole and not is_known(path))
 
 
 def deletes_unsaved(delete: Delete, trace: Trace) -> str:

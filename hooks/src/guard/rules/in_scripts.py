@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import posixpath
 
+from common.tables import names
 from guard.command import Script
 from guard.effects import Effect, PastLimit, Touch
-from guard.text.names import names, verb_parts
+from guard.text.names import verb_parts
 from guard.text.paths import absolute, inside
 from guard.trace.trace import Trace
 from guard.world.scripts import is_built, is_reviewed

@@ -59,10 +59,8 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     world = trace.world
     if change.how == "folder":
         return ""
-    takes_folder = (
-        isinstance(change, Delete) and change.tree and any(inside(own, change.path) for own in central_folders(world))
-    )
-    if takes_folder or is_our_own(world, change.path):
+    holds_ours = any(inside(own, change.path) for own in central_folders(world))
+    if (holds_ours and isinstance(change, Delete) and change.tree) or is_our_own(world, change.path):
         return changing(change, world)
     if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
         return changing(change, world)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
+from common.tables import table
 from guard.command import CONDITION, Site
 from guard.effects import Mention, Quote
 from guard.limits import MAX_NESTING
@@ -22,33 +23,34 @@ ENDED = "(ended)"  # an `exit`, or a test that is known to fail, stands before t
 PUSHED = "(pushed)"  # the folders that `popd` goes back to
 FACTS = "(facts)"  # as a Site has them; only those that hold in both branches survive a merge
 ENV_FILE = "(env file)"  # the file from which variables were loaded
-USUAL_VARIABLES = {
-    "HOME": "{home}",
-    "USERPROFILE": "{home}",
-    "TMPDIR": "{temp}",
-    "TEMP": "{temp}",
-    "TMP": "{temp}",
-    "USER": "{user}",
-    "USERNAME": "{user}",
-    "SHELL": "/bin/sh",
-    "IFS": " ",
-    "SYSTEMROOT": "C:/Windows",
-    "WINDIR": "C:/Windows",
-    "SYSTEMDRIVE": "C:",
-    "PROGRAMFILES": "C:/Program Files",
-    "PROGRAMFILES(X86)": "C:/Program Files (x86)",
-    "PROGRAMDATA": "C:/ProgramData",
-    "ALLUSERSPROFILE": "C:/ProgramData",
-    "APPDATA": "{home}/AppData/Roaming",
-    "LOCALAPPDATA": "{home}/AppData/Local",
-    "HOMEDRIVE": "{drive}",
-    "HOMEPATH": "{path}",
-    "COMSPEC": "cmd",
-    "PROFILE": "{home}/Documents/PowerShell/profile.ps1",
-    "NULL": "/dev/null",
-    "TRUE": "true",
-    "FALSE": "false",
-}
+USUAL_VARIABLES = table("""
+HOME               {home}
+USERPROFILE        {home}
+TMPDIR             {temp}
+TEMP               {temp}
+TMP                {temp}
+USER               {user}
+USERNAME           {user}
+SHELL              /bin/sh
+
+IFS                {space}
+SYSTEMROOT         C:/Windows
+WINDIR             C:/Windows
+SYSTEMDRIVE        C:
+PROGRAMFILES       C:/Program Files
+PROGRAMFILES(X86)  C:/Program Files (x86)
+PROGRAMDATA        C:/ProgramData
+ALLUSERSPROFILE    C:/ProgramData
+APPDATA            {home}/AppData/Roaming
+LOCALAPPDATA       {home}/AppData/Local
+HOMEDRIVE          {drive}
+HOMEPATH           {path}
+COMSPEC            cmd
+PROFILE            {home}/Documents/PowerShell/profile.ps1
+NULL               /dev/null
+TRUE               true
+FALSE              false
+""")
 
 
 def ended(state: State) -> State:
@@ -82,7 +84,7 @@ class Variables:
         if name in USUAL_VARIABLES:
             drive = world.home[:2] if world.home[2:3] == "/" else "/"
             home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
-            return USUAL_VARIABLES[name].format(temp=world.temp, user=posixpath.basename(world.home), **home)
+            return USUAL_VARIABLES[name].format(space=" ", temp=world.temp, user=posixpath.basename(world.home), **home)
         return TOKEN if is_secret_name(name) else UNKNOWN
 
     def set(self, name: str, *values: str) -> None:
@@ -136,10 +138,7 @@ class Variables:
         """A variable that only another branch sets is empty in this one, unless it is inherited or in a script."""
         if name in state:
             return state[name]
-        if (
-            name in USUAL_VARIABLES
-            or name in self.trace.world.environment
-            or (self.site.script and name.isidentifier())
-        ):
+        is_inherited = name in USUAL_VARIABLES or name in self.trace.world.environment
+        if is_inherited or (self.site.script and name.isidentifier()):
             return (self.inherited(name),)
         return ("",)

@@ -5,25 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from guard.syntax.nodes import DIGITS, NAME_CHARS, Node, Reader, unsplit
-from guard.text.names import has_any, names
+from common.tables import names
+from guard.syntax.nodes import Node, Reader, unsplit
+from guard.text.names import has_any
 from guard.text.values import ITEM, unescape
 
 BLANKS = r"(?:[ \t\r]|\\\n)*(?:#[^\n]*)?"  # and a comment
-TOKEN_WORD = r"[^ \t\r\n|&;()<>]{0,20}"
 BARE = r"[^ \t\r\n|&;()<>'\"\\$`]*"
-PLAIN = r"[^\t\r\n|&;()<>'\"\\$`~*?[{#]*"  # words, and the spaces between them
 PART = r"[^'\"\\$`()[\]}]*"
-NAME = r"[a-zA-Z_0-9]*"
-OPERATORS = (";;&", ";;", ";&", "&&", "&>", "||", "|&", "|", ";", "&", "(", ")", "\n")
-REDIRECTIONS = ("<<<", "<<-", "<<", "<>", "<&", ">&", ">>", ">|", "<", ">", "&>>", "&>")
-EXPANSIONS = (":-", ":=", ":?", ":+", "##", "%%")
+OPERATOR_OR_WORD = r";;&|;;|;&|&&|&>|\|\||\|&|[|;&()\n]|[^ \t\r\n|&;()<>]{0,20}"
+REDIRECTION = r"(?:\{\w+\}|[0-9]*)(?:<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|&>>?"  # after its stream's number or name
 NO_PARAMETERS = r"[ \t]*\([ \t]*\)"
 PREFIX = r"""(?x) time(?:\ +-p)?(?=\ *[({!]|\ +(?:for|while|until|if|case)\b) | coproc(?:\ +\w+(?=\ +(?:[{(]|while\ )))?
     | repeat\ +[\w$]+(?=\ +[{(])"""
-QUALIFIERS = (
-    r"\((?:#q)?(?:[-^,/.@=*%NDFMTUGnrwx]|[oO][nLlamcdN]|[amcLY][Mwhmsdkg]?[-+]?\d+|\[[-\d,]+\])+\)(?![^\s;&|)])"
-)
+QUALIFIERS = r"""(?x) \( (?:\#q)? (?: [-^,/.@=*%NDFMTUGnrwx] | [oO][nLlamcdN] | [amcLY][Mwhmsdkg]?[-+]?\d+
+    | \[[-\d,]+\] )+ \) (?![^\s;&|)])"""
 DECLARATIONS = names("export declare typeset local readonly")  # their arguments are read as assignments
 OPENERS = names("( { [[ if while until for select case function")
 CLOSERS = names("then elif else fi do done esac } ) ;; ;& ;;&")
@@ -50,7 +46,7 @@ class ShellReader(Reader):
         if self.at != self.token_at:
             self.at += len(self.ahead(BLANKS))
             self.token_at = self.at
-            self.next_token = self.upcoming(OPERATORS) or self.ahead(TOKEN_WORD)
+            self.next_token = self.ahead(OPERATOR_OR_WORD)
         return self.next_token
 
     def token_after_newlines(self) -> str:
@@ -116,8 +112,8 @@ class ShellReader(Reader):
             "{": lambda: self.block("list", "}"),
             "[[": self.test,
             "if": self.branches,
-            "while": self.repetition,
-            "until": self.inverse_repetition,
+            "while": lambda: self.repetition("list"),
+            "until": lambda: self.repetition("not"),
             "for": self.loop,
             "select": self.loop,
             "case": self.case,
@@ -125,13 +121,8 @@ class ShellReader(Reader):
         }
         return readers[opener]()
 
-    def repetition(self) -> Node:
-        return Node("while", kids=[self.block("list", "do"), self.block("list", "done")])
-
-    def inverse_repetition(self) -> Node:
-        node = self.repetition()
-        node.kids[0] = Node("not", kids=node.kids[:1])
-        return node
+    def repetition(self, sense: str) -> Node:
+        return Node("while", kids=[Node(sense, kids=[self.block("list", "do")]), self.block("list", "done")])
 
     def branches(self) -> Node:
         """Each `elif` is an `if` inside the `else` before it."""
@@ -206,8 +197,6 @@ class ShellReader(Reader):
             else:
                 node.kids.append(part)
                 program = program or part.text
-            if program and program not in DECLARATIONS:
-                node.kids += self.plain_words()
             end = self.at
         node.text = self.text[start:end]
         return self.finished(node)
@@ -226,19 +215,6 @@ class ShellReader(Reader):
             return Node("word", kids=assignment.kids)
         return self.word()
 
-    def plain_words(self) -> list[Node]:
-        """Most words are plain, and are taken in one step."""
-        if self.peek() != " ":
-            return []
-        text = self.ahead(PLAIN)
-        end = self.at + len(text)
-        if self.text[end : end + 1] not in "\n;|&)":  # the last word goes on
-            text = text.rpartition(" ")[0]
-        self.at += len(text.rstrip(" "))
-        plain = list(filter(None, text.split(" ")))
-        self.steps.spend(len(plain))
-        return [Node("plain", text) for text in plain]
-
     def finished(self, command: Node) -> Node:
         """One word before `()` was no command, but a function's name."""
         if self.peek() == "(" and len(command.kids) == 1 and self.ahead(NO_PARAMETERS):
@@ -248,9 +224,10 @@ class ShellReader(Reader):
         return command
 
     def redirect(self) -> Node | None:
-        operator = self.redirection()
+        operator = self.take(REDIRECTION)
         if not operator:
             return None
+        self.skip("! ")  # zsh's `>!` is `>|`
         node = Node("redirect", operator, [self.required_word()])
         if operator.endswith(("<<", "<<-")) and not operator.endswith("<<<"):
             typed = node.kids[0].text
@@ -259,36 +236,20 @@ class ShellReader(Reader):
             node.kids = [Node("plain")]
         return node
 
-    def redirection(self) -> str:
-        """The operator, after the number or `{name}` of its stream."""
-        start = self.at
-        stream = self.take(r"\{\w+\}|[0-9]*")
-        operator = self.upcoming(REDIRECTIONS)
-        if not operator or self.peek(2) in ("<(", ">(") or (stream and operator[0] == "&"):
-            self.at = start
-            return ""
-        self.at += len(operator)
-        self.skip("! ")  # zsh's `>!` is `>|`
-        return stream + operator
-
     def read_heredocs(self) -> None:
         for node, delimiter, quoted in self.heredocs:
-            body = self.heredoc_body(delimiter, "\t" if node.text.endswith("-") else "")
+            body = self.heredoc_body(delimiter, "\t*" if node.text.endswith("-") else "")
             parts = [Node("quoted", body)] if quoted else ShellReader(body, self.depth).parts("", quoted=True)
             node.kids = [Node("word", kids=[Node("double", kids=parts)])]
         self.heredocs = []
 
     def heredoc_body(self, delimiter: str, indent: str) -> str:
         """Up to the delimiter on a line of its own or, in a substitution, before the closing parenthesis."""
-        start = after = self.at
-        while after < len(self.text) and (found := self.text.find(delimiter, after)) >= 0:
-            begin, after = self.text.rfind("\n", 0, found) + 1, self.text.find("\n", found) + 1 or len(self.text)
-            line = self.text[begin:after].lstrip(indent).removesuffix("\n")
-            if line == delimiter or (self.depth and line.startswith(delimiter + ")")):
-                self.at = found + len(delimiter) if line != delimiter else after
-                return self.text[start:begin]
-        self.at = len(self.text)
-        return self.text[start:]
+        after = r"$\n?|(?=\))" if self.depth else r"$\n?"
+        end = re.compile(rf"(?m)^{indent}{re.escape(delimiter)}(?:{after})").search(self.text, self.at)
+        body = self.take_to(end.start() if end else len(self.text))
+        self.at += len(end[0]) if end else 0
+        return body
 
     # ---- Words
 
@@ -303,14 +264,10 @@ class ShellReader(Reader):
         return self.word() or self.fail("expected a word")
 
     def assignment(self) -> Node | None:
-        start = self.at
-        name = self.take(NAME)
-        has_index = self.peek() == "[" and self.ahead(r"\[\S{0,200}\]\+?=")
-        if not name.isidentifier() or not (has_index or self.upcoming(("=", "+="))):
-            self.at = start
+        if "=" not in self.peek(300) or not (name := self.take(r"[a-zA-Z_]\w*(?=(?:\[\S{0,200}\])?\+?=)")):
             return None
         index = [Node("opaque", kids=self.parts("]", "["))] if self.skip("[") else []
-        operator = self.take_to(self.at + len(self.upcoming(("=", "+="))))
+        operator = "+" * self.skip("+") + "=" * self.skip("=")
         parts = [Node("quoted", name + operator + ITEM * len(index)), *index]
         if self.skip("("):
             parts.append(Node("array"))
@@ -357,15 +314,14 @@ class ShellReader(Reader):
         return Node("opaque", operator, self.parts(")", "("))
 
     def tilde(self, text: str) -> list[Node]:
-        setting, tilde, rest = text.partition("~")
-        user, slash, path = rest.partition("/")
-        is_at_start = not setting or (setting.endswith("=") and not setting[:-1].strip(NAME_CHARS))
-        if not tilde or not is_at_start or user.strip(NAME_CHARS + ".+-"):
+        found = "~" in text and re.fullmatch(r"(?as)(\w*=|)~([\w.+-]*)(/.*|)", text)
+        if not found:
             return [Node("bare", text)]
+        setting, user, path = found.groups()
         home = Node("quoted", f"/home/{user}".replace("/home/root", "/root"))
         if variable := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user):
             home = Node("variable", variable)
-        return [Node("bare", setting), Node("double", kids=[home]), Node("bare", slash + path)]
+        return [Node("bare", setting), Node("double", kids=[home]), Node("bare", path)]
 
     def parts(self, closer: str, opener: str = "", *, quoted: bool = False) -> list[Node]:
         """Text with expansions in it, up to the closer that balances. With no closer, to the end."""
@@ -393,7 +349,7 @@ class ShellReader(Reader):
         char = self.peek()
         self.at += 1
         if char == "'":
-            return self.single_quoted()
+            return Node("quoted", self.up_to("'", "[^']*"))
         if char == "\\":
             return self.escaped(quoted=quoted)
         if char == '"':
@@ -401,14 +357,6 @@ class ShellReader(Reader):
         if char == "`":
             return self.nested(lambda: self.backticks(quoted=quoted))
         return self.nested(lambda: self.dollar(quoted=quoted))
-
-    def single_quoted(self) -> Node:
-        start = self.at
-        end = self.text.find("'", start)
-        if end < 0:
-            self.fail("expected '")
-        self.at = end + 1
-        return Node("quoted", self.text[start:end])
 
     def escaped(self, *, quoted: bool) -> Node:
         char = self.peek()
@@ -418,8 +366,8 @@ class ShellReader(Reader):
         return Node("bare") if char == "\n" else Node("quoted", char)
 
     def backticks(self, *, quoted: bool) -> Node:
-        body = re.sub(r'\\([$`\\"])' if quoted else r"\\([$`\\])", r"\1", self.take(r"(?s)[^`\\]*(?:\\.[^`\\]*)*"))
-        self.expect("`")
+        typed = self.up_to("`", r"(?s)[^`\\]*(?:\\.[^`\\]*)*")
+        body = re.sub(r'\\([$`\\"])' if quoted else r"\\([$`\\])", r"\1", typed)
         return type(self)(body, self.depth).block("substitution")
 
     def dollar(self, *, quoted: bool) -> Node:
@@ -436,18 +384,12 @@ class ShellReader(Reader):
             return self.flagged() if self.peek() in ("(", "=", "~", "^") else self.parameter(quoted=quoted)
         if self.skip("["):
             return Node("opaque", kids=self.parts("]", "["))
-        if not quoted and self.peek() in ("'", '"'):
-            return self.dollar_quote()
-        name = self.take_to(self.at + 1) if has_any(self.peek(), DIGITS + "@*#?$!-") else self.take(NAME)
-        return Node("variable", name) if name else Node("quoted", "$")
-
-    def dollar_quote(self) -> Node:
-        """`$'...'` has escapes, and `$"..."` is as good as a double quote."""
-        if not self.skip("'"):
+        if not quoted and self.skip("'"):
+            return Node("quoted", unescape(self.up_to("'", r"(?s)[^'\\]*(?:\\.[^'\\]*)*")))
+        if not quoted and self.peek() == '"':  # as good as a double quote
             return Node("bare")
-        text = self.take(r"(?s)[^'\\]*(?:\\.[^'\\]*)*")
-        self.expect("'")
-        return Node("quoted", unescape(text))
+        name = self.take(r"(?a)[\d@*#?$!-]|\w*")
+        return Node("variable", name) if name else Node("quoted", "$")
 
     def flagged(self) -> Node:
         """zsh's `${(f)name}`, `${=name}` and `${(f)"$(command)"}`."""
@@ -458,9 +400,9 @@ class ShellReader(Reader):
 
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
-        name = self.take(NAME) or self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
+        name = self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
-        operator = self.take_to(self.at + len(self.upcoming(EXPANSIONS) or self.peek().strip("}'\"\\$`")))
+        operator = self.take(r""":[-=?+]|##|%%|[^}'"\\$`]""")
         word = self.parts("}", quoted=quoted and operator[-1:] in ("-", "=", "?", "+"))
         if word[0].kind == "bare":
             word[:1] = self.tilde(word[0].text)

@@ -22,10 +22,6 @@ class Node:
         self.line = 0  # in a script file
 
 
-DIGITS = "0123456789"
-NAME_CHARS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" + DIGITS
-
-
 class Reader:
     """A position in a text."""
 
@@ -60,12 +56,6 @@ class Reader:
     def take(self, pattern: str) -> str:
         return self.take_to(self.at + len(self.ahead(pattern)))
 
-    def upcoming(self, literals: tuple[str, ...]) -> str:
-        """The first of these that comes next, if one does."""
-        if not self.text.startswith(literals, self.at):
-            return ""
-        return next(literal for literal in literals if self.text.startswith(literal, self.at))
-
     def skip(self, literal: str) -> bool:
         found = self.text.startswith(literal, self.at)
         self.at += len(literal) * found
@@ -73,7 +63,13 @@ class Reader:
 
     def expect(self, literal: str) -> None:
         if not self.skip(literal):
-            self.fail(f"expected {literal}")
+            self.fail(f"expected {literal.strip()}")
+
+    def up_to(self, closer: str, pattern: str) -> str:
+        """What the pattern takes, after which the closer must stand."""
+        text = self.take(pattern)
+        self.expect(closer)
+        return text
 
     def fail(self, cause: str, kind: type[UnreadableError] = UnreadableError) -> NoReturn:
         raise kind(f"{cause} at character {self.at}")

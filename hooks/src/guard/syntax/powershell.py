@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from common.tables import names
 from guard.syntax.nodes import Node, Reader
-from guard.text.names import names
 from guard.text.values import ITEM, WholeFile
 
 EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
@@ -192,14 +192,10 @@ class PowerShellReader(Reader):
             self.take(r"(?s)(?:[\s;]|<#.*?#>|#[^\n]*)*")
             if self.skip("}"):
                 return Node("double", kids=node.kids[:-1])
-            key = self.take(r"[^=}]*").strip("'\" \t")
-            self.expect("=")
+            key = self.up_to("=", r"[^=}]*").strip("'\" \t")
             self.take(GAP)
-            node.kids += (
-                Node("quoted", f"-{key}:"),
-                Node("substitution", kids=[self.statement()]),
-                Node("quoted", "\n"),
-            )
+            value = Node("substitution", kids=[self.statement()])
+            node.kids += (Node("quoted", f"-{key}:"), value, Node("quoted", "\n"))
 
     def members(self, value: Node) -> Node:
         """`.Name`, `.Name(...)` and `[index]`, as often as they follow."""
@@ -218,20 +214,13 @@ class PowerShellReader(Reader):
             return Node("double", kids=self.string('"'))
         if not self.skip("'"):
             return self.expansion() or Node("quoted", self.take(r"""[^ \t\r\n;|&,(){}>'"$`]+"""))
-        text = self.take(r"[^']*(?:''[^']*)*")
-        self.expect("'")
-        return Node("quoted", text.replace("''", "'"))
+        return Node("quoted", self.up_to("'", r"[^']*(?:''[^']*)*").replace("''", "'"))
 
     def here_string(self) -> list[Node]:
         opener = self.take(r"""@['"](?=\r?\n)""")
         if not opener:
             return []
-        closer = f"\n{opener[1]}@"
-        end = self.text.find(closer, self.at)
-        if end < 0:
-            self.fail(f"expected {closer.strip()}")
-        body = self.text[self.at : end]
-        self.at = end + len(closer)
+        body = self.up_to(f"\n{opener[1]}@", rf"(?s).*?(?=\n{opener[1]}@)")
         if opener == "@'":
             return [Node("quoted", body)]
         return PowerShellReader(body, self.depth).string("")
@@ -240,9 +229,8 @@ class PowerShellReader(Reader):
         parts = [Node("quoted")]
         while self.peek() != closer or self.peek(2) == '""':
             text = self.take(r'[^"$`]+|""?')
-            parts.append(
-                Node("quoted", text.replace('""', '"')) if text else self.expansion() or self.fail('expected "')
-            )
+            part = Node("quoted", text.replace('""', '"')) if text else self.expansion()
+            parts.append(part or self.fail('expected "'))
         self.at += len(closer)
         return parts
 

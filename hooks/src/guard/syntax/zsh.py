@@ -52,9 +52,12 @@ class ZshReader(ShellReader):
             return self.command()
         return Node("list")
 
-    def repetition(self) -> Node:
+    def repetition(self, sense: str) -> Node:
         condition = self.condition("do")
-        return Node("while", kids=[condition, self.block("list", "done") if condition.text else self.chain()])
+        return Node(
+            "while",
+            kids=[Node(sense, kids=[condition]), self.block("list", "done") if condition.text else self.chain()],
+        )
 
     def loop(self, closer: str = "") -> Node:
         """Of several names, the first takes every item, and the others are not known."""
@@ -75,9 +78,6 @@ class ZshReader(ShellReader):
         if self.token_after_newlines() == "do" and self.skip("do"):
             return self.block("list", "done")
         return self.block("list", closer) if closer else self.chain()
-
-    def plain_words(self) -> list[Node]:
-        return []
 
     def word(self) -> Node | None:
         return None if self.peek() == "}" and self.token() == "}" else super().word()

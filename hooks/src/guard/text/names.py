@@ -5,10 +5,6 @@ from __future__ import annotations
 import re
 
 
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def has_any(text: str, chars: str) -> bool:
     return not frozenset(chars).isdisjoint(text)
 

@@ -15,6 +15,7 @@ SECRET = UNKNOWN + "\ufdd3"  # it is the contents of a secret file
 TOKEN = UNKNOWN + "\ufdd4"  # it is one credential, which a program may be given but not print
 ENVIRONMENT = UNKNOWN + "\ufdd5"  # it is the whole environment
 FIRST_FILE = 0xF0000  # from here on, the character is the number of a file that was read
+ORIGIN = "[\ufdd1-\ufdd5\U000f0000-\U0010ffff]"
 CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
 SOME_LINES = UNKNOWN + "\n"
 ITEM = "\ufdd6"  # stands between the items of an array
@@ -41,15 +42,7 @@ def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
 
 
 def without_marks(text: str, instead: str) -> str:
-    if is_known(text):
-        return text
-    first, *others = text.split(UNKNOWN)
-    known = [piece[1:] if is_origin(piece[:1]) else piece for piece in others]
-    return instead.join([first, *filter(None, known[:-1]), known[-1]])
-
-
-def is_origin(char: str) -> bool:
-    return "\ufdd1" <= char <= "\ufdd5" or char >= chr(FIRST_FILE)
+    return text if is_known(text) else re.sub(f"(?:{UNKNOWN}{ORIGIN}?)+", instead, text)
 
 
 def file_mark(number: int) -> str:

@@ -56,9 +56,8 @@ def field(trace: Trace, name: str, default: str | None = None) -> str:
 
 
 def read_grep(trace: Trace) -> None:
-    search = Search(
-        [python_regex(field(trace, "pattern"), "extended")], ignore_case=bool(trace.request.given.get("-i"))
-    )
+    pattern = python_regex(field(trace, "pattern"), "extended")
+    search = Search([pattern], ignore_case=bool(trace.request.given.get("-i")))
     search.wanted, search.unwanted = name_globs([field(trace, "glob", "")])
     search.skips = ("ignored",)
     found = trace.search(trace.call, trace.world.from_home(field(trace, "path", "") or "."), search)

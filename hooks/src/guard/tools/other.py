@@ -6,37 +6,36 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
+from common.tables import kinds, names
 from common.types import Json
 from guard.catalogue.words import OTHER_VERBS, READING_VERBS
 from guard.command import site_after
-from guard.effects import Aim, Harm, Line
+from guard.effects import Aim, Harm
 from guard.languages.sql import changes_data
 from guard.programs.operands import copy_files, use_file
 from guard.programs.targets import note_queries
 from guard.text.fields import objects, strings
-from guard.text.names import has_any, names, verb_parts
+from guard.text.names import has_any, verb_parts
 from guard.text.values import join
 from guard.tools.lines import read_line
 from guard.trace.trace import Trace
 
 FOLDER_FIELDS = ("cwd", "workdir", "workingdirectory")
 PATH_FIELDS = names("path paths file files filename filepath filepaths source destination directory uri")
-FILE_VERBS = {
-    "edit": names("write edit create append update replace insert save patch put push modify add apply set"),
-    "delete-tree": names("delete remove rm"),
-    "move": names("move rename"),
-    "copy": names("copy"),
-    "name": names("list tree info stat exists glob find"),
-}
+FILE_VERBS = kinds("""
+edit          write edit create append update replace insert save patch put push modify add apply set
+delete-tree   delete remove rm
+move          move rename
+copy          copy
+name          list tree info stat exists glob find
+""")
 
 
-TOOL_VERBS = {
-    "cloud-delete": names(
-        "delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb"
-    ),
-    "git-push": names("push merge"),
-    "publish": names("publish deploy unpublish"),
-}
+TOOL_VERBS = kinds("""
+cloud-delete  delete destroy remove drop purge terminate wipe erase truncate rm del uninstall flushall flushdb
+git-push      push merge
+publish       publish deploy unpublish
+""")
 # What these name comes back, or was never stored.
 NO_LOSS = names("""browser playwright puppeteer chrome devtools cookie cookies tab tabs label labels reaction reactions
     assignee assignees reviewer reviewers watcher breakpoint breakpoints watch highlight selection filter route listener
@@ -63,7 +62,7 @@ def tool_words(trace: Trace) -> list[str]:
     name = trace.request.tool.replace(":", "__").rpartition("__")[2]
     actions = strings([trace.request.given.get(key) for key in ("action", "operation", "operation_name", "method")])
     words = verb_parts("-".join([*(action[:40] for action in actions), name.removeprefix("merge_request_")]))
-    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *itertools.chain(*TOOL_VERBS.values())}
+    verbs = {*READING_VERBS.split(), *OTHER_VERBS.split(), *TOOL_VERBS}
     return list(itertools.dropwhile(lambda word: word not in verbs, words))
 
 
@@ -84,9 +83,7 @@ def read_tool_verb(trace: Trace, all_fields: list[Json]) -> None:
 
 def queries_in(tool: str, all_fields: list[Json]) -> list[str]:
     """To any but a database's tool, a `query` is prose."""
-    keys = {
-        key for fields in all_fields for key in fields if key.endswith(("sql", "statement", "statements", "cypher"))
-    }
+    keys = {key for key in itertools.chain(*all_fields) if key.endswith(("sql", "statement", "statements", "cypher"))}
     if "search" not in tool and (tool.endswith("query") or any(word in tool for word in DATABASE_WORDS)):
         keys |= {"query", "queries"}
     return fields_among(all_fields, keys)
@@ -103,19 +100,11 @@ def rules_for_verb(trace: Trace, verb: str, fields: Json) -> list[str]:
         return ["git-force-push"]
     if verb == "reset" and trace.request.tool.endswith(("branch", "database")):
         return ["database-drop"]
-    if verb in ("update", "set", "edit") and is_made_public(fields):
+    if verb in ("update", "set", "edit") and (fields.get("private") is False or fields.get("visibility") == "public"):
         return ["publish"]
-    if verb in FILE_VERBS["edit"] and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
+    if FILE_VERBS.get(verb) == "edit" and {"repo", "branch", "content"} <= fields.keys():  # it commits on the remote
         return ["git-push"]
-    return [] if is_on_local_files(trace, fields) else rules_named_by(verb)
-
-
-def rules_named_by(verb: str) -> list[str]:
-    return [rule for rule in TOOL_VERBS if verb in TOOL_VERBS[rule]]
-
-
-def is_made_public(fields: Json) -> bool:
-    return fields.get("private") is False or fields.get("visibility") == "public"
+    return [TOOL_VERBS[verb]] if verb in TOOL_VERBS and not is_on_local_files(trace, fields) else []
 
 
 def fields_among(all_fields: list[Json], keys: Iterable[str]) -> list[str]:
@@ -134,15 +123,13 @@ def is_on_local_files(trace: Trace, fields: Json) -> bool:
 
 
 def read_command_fields(trace: Trace, fields: Json) -> None:
-    folders = [
-        trace.world.from_home(folder) for folder in strings([fields.get(key) for key in FOLDER_FIELDS]) if folder
-    ]
+    folders = [trace.world.from_home(folder) for folder in fields_among([fields], FOLDER_FIELDS) if folder]
     line = next((fields[key] for key in fields if key.endswith(("command", "cmd", "commandline"))), None)
     site = trace.call.site.but(windows="powershell" in trace.request.tool.lower())
     if isinstance(line, list):
         line = join(strings(line))
     for text in strings([line, fields.get("commands")]):
-        trace.add(Line(trace.call, text))
+        trace.journal.lines.add(text)
         read_line(trace, f"{text} {join(strings(fields.get('args')))}", site_after(folders[:1], site))
 
 
@@ -176,4 +163,4 @@ def paths_in(fields: Json) -> Iterator[str]:
 def file_role(tool: str) -> str:
     """What the verb in a tool's name says that it does with a path."""
     verbs = verb_parts(tool.rpartition("__")[2])
-    return next((role for verb in verbs for role in FILE_VERBS if verb in FILE_VERBS[role]), "read")
+    return next((FILE_VERBS[verb] for verb in verbs if verb in FILE_VERBS), "read")

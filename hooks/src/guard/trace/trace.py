@@ -109,9 +109,8 @@ class Trace:
 
     def files_in(self, text: str) -> list[str]:
         """The files whose contents are in a text."""
-        return [
-            self.journal.files_read[number] for number in file_numbers(text) if number < len(self.journal.files_read)
-        ]
+        read = self.journal.files_read
+        return [read[number] for number in file_numbers(text) if number < len(read)]
 
     def search(self, command: Command, word: str, search: Search) -> str:
         """A search of a folder shows a secret only if its pattern hits one."""

@@ -49,9 +49,8 @@ def hook_files(world: World) -> set[str]:
 def hooks_under(world: World, pathspecs: Sequence[str], cwd: str) -> set[str]:
     if world.checkout(cwd) != world.checkout(world.project):
         return set()
-    return {
-        file for file in hook_files(world) if Pathspec(pathspecs, cwd, world.project).covers(f"{world.project}/{file}")
-    }
+    reach = Pathspec(pathspecs, cwd, world.project)
+    return {file for file in hook_files(world) if reach.covers(f"{world.project}/{file}")}
 
 
 def hooks_among(world: World, kinds: Container[str]) -> set[str]:

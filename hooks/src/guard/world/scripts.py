@@ -7,11 +7,11 @@ import posixpath
 from collections.abc import Sequence
 
 from common.build_output import BUILD_FOLDERS, is_tool_made
+from common.tables import names
 from common.types import Json
 from guard.command import Script
 from guard.limits import MAX_MANIFEST_BYTES, MAX_MATCHES, MAX_SCRIPT_BYTES
 from guard.text.fields import json_object
-from guard.text.names import names
 from guard.text.values import Glob
 from guard.world.checkout import Checkout
 from guard.world.disk import read_bytes, read_text, text_of
@@ -69,10 +69,8 @@ def workspaces(world: World, folder: str) -> list[str]:
     """The package.json of each package in the monorepo around a folder."""
     while manifest := nearest_file(world, folder, ("package.json", "pnpm-workspace.yaml")):
         folder = posixpath.dirname(manifest)
-        globs = workspace_globs(
-            manifest_at(world, f"{folder}/package.json"), read_text(f"{folder}/pnpm-workspace.yaml")
-        )
-        if globs:
+        pnpm_yaml = read_text(f"{folder}/pnpm-workspace.yaml")
+        if globs := workspace_globs(manifest_at(world, f"{folder}/package.json"), pnpm_yaml):
             patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
             return sorted({path for pattern in patterns for path in world.targets(pattern)})[:MAX_MATCHES]
         folder = posixpath.dirname(folder)
@@ -85,7 +83,6 @@ def is_reviewed(world: World, script: Script) -> bool:
     if held is None:
         return False
     if script.path.endswith("/package.json") and script.entry:
-        return (
-            scripts_in(json_object(held)).get(script.entry) == scripts_in(manifest_at(world, script.path))[script.entry]
-        )
+        line = scripts_in(manifest_at(world, script.path))[script.entry]
+        return scripts_in(json_object(held)).get(script.entry) == line
     return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from guard.text.names import name_parts, names
+from common.tables import listed, names
+from guard.text.names import name_parts
 
 SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
     .envrc .terraformrc logins.json key4.db wallet.dat .htpasswd .dockercfg .secrets .credentials.json credentials.json
@@ -11,9 +12,8 @@ SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .gi
     .passwd-s3fs rclone.conf .sentryclirc .vault_pass .vault_pass.txt .vault-password local.settings.json
     keystore.properties secrets.tfvars secrets.auto.tfvars""")
 SECRET_STARTS = (".env.", ".env-", ".env_", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
-SECRET_ENDINGS = tuple(
-    ".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup .kubeconfig .ovpn".split()
-)
+SECRET_ENDINGS = listed(""".env .key .pem .p12 .pfx .p8 .ppk .jks .keystore .kdbx .keytab .tfstate .tfstate.backup
+    .kubeconfig .ovpn""")
 SECRET_JSON = ("service-account", "service_account", "serviceaccount", "client_secret")
 SECRET_IF_FILE = ("credentials", ".npmrc")
 # In lower case, and without their spaces.
@@ -42,19 +42,14 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     appdata/roaming/com.vercel.cli appdata/roaming/helm/repositories.yaml appdata/roaming/mozilla/firefox
     appdata/local/google/chrome/userdata appdata/local/microsoft/edge/userdata appdata/local/.identityservice""".split()
 UNDO_STORE = "claude-undo"  # where undo.py keeps its copies, those of secret files too
-SECRET_IN_SYSTEM = tuple(
-    """/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
-    /var/db/dslocal /var/db/systemkey /etc/kcpassword
-    /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf /etc/rancher/k3s/k3s.yaml
-    /etc/rancher/rke2/rke2.yaml /etc/wireguard /etc/mysql/debian.cnf /etc/apt/auth.conf""".split()
-)
+SECRET_IN_SYSTEM = listed("""/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
+    /var/db/dslocal /var/db/systemkey /etc/kcpassword /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf
+    /etc/rancher/k3s/k3s.yaml /etc/rancher/rke2/rke2.yaml /etc/wireguard /etc/mysql/debian.cnf /etc/apt/auth.conf""")
 # A name with one of these parts holds no secret. With one of the second kind it holds none unless it also says "key".
 PUBLIC_PARTS = names("example sample template tmpl tpl dist defaults schema pub public known authorized md ts js py")
 CERTIFICATE_PARTS = names("cert certificate crt ca cacert chain fullchain csr bundle process meta")
-SECRET_VARIABLES = tuple(
-    """TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
-    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""".split()
-)
+SECRET_VARIABLES = listed("""TOKEN SECRET PASSWORD PASSWD DB_PASS _PAT APIKEY API_KEY ACCESS_KEY SECRET_KEY PRIVATE_KEY
+    SIGNING_KEY MASTER_KEY ROLE_KEY ENCRYPTION_KEY""")
 USUAL_SECRETS = ("GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "OPENAI_API_KEY", "DB_PASSWORD")
 
 

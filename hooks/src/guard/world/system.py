@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guard.text.names import names
+from common.tables import names
 from guard.text.paths import inside
 
 SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
