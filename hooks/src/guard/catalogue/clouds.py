@@ -115,28 +115,93 @@ heroku:
     dry-run -h
     target -a -r --app --remote
     target-variables HEROKU_APP
-    query -c --command
-    prints-token if auth:token|config|config:get|ci:config|*:credentials:url|redis:credentials
-    prints-token if authorizations:create|authorizations:info|authorizations:rotate
+    verb 1 if *:*|local|ps
+    groups buildpacks:* apps:favorites:* accounts:* pipelines:remove  # what these remove can be added again
+    changes-target if buildpacks:add|buildpacks:set|buildpacks:remove|buildpacks:clear
+    prints-token if auth:token|git:credentials|config|config:get|ci:config|ci:config:get
+    prints-token if releases:info !--json
+    prints-token if *:credentials:url|redis:credentials|pg:backups:url|spaces:vpn:config
+    prints-token if redis|redis:info -j|--json
+    prints-token if authorizations:create|authorizations:info|authorizations:rotate|authorizations:update
+    prints-token if clients:create|clients:info|clients:rotate
+    prints-token if webhooks:add !-s|--secret
+    cloud-delete if config:unset|ci:config:unset|authorizations:revoke
     database-drop if pg:reset|pg:copy|pg:backups:restore
     publish if container:release|pipelines:promote|releases:rollback|rollback
-    run run:detached:
+    run run:detached ps:exec:
         runs line
         elsewhere
+    run:inside container:run:
+        after 1
+        runs line
+        elsewhere
+    local:run:
+        runs command
+    rake:
+        like rails
+    pg:psql|psql data:pg:psql:
+        like (sql-client)
+        query -c --command
+        query-file -f --file
+    redis:cli:
+        also redis
 fly|flyctl:
     like (deployer)
+    takes --name --org
     target -a -c --config
     harmless if deploy --build-only !--push
+    hides-input if secrets|secret import
+    publish if launch !--no-deploy
+    publish if storage|tigris create|update --public
     prints-token if auth token
-    ssh:
+    prints-token if tokens|token attenuate
+    prints-token if redis status|create|reset
+    prints-token if postgres|pg|mpg create|attach
+    prints-token if mpg status -j|--json
+    prints-token if storage|tigris|mysql create
+    prints-token if extensions|ext storage|tigris|mysql|supabase|kafka|vector create
+    cloud-delete if secrets|secret unset
+    cloud-delete if tokens|token revoke
+    cloud-delete if ips|ip release
+    database-drop if postgres|pg import --clean
+    database-drop if litefs-cloud|lfsc import|restore
+    ssh console:
+        flags -s
         shell -C --command
         elsewhere
+    machine|machines|m:
+        exec:
+            runs each  # the machine's id may be left out
+            elsewhere
+    postgres|pg mpg:
+        connect:
+            like (sql-client)
+    redis:
+        connect:
+            also redis
 vercel|vc:
     like (deployer)
-    harmless if build|pull|ls|list
+    takes -S --scope --project
+    method -X --method
+    verb 1 if link|init|switch|curl
+    harmless if build|pull|ls|list|logs|inspect|telemetry
+    harmless if promote|rollback status
+    harmless if cache purge|invalidate
+    hides-input if env add|update
     publish if --prod
     publish if !-v|-V|--version $
     publish if promote|rollback|redeploy|.|./*
+    publish if rolling-release|rr start|approve|complete
+    prints-token if tokens add
+    prints-token if project|projects|connect token
+    prints-token if ai-gateway|flags api-keys|sdk-keys create|add
+    prints-token if global-config|edge-config tokens --add
+    prints-token if webhooks|webhook create|add
+    prints-token if blob signed-token|presign
+    prints-token if env pull /dev/stdout
+    cloud-delete if blob empty-store
+    cloud-delete if connect|kms revoke-tokens|revoke-key
+    cloud-delete if api @method=delete
 wrangler:
     like (deployer)
     like (sql-client)
@@ -147,12 +212,27 @@ wrangler:
     prints-token if auth token
 supabase:
     like (admin)
-    like (sql-client)
     dry-run -h
-    database-drop if db|migration reset|down
+    verb 2
+    harmless if network-bans remove
+    changes-target if db|config|migration|migrations push|up|repair
+    database-drop if db|migration|migrations reset|down
+    database-drop if backups restore
     cloud-delete if stop --no-backup
+    cloud-delete if secrets unset
+    cloud-delete if encryption update-root-key
     publish if functions deploy
     prints-token if projects api-keys
+    prints-token if branches get
+    prints-token if encryption get-root-key
+    prints-token if gen signing-key|bearer-jwt
+    db:
+        query:
+            like (sql-client)
+            query-file -f --file
+        dump:
+            flags --dry-run
+            prints-token if --dry-run  # a script, with the password in it
 firebase:
     like (deployer)
     database-drop if database:set /
@@ -161,13 +241,52 @@ firebase:
     prints-token if login:ci|*:secrets:access|functions:config:get
 netlify|ntl:
     like (deployer)
+    verb 1 if *:*|link|init|database|db
+    harmless if completion:*
     prints-token if env:get
-    prints-token if env:list --plain|--json
-railway azd:
+    prints-token if env:* --plain|--json
+    prints-token if api getenvvar|getenvvars|getsiteenvvars
+    prints-token if database|db status --show-credentials
+    cloud-delete if env:unset|env:clone|env:migrate
+    cloud-delete if env:import -r|--replace-existing
+    database-drop if database|db reset
+    dev|develop:
+        shell -c --command
+    dev:exec:
+        takes --context
+        runs command
+    database|db:
+        connect:
+            like (sql-client)
+            query -q --query
+railway:
+    like (deployer)
+    takes -p --project --service --environment
+    verb 1 if link|init|connect
+    verb 2 if * new|link
+    publish if up
+    publish if functions|function|func|funcs|fn|fns push
+    cloud-delete if down
+    prints-token if bucket|buckets credentials
+    prints-token if environment|env config --json
+    variable|variables|vars|var:
+        prints-token if $ !--set|--set-from-stdin
+        prints-token if list|ls
+        hides-input if --stdin|--set-from-stdin
+    run|local:
+        runs command
+    ssh:
+        takes -d -i --identity-file
+        runs line
+        elsewhere
+        login
+    connect:
+        like (sql-client)
+        also redis
+azd:
     like (deployer)
     publish if up
     cloud-delete if down
-    prints-token if variables $ !--set
     prints-token if env get-values
 serverless|sls cdk cdktf sam eb kamal sst copilot convex:
     like (deployer)
