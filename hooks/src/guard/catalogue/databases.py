@@ -75,7 +75,7 @@ rails|rake:
     publish if release
     db dbconsole:
         like (sql-client)
-manage.py|django-admin:
+manage.py|django-admin|django-admin.py|django:
     like (migrations)
     dry-run -h --plan --check
     changes-target if migrate|loaddata
@@ -93,16 +93,26 @@ artisan:
     changes-target if migrate|migrate:rollback|db:seed
     database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
     prints-token if config:show app|database|services
-prisma drizzle-kit:
-    like (sql-client)
+prisma:
     dry-run -h
     like (migrations)
     changes-target if migrate deploy|dev|resolve
     changes-target if db push|seed|execute
-    changes-target if push|migrate $
-    query-file --file
     database-drop if migrate reset
-    database-drop if ... push --accept-data-loss|--force-reset|--force
+    database-drop if db push --accept-data-loss|--force-reset
+    database-drop if --shadow-database-url !--shadow-database-url=*shadow*|*[!a-z]test*  # it is emptied first
+    database-drop if dev rm
+    cloud-delete if platform * delete
+    prints-token if platform apikey|servicetoken create
+    db:
+        execute:
+            like (sql-client)
+            query-file --file
+drizzle-kit:
+    dry-run -h
+    like (migrations)
+    changes-target if push|push:*|migrate
+    database-drop if push --force
 alembic:
     like (migrations)
     dry-run -h --sql
