@@ -34,6 +34,15 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     .config/scw .config/linode-cli .config/openstack .aliyun .config/argocd .talos .mc/config.json .doppler
     .circleci/cli.yml .dbt/profiles.yml .snowsql/config .snowflake .kaggle .huggingface/token .config/github-copilot
     .cache/huggingface/stored_tokens .gemini/oauth_creds.json .local/share/opencode/auth.json
+    .config/bitwardencli library/applicationsupport/bitwardencli appdata/roaming/bitwardencli .config/bws/state .bws
+    .config/bitwarden library/applicationsupport/bitwarden appdata/roaming/bitwarden .op .config/1password
+    library/groupcontainers/2bua8c4s2c.com.1password appdata/local/1password .lpass .local/share/lpass .config/lpass
+    .local/share/gopass .config/gopass/age appdata/local/gopass .infisical .local/share/python_keyring .bao-token
+    .local/share/kwalletd .netlify/config.json .now/auth.json .vercel/auth.json appdata/roaming/xdg.data/com.vercel.cli
+    .config/.wrangler/config appdata/roaming/xdg.config/.wrangler/config .config/prisma-platform-cli
+    library/preferences/prisma-platform-cli appdata/roaming/xdg.config/prisma-platform-cli
+    .config/planetscale .config/turso library/applicationsupport/turso
+    .render/cli.yaml .convex/config.json
     appdata/roaming/gcloud appdata/roaming/githubcli/hosts.yml appdata/roaming/nuget/nuget.config appdata/roaming/gnupg
     appdata/roaming/microsoft/credentials appdata/local/microsoft/credentials appdata/roaming/microsoft/protect
     appdata/local/microsoft/vault appdata/roaming/microsoft/usersecrets
