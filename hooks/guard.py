@@ -2597,8 +2597,6 @@ out-host format-list format-table ps:fl ps:ft convertto-json:
 [io.path]::gettempfilename new-temporaryfile:
     handler temp_path
     prints new.tmp
-[environment]::getfolderpath:
-    handler special_folder
 [environment]::getenvironmentvariable:
     prints-variables
 [environment]::getenvironmentvariables:
@@ -2745,7 +2743,8 @@ sort-object ps:sort out-string:
     output some
 select-object ps:select:
     like sort-object
-    handler only_names if name|key $
+    hides-input if name|key $
+    hides-input if -expandproperty|-property=name|key
 where-object ps:where ps:?:
     like sort-object
     handler where
@@ -6946,7 +6945,7 @@ BREAK = "\ufdd7"  # a new field begins
 KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
 SPECIAL = "{},*?["
 STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
-PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted", "flagged": "unquoted"}  # else quoted
+PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted"}  # else quoted
 PROTECT = {
     "bare": {},
     "quoted": str.maketrans(SPECIAL, STAND_INS),
@@ -7032,26 +7031,7 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (value and word,)
     if operator[0] in "%#" and is_known(value):
         return (trimmed(value, operator, word),)
-    if operator == ":" and is_known(value):
-        return (functools.reduce(modified, word.split(":"), value),)
-    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
-
-
-def modified(path: str, modifier: str) -> str:
-    """zsh's `${name:h}` and its kin."""
-    if not is_known(path) or isinstance(path, Glob):
-        return UNKNOWN
-    root, ending = posixpath.splitext(path)
-    head = posixpath.normpath(posixpath.join(path, ".."))
-    results = {"h": head, "t": posixpath.basename(path), "r": root, "e": ending[1:], "a": path, "A": path}
-    return results.get(modifier, UNKNOWN)
-
-
-def with_flags(value: str, flags: str) -> str:
-    """Those that only split or sort leave the items as they are."""
-    if flags.strip("()@f0zoOnu=~^"):
-        return marks(value) or UNKNOWN
-    return as_pattern(value.replace("\n", BREAK))
+    return (marks(value + word, (FETCHED, SECRET)) or UNKNOWN,)
 
 
 def trimmed(value: str, operator: str, pattern: str) -> str:
@@ -7617,7 +7597,7 @@ class ShellReader(Reader):
 
     Commands:  list, chain, not, pipe, subshell, if, case, for, while, function, simple, words (only expanded)
     Words:     plain, word and assignment, whose parts are
-               bare, quoted, double, variable, flagged, substitution, process, array, opaque (arithmetic and the like)
+               bare, quoted, double, variable, substitution, process, array, opaque (arithmetic and the like)
     """
 
     def __init__(self, text: str, depth: int = 0) -> None:
@@ -7695,7 +7675,7 @@ class ShellReader(Reader):
             return Node("words", kids=[Node("word", kids=[arithmetic])])
         self.at += len(opener)
         readers: dict[str, Callable[[], Node]] = {
-            "(": lambda: self.anonymous() if self.skip(")") else self.block("subshell", ")"),
+            "(": lambda: self.block("subshell", ")"),
             "{": lambda: self.block("list", "}"),
             "[[": self.test,
             "if": self.branches,
@@ -7704,7 +7684,7 @@ class ShellReader(Reader):
             "for": self.loop,
             "select": self.loop,
             "case": self.case,
-            "function": lambda: self.anonymous() if self.token() == "{" else self.function(self.required_word().text),
+            "function": lambda: self.function(self.required_word().text),
         }
         return readers[opener]()
 
@@ -7727,12 +7707,6 @@ class ShellReader(Reader):
         self.take(NO_PARAMETERS)
         self.token_after_newlines()
         return Node("function", name, [self.nested(self.command)])
-
-    def anonymous(self) -> Node:
-        """In zsh, a function with no name runs at once, with the words after it."""
-        definition = self.function("(anonymous)")
-        call = Node("simple", kids=[Node("plain", definition.text), *self.words()])
-        return Node("list", kids=[definition, call])
 
     def test(self) -> Node:
         """`[[` is `[` with words that are never split."""
@@ -7968,7 +7942,7 @@ class ShellReader(Reader):
         if self.skip("{ ") or self.skip("{\n"):
             return self.block("substitution", "}")
         if self.skip("{"):
-            return self.flagged() if self.peek() in ("(", "=", "~", "^") else self.parameter(quoted=quoted)
+            return self.parameter(quoted=quoted)
         if self.skip("["):
             return Node("opaque", kids=self.parts("]", "["))
         if not quoted and self.skip("'"):
@@ -7978,15 +7952,9 @@ class ShellReader(Reader):
         name = self.take(r"(?a)[\d@*#?$!-]|\w*")
         return Node("variable", name) if name else Node("quoted", "$")
 
-    def flagged(self) -> Node:
-        """zsh's `${(f)name}`, `${=name}` and `${(f)"$(command)"}`."""
-        flags = self.take(r"(?:\([^)]*\))?[=~^]*")
-        if self.peek() in ('"', "$"):
-            return Node("flagged", flags, self.parts("}"))
-        return Node("flagged", flags, [self.parameter(quoted=False)])
-
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
+        self.skip("=")  # zsh then splits the value, as bash always does
         name = self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
         operator = self.take(r""":[-=?+]|##|%%|[^}'"\\$`]""")
@@ -8015,7 +7983,7 @@ class ShellReader(Reader):
 
 
 class ZshReader(ShellReader):
-    """For what bash can't read: `}` needs no `;` before it, and conditions and loops have short forms."""
+    """For what bash can't read: `}` needs no `;` before it, a job may be disowned, and `for` has short forms."""
 
     def chain(self) -> Node:
         node = super().chain()
@@ -8023,67 +7991,18 @@ class ZshReader(ShellReader):
             return Node("subshell", "&", [node])
         return node
 
-    def command(self) -> Node:
-        if self.token() == "foreach" and self.skip("foreach"):
-            return self.nested(lambda: self.loop("end"))
-        if self.token() == "repeat" and self.take(r"repeat +[\w$]+"):
-            return self.nested(self.body)
-        node = super().command()
-        if self.token() == "always" and self.skip("always"):
-            return Node("list", kids=[node, self.nested(self.command)])
-        return node
-
-    def condition(self, closer: str) -> Node:
-        """Its text is the closer, or nothing where the short form's body follows at once."""
-        self.token_after_newlines()
-        node = Node("list", kids=[self.chain()])
-        if self.token() in (";", "\n", closer):
-            self.skip(";")
-            node.text = self.statements(node.kids, closer)
-        return node
-
-    def branches(self) -> Node:
-        condition = self.condition("then")
-        if not condition.text:
-            return Node("if", kids=[condition, self.chain(), self.short_else()])
-        body = self.block("list", "elif", "else", "fi")
-        if body.text == "elif":
-            return Node("if", kids=[condition, body, self.nested(self.branches)])
-        return Node("if", kids=[condition, body, self.block("list", "fi") if body.text == "else" else Node("list")])
-
-    def short_else(self) -> Node:
-        if self.token() == "elif" and self.skip("elif"):
-            return self.nested(self.branches)
-        if self.token() == "else" and self.skip("else"):
-            return self.command()
-        return Node("list")
-
-    def repetition(self, sense: str) -> Node:
-        condition = self.condition("do")
-        return Node(
-            "while",
-            kids=[Node(sense, kids=[condition]), self.block("list", "done") if condition.text else self.chain()],
-        )
-
-    def loop(self, closer: str = "") -> Node:
+    def loop(self) -> Node:
         """Of several names, the first takes every item, and the others are not known."""
         self.token()
-        arithmetic = self.arithmetic()
-        variables = self.take(r"(?:(?!(?:in|do)\b)\w+[ \t]*)*").split()
-        items = [Node("word", kids=[arithmetic or Node("variable", "@")])]
-        if self.token_after_newlines() == "in" and self.skip("in"):
-            items = self.words()
-        elif self.skip("("):
-            items = self.words()
-            self.expect(")")
-        return Node("for", "".join(variables[:1]), [self.body(closer), *items])
-
-    def body(self, closer: str = "") -> Node:
-        self.token()
-        self.skip(";")
-        if self.token_after_newlines() == "do" and self.skip("do"):
-            return self.block("list", "done")
-        return self.block("list", closer) if closer else self.chain()
+        variables = self.ahead(r"(?:(?!in\b)\w+[ \t]+)+(?=\(|in\b)")
+        if not variables:
+            return super().loop()
+        self.at += len(variables)
+        self.take(r"\(|in")
+        items = self.words()
+        self.take(r"\)?[ \t]*;?")
+        body = self.block("list", "done") if self.token_after_newlines() == "do" and self.skip("do") else self.chain()
+        return Node("for", variables.split()[0], [body, *items])
 
     def word(self) -> Node | None:
         return None if self.peek() == "}" and self.token() == "}" else super().word()
@@ -8445,8 +8364,6 @@ class Shell(Variables):
             return (part.text,)
         if part.kind == "variable":
             return self.variable(part)
-        if part.kind == "flagged":
-            return tuple(with_flags(value, part.text) for value in self.alternatives(unsplit(part)))
         if part.kind == "array":
             return tuple(map(pack, self.expand(part.kids)))
         if part.kind == "lines":
@@ -8981,6 +8898,7 @@ STRINGS += r"|`(?:\\.|[^`\\])*`?"
 HASH_COMMENT = r"(?<!\$)#[^\n]*|\n=(?:begin|pod|head).*?\n=(?:end|cut)|<<[~-]?['\"]?(?P<end>[A-Z]+)\b.*?\n\s*(?P=end)\b"
 SLASH_COMMENT = r"(?<![\\:])//[^\n]*|/\*.*?(?:\*/|$)|(?<=[(=,:|&!\s])/(?![ /*])(?:\\.|[^/\\\n]){1,300}/"  # and regexes
 COMMENTS = {"": HASH_COMMENT, "//": SLASH_COMMENT, "both": f"{HASH_COMMENT}|{SLASH_COMMENT}"}
+ANNOTATION = r"(?m)^([ \t]*(?:(?:const|let|var) )?(?!else|try)\w+): [\w.\[\], |]{1,60}(?= = )"
 QUOTES = "'\"`"
 OPEN_MODES = {"w": "write", ">": "write", "r+": "write", "w+": "write", "a": "append", "a+": "append", ">>": "append"}
 BRANCHES = r"[\s}]*(?:if|elif|else|elsif|unless|except|catch|rescue|case|when|while)\b(?!\W*(?:__name__|require\.main))"
@@ -9005,6 +8923,7 @@ class CodeReader:
     def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
         if backticks_run:
             code = re.sub(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]", r"`\1`", code)
+        code = re.sub(ANNOTATION, r"\1", code)
         token = re.compile(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
         found = token.findall(code)
         self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
@@ -9046,17 +8965,9 @@ class CodeReader:
     def note_assignment(self, at: int) -> None:
         """Not a comparison, nor a keyword argument, nor a test with `in`."""
         before, name, operator, after = self.tokens[at - 1 : at + 3]
-        if operator == "=" and ":" in self.tokens[max(at - 8, 0) : at]:
-            before, name = self.annotated(at) or (before, name)
         is_loop = operator != "=" and before in ("for", "const", "let")
         if is_loop or (operator == "=" and after not in "=>" and before not in "(,"):
             self.assigned[name] = at + 2
-
-    def annotated(self, at: int) -> list[str]:
-        """In `name: list[str] = ...`, the token before the name, and the name."""
-        line = list(itertools.takewhile("\n".__ne__, reversed(self.tokens[max(at - 9, 0) : at])))[::-1]
-        words = [token for token in line if token not in (" ", "const", "let", "var")]
-        return ["\n", words[0]] if words[1:2] == [":"] else []
 
     def note_function(self, name: str, parameters: list[str]) -> None:
         self.function = (name, next(filter(str.isidentifier, parameters), ""))
@@ -9752,7 +9663,7 @@ BUILTINS_HANDLERS = (
 """Handlers of PowerShell's values, filters and drives."""
 
 TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
-NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
+NAME_TEST = r"""(?i)\b(?:name|(extension))\s+-[ci]?(?:eq|like|in)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
 
 
 def expression(shell: Shell, command: Command) -> str:
@@ -9775,45 +9686,19 @@ def for_each(shell: Shell, command: Command) -> str:
 
 def where(shell: Shell, command: Command) -> str | None:
     """A test of the name narrows a listing."""
-    wanted = names_wanted(command.site.typed)
-    if not wanted:
+    tests = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", command.site.typed)]
+    if not all(tests) or re.search(r"(?i)!|-not\b", command.site.typed):
         return None
+    wanted = ["*" * bool(test[1]) + name.strip(" '\"") for test in tests if test for name in test[2].split(",")]
     if ENVIRONMENT in command.site.stdin:
-        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
+        return None if names_secret_variable(shell, wanted) else SOME_LINES
     lines = command.site.stdin.splitlines()
     return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
 
 
-def only_names(_shell: Shell, command: Command) -> str | None:
-    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
-
-
-def names_wanted(test: str) -> list[str]:
-    """The globs of which a name must fit one, or none if any name may pass."""
-    found = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", test)]
-    if not all(found) or re.search(r"(?i)!|-not\b", test):
-        return []
-    wanted: list[str] = []
-    for kind, operator, values in (match.groups() for match in found if match):
-        given = [one.strip(" '\"") for one in values.split(",")]
-        if operator.lower() == "match":
-            given = globs_for(given[0])
-        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
-    return wanted
-
-
-def globs_for(pattern: str) -> list[str]:
-    """Only a choice among plain words is understood."""
-    plain = re.fullmatch(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)", pattern)
-    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
-    if not all(re.fullmatch(r"\^?(?:\w|-|\\\.)+\$?", one) for one in choices):
-        return ["?*"]
-    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
-
-
-def names_secret_variable(shell: Shell, glob: str) -> bool:
+def names_secret_variable(shell: Shell, globs: list[str]) -> bool:
     known = secret_variables(shell.trace.world).replace("=", "").split()
-    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
+    return any(is_secret_name(glob.strip("*")) or fnmatch.filter(known, glob) for glob in map(str.upper, globs))
 
 
 def environment_drive(shell: Shell, command: Command) -> str | None:
@@ -9821,7 +9706,7 @@ def environment_drive(shell: Shell, command: Command) -> str | None:
     globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
     if not globs:
         return None
-    if not any(names_secret_variable(shell, glob) for glob in globs):
+    if not names_secret_variable(shell, globs):
         return SOME_LINES
     return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
 
@@ -9866,14 +9751,9 @@ def temp_path(shell: Shell, command: Command) -> str:
     return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
 
 
-def special_folder(shell: Shell, command: Command) -> str:
-    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
-    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
-
-
 CMDLETS_HANDLERS = (
-    expression, for_each, where, only_names, environment_drive, remove_filtered, test_path, robocopy, new_item,
-    temp_path, special_folder,
+    expression, for_each, where, environment_drive, remove_filtered, test_path, robocopy, new_item,
+    temp_path,
 )  # fmt: skip
 
 
@@ -10754,16 +10634,13 @@ class MakeVariables(RecipeFile):
         function, space, rest = reference.partition(" ")
         if space and function.isalpha():
             return self.result(function, split_arguments(rest), local, depth)
-        name, _, change = self.expand(reference, local, depth).partition(":")
-        if "=" in change:
-            pattern, _, replacement = change.partition("=")
-            return substituted(pattern, replacement, self.value(name, local, depth))
+        name = self.expand(reference, local, depth)
         for table in (self.given, local, self.variables):
             if name in table:
                 return self.expand(table[name], local, depth)
         if name == "HOME" or is_secret_name(name):
             return f"${{{name}}}"  # the shell knows it better
-        return self.environment.get(name, self.undefined)
+        return UNKNOWN if ":" in name else self.environment.get(name, self.undefined)
 
     def result(self, function: str, arguments: list[str], local: dict[str, str], depth: int) -> str:
         first = self.expand(arguments[0], local, depth).strip()
@@ -10772,39 +10649,13 @@ class MakeVariables(RecipeFile):
         if function == "call":
             given = {str(place): self.expand(text, local, depth) for place, text in enumerate(arguments[1:], 1)}
             return self.value(first, local | given, depth)
-        if function == "if" and is_known(first):
-            return self.expand([*arguments, "", ""][1 if first else 2], local, depth)
         if function == "foreach" and len(arguments) == 3:
             items = self.expand(arguments[1], local, depth).split()
             return " ".join(self.expand(arguments[2], local | {first: one}, depth) for one in items)
-        return text_function(function, [self.expand(text, local, depth).strip() for text in arguments])
-
-
-def text_function(function: str, arguments: list[str]) -> str:
-    first, second, third, *_ = (*arguments, "", "")
-    results: dict[str, Callable[[], str]] = {
-        "strip": lambda: first,
-        "abspath": lambda: first,
-        "realpath": lambda: first,
-        "or": lambda: next(filter(None, arguments), ""),
-        "filter": lambda: " ".join(
-            word for word in second.split() if either(first.replace(" ", "|").replace("%", "*"), word)
-        ),
-        "addprefix": lambda: substituted("%", f"{first}%", second),
-        "patsubst": lambda: substituted(first, second, third),
-    }
-    return results[function]() if function in results and is_known("".join(arguments)) else UNKNOWN
-
-
-def substituted(pattern: str, replacement: str, words: str) -> str:
-    """With no `%`, the pattern is an ending."""
-    if "%" not in pattern:
-        return substituted(f"%{pattern}", f"%{replacement}", words)
-    start, _, end = pattern.partition("%")
-    stems = {
-        word: word.removeprefix(start).removesuffix(end) for word in words.split() if wildcard(f"{start}*{end}", word)
-    }
-    return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
+        if function == "wildcard" and is_known(first):
+            found = (path for glob in first.split() for path in self.find(glob) if Disk.exists(path))
+            return " ".join(path.removeprefix(f"{self.folder}/") for path in found)
+        return first if function in ("strip", "sort", "abspath", "realpath") else UNKNOWN
 
 
 def reference_end(text: str, start: int) -> int:

@@ -50,9 +50,9 @@ each:
 loop: loop
 \t$(MAKE) loop
 SITES = a b
-images: $(addprefix push-,$(SITES)) $(SITES:%=push-%)
+images: $(foreach site,$(SITES),push-$(site))
 push-%:
-\t$(Q)$(if $(filter 1,$(V)),,@)docker push acme/$*
+\t$(Q)docker push acme/$*
 maybe:
 \tif [ "$(PUSH)" = 1 ]; then docker push acme/a; fi
 """

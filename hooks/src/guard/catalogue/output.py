@@ -33,8 +33,6 @@ out-host format-list format-table ps:fl ps:ft convertto-json:
 [io.path]::gettempfilename new-temporaryfile:
     handler temp_path
     prints new.tmp
-[environment]::getfolderpath:
-    handler special_folder
 [environment]::getenvironmentvariable:
     prints-variables
 [environment]::getenvironmentvariables:

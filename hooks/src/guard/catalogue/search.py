@@ -36,7 +36,8 @@ sort-object ps:sort out-string:
     output some
 select-object ps:select:
     like sort-object
-    handler only_names if name|key $
+    hides-input if name|key $
+    hides-input if -expandproperty|-property=name|key
 where-object ps:where ps:?:
     like sort-object
     handler where

@@ -17,6 +17,7 @@ STRINGS += r"|`(?:\\.|[^`\\])*`?"
 HASH_COMMENT = r"(?<!\$)#[^\n]*|\n=(?:begin|pod|head).*?\n=(?:end|cut)|<<[~-]?['\"]?(?P<end>[A-Z]+)\b.*?\n\s*(?P=end)\b"
 SLASH_COMMENT = r"(?<![\\:])//[^\n]*|/\*.*?(?:\*/|$)|(?<=[(=,:|&!\s])/(?![ /*])(?:\\.|[^/\\\n]){1,300}/"  # and regexes
 COMMENTS = {"": HASH_COMMENT, "//": SLASH_COMMENT, "both": f"{HASH_COMMENT}|{SLASH_COMMENT}"}
+ANNOTATION = r"(?m)^([ \t]*(?:(?:const|let|var) )?(?!else|try)\w+): [\w.\[\], |]{1,60}(?= = )"
 QUOTES = "'\"`"
 OPEN_MODES = {"w": "write", ">": "write", "r+": "write", "w+": "write", "a": "append", "a+": "append", ">>": "append"}
 BRANCHES = r"[\s}]*(?:if|elif|else|elsif|unless|except|catch|rescue|case|when|while)\b(?!\W*(?:__name__|require\.main))"
@@ -41,6 +42,7 @@ class CodeReader:
     def __init__(self, code: str, comments: str, *, backticks_run: bool) -> None:
         if backticks_run:
             code = re.sub(r"(?:%x|\bqx)[({\[]([^)}\]\n]{0,500})[)}\]]", r"`\1`", code)
+        code = re.sub(ANNOTATION, r"\1", code)
         token = re.compile(rf"(?s)({STRINGS}|{COMMENTS[comments]}|\$?(?:[\w.]|::)+|[^ \t])")
         found = token.findall(code)
         self.tokens: list[str] = [" ", *(found if token.groups == 1 else (one[0] for one in found)), " ", " "]
@@ -82,17 +84,9 @@ class CodeReader:
     def note_assignment(self, at: int) -> None:
         """Not a comparison, nor a keyword argument, nor a test with `in`."""
         before, name, operator, after = self.tokens[at - 1 : at + 3]
-        if operator == "=" and ":" in self.tokens[max(at - 8, 0) : at]:
-            before, name = self.annotated(at) or (before, name)
         is_loop = operator != "=" and before in ("for", "const", "let")
         if is_loop or (operator == "=" and after not in "=>" and before not in "(,"):
             self.assigned[name] = at + 2
-
-    def annotated(self, at: int) -> list[str]:
-        """In `name: list[str] = ...`, the token before the name, and the name."""
-        line = list(itertools.takewhile("\n".__ne__, reversed(self.tokens[max(at - 9, 0) : at])))[::-1]
-        words = [token for token in line if token not in (" ", "const", "let", "var")]
-        return ["\n", words[0]] if words[1:2] == [":"] else []
 
     def note_function(self, name: str, parameters: list[str]) -> None:
         self.function = (name, next(filter(str.isidentifier, parameters), ""))

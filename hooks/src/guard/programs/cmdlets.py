@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import re
 
 from common.tables import names
@@ -9,15 +10,15 @@ from guard.command import Command, all_operands
 from guard.programs.operands import use_files
 from guard.programs.output import child_items, joined_path, told
 from guard.shell.shell import Shell
-from guard.shell.variables import USUAL_VARIABLES, knowing
+from guard.shell.variables import knowing
 from guard.syntax.powershell import OPERATOR
-from guard.text.globs import is_wild, wildcard
+from guard.text.globs import is_wild
 from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, marks
 from guard.world.secret_names import is_secret_name
 from guard.world.secrets import secret_variables
 
 TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
-NAME_TEST = r"""(?i)\b(name|extension)\s+-[ci]?(eq|like|in|match)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
+NAME_TEST = r"""(?i)\b(?:name|(extension))\s+-[ci]?(?:eq|like|in)\s+@?\(?((?:\s*(?:'[^']*'|"[^"$]*"|[\w.*]+),?)+)"""
 
 
 def expression(shell: Shell, command: Command) -> str:
@@ -40,45 +41,19 @@ def for_each(shell: Shell, command: Command) -> str:
 
 def where(shell: Shell, command: Command) -> str | None:
     """A test of the name narrows a listing."""
-    wanted = names_wanted(command.site.typed)
-    if not wanted:
+    tests = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", command.site.typed)]
+    if not all(tests) or re.search(r"(?i)!|-not\b", command.site.typed):
         return None
+    wanted = ["*" * bool(test[1]) + name.strip(" '\"") for test in tests if test for name in test[2].split(",")]
     if ENVIRONMENT in command.site.stdin:
-        return None if any(names_secret_variable(shell, name) for name in wanted) else SOME_LINES
+        return None if names_secret_variable(shell, wanted) else SOME_LINES
     lines = command.site.stdin.splitlines()
     return "".join(f"{line[:-1]}{name}\n" if line.endswith("/*") else f"{line}\n" for line in lines for name in wanted)
 
 
-def only_names(_shell: Shell, command: Command) -> str | None:
-    return SOME_LINES if ENVIRONMENT in command.site.stdin else None
-
-
-def names_wanted(test: str) -> list[str]:
-    """The globs of which a name must fit one, or none if any name may pass."""
-    found = [re.search(NAME_TEST, part) for part in re.split(r"(?i)\s-x?or\s", test)]
-    if not all(found) or re.search(r"(?i)!|-not\b", test):
-        return []
-    wanted: list[str] = []
-    for kind, operator, values in (match.groups() for match in found if match):
-        given = [one.strip(" '\"") for one in values.split(",")]
-        if operator.lower() == "match":
-            given = globs_for(given[0])
-        wanted += ("*" * (kind.lower() == "extension") + one for one in given)
-    return wanted
-
-
-def globs_for(pattern: str) -> list[str]:
-    """Only a choice among plain words is understood."""
-    plain = re.fullmatch(r"(\^?)((?:\\\.)?)\(([\w|]+)\)(\$?)", pattern)
-    choices = [plain[1] + plain[2] + one + plain[4] for one in plain[3].split("|")] if plain else pattern.split("|")
-    if not all(re.fullmatch(r"\^?(?:\w|-|\\\.)+\$?", one) for one in choices):
-        return ["?*"]
-    return [f"*{one}*".replace("*^", "").replace("$*", "").replace("\\", "") for one in choices]
-
-
-def names_secret_variable(shell: Shell, glob: str) -> bool:
+def names_secret_variable(shell: Shell, globs: list[str]) -> bool:
     known = secret_variables(shell.trace.world).replace("=", "").split()
-    return is_secret_name(glob.upper().strip("*")) or any(wildcard(glob.upper(), name) for name in known)
+    return any(is_secret_name(glob.strip("*")) or fnmatch.filter(known, glob) for glob in map(str.upper, globs))
 
 
 def environment_drive(shell: Shell, command: Command) -> str | None:
@@ -86,7 +61,7 @@ def environment_drive(shell: Shell, command: Command) -> str | None:
     globs = [word[4:].strip("/\\") or "*" for word in all_operands(command) if word.lower().startswith("env:")]
     if not globs:
         return None
-    if not any(names_secret_variable(shell, glob) for glob in globs):
+    if not names_secret_variable(shell, globs):
         return SOME_LINES
     return shell.trace.learn(command, ENVIRONMENT if is_wild("".join(globs)) else TOKEN) + "\n"
 
@@ -131,12 +106,7 @@ def temp_path(shell: Shell, command: Command) -> str:
     return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
 
 
-def special_folder(shell: Shell, command: Command) -> str:
-    name = "".join(command.operands).upper().replace("APPLICATIONDATA", "APPDATA")
-    return shell.inherited(name if name in USUAL_VARIABLES else "") + "\n"
-
-
 CMDLETS_HANDLERS = (
-    expression, for_each, where, only_names, environment_drive, remove_filtered, test_path, robocopy, new_item,
-    temp_path, special_folder,
+    expression, for_each, where, environment_drive, remove_filtered, test_path, robocopy, new_item,
+    temp_path,
 )  # fmt: skip

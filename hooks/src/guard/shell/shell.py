@@ -10,8 +10,8 @@ from guard.effects import Harm, Mention, PastLimit, Skip
 from guard.limits import MAX_ALTERNATIVES, LimitError, UnreadableError
 from guard.options import parse
 from guard.shell.variables import ENDED, FACTS, State, Variables, ended
-from guard.shell.words import BREAK, PROTECTION, at_most, choices_among, fields_of, items_at, operate, pack, with_flags
-from guard.syntax.nodes import Node, unsplit
+from guard.shell.words import BREAK, PROTECTION, at_most, choices_among, fields_of, items_at, operate, pack
+from guard.syntax.nodes import Node
 from guard.syntax.powershell import read_powershell
 from guard.syntax.zsh import read_shell
 from guard.text.globs import may_fit, surely_fits
@@ -354,8 +354,6 @@ class Shell(Variables):
             return (part.text,)
         if part.kind == "variable":
             return self.variable(part)
-        if part.kind == "flagged":
-            return tuple(with_flags(value, part.text) for value in self.alternatives(unsplit(part)))
         if part.kind == "array":
             return tuple(map(pack, self.expand(part.kids)))
         if part.kind == "lines":

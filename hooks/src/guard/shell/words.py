@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 import itertools
-import posixpath
 from collections.abc import Iterable
 
 from guard.limits import MAX_ALTERNATIVES
 from guard.text.globs import expand_braces, is_wild, wildcard
-from guard.text.values import FETCHED, ITEM, SECRET, UNKNOWN, Glob, as_pattern, is_known, marks
+from guard.text.values import FETCHED, ITEM, SECRET, UNKNOWN, Glob, is_known, marks
 from guard.trace.trace import Trace
 
 # While a word is expanded, characters that a quote protects are swapped for stand-ins.
@@ -17,7 +15,7 @@ BREAK = "\ufdd7"  # a new field begins
 KEEP = "\ufdd8"  # a quote stood here, so the field stays even if it is empty
 SPECIAL = "{},*?["
 STAND_INS = "\ufde0\ufde1\ufde2\ufde3\ufde4\ufde5"
-PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted", "flagged": "unquoted"}  # else quoted
+PROTECTION = {"bare": "bare", "variable": "unquoted", "substitution": "unquoted"}  # else quoted
 PROTECT = {
     "bare": {},
     "quoted": str.maketrans(SPECIAL, STAND_INS),
@@ -103,26 +101,7 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (value and word,)
     if operator[0] in "%#" and is_known(value):
         return (trimmed(value, operator, word),)
-    if operator == ":" and is_known(value):
-        return (functools.reduce(modified, word.split(":"), value),)
-    return (marks(value, (FETCHED, SECRET)) or UNKNOWN,)
-
-
-def modified(path: str, modifier: str) -> str:
-    """zsh's `${name:h}` and its kin."""
-    if not is_known(path) or isinstance(path, Glob):
-        return UNKNOWN
-    root, ending = posixpath.splitext(path)
-    head = posixpath.normpath(posixpath.join(path, ".."))
-    results = {"h": head, "t": posixpath.basename(path), "r": root, "e": ending[1:], "a": path, "A": path}
-    return results.get(modifier, UNKNOWN)
-
-
-def with_flags(value: str, flags: str) -> str:
-    """Those that only split or sort leave the items as they are."""
-    if flags.strip("()@f0zoOnu=~^"):
-        return marks(value) or UNKNOWN
-    return as_pattern(value.replace("\n", BREAK))
+    return (marks(value + word, (FETCHED, SECRET)) or UNKNOWN,)
 
 
 def trimmed(value: str, operator: str, pattern: str) -> str:

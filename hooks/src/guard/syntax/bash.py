@@ -30,7 +30,7 @@ class ShellReader(Reader):
 
     Commands:  list, chain, not, pipe, subshell, if, case, for, while, function, simple, words (only expanded)
     Words:     plain, word and assignment, whose parts are
-               bare, quoted, double, variable, flagged, substitution, process, array, opaque (arithmetic and the like)
+               bare, quoted, double, variable, substitution, process, array, opaque (arithmetic and the like)
     """
 
     def __init__(self, text: str, depth: int = 0) -> None:
@@ -108,7 +108,7 @@ class ShellReader(Reader):
             return Node("words", kids=[Node("word", kids=[arithmetic])])
         self.at += len(opener)
         readers: dict[str, Callable[[], Node]] = {
-            "(": lambda: self.anonymous() if self.skip(")") else self.block("subshell", ")"),
+            "(": lambda: self.block("subshell", ")"),
             "{": lambda: self.block("list", "}"),
             "[[": self.test,
             "if": self.branches,
@@ -117,7 +117,7 @@ class ShellReader(Reader):
             "for": self.loop,
             "select": self.loop,
             "case": self.case,
-            "function": lambda: self.anonymous() if self.token() == "{" else self.function(self.required_word().text),
+            "function": lambda: self.function(self.required_word().text),
         }
         return readers[opener]()
 
@@ -140,12 +140,6 @@ class ShellReader(Reader):
         self.take(NO_PARAMETERS)
         self.token_after_newlines()
         return Node("function", name, [self.nested(self.command)])
-
-    def anonymous(self) -> Node:
-        """In zsh, a function with no name runs at once, with the words after it."""
-        definition = self.function("(anonymous)")
-        call = Node("simple", kids=[Node("plain", definition.text), *self.words()])
-        return Node("list", kids=[definition, call])
 
     def test(self) -> Node:
         """`[[` is `[` with words that are never split."""
@@ -381,7 +375,7 @@ class ShellReader(Reader):
         if self.skip("{ ") or self.skip("{\n"):
             return self.block("substitution", "}")
         if self.skip("{"):
-            return self.flagged() if self.peek() in ("(", "=", "~", "^") else self.parameter(quoted=quoted)
+            return self.parameter(quoted=quoted)
         if self.skip("["):
             return Node("opaque", kids=self.parts("]", "["))
         if not quoted and self.skip("'"):
@@ -391,15 +385,9 @@ class ShellReader(Reader):
         name = self.take(r"(?a)[\d@*#?$!-]|\w*")
         return Node("variable", name) if name else Node("quoted", "$")
 
-    def flagged(self) -> Node:
-        """zsh's `${(f)name}`, `${=name}` and `${(f)"$(command)"}`."""
-        flags = self.take(r"(?:\([^)]*\))?[=~^]*")
-        if self.peek() in ('"', "$"):
-            return Node("flagged", flags, self.parts("}"))
-        return Node("flagged", flags, [self.parameter(quoted=False)])
-
     def parameter(self, *, quoted: bool) -> Node:
         """`${name[index]<operator>word}`"""
+        self.skip("=")  # zsh then splits the value, as bash always does
         name = self.take(r"[#!]?(?:\w+|[@*#?!-]|\$(?=\W))?")
         index = Node("index", kids=self.parts("]", "[") if self.skip("[") else [])
         operator = self.take(r""":[-=?+]|##|%%|[^}'"\\$`]""")

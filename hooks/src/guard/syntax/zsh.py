@@ -9,7 +9,7 @@ from guard.text.values import WholeFile
 
 
 class ZshReader(ShellReader):
-    """For what bash can't read: `}` needs no `;` before it, and conditions and loops have short forms."""
+    """For what bash can't read: `}` needs no `;` before it, a job may be disowned, and `for` has short forms."""
 
     def chain(self) -> Node:
         node = super().chain()
@@ -17,67 +17,18 @@ class ZshReader(ShellReader):
             return Node("subshell", "&", [node])
         return node
 
-    def command(self) -> Node:
-        if self.token() == "foreach" and self.skip("foreach"):
-            return self.nested(lambda: self.loop("end"))
-        if self.token() == "repeat" and self.take(r"repeat +[\w$]+"):
-            return self.nested(self.body)
-        node = super().command()
-        if self.token() == "always" and self.skip("always"):
-            return Node("list", kids=[node, self.nested(self.command)])
-        return node
-
-    def condition(self, closer: str) -> Node:
-        """Its text is the closer, or nothing where the short form's body follows at once."""
-        self.token_after_newlines()
-        node = Node("list", kids=[self.chain()])
-        if self.token() in (";", "\n", closer):
-            self.skip(";")
-            node.text = self.statements(node.kids, closer)
-        return node
-
-    def branches(self) -> Node:
-        condition = self.condition("then")
-        if not condition.text:
-            return Node("if", kids=[condition, self.chain(), self.short_else()])
-        body = self.block("list", "elif", "else", "fi")
-        if body.text == "elif":
-            return Node("if", kids=[condition, body, self.nested(self.branches)])
-        return Node("if", kids=[condition, body, self.block("list", "fi") if body.text == "else" else Node("list")])
-
-    def short_else(self) -> Node:
-        if self.token() == "elif" and self.skip("elif"):
-            return self.nested(self.branches)
-        if self.token() == "else" and self.skip("else"):
-            return self.command()
-        return Node("list")
-
-    def repetition(self, sense: str) -> Node:
-        condition = self.condition("do")
-        return Node(
-            "while",
-            kids=[Node(sense, kids=[condition]), self.block("list", "done") if condition.text else self.chain()],
-        )
-
-    def loop(self, closer: str = "") -> Node:
+    def loop(self) -> Node:
         """Of several names, the first takes every item, and the others are not known."""
         self.token()
-        arithmetic = self.arithmetic()
-        variables = self.take(r"(?:(?!(?:in|do)\b)\w+[ \t]*)*").split()
-        items = [Node("word", kids=[arithmetic or Node("variable", "@")])]
-        if self.token_after_newlines() == "in" and self.skip("in"):
-            items = self.words()
-        elif self.skip("("):
-            items = self.words()
-            self.expect(")")
-        return Node("for", "".join(variables[:1]), [self.body(closer), *items])
-
-    def body(self, closer: str = "") -> Node:
-        self.token()
-        self.skip(";")
-        if self.token_after_newlines() == "do" and self.skip("do"):
-            return self.block("list", "done")
-        return self.block("list", closer) if closer else self.chain()
+        variables = self.ahead(r"(?:(?!in\b)\w+[ \t]+)+(?=\(|in\b)")
+        if not variables:
+            return super().loop()
+        self.at += len(variables)
+        self.take(r"\(|in")
+        items = self.words()
+        self.take(r"\)?[ \t]*;?")
+        body = self.block("list", "done") if self.token_after_newlines() == "do" and self.skip("do") else self.chain()
+        return Node("for", variables.split()[0], [body, *items])
 
     def word(self) -> Node | None:
         return None if self.peek() == "}" and self.token() == "}" else super().word()

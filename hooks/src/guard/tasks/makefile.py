@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from guard.limits import MAX_NESTING, MAX_SCRIPT_BYTES
 from guard.tasks.recipes import Recipe, RecipeFile, Target, joined_lines
-from guard.text.globs import either, wildcard
+from guard.text.globs import wildcard
 from guard.text.names import has_any
 from guard.text.values import UNKNOWN, is_known
+from guard.world.disk import Disk
 from guard.world.secret_names import is_secret_name
 
 
@@ -51,16 +52,13 @@ class MakeVariables(RecipeFile):
         function, space, rest = reference.partition(" ")
         if space and function.isalpha():
             return self.result(function, split_arguments(rest), local, depth)
-        name, _, change = self.expand(reference, local, depth).partition(":")
-        if "=" in change:
-            pattern, _, replacement = change.partition("=")
-            return substituted(pattern, replacement, self.value(name, local, depth))
+        name = self.expand(reference, local, depth)
         for table in (self.given, local, self.variables):
             if name in table:
                 return self.expand(table[name], local, depth)
         if name == "HOME" or is_secret_name(name):
             return f"${{{name}}}"  # the shell knows it better
-        return self.environment.get(name, self.undefined)
+        return UNKNOWN if ":" in name else self.environment.get(name, self.undefined)
 
     def result(self, function: str, arguments: list[str], local: dict[str, str], depth: int) -> str:
         first = self.expand(arguments[0], local, depth).strip()
@@ -69,39 +67,13 @@ class MakeVariables(RecipeFile):
         if function == "call":
             given = {str(place): self.expand(text, local, depth) for place, text in enumerate(arguments[1:], 1)}
             return self.value(first, local | given, depth)
-        if function == "if" and is_known(first):
-            return self.expand([*arguments, "", ""][1 if first else 2], local, depth)
         if function == "foreach" and len(arguments) == 3:
             items = self.expand(arguments[1], local, depth).split()
             return " ".join(self.expand(arguments[2], local | {first: one}, depth) for one in items)
-        return text_function(function, [self.expand(text, local, depth).strip() for text in arguments])
-
-
-def text_function(function: str, arguments: list[str]) -> str:
-    first, second, third, *_ = (*arguments, "", "")
-    results: dict[str, Callable[[], str]] = {
-        "strip": lambda: first,
-        "abspath": lambda: first,
-        "realpath": lambda: first,
-        "or": lambda: next(filter(None, arguments), ""),
-        "filter": lambda: " ".join(
-            word for word in second.split() if either(first.replace(" ", "|").replace("%", "*"), word)
-        ),
-        "addprefix": lambda: substituted("%", f"{first}%", second),
-        "patsubst": lambda: substituted(first, second, third),
-    }
-    return results[function]() if function in results and is_known("".join(arguments)) else UNKNOWN
-
-
-def substituted(pattern: str, replacement: str, words: str) -> str:
-    """With no `%`, the pattern is an ending."""
-    if "%" not in pattern:
-        return substituted(f"%{pattern}", f"%{replacement}", words)
-    start, _, end = pattern.partition("%")
-    stems = {
-        word: word.removeprefix(start).removesuffix(end) for word in words.split() if wildcard(f"{start}*{end}", word)
-    }
-    return " ".join(replacement.replace("%", stems[word], 1) if word in stems else word for word in words.split())
+        if function == "wildcard" and is_known(first):
+            found = (path for glob in first.split() for path in self.find(glob) if Disk.exists(path))
+            return " ".join(path.removeprefix(f"{self.folder}/") for path in found)
+        return first if function in ("strip", "sort", "abspath", "realpath") else UNKNOWN
 
 
 def reference_end(text: str, start: int) -> int:
