@@ -688,7 +688,7 @@ class Budget:
 """Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do."""
 
 ADMIN_RECORDS = """
-journalctl sysctl simctl pactl playwright-cli expo-cli cli:
+sysctl simctl pactl playwright-cli expo-cli cli:
     # named like the tools below, and none of them
 (admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn \
 consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \
@@ -710,6 +710,7 @@ prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
 
 BUILTINS_RECORDS = """
 cd|chdir ps:cd ps:chdir ps:sl set-location:
+    looks
     like (cmdlet)
     flags -d -l -p
     handler change_directory
@@ -717,6 +718,7 @@ pushd push-location:
     like cd
     pushes
 popd pop-location:
+    looks
     handler pop_directory
 export:
     like declare
@@ -725,6 +727,7 @@ local:
     like declare
     local
 declare typeset readonly:
+    looks
     flags -[aAfFgilnprtuxTU]
     operands name
     also declare
@@ -732,51 +735,67 @@ declare typeset readonly:
     exports if -x
     prints-environment if !-f|-F|-a|-A|-i|-r|-n $
 read:
+    looks
     flags -[ers]
     takes -[adinNptu]
     handler read_variables
     one-line
 mapfile readarray:
+    looks
     flags -t
     takes -[cCdnOsu]
     handler read_variables
 unset:
+    looks
     handler unset
 shift:
+    looks
     handler shift
 set:
+    looks
     flags -[aefuvxE]
     takes -o
     operands name
     also set_options
     prints-environment if !-* !@dashes $
 alias:
+    looks
     handler alias
 trap:
+    looks
     handler trap
 exit die:
+    looks
     handler jump
 return:
+    looks
     handler jump
     leaves function
 break continue:
+    looks
     handler jump
     leaves loop
 source .:
+    looks
     after 0
     handler source
 eval iex invoke-expression:
+    looks
     style no-options
     handler evaluate
 true:
+    looks
     handler status
 false:
+    looks
     handler status
     fails
 test [ [[:
+    looks
     style no-options
     handler test
 command:
+    looks
     like builtin
     flags -p -v -V
     handler joined_path if -v|-V
@@ -865,6 +884,7 @@ gcloud:
     alpha beta preview:
         like (gcloud)
 (gcloud):
+    names-target if compute ssh
     like (admin)
     dry-run -h
     takes --project --zone
@@ -923,6 +943,7 @@ heroku:
     database-drop if pg:reset|pg:copy|pg:backups:restore
     publish if container:release|pipelines:promote|releases:rollback|rollback
     run run:detached ps:exec:
+        aims-elsewhere
         runs line
         elsewhere
     run:inside container:run:
@@ -960,11 +981,13 @@ fly|flyctl:
     database-drop if postgres|pg import --clean
     database-drop if litefs-cloud|lfsc import|restore
     ssh console:
+        aims-elsewhere if @shell
         flags -s
         shell -C --command
         elsewhere
     machine|machines|m:
         exec:
+            aims-elsewhere
             runs each  # the machine's id may be left out
             elsewhere
     postgres|pg mpg:
@@ -1096,6 +1119,8 @@ crane oras:
     like (admin)
     publish if push
 vagrant lxc incus multipass:
+    names-target if exec|ssh|shell
+    aims-elsewhere if exec|ssh|shell
     like (admin)
     shell -c --command
     elsewhere
@@ -1169,9 +1194,13 @@ snow bq influx turso:
     like (admin)
     like (sql-client)
 (sql-client):
+    looks if !@query-file
     also sql
     names-target
 redis-cli|valkey-cli|keydb-cli:
+    looks if $
+    looks if ping|info|get|mget|keys|scan|ttl|type|exists|dbsize|llen|lrange|hget*|smembers|zrange|zcard|slowlog
+    looks if config|client|memory get|list|usage|stats
     flags -[23cex] --tls --insecure --raw --csv --json --scan
     takes -[adinprs] --user --pass --pattern --cacert --cert --key
     target -h -u
@@ -1185,6 +1214,8 @@ redis-cli|valkey-cli|keydb-cli:
 dropdb dropuser pg_dropcluster:
     dry-run -? -V --version
     database-drop
+pg_dump pg_dumpall pg_isready mysqldump mongodump:
+    looks
 pg_resetwal:
     dry-run -n --dry-run
     database-drop
@@ -1201,6 +1232,7 @@ mongorestore mongoimport:
     changes-target
     database-drop if --drop
 rails|rake:
+    looks if db:migrate:status|db:version|routes|about
     dry-run -[DhnPTW] --dry-run --tasks --describe
     database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
     database-drop if ... db:schema:load*|db:structure:load
@@ -1212,6 +1244,7 @@ rails|rake:
     db dbconsole:
         like (sql-client)
 manage.py|django-admin|django-admin.py|django:
+    looks if showmigrations|check|version
     like (migrations)
     dry-run -h --plan --check
     changes-target if migrate|loaddata
@@ -1224,19 +1257,21 @@ manage.py|django-admin|django-admin.py|django:
         code -c --command
         handler interpreter
 artisan:
+    looks if *:status|*:list|about
     like (migrations)
     dry-run -h --pretend
     changes-target if migrate|migrate:rollback|db:seed
     database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
     prints-token if config:show app|database|services
 prisma:
+    looks if migrate status
     dry-run -h
     like (migrations)
     changes-target if migrate deploy|dev|resolve
     changes-target if db push|seed|execute
     database-drop if migrate reset
     database-drop if db push --accept-data-loss|--force-reset
-    database-drop if --shadow-database-url !--shadow-database-url=*shadow*|*[!a-z]test*  # it is emptied first
+    database-drop if --shadow-database-url !--shadow-database-url=*shadow*|*[!a-z]test* !$*shadow*  # it is emptied
     database-drop if dev rm
     cloud-delete if platform * delete
     prints-token if platform apikey|servicetoken create
@@ -1250,6 +1285,7 @@ drizzle-kit:
     changes-target if push|push:*|migrate
     database-drop if push --force
 alembic:
+    looks if current|history|heads
     like (migrations)
     dry-run -h --sql
     changes-target if upgrade|downgrade|stamp
@@ -1330,6 +1366,12 @@ rimraf trash trash-put del-cli:
 shred srm wipe:
     takes -s -n --size --iterations
     operands wipe
+sdelete|sdelete64:
+    style windows
+    flags -[qrs] -nobanner -accepteula
+    takes -p
+    dry-run -c -z  # these only overwrite free space
+    operands wipe
 gio:
     trash:
         operands move
@@ -1387,9 +1429,11 @@ rsync:
 dd|gdd|dcfldd:
     handler dd
 tar|gtar|bsdtar:
+    looks
     style abbreviates
     flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose
-    takes -[bfgHIKNTVX] --file --exclude --exclude-from --files-from --strip-components --transform
+    exclude --exclude
+    takes -[bfgHIKNTVX] --file --exclude-from --files-from --strip-components --transform
     chdir -C --directory
     shell --to-command
     operands archive
@@ -1398,7 +1442,8 @@ tar|gtar|bsdtar:
     moves if --remove-files
 zip:
     flags -[rqjmd] --move
-    takes -[bnPtx] --exclude
+    takes -[bnPt]
+    exclude -x --exclude
     dry-run -sf --show-files
     operands write archive
     operands edit name if -d|--delete
@@ -1448,10 +1493,10 @@ icacls takeown:
     recursive if -t|-r
 new-item ps:ni:
     like (cmdlet)
-    takes -itemtype -value
+    takes -itemtype -type -value
     handler new_item
     operands create
-    operands edit if -force -itemtype=file
+    operands edit if -force !-itemtype|-type=d*|container
     makes-folders
 mkdir rmdir ps:md:
     takes -m
@@ -1462,13 +1507,16 @@ chmod chown chgrp chattr chflags setfacl:
     flags -R --recursive
     operands mode
     recursive if -R|--recursive
-dir tree stat file du df type man locate sleep : kill seq code open xdg-open lsof getfacl lsattr namei \
-cmp ssh-copy-id keytool eza exa lsd:
+dir tree stat file du df type man locate sleep : seq lsof getfacl lsattr namei cmp eza exa lsd:
+    operands name
+    looks
+kill code open xdg-open ssh-copy-id keytool:
     operands name
 test-path:
     like (cmdlet)
     handler test_path
 wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add pbcopy measure-object:
+    looks
     operands name
     hides-input
 ssh-keygen:
@@ -1495,6 +1543,9 @@ git|hub:
     flags -p -P --paginate --bare --literal-pathspecs
     takes --namespace --config-env --attr-source
     repository --git-dir --work-tree
+    repository-variables GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR
+    enters-submodules if --recurse-submodules
+    enters-submodules if @config=submodule.recurse|submodule.recurse=true
     chdir -C
     config -c
     variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
@@ -1503,24 +1554,38 @@ git|hub:
     after 0
     handler git_alias
     check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
-status symbolic-ref tag:
-        # known, so no alias
+status symbolic-ref:
+        looks
     apply:
         edits-files
-    am cherry-pick commit merge pull:
+    am cherry-pick commit pull:
         takes -m -F --message --file
         commits
+    merge:
+        flags --ff --ff-only --squash
+        takes -[mFsX] --message --file
+        commits
+        also git_hold if * !--squash|--no-commit
+    tag:
+        looks if $
+        looks if -l|--list
+        flags -[afs]
+        takes -[mFu] --message --file
+        also git_hold if * !-d|-l|-v|--delete|--list|--verify|--contains|--points-at|--merged
     add stage:
         also git_add
     clone init:
         makes-folders
     config:
+        looks if -l|--list|--get*
         also git_config
     credential credential-store credential-cache credential-osxkeychain credential-manager:
         prints-token if fill|get
     rev-parse:
+        looks
         handler git_top if --show-toplevel
     ls-files:
+        looks
         handler constant if -o|--others
         prints ./**/?*
     grep:
@@ -1528,17 +1593,21 @@ status symbolic-ref tag:
         recursive
         skips untracked if !--no-index|--untracked
     blame annotate:
+        looks
         operands mention
     cat-file:
+        looks
         operands mention
         revisions
         hides-input if -e|-s|-t
     show diff:
+        looks
         takes -S -G -n --grep --author --format
         operands mention
         revisions
         hides-input if --*stat|--name-*|--summary|--raw|-q|--quiet|-s|--no-patch !-p|-u|-U|--patch*|--unified
     log whatchanged diff-tree diff-index diff-files:
+        looks
         takes -S -G -n --grep --author --format
         reads -L
         operands mention
@@ -1560,20 +1629,20 @@ status symbolic-ref tag:
         git-push if push
         git-discard if migrate import|export
     checkout:
-        flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
+        flags -[dflpqmt] --recurse-submodules --force --patch --ours --theirs --detach --track --quiet --merge
         takes -b --orphan --conflict --pathspec-from-file
         target -B
         also git_checkout
         clears changed if -f|--force|-p|--patch|--pathspec-from-file
         picks-a-side if --ours|--theirs
     switch:
-        flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
+        flags -[fdqmt] --recurse-submodules --force --discard-changes --detach --track --quiet --merge
         takes -c --create --orphan --conflict
         target -C --force-create
         also git_switch
         clears changed if -f|--force|--discard-changes
     restore:
-        flags -[SWpq] --staged --worktree --ours --theirs
+        flags -[SWpq] --recurse-submodules --staged --worktree --ours --theirs
         takes -s --source --conflict
         also git_restore if !-S|--staged
         also git_restore if -W|--worktree
@@ -1581,11 +1650,10 @@ status symbolic-ref tag:
         picks-a-side if --ours|--theirs
         clears changed
     reset:
-        flags -q --hard --merge --keep --soft --mixed
+        flags -q --recurse-submodules --hard --merge --keep --soft --mixed
         also git_reset if --hard|--merge|--keep
         clears changed if --hard|--merge
         unstages if !--hard|--merge|--keep
-        enters-submodules if --recurse-submodules
     clean:
         flags -[dfiqxX] --force
         exclude -e --exclude
@@ -1597,26 +1665,36 @@ status symbolic-ref tag:
         recursive if -d
         recursive if *
     stash:
+        looks if list|show
         flags -[aukpqS] --all --include-untracked --keep-index --staged
         takes -m --message
-        also git_stash if $
-        also git_stash if @dashes
+        handler git_stash if $
+        handler git_stash if @dashes
         stashes all
         clears changed
         clears changed untracked if -u|--include-untracked
         clears changed untracked ignored if -a|--all
         stashes some if -k|-p|-S|--keep-index|--staged|--patch
-        edits-files if pop|apply
-        git-discard if drop|clear
+        git-discard if clear
+        drop:
+            also git_stash_drop
+        apply:
+            also git_stash_apply
+            edits-files
+        pop branch:
+            edits-files
         push save:
-            also git_stash
+            handler git_stash
     revert:
         also git_revert
     rebase difftool:
         takes -s -X --onto
         shell -x --exec --extcmd
+        flags --abort --skip
         also git_rebase
-        commits
+        commits if !--abort|--skip
+        aborts if --abort|--skip
+        clears changed if --abort|--skip
     bisect:
         start:
             also git_bisect
@@ -1626,6 +1704,8 @@ status symbolic-ref tag:
         set init:
             also git_sparse_checkout
     branch:
+        looks if $ !-d|-D|-m|-M|-u
+        looks if -l|--list|--contains|--merged
         flags -[dDfqr] --delete --force
         also git_branch if !-m|-c|--move|--copy
         branches list if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
@@ -1646,7 +1726,7 @@ status symbolic-ref tag:
         flags -f --force
         makes-folders
         remove:
-            also git_worktree_remove if -f|--force
+            also git_worktree_remove
     submodule:
         flags -f --force
         deinit update:
@@ -1694,6 +1774,7 @@ gh glab:
     prints-token if variable export
     prints-token if auth token
     prints-token if auth status -t|--show-token
+    git-push if pr|mr merge|accept !--disable-auto
     git-push if repo create|new --push
     git-push if mr create|new --push|--fill
     cloud-delete if repo archive
@@ -1708,6 +1789,7 @@ gh glab:
         body -f -F --field --raw-field
         also http
         server api.github.com
+        git-push if */merge|*/merges @method=put|post
         publish if @body=private=false|visibility=public
 """
 
@@ -1732,7 +1814,12 @@ claude|claude-code:
     operands name
     also hooks_off
     off-variables CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE
-    hook-config if --bare|--safe-mode|--restricted
+    hook-config if --safe-mode|--restricted
+    # With -p and no permission, nothing that it asks to do is granted.
+    hook-config if --bare !-p|--print
+    hook-config if --bare --*dangerously*|--allowed*|--permission-prompt-tool
+    hook-config if --bare --permission-mode=acceptedits|auto|bypass*
+    hook-config if --bare --settings=*permissions*|*.json
     hook-config if --setting-sources !--setting-sources=*project*
     hook-config if --settings=*disableallhooks":true*|*disableallhooks":?true*
     hook-config if plugin|plugins disable|uninstall|remove
@@ -1750,6 +1837,7 @@ claude|claude-code:
 
 HOSTS_RECORDS = """
 ssh|mosh:
+    names-target
     flags -[46AaCfgKkMNnqsTtVvXxYy]
     dry-run -G
     takes -[bBcDeIJLlmOpPQRSWwE]
@@ -1760,9 +1848,30 @@ ssh|mosh:
     login
     sends
 pdsh pssh clush:
-    takes -[whHlg]
+    takes -l
+    target -[whHg]
     runs line
     elsewhere
+adb:
+    flags -[ade]
+    takes -[stHPL]
+    uninstall:
+        flags -k
+        cloud-delete if !-k
+    shell exec-out:
+        flags -[ntTx]
+        runs line
+        elsewhere
+pm:
+    flags -k --cache-only
+    takes --user
+    cloud-delete if clear|uninstall !-k|--cache-only
+run-as:
+    operands name
+    cloud-delete if * rm
+fastboot:
+    cloud-delete if -w
+    cloud-delete if erase|format|format:*
 ansible-playbook:
     target -i -l --limit
     takes -e -t -u --extra-vars --tags
@@ -1777,16 +1886,24 @@ ansible:
     shell -a --args
     elsewhere
 docker|podman|nerdctl|finch:
-    takes -H -c -l --host --context --config --log-level
+    takes -c -l --config --log-level
+    target -H --host --context
+    target-variables DOCKER_HOST DOCKER_CONTEXT
+    also docker_host
+    looks if ps|logs|inspect|images|stats|top|version|info|port|diff|events|history
+    looks if * ls|list|ps|logs|inspect|df|stats|top
+    cp:
+        flags -[aLq]
+        handler copy
+        remote-paths
     uses -v -e --volume --mount
     flags -D --debug --push
     dry-run -h
     cloud-delete if volume rm|remove|prune
     cloud-delete if system prune|reset
     cloud-delete if container prune !--filter
-    cloud-delete if rm|remove ... (all)/[*]
-    cloud-delete if container rm|remove ... (all)/[*]
-    cloud-delete if rm -a|--all
+    rm remove:
+        like (container-rm)
     ps:
         handler constant if !-f|--filter|-l|-n|--latest|--last
         prints (all)/*
@@ -1807,6 +1924,8 @@ docker|podman|nerdctl|finch:
     run:
         like (container-run)
     container:
+        rm remove:
+            like (container-rm)
         ls ps list:
             handler constant if !-f|--filter|-l|-n|--latest|--last
             prints (all)/*
@@ -1817,6 +1936,9 @@ docker|podman|nerdctl|finch:
     compose:
         like docker-compose
 docker-compose|podman-compose:
+    target-variables DOCKER_HOST DOCKER_CONTEXT
+    also docker_host
+    looks if ps|logs|config|top|images|ls|version|port|events|stats
     takes -f -p --file --project-name --project-directory --profile --ansi --progress --env-file
     dry-run -h --dry-run
     publish if push|publish
@@ -1833,8 +1955,13 @@ docker-compose|podman-compose:
         like (container-run)
 docker-credential-*:
     prints-token if get
+(container-rm):
+    flags -[aflv] --force --volumes --all
+    cloud-delete if -a|-v|--all|--volumes
+    cloud-delete if ... (all)/[*]
 (container-run):
     like (container-exec)
+    elsewhere new
     also image
 (container-exec):
     flags -[diqtTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
@@ -1843,6 +1970,7 @@ docker-credential-*:
     after 1
     runs command
     elsewhere
+    names-target
 """
 
 
@@ -1886,6 +2014,8 @@ pulumi:
     prints-token if env open
     prints-token if config get *password|*secret|*token|*key
 kubectl|oc|k|kubecolor:
+    looks if get|describe|logs|top|events|version|cluster-info
+    looks if rollout status|history
     takes -l -o -c -v --user --selector --output --container --request-timeout --field-selector --as --template
     target -n -f -k -s --namespace --context --cluster --kubeconfig --filename --kustomize --server
     uses --from-file
@@ -1963,6 +2093,7 @@ helmfile:
 
 LANGUAGES_RECORDS = """
 python|python2|python3|pythonw|py|pypy|pypy3|ipython:
+    looks
     flags -[bBdEiIOPqsSuvx3]
     takes -W -X
     starts -c -m
@@ -1972,6 +2103,7 @@ python|python2|python3|pythonw|py|pypy|pypy3|ipython:
     given code if -c
     given module if -m
 node|nodejs|tsx|ts-node|zx:
+    looks if !--run
     flags -p --print --test --watch --inspect --enable-source-maps
     takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
     code -e --eval
@@ -2009,6 +2141,7 @@ perl ruby:
     backticks if !-p|-n
     operands edit if -i
 php:
+    looks
     takes -d -c
     code -r
     after 0
@@ -2043,6 +2176,7 @@ npx bunx pnpx uvx:
     shell -c --call
     runs command
 npm:
+    looks if ls|list|outdated|view
     like (package-manager)
     workspace -w
     flags -g --global --workspaces -ws --if-present
@@ -2060,6 +2194,7 @@ pnpm:
     like (package-manager)
     flags -r -w --recursive --workspace-root --parallel --stream --sequential --if-present
     takes --resume-from --reporter --workspace-concurrency
+    at-the-root if -w|--workspace-root
     handler package_script
     runs command
     run:
@@ -2080,6 +2215,7 @@ yarn:
     runs command
     run:
         flags -B -T --binaries-only --top-level
+        at-the-root if -T|--top-level
         handler package_script
         runs command
     dlx:
@@ -2127,7 +2263,8 @@ bun:
     workspace -F --filter --filter-prod --workspace
     all-workspaces if -r|-ws|--recursive|--workspaces
     chdir -C --prefix --dir --cwd
-    flags -s --silent
+    flags -s --silent --ignore-scripts
+    no-pre-or-post if --ignore-scripts
     operands mention
     exec:
         like npx
@@ -2138,10 +2275,11 @@ bun:
         handler package_script
         scripts start
     install i ci:
-        also package_script if $
+        flags --offline --prefer-offline --frozen-lockfile --production
+        also package_script if $ !--ignore-scripts
         scripts install prepare
     version:
-        also package_script if *
+        also package_script if * !--ignore-scripts
         scripts version
     run run-script rum urn:
         handler package_script
@@ -2171,6 +2309,11 @@ npm-run-all npm-run-all2 run-s run-p:
     flags -[clnprs] --parallel --sequential
     handler package_script
     each-is-a-script
+# As concurrently names a script.
+npm:* pnpm:* yarn:* bun:* node:*:
+    style no-options
+    handler package_script
+    scripts (after-colon)
 turbo:
     workspace -F --filter
     dry-run --dry --dry-run
@@ -2182,6 +2325,9 @@ db:reset db:drop db-reset db-drop:
 publish:
     publish
 make|gmake:
+    counts -j -l --jobs --load-average --max-load
+    joins -O --output-sync --debug --shuffle
+    flags --warn-undefined-variables --print-directory
     flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
     takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
     recipe-file -f --file --makefile
@@ -2192,6 +2338,7 @@ make|gmake:
     operands mention
     database-drop if ... db:reset|db:drop|db-reset|db-drop
 just:
+    style stops
     flags -[quv] --quiet --unsorted --verbose --yes --unstable
     takes --color --shell --shell-arg --set --group --tempdir
     uses -E --dotenv-path --dotenv-filename
@@ -2356,6 +2503,33 @@ hdparm:
     disk-write if --security-erase*|--trim-sector-ranges*|--write-sector
 format:
     disk-write if ?[:]
+ps top htop pgrep pidof pstree uptime free vmstat iostat mpstat sar w who last id groups uname nproc lscpu lsblk \
+lsmod findmnt getent ss netstat traceroute mtr nvidia-smi lsb_release column strings hexdump paste comm wait:
+    looks
+hostname hostnamectl timedatectl mount:
+    looks if $
+    looks if status
+date:
+    looks if !-s|--set
+dmesg:
+    looks if !-c|-C|--clear|--read-clear
+journalctl:
+    looks if !--vacuum*|--rotate|--flush
+ip:
+    flags -[46s] -br -brief
+    looks if * $
+    looks if * show|list|get
+iptables ip6tables:
+    looks if -L|-S|--list|--list-rules
+nginx httpd apachectl apache2ctl:
+    looks if -[tTvV]
+    looks if configtest|status
+service:
+    looks if * status
+pm2 ufw certbot caddy apt apt-cache dnf yum pip pip3:
+    looks if list|ls|status|logs|show|describe|info|jlist|certificates|validate|version|freeze|policy|search
+dpkg rpm:
+    looks if -l|-L|-s|-q|--list|--status
 shutdown:
     dry-run -c -k --show
     system-change
@@ -2371,11 +2545,16 @@ launchctl:
         after 1
         runs command
 systemctl loginctl:
+    flags -[alq] --all --full --failed --user --quiet
+    takes -[npt] --type --state --lines --property
+    looks if $
+    looks if status|show*|cat|is-*|list-*|get-default
     dry-run --dry-run
     system-change if poweroff|reboot|soft-reboot|halt|kexec
 init telinit:
     system-change if 0|6
 crontab:
+    looks if -l
     takes -u
     system-change if !-[ehlnTV]  # with no file, it takes its input
 reg:
@@ -2477,6 +2656,8 @@ altool:
 
 NETWORK_RECORDS = """
 curl:
+    looks if !@method|@body|@reads
+    looks if @method=get|head
     flags -[fsSLkOvIiNgGjJlnqRZ46#] --fail --silent --show-error --location --insecure --compressed --remote-name
     takes -[AcCDemrwxyYz] --user-agent --referer --max-time --connect-timeout --retry --retry-delay --write-out \
 --proxy --resolve --cookie-jar --dump-header --output-dir
@@ -2492,6 +2673,7 @@ curl:
     sends
     downloads
 wget:
+    looks if !@method|@body|@reads
     flags -[cNqrSv] --quiet
     takes -[aeotTUw] --timeout --user-agent
     uses --header --user --password --http-password
@@ -2527,6 +2709,7 @@ invoke-webrequest invoke-restmethod ps:iwr ps:irm ps:curl ps:wget:
     sends
     downloads
 nc|ncat|netcat|telnet:
+    looks if -z
     takes -e -c -w -p --exec --sh-exec
     sends
     downloads
@@ -2538,7 +2721,10 @@ socat:
 aria2c fetch:
     sends
     downloads
-sftp ftp dig nslookup host ping mail sendmail:
+dig nslookup host ping:
+    sends
+    looks
+sftp ftp mail sendmail:
     uses -i -F -o
     sends
 """
@@ -2566,6 +2752,7 @@ OTHER_RECORDS = """
 
 OUTPUT_RECORDS = """
 echo print write-output write-host ps:write:
+    looks
     style no-options
     handler echo
     quotes
@@ -2609,11 +2796,13 @@ setx:
     system-change if -m
     system-change if path
 printf:
+    looks
     takes -v
     after 0
     handler printf
     quotes
 ls ll:
+    looks
     flags -[1aAdFhlrRStG]
     handler list_files
     lists-itself if -d
@@ -2624,28 +2813,36 @@ get-childitem ps:gci ps:dir ps:ls:
     handler environment_drive list_files
     recursive if -recurse|-s
 mktemp:
+    looks
     flags -[dqut] --directory --quiet --dry-run
     takes -p --suffix
     handler mktemp
 pwd get-location ps:gl:
+    looks
     handler working_directory
 whoami:
+    looks
     handler user_name
 which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
+    looks
     like (cmdlet)
     last -childpath
     handler environment_drive joined_path
 dirname:
+    looks
     handler path_part
     prints folder
 basename:
+    looks
     handler path_part
     prints name
 realpath readlink:
+    looks
     flags -[efm]
     handler path_part
     prints whole
 printenv:
+    looks
     flags -0 --null
     operands name
     prints-variables
@@ -2729,6 +2926,7 @@ uniq:
     operands read write
     output some
 diff colordiff:
+    looks
     takes -[xXI] --exclude --exclude-from --label
     reads --from-file --to-file
     operands read
@@ -2742,6 +2940,7 @@ sort-object ps:sort out-string:
     operands name
     output some
 select-object ps:select:
+    style windows
     like sort-object
     hides-input if name|key $
     hides-input if -expandproperty|-property=name|key
@@ -3050,6 +3249,7 @@ infisical:
 
 WRAPPERS_RECORDS = """
 sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh:
+    looks
     flags -[abcefhilmprstuvxBCE] --login --noprofile --norc --posix
     style plus
     takes -o -O --rcfile --init-file
@@ -3072,6 +3272,7 @@ cmd:
     style windows
     starts -c -k
     handler cmd
+    cloud-delete if package clear|uninstall  # Android's
     windows-shell
 start-process ps:saps ps:start:
     like (cmdlet)
@@ -3108,6 +3309,7 @@ sg:
     after 1
     runs line
 env:
+    looks
     flags -[i0v] --ignore-environment --null --debug
     takes -a -u -P --argv0 --unset
     chdir -C --chdir
@@ -3212,8 +3414,8 @@ at batch:
     after 9
     runs command
     login
-concurrently:
-    flags -[gkr] --kill-others --raw
+concurrently|conc:
+    flags -[gikr] --kill-others --kill-others-on-fail --raw --group --timings --handle-input
     takes -[cmnps] --names --prefix --prefix-colors --success
     runs each
 hyperfine:
@@ -3230,6 +3432,7 @@ tmux:
     send-keys send:
         runs line Enter C-m
 xargs|gxargs:
+    looks
     flags -[0oprtx] --null --no-run-if-empty --verbose --interactive --open-tty --exit
     joins -i -l -e --replace --eof --max-lines
     takes -[dEIJLnPRsS] --delimiter --max-args --max-procs --max-chars
@@ -3244,9 +3447,11 @@ parallel:
     after 0
     handler parallel
 find|gfind|bfs:
+    looks
     style no-options
     handler find
 fd|fdfind:
+    looks
     flags -[HIuisgFaLp0] --hidden --no-ignore --glob
     takes -e -t -d -E --extension --type --max-depth --exclude
     starts -x -X --exec --exec-batch
@@ -3295,6 +3500,7 @@ flags               options that take no value
 neutral             ... and change nothing that matters, so that a team's `except` covers them
 dry-run             ... and make the command harmless
 joins               options that take only an attached value
+counts              ... or a number after them
 """)
 VALUE_ROLES = table("""
 takes               options whose value means nothing here
@@ -3328,15 +3534,15 @@ FACT_KEYS = """
 # The record
 like                it has that record's rows too
 same-as             a team's pattern for that program covers it
-style               one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options, or
-                    scoped (its subcommands have none of its options)
+style               one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
+                    stops (its options end at its first operand), or scoped (its subcommands have none of its options)
 handler             the first of these handlers that answers stands in for `runs`, `operands` and `output`
 also                these handlers note more effects
 harmless            it changes nothing
 # What it starts
 runs                the words after its own operands are a `command`, one shell `line`, or a line `each`
 after               how many operands are its own
-elsewhere           what it runs is on another host or in a container
+elsewhere           what it runs is on another host or in a container; the name of a `new` one says nothing
 login               with no command, a shell runs its input
 in-this-shell       what it runs can change this shell
 in-other-folders    what it runs has a folder that is not known
@@ -3377,10 +3583,12 @@ ignores-case        they ignore case
 any-line            any line may be shown, whatever the pattern
 skips               it leaves out `hidden`, `ignored` or `untracked` files
 # Where it is aimed
+looks               it changes nothing but what its other rows say, so it may run on production. So may a filter,
+                    which has `output`, and a wrapper
 changes-target      it does more than read, so it matters whether its target names production
 target-variables    these variables name its target
 names-target        so do its operands
-aims-elsewhere      its verb says nothing of its target
+aims-elsewhere      its verb says nothing of its target, which what it runs or another row answers for
 current-context     the kubeconfig names its cluster, unless one of these variables is set
 verb                for `administer`: which operand is the verb, or `last`; by default, the first known one
 groups              ... and the words that look like verbs and are none
@@ -3398,8 +3606,10 @@ pushes              it remembers the folder for `popd`
 leaves              it leaves the `function` or the `loop`, and not the shell
 fails               it always fails
 # Git
+repository-variables  these variables point it at another repository
 clears              it throws away `changed`, `untracked` or `ignored` files
 stashes             ... into a stash, which takes `all` of them or only `some`
+aborts              ... but for those that a stopped rebase has made
 picks-a-side        it settles a conflict, whose sides git holds
 enters-submodules   it does the same in submodules
 unstages            it takes changes out of the index
@@ -3409,8 +3619,10 @@ revisions           an operand may be `revision:path`
 refspecs            an operand may be `source:target`
 # Task runners
 usual-files         the files in which it looks for recipes
-scripts             the package scripts that it runs, whatever its operands
+scripts             the package scripts that it runs, whatever its operands; or the one `(after-colon)` in its name
 each-is-a-script    each operand names a package script
+no-pre-or-post      it leaves out a script's `pre` and `post`
+at-the-root         it runs in the root of the monorepo
 all-workspaces      it runs in each package
 """
 
@@ -3429,8 +3641,10 @@ FETCHED = UNKNOWN + "\ufdd2"  # it was downloaded or decoded
 SECRET = UNKNOWN + "\ufdd3"  # it is the contents of a secret file
 TOKEN = UNKNOWN + "\ufdd4"  # it is one credential, which a program may be given but not print
 ENVIRONMENT = UNKNOWN + "\ufdd5"  # it is the whole environment
+UNSET = UNKNOWN + "\ufdd9" + UNKNOWN  # it is a variable that nothing sets, and so may be empty
+PACKED = UNKNOWN + "\ufdda"  # it is an archive with a secret file in it, which may be kept but not sent
 FIRST_FILE = 0xF0000  # from here on, the character is the number of a file that was read
-ORIGIN = "[\ufdd1-\ufdd5\U000f0000-\U0010ffff]"
+ORIGIN = "[\ufdd1-\ufdd5\ufdd9\ufdda\U000f0000-\U0010ffff]"
 CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
 SOME_LINES = UNKNOWN + "\n"
 ITEM = "\ufdd6"  # stands between the items of an array
@@ -3452,7 +3666,7 @@ def is_known(text: str) -> bool:
     return UNKNOWN not in text
 
 
-def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
+def marks(text: str, among: Sequence[str] = (FETCHED, PACKED, *CONFIDENTIAL)) -> str:
     return "".join(mark for mark in among if mark in text) if UNKNOWN in text else ""
 
 
@@ -3474,7 +3688,7 @@ def as_piped(text: str) -> str:
 
 def as_pattern(line: str) -> str:
     """`ls` and `find` print, as far as the guard knows, a glob."""
-    return Glob(line) if "*" in line else line
+    return Glob(line) if is_wild(line) else line
 
 
 def unescape(text: str) -> str:
@@ -3497,17 +3711,22 @@ def join(words: Iterable[str]) -> str:
 
 def quote(word: str) -> str:
     quoted = "'" + word.replace("'", "'\\''") + "'"
-    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
+    return re.sub(r"\*|\?|\[[\w!^.-]+\]", r"'\g<0>'", quoted) if isinstance(word, Glob) else quoted
+
+
+def is_wild(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
+
+
+def without_unset(word: str) -> str:
+    """The word if its variables that nothing sets are empty, or nothing if it has none."""
+    return type(word)(word.replace(UNSET, "")) if UNSET in word else ""
 
 
 # ======================================================================================================================
 # guard/text/globs.py
 # ======================================================================================================================
 """Wildcards, braces, and patterns of words."""
-
-
-def is_wild(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
 
 
 def wildcard(pattern: str, text: str) -> bool:
@@ -3598,16 +3817,16 @@ A row is `key words`, and may end in `if form`. Of rows with the same key, the l
 
     word   the next operand      -x         this option, anywhere     @role   an option with this role
     ...    skip any operands     -x=value   ... with this value       !-x     not this option
-    $      no further operand
+    $      no further operand                                         !$name  no variable of this name is typed
 
 keys.py describes every key.
 """
 
 # As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
-OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
+OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false", "counts": "[0-9]*"}
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
 NOT_INHERITED = names("handler runs after")
-LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
+LOOSENING = names("harmless hides-input looks")  # these apply only if every reading of the options agrees
 
 
 class Row:
@@ -3688,7 +3907,7 @@ class Program:
         for end, letter in enumerate(word[1:], 2):
             name = f"-{letter}"
             rest = word[end:]
-            if rest and (self.takes_value(name) or self.roles.get(name) == "joins" or rest[0] == "="):
+            if rest and (self.takes_value(name) or self.roles.get(name) in ("joins", "counts") or rest[0] == "="):
                 return [*options, (name, rest.removeprefix("=") or rest)]
             options.append((name, None))
         return options
@@ -3851,6 +4070,8 @@ class Site:
 
     cwd = UNKNOWN
     host = ""  # how another machine or a container is reached, as in `ssh build-1`
+    targets: Sequence[str] = ()  # the names of all that lies on the way there
+    exported: frozenset[str] = frozenset()  # the variables that this call gives it
     stdin = ""
     typed = ""  # the command before it was expanded
     captured = False  # its output becomes part of another command
@@ -3941,6 +4162,9 @@ def applies_to(row: Row, command: Command) -> bool:
     for term in row.form:
         if term[0] not in "-!@":
             terms.append(term)
+        elif term.startswith("!$"):
+            if any(in_any_case(term[2:], name) for name in variables_named(command)):
+                return False
         elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
             return False
     return not terms or finds_form(row, terms, command)
@@ -3979,6 +4203,10 @@ def all_operands(command: Command) -> list[str]:
 
 def outputs(command: Command) -> list[str]:
     return [word for word in command.given("writes") if word != "-"]
+
+
+def variables_named(command: Command) -> list[str]:
+    return re.findall(r"\$\{?(?:env:)?(\w+)", command.site.typed)
 
 
 # ======================================================================================================================
@@ -4089,9 +4317,12 @@ class DropBranch(Effect):
 
 
 class DropWorktree(Effect):
-    def __init__(self, command: Command, path: str) -> None:
+    """Unless it is forced, this is refused while there is unsaved work that git does not ignore."""
+
+    def __init__(self, command: Command, path: str, *, forced: bool) -> None:
         super().__init__(command)
         self.path = path
+        self.forced = forced
 
 
 class File:
@@ -4155,6 +4386,12 @@ class Search:
 
 
 NO_FILES = "(no files)"  # a revision that holds nothing
+
+
+class DropStash(Effect):
+    def __init__(self, command: Command, stash: str) -> None:
+        super().__init__(command)
+        self.stash = stash
 
 
 # ======================================================================================================================
@@ -4318,18 +4555,29 @@ LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + listed(""".temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl
     .lock .lockb -lock.json -lock.yaml coverage.xml lcov.info""")
-# What a Python environment puts beside its pyvenv.cfg.
-ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
 
 
 def is_tool_made(name: str) -> bool:
     return name in TOOL_MADE or name.endswith(".egg-info")
 
 
+# What a Python environment, and one of conda's, puts beside its marker.
+ENVIRONMENT_PARTS = {
+    "pyvenv.cfg": r"""pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+        | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter)""",
+    "conda-meta": r"""conda-meta | s?bin | lib | libexec | include | share | etc | man | ssl | compiler_compat
+        | \w+-conda[^/]+""",
+}
+
+
 def is_part_of_environment(path: str) -> bool:
-    part = re.search(ENVIRONMENT_PART, path)
-    return part is not None and os.path.exists(f"{path[: part.start()]}/pyvenv.cfg")
+    parts = ((marker, re.search(rf"(?ix) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
+    return any(os.path.exists(f"{path[: part.start()]}/{marker}") for marker, part in parts if part)
+
+
+def is_cache(folder: str) -> bool:
+    """It says so itself. An environment does too, but people keep work in those."""
+    return os.path.isfile(f"{folder}/CACHEDIR.TAG") and not os.path.exists(f"{folder}/pyvenv.cfg")
 
 
 # ======================================================================================================================
@@ -4415,6 +4663,11 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     appdata/roaming/composer/auth.json appdata/roaming/pypoetry/auth.toml appdata/roaming/netlify
     appdata/roaming/com.vercel.cli appdata/roaming/helm/repositories.yaml appdata/roaming/mozilla/firefox
     appdata/local/google/chrome/userdata appdata/local/microsoft/edge/userdata appdata/local/.identityservice""".split()
+# These lie among keys, and hold none.
+SETTINGS_IN_STORES = """.ssh/config .ssh/config.d .ssh/conf.d .ssh/allowed_signers .aws/config .aws/cli/alias
+    *gnupg/*.conf .gnupg/pubring.* .gnupg/trustdb.gpg .gnupg/sshcontrol .kube/cache .kube/http-cache .kube/kuberc
+    .azure/config .azure/clouds.config .azure/azureprofile.json gcloud/configurations gcloud/active_config
+    .password-store/.gpg-id .cloudflared/config.y*ml firefox/profiles.ini firefox/installs.ini""".split()
 UNDO_STORE = "claude-undo"  # where undo.py keeps its copies, those of secret files too
 SECRET_IN_SYSTEM = listed("""/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
     /var/db/dslocal /var/db/systemkey /etc/kcpassword /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf
@@ -4572,8 +4825,10 @@ class Disk:
         return found
 
     def names(self, folder: str, glob: str, hidden_too: bool, only_work: bool) -> list[str]:
+        if self.exists(f"{folder}/{glob}") and not has_any(glob, "*?"):  # also a name like `[id]`
+            return [glob]
         if not is_wild(glob):
-            return [glob] if self.exists(f"{folder}/{glob}") else []
+            return []
         found = fnmatch.filter(self.listing(folder or "/"), glob)
         if only_work:
             found = [name for name in found if not is_tool_made(name) and name != ".git"]
@@ -4674,6 +4929,9 @@ def in_hive(path: str) -> str:
     if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
         return path
     return f"/{HIVES.get(hive, hive)}/{rest}"
+
+
+DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's
 
 
 # ======================================================================================================================
@@ -4898,7 +5156,7 @@ def opening_words(command: Command) -> str:
 
 def may_be_repeated(word: str, site: Site) -> bool:
     """Not a value or a login and, from a file, nothing that could be a password or a secret address."""
-    if len(word) >= 50 or has_any(word, "=@ \n" + UNKNOWN):
+    if len(word) >= 50 or word.startswith("(") or has_any(word, "=@ \n" + UNKNOWN):
         return False
     if not site.script or word.startswith("-"):
         return True
@@ -4928,6 +5186,7 @@ class Journal:
         self.committed_on: set[str] = set()
         self.git_settings: dict[str, str] = {}
         self.has_staged = False
+        self.has_moved_stashes = False  # so that their numbers are no longer git's
         self.lines: set[str] = set()  # the strings of its input that were read as commands
         self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
 
@@ -5065,8 +5324,8 @@ class Checkout:
         settings = (line.partition("=") for line in read_text(f"{self.top}/.gitmodules").splitlines())
         return [f"{self.top}/{path.strip()}" for key, _, path in settings if key.strip() == "path"]
 
-    def conflicts(self) -> list[str]:
-        return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
+    def staged(self, *options: str) -> list[str] | None:
+        return self.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *options)
 
     def reviewed_text(self, path: str) -> str | None:
         """A file as it was when this branch last met the team's. With no remote, HEAD is the team's."""
@@ -5212,7 +5471,8 @@ def is_secret(world: World, path: str, *, local: bool = True) -> bool:
     lower = path.lower()
     name = lower.rpartition("/")[2]
     if is_in_a_store(world, path):
-        return not lower.endswith(("/.ssh/config", "/.aws/config")) and PUBLIC_PARTS.isdisjoint(name_parts(name))
+        is_settings = any(covers(f"**/{glob}", lower) for glob in SETTINGS_IN_STORES) and not looks_secret(name)
+        return not is_settings and PUBLIC_PARTS.isdisjoint(name_parts(name))
     if name in SECRET_IF_FILE:
         return holds_credentials(world, path)
     if looks_secret(name):
@@ -5332,16 +5592,16 @@ def manifest_at(world: World, path: str) -> Json:
     return json_object(script_at(world, path)[0])
 
 
-def workspaces(world: World, folder: str) -> list[str]:
-    """The package.json of each package in the monorepo around a folder."""
+def monorepo(world: World, folder: str) -> tuple[str, list[str]]:
+    """The root of the one around a folder, and the package.json of each of its packages."""
     while manifest := nearest_file(world, folder, ("package.json", "pnpm-workspace.yaml")):
         folder = posixpath.dirname(manifest)
         pnpm_yaml = read_text(f"{folder}/pnpm-workspace.yaml")
         if globs := workspace_globs(manifest_at(world, f"{folder}/package.json"), pnpm_yaml):
             patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
-            return sorted({path for pattern in patterns for path in world.targets(pattern)})[:MAX_MATCHES]
+            return folder, sorted({path for pattern in patterns for path in world.targets(pattern)})
         folder = posixpath.dirname(folder)
-    return []
+    return "", []
 
 
 def is_reviewed(world: World, script: Script) -> bool:
@@ -5392,6 +5652,9 @@ class Trace:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
             self.effects += self.leaks.shown()
+
+    def send(self, text: str) -> None:
+        self.show(text.replace(PACKED, SECRET))
 
     # ---- Files
 
@@ -5455,7 +5718,8 @@ class Trace:
 
     def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
         """Note a write of which the text is not known."""
-        writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
+        files = self.files_named(command, word) + self.files_named(command, without_unset(word) if tree else "")
+        writes = [Write(command, file, how, tree=tree) for file in files]
         self.effects += writes
         if how in ("replace", "append"):
             self.journal.note_changes(writes)
@@ -5500,6 +5764,8 @@ class Trace:
         return path
 
     def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
+        if (emptied := without_unset(word)) and (how == "move" or not tree):  # an unknown tree asks as it is
+            self.delete(Command(command.words, command.site.but(facts=(CONDITION,))), emptied, how, tree=tree)
         tree = tree or "/**/" in word  # find descends on another program's behalf
         if not how and (PIPED in word or self.files_in(word)):
             how = "each"
@@ -5533,6 +5799,7 @@ class Losses:
         self.world = world
         self.paths = paths
         self.tracked_in = functools.cache(self.read_index)
+        self.is_marked = functools.cache(lambda folder: is_cache(folder) or is_part_of_environment(folder))
         self.used: dict[str, set[str]] = {}
 
     def read_index(self, top: str) -> dict[str, bool]:
@@ -5548,12 +5815,11 @@ class Losses:
         tracked = dict.fromkeys((f"{top}/{entry[2:]}" for entry in index.split("\0")[1:-1]), True)
         return tracked | dict.fromkeys(checkout.changed(index), False)
 
-    @staticmethod
-    def widened(path: str, top: str) -> str:
+    def widened(self, path: str, top: str) -> str:
         """In a build folder, all that git tracks there matters."""
-        parts = path[len(top) :].split("/")
-        ends = (end for end, part in enumerate(parts, 1) if part in BUILD_FOLDERS or part in IF_IGNORED)
-        return top + "/".join(parts[: next(ends, len(parts))])
+        folders = (path[:end] for end in folder_ends(path) if end > len(top))
+        named = BUILD_FOLDERS | IF_IGNORED
+        return next((one for one in folders if posixpath.basename(one) in named or self.is_marked(native(one))), path)
 
     def tracked_near(self, path: str) -> dict[str, bool]:
         top = self.world.checkout(posixpath.dirname(path))
@@ -5575,14 +5841,17 @@ class Losses:
             return not self.tracked_near(path)[path]
         if name.endswith(BUILD_ENDINGS) or self.is_build_output(posixpath.dirname(path)):
             return False
+        if is_part_of_environment(native(path)) or has_twin(self.world, path):
+            return False
         return not os.path.islink(native(path)) and not self.world.is_compiled(path)
 
     def is_build_output(self, folder: str) -> bool:
-        """It lies in a build folder in which git tracks nothing."""
+        """It lies in a folder that a tool has made, by its name or its marker, and in which git tracks nothing."""
         zone, root = self.world.zone(folder)
         root = max(root, self.world.checkout(folder), key=len)  # a repository is nobody's build output
-        while zone == "project" and len(folder) > len(root):
-            if self.has_build_name(folder) and folder not in self.folders_in_use(folder):
+        while len(folder) > len(root):
+            is_made = self.is_marked(native(folder)) or (zone == "project" and self.has_build_name(folder))
+            if is_made and folder not in self.folders_in_use(folder):
                 return True
             folder = posixpath.dirname(folder)
         return False
@@ -5639,6 +5908,14 @@ class Losses:
 def folder_ends(path: str) -> list[int]:
     """Where the path and each folder above it end."""
     return [end for end, char in enumerate(path + "/") if char == "/"]
+
+
+def has_twin(world: World, path: str) -> bool:
+    """It lies in a linked worktree, and the main checkout has the same file."""
+    top = world.checkout(posixpath.dirname(path))
+    twin = portable(main_checkout(native(top))) + path[len(top) :] if world.is_file(f"{top}/.git") else path
+    data = read_bytes(twin, MAX_MANIFEST_BYTES) if world.real(twin) != path else b""
+    return bool(data) and data == read_bytes(path, len(data) + 1)
 
 
 # ======================================================================================================================
@@ -5712,10 +5989,12 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
     if delete.how == "move" or delete.glob or world.is_scratch(delete.path):
         return ""
     if is_anything(delete.path, world):
-        return "Deletes what can't be known in advance." if delete.tree or delete.how == "each" else ""
+        is_sweep = delete.tree or delete.how == "each" or delete.path.endswith("/*")
+        return "Deletes what can't be known in advance." if is_sweep else ""
     if world.zone(delete.path)[0] == "project":
         return ""
-    if delete.tree:
+    is_marked = any(world.exists(f"{delete.path}/{marker}") for marker in (*ENVIRONMENT_PARTS, "CACHEDIR.TAG"))
+    if delete.tree and (not is_marked or losses_of(trace).under(delete.path)):
         return about("Deletes all of {}.", [delete.path], world)
     return files_lost(delete, trace)
 
@@ -5765,6 +6044,11 @@ def is_throwaway(path: str, trace: Trace) -> bool:
     return was_made_during(trace.request.transcript, path)
 
 
+def deletes_device_data(delete: Delete, _trace: Trace) -> str:
+    is_sweep = delete.command.site.host and delete.how != "move" and (delete.tree or isinstance(delete.path, Glob))
+    return f"Deletes {delete.path}." if is_sweep and any(inside(delete.path, top) for top in DEVICE_DATA) else ""
+
+
 # ======================================================================================================================
 # guard/rules/in_scripts.py
 # ======================================================================================================================
@@ -5800,49 +6084,75 @@ def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
 
 
 # ======================================================================================================================
+# common/digest.py
+# ======================================================================================================================
+"""Git's name for some contents."""
+
+
+def digest_of(data: bytes) -> str:
+    """The name that git would give it, so that the two can be compared."""
+    import hashlib
+
+    return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+# ======================================================================================================================
 # guard/world/rewinds.py
 # ======================================================================================================================
 """What git would discard if it put files back or moved a branch."""
 
 
 def lost_by(checkout: Checkout, rewind: Rewind) -> list[str] | None:
-    if not is_known("".join([rewind.revision, *rewind.paths])):
-        return None
+    """A path that can't be known may be any."""
+    paths = rewind.paths if is_known("".join(rewind.paths)) else [":/"]
+    if rewind.command.means("aborts"):
+        return aborted(checkout)
     if "changed" in rewind.clears:
-        return overwritten(checkout, rewind)
-    return cleaned(checkout, rewind)
+        return overwritten(checkout, rewind, ("--", *(paths or [":/"])))
+    return cleaned(checkout, rewind, paths)
 
 
-def overwritten(checkout: Checkout, rewind: Rewind) -> list[str] | None:
-    paths = ("--", *(rewind.paths or [":/"]))
+def aborted(checkout: Checkout) -> list[str] | None:
+    """The edits that a stopped rebase did not make."""
+    if not checkout.world.matches(f"{portable(git_folder(native(checkout.top)))}/rebase-*"):
+        return []
+    made = checkout.paths("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "REBASE_HEAD") or []
+    edited = {*checkout.changed(checkout.index(":/") or ""), *set(checkout.staged() or ()).difference(made)}
+    return sorted(edited.difference(checkout.staged("--diff-filter=U") or ()))
+
+
+def overwritten(checkout: Checkout, rewind: Rewind, paths: Sequence[str]) -> list[str] | None:
     index = checkout.index(*paths)
     added = added_by(checkout, rewind.revision, paths)
     if index is None or added is None or not (added or index.strip("\0")):
         return None
     lost = checkout.changed(index)
-    if rewind.command.means("enters-submodules"):
-        lost += in_submodules(checkout, index)
+    reached = [path for path in checkout.submodules() if f" {path[len(checkout.top) + 1 :]}\0" in index]
+    if reached and enters_submodules(checkout, rewind.command):
+        lost += (one for path in reached for one in Losses(checkout.world, [path]).under(path))
     if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
-        return sorted(set(lost).difference(checkout.conflicts()))
+        return sorted(set(lost).difference(checkout.staged("--diff-filter=U") or ()))
     if not rewind.revision:
         return lost
-    staged = checkout.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *paths)
+    staged = checkout.staged(*paths)
     return None if staged is None else sorted({*lost, *filter(checkout.world.exists, staged + added)})
 
 
-def in_submodules(checkout: Checkout, index: str) -> list[str]:
-    reached = (path for path in checkout.submodules() if f" {path[len(checkout.top) + 1 :]}\0" in index)
-    return [lost for path in reached for lost in Losses(checkout.world, [path]).under(path)]
+def enters_submodules(checkout: Checkout, command: Command) -> bool:
+    by_default = checkout.ask("config", "--bool", "--get", "submodule.recurse") == "true\n"
+    return command.means("enters-submodules") or (by_default and not command.has("--no-recurse-submodules"))
 
 
 def added_by(checkout: Checkout, revision: str, paths: Sequence[str]) -> list[str] | None:
     """The files that a revision has and HEAD has not. They would replace untracked ones."""
     if revision in ("", "HEAD", NO_FILES):
         return []
+    if not is_known(revision):  # it may have any of them
+        return checkout.paths("ls-files", "-z", "--full-name", "--others", "--exclude-standard", *paths)
     return checkout.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", revision, *paths)
 
 
-def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
+def cleaned(checkout: Checkout, rewind: Rewind, paths: Sequence[str]) -> list[str] | None:
     options = ["--others", "--full-name", *(f"--exclude={glob}" for glob in rewind.command.given("exclude"))]
     if "ignored" not in rewind.clears:
         options.append("--exclude-standard")
@@ -5850,7 +6160,7 @@ def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
         options += ("--ignored", "--exclude-standard")
     if "ignored" in rewind.clears or not rewind.command.means("recursive"):
         options.append("--directory")
-    found = checkout.paths("ls-files", "-z", *options, "--", *rewind.paths)
+    found = checkout.paths("ls-files", "-z", *options, "--", *paths)
     if found is None:
         return None
     if not rewind.command.means("recursive"):
@@ -5860,14 +6170,25 @@ def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
 
 def commits_only_on(checkout: Checkout, drop: DropBranch, going: list[str]) -> int | None:
     """How many commits no other branch, tag or remote would hold. Moving a branch that isn't there makes one."""
-    if not is_known("".join([drop.branch, drop.moved_to, *drop.held_by])):
+    if not is_known(drop.branch):
         return None
     tip = "HEAD" if drop.branch == "HEAD" else f"refs/heads/{drop.branch}"
     if drop.moved_to and tip != "HEAD" and not checkout.ask("rev-parse", "--verify", tip):
         return 0
     holders = [*(f"--exclude={checkout.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
-    count = checkout.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), *drop.held_by, "--")
+    holders += filter(is_known, [*drop.moved_to.split(), *drop.held_by])
+    count = checkout.ask("rev-list", "--count", tip, "--not", *holders, "--")
     return None if count is None else int(count)
+
+
+def only_in_stash(checkout: Checkout, stash: str) -> list[str] | None:
+    """The files that it holds otherwise than the working tree does. Its third parent has the untracked ones."""
+    changes = checkout.ask("diff-tree", "-r", "-z", f"{stash}^1", stash)
+    if changes is None:
+        return None
+    changes += checkout.ask("diff-tree", "-r", "-z", "--root", "--no-commit-id", f"{stash}^3") or ""
+    held = {f"{checkout.top}/{name}": blob for blob, name in re.findall(r"(\w+) [AMT]\0([^\0]+)\0", changes)}
+    return [path for path in held if digest_of(read_bytes(path, MAX_MANIFEST_BYTES)) != held[path]]
 
 
 # ======================================================================================================================
@@ -5879,12 +6200,13 @@ CANNOT_TELL = "Git can't say in advance what this would discard."
 
 
 def is_in_scratch_repository(effect: Effect, world: World) -> bool:
-    return not effect.command.site.host and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
+    return can_ask_git(effect) and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
 
 
 def can_ask_git(effect: Effect) -> bool:
-    site = effect.command.site
-    return not site.host and is_known(site.cwd) and not effect.command.has("@repository")
+    command = effect.command
+    is_moved = command.has("@repository") or command.site.exported.intersection(command.says("repository-variables"))
+    return not command.site.host and is_known(command.site.cwd) and not is_moved
 
 
 def discards_work(rewind: Rewind, trace: Trace) -> str:
@@ -5922,13 +6244,20 @@ def drops_commits(drop: DropBranch, trace: Trace) -> str:
     return f"Drops {count} commit{'s' * (count > 1)} that only {drop.branch} holds." if count else ""
 
 
+def drops_stash(drop: DropStash, trace: Trace) -> str:
+    lost = only_in_stash(Checkout(trace.world, drop.command.site.cwd), drop.stash) if can_ask_git(drop) else None
+    return CANNOT_TELL if lost is None else about("Drops changes to {} that only a stash holds.", lost, trace.world)
+
+
 def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
     world = trace.world
     if world.zone(drop.path)[0] == "temp":
         return ""
     if not can_ask_git(drop) or not world.is_file(f"{drop.path}/.git"):
-        return CANNOT_TELL
+        return CANNOT_TELL if drop.forced else ""
     lost = Losses(world, []).under(drop.path)
+    if not drop.forced:
+        lost = [path for path in lost if path.endswith("/.git") or world.is_ignored(path)]
     return about(NOT_IN_GIT, lost, world)
 
 
@@ -5997,7 +6326,7 @@ def changes_account(change: Touch, trace: Trace) -> str:
     if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
         return changing(change, world)
     if change.how not in ("append", "create", "move") and is_secret(world, change.path) and world.exists(change.path):
-        return changing(change, world)
+        return "" if has_twin(world, change.path) else changing(change, world)
     return ""
 
 
@@ -6039,11 +6368,16 @@ def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
     if isinstance(effect, Harm):
         yield effect.rule, effect.stake
     elif isinstance(effect, Aim):
-        named = (target for target in effect.targets if names_production(target, trace.world))
-        yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
+        yield from aimed_at_production(effect.rule, effect.targets, trace.world)
+    elif isinstance(effect, CHANGES_FILE) and not effect.path.startswith((*TEMP_DIRS, "/dev/")):
+        yield from aimed_at_production("production-change", effect.command.site.targets, trace.world)
     for rule, kind, test, anywhere in RULE_TESTS:
         if isinstance(effect, kind) and (anywhere or not effect.command.site.host) and (stake := test(effect, trace)):
             yield rule, stake
+
+
+def aimed_at_production(rule: str, targets: Sequence[str], world: World) -> Iterator[tuple[str, str]]:
+    return ((rule, f"Aimed at {without_login(target)}.") for target in targets if names_production(target, world))
 
 
 def without_login(target: str) -> str:
@@ -6065,9 +6399,11 @@ RULE_TESTS: list[tuple[str, type | tuple[type, ...], Callable[[Any, Trace], str]
     ("delete-critical", Delete, deletes_critical, True),
     ("delete-outside", Delete, deletes_outside, False),
     ("delete-unsaved", Delete, deletes_unsaved, False),
+    ("cloud-delete", Delete, deletes_device_data, True),
     ("git-discard", CHANGES_FILE, changes_git, False),
     ("git-discard", Rewind, discards_work, True),
     ("git-discard", DropBranch, drops_commits, True),
+    ("git-discard", DropStash, drops_stash, True),
     ("git-discard", DropWorktree, removes_worktree, True),
     ("disk-write", CHANGES_FILE, writes_device, True),
     ("system-change", CHANGES_FILE, changes_system, False),
@@ -6629,7 +6965,14 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
-    return text
+    return text + packed_secrets(trace, command, word) if role == "archive" and SECRET not in text else text
+
+
+def packed_secrets(trace: Trace, command: Command, word: str) -> str:
+    found = secrets_under(trace.world, trace.locate(command, word), hidden_too=False)
+    left_out = [f"**/{glob.removeprefix('./').rstrip('/')}" for glob in command.given("exclude")]
+    packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
+    return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
 
 
 def is_prose(path: str, world: World) -> bool:
@@ -6649,6 +6992,9 @@ def path_in(word: str, *, in_revision: bool) -> str:
 
 def copy_files(trace: Trace, command: Command, sources: list[str], target: str, *, moves: bool) -> None:
     is_remote = command.means("remote-paths") and ":" in portable(target).partition("/")[0]
+    if is_remote:
+        host = target.partition(":")[0]
+        trace.add(Aim(command, "production-change", [host] if is_known(host) else variables_named(command)))
     if is_remote and command.means("mirrors"):
         trace.add(Harm(command, "cloud-delete"))
     into_folder = len(sources) > 1 or target.endswith("/") or trace.world.is_folder(trace.locate(command, target))
@@ -6657,7 +7003,7 @@ def copy_files(trace: Trace, command: Command, sources: list[str], target: str, 
         if moves:
             trace.delete(command, word, "" if target == "/dev/null" else "move", tree=True)
         if is_remote:
-            trace.show(text)
+            trace.send(text)
         else:
             arrive(trace, command, word, place_in(target, word, command) if into_folder else target, text)
 
@@ -6846,7 +7192,8 @@ class OptionParser(Arguments):
             owner = self.unlisted
             self.unlisted = ""
             self.at += 1
-            if self.dashes is None and self.program.is_option(word):
+            has_stopped = self.dashes is not None or ("stops" in self.program.style and self.certain())
+            if not has_stopped and self.program.is_option(word):
                 self.take_option(word)
             elif subcommand := self.subcommand_at(word):
                 yield from self.descend(subcommand, word).readings()
@@ -7026,7 +7373,7 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
     if operator[-1] in "-=":
         return (value or word,)
     if operator[-1] == "?":
-        return (value,)
+        return (UNKNOWN if value == UNSET else value,)
     if operator[-1] == "+":
         return (value and word,)
     if operator[0] in "%#" and is_known(value):
@@ -7130,7 +7477,9 @@ class Variables:
             drive = world.home[:2] if world.home[2:3] == "/" else "/"
             home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
             return USUAL_VARIABLES[name].format(space=" ", temp=world.temp, user=posixpath.basename(world.home), **home)
-        return TOKEN if is_secret_name(name) else UNKNOWN
+        if is_secret_name(name):
+            return TOKEN
+        return UNKNOWN if self.site.script or name in world.environment or not name.isidentifier() else UNSET
 
     def set(self, name: str, *values: str) -> None:
         self.trace.work.spend(len(self.state))
@@ -7287,6 +7636,9 @@ TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
 TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
 KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
 KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
+# Assigning to one of these fails, and the next statement runs with the old value.
+READ_ONLY = names("""HOME PID HOST ERROR TRUE FALSE NULL PSHOME SHELLID PSCULTURE PSUICULTURE PSEDITION PSSTYLE
+    PSVERSIONTABLE EXECUTIONCONTEXT ISWINDOWS ISLINUX ISMACOS ISCORECLR""")
 ALWAYS_RUN = names("try finally do begin process end")
 
 
@@ -7365,7 +7717,8 @@ class PowerShellReader(Reader):
         found = re.findall(TARGET, targets)
         node = Node("list")
         for place, (typed, member) in enumerate(found):
-            name = "(member)" if member else variable_name(typed)
+            is_read_only = variable_name(typed) in READ_ONLY and "env:" not in typed.lower()
+            name = "(not kept)" if member or is_read_only else variable_name(typed)
             own = items[place : place + 1] if len(items) == len(found) else items
             start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
             value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
@@ -7437,8 +7790,9 @@ class PowerShellReader(Reader):
         return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
 
     def word(self) -> Node:
+        """One that starts with a quote ends with it: a backslash escapes nothing."""
         parts = []
-        if self.ahead(r"[({]|@[({'\"]"):
+        if self.ahead(r"""[({'"]|@[({'"]"""):
             return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
         if self.peek() == "$":
             parts.append(self.members(self.value()))
@@ -8307,7 +8661,7 @@ class Shell(Variables):
             return site.stdin  # `$(< file)`
         name = words[0]
         if name in self.active or not (name in self.aliases or name in self.functions):
-            return self.run_program(self, words, site, None)
+            return self.run_program(self, words, site.but(exported=self.exported), None)
         self.active.add(name)
         if name in self.aliases:
             output = self.run_text(f"{self.aliases[name]} {join(words[1:])}", Command(words, site), site.stdin)
@@ -8395,7 +8749,8 @@ class Shell(Variables):
 
     def operated(self, name: str, values: tuple[str, ...], operator: Node) -> tuple[str, ...]:
         words = self.alternatives(Node("word", kids=[Node("double", kids=operator.kids)]))
-        if operator.text[-1] in "-=" and name.isidentifier() and name not in self.state and values == (UNKNOWN,):
+        is_inherited = name.isidentifier() and name not in self.state and values[0] in (UNKNOWN, UNSET)
+        if operator.text[-1] in "-=" and is_inherited:
             values = (self.trace.world.environment.get(name, ""),)  # a command's variables die with its shell
         results = at_most(one for value in values for word in words for one in operate(value, operator.text, word))
         if operator.text[-1] == "=":
@@ -8499,11 +8854,13 @@ def targets_of(shell: Shell, command: Command) -> list[str]:
     """The profile, project, environment, inventory or host: from options, variables, and the way there."""
     site = command.site
     targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
+    pairs = zip(command.inner, command.inner[1:]) if command.means("aims-elsewhere") else ()
+    targets += (value for option, value in pairs if command.program.roles.get(option) == "target")  # given last
     if command.means("names-target"):
         targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
-    mentioned = re.findall(r"\$\{?(\w+)", site.typed) if not is_known("".join(targets)) else []
+    mentioned = variables_named(command) if not is_known("".join(targets)) else []
     variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
-    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
+    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), *site.targets]))
 
 
 def values_set(shell: Shell, variables: list[str]) -> list[str]:
@@ -8571,6 +8928,15 @@ def prints_secret(command: Command) -> bool:
     return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
 
 
+def only_looks(command: Command) -> bool:
+    """What is not known to look may change something."""
+    if "administer" in command.says("also"):
+        verbs = {action[0] for action in actions_of(command)}
+        if verbs and verbs <= set(READING_VERBS.split()):
+            return True
+    return command.means("looks") or command.means("output") or command.means("runs") or command.has("--version")
+
+
 ADMIN_HANDLERS = (administer,)
 
 
@@ -8585,7 +8951,7 @@ def printed(trace: Trace, command: Command, read: str) -> str:
     taken = "\n".join(filter(None, [read, command.site.stdin]))
     if command.means("sends"):  # a credential in a header or a login is being used, not sent away
         sent = "".join(set(command.words).difference(command.given("uses")))
-        trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
+        trace.send(taken + marks(sent, (SECRET, ENVIRONMENT)))
     if command.means("hides-input"):
         return SOME_LINES
     output = own_output(trace, command) + passed_on(taken, "".join(command.says("output")))
@@ -8604,7 +8970,7 @@ def passed_on(taken: str, flow: str) -> str:
         return taken.replace("/*\n", "/?*\n")
     if flow == "reshaped":
         return marks(taken) + "".join(map(file_mark, file_numbers(taken))) + UNKNOWN
-    return marks(taken, (FETCHED, SECRET, ENVIRONMENT)) + UNKNOWN
+    return marks(taken, (FETCHED, SECRET, PACKED, ENVIRONMENT)) + UNKNOWN
 
 
 def own_output(trace: Trace, command: Command) -> str:
@@ -8657,7 +9023,7 @@ def list_files(_shell: Shell, command: Command) -> str:
 
 def with_filter(words: list[str]) -> list[str]:
     """A bare wildcard after one folder is a filter."""
-    if len(words) == 2 and "*" not in words[0] and "*" in words[1] and not has_any(words[1], "/\\"):
+    if len(words) == 2 and not is_wild(words[0]) and is_wild(words[1]) and not has_any(words[1], "/\\"):
         return ["/".join(words)]
     return words
 
@@ -8665,7 +9031,7 @@ def with_filter(words: list[str]) -> list[str]:
 def child_items(command: Command, word: str) -> list[str]:
     """To a cmdlet, a wildcard at the end of a path is one more filter, which `-Recurse` applies at any depth."""
     folder, name = posixpath.split(word.replace("\\", "/"))
-    if "*" not in name:
+    if not is_wild(name):
         folder, name = word, "*"
     if name == "*" and command.has("-exclude"):
         name = "?*"
@@ -8702,7 +9068,7 @@ def joined_path(_shell: Shell, command: Command) -> str:
 
 def path_part(shell: Shell, command: Command) -> str:
     """The `folder`, the `name` or the `whole` of a path."""
-    if len(command.operands) != 1 or has_any(command.operands[0], "*" + UNKNOWN):
+    if len(command.operands) != 1 or has_any(command.operands[0], "*?[" + UNKNOWN):
         return SOME_LINES
     folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
     parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}
@@ -8780,7 +9146,7 @@ def run_inner(shell: Shell, command: Command) -> str | None:
     if not way:
         return run_after_dashes(shell, command)
     if command.means("sends"):
-        shell.trace.show(marks(command.site.stdin + "".join(command.inner), (SECRET, ENVIRONMENT)))
+        shell.trace.send(marks(command.site.stdin + "".join(command.inner), (SECRET, PACKED, ENVIRONMENT)))
     for word in outputs(command):
         shell.trace.change(command, word)
     if not command.inner:
@@ -8813,7 +9179,9 @@ def site_inside(shell: Shell, command: Command) -> Site:
     if not command.means("elsewhere"):
         return command.site
     cwd = shell.trace.world.home if command.means("login") else UNKNOWN
-    return command.site.but(cwd=cwd, host=" ".join([command.program.name, *command.operands[:1]]), windows=False)
+    host = " ".join([command.program.name, *command.operands[:1]])
+    targets = command.site.targets if "new" in command.says("elsewhere") else targets_of(shell, command)
+    return command.site.but(cwd=cwd, host=host, targets=targets, windows=False)
 
 
 def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None = None) -> str:
@@ -8875,7 +9243,7 @@ http-delete  requests.delete httpx.delete axios.delete
 # These names are too common to mean anything in a program that lacks the word beside them.
 NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
 OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
-PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
+PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno tempfile fs"
 # What a function makes of the strings that it is given, alone or in one of those modules.
 PATH_FUNCTIONS = kinds("""
 same         str string split strip expanduser expandvars absolute sorted list tostring to_s
@@ -8884,7 +9252,16 @@ below        iterdir
 deep         rglob
 folder       dirname parent
 home         home homedir
+temp         mkdtemp mkstemp mktemp gettempdir temporarydirectory namedtemporaryfile tmpdir mkdtempsync mktmpdir
+             tempdir tempnam sys_get_temp_dir maketempdir maketempdirsync
 here         cwd getcwd pwd
+""")
+
+
+# The keywords that stand for a call's first or second argument.
+KEYWORDS = kinds("""
+first        args cmd command path file filename src url sql statement
+second       mode dst
 """)
 
 
@@ -9090,18 +9467,20 @@ class Expression:
         return self.tokens.pop() if self.tokens else ""
 
     def arguments(self) -> list[str]:
-        """Each argument or item, up to a keyword argument, an object of options, or the closing bracket."""
-        values: list[str] = []
+        """Each argument or item, up to the closing bracket. Those given by keyword take their places after the rest."""
+        places: dict[str, list[str]] = {"": [], "first": [], "second": [], "other": []}
         while self.peek() not in ("", ")", "]"):
             if self.peek() in (",", "\n") or self.peek().startswith(("#", "//")):
                 self.take()
-            elif self.peek() == "{" or (self.tokens[-2:-1] in (["="], [":"]) and values):
-                self.skip_to((")", "]"))
-            else:
-                values += self.sum()
-                self.skip_to((",", ")", "]"))
+                continue
+            place = "other" if self.peek() == "{" else ""
+            if self.tokens[-2:-1] in (["="], [":"]):
+                place = KEYWORDS.get(self.take(), "other")
+                self.take()
+            places[place] += self.sum() if place != "other" else ()
+            self.skip_to((",", ")", "]"))
         self.take()
-        return values[:50]
+        return places[""] + places["first"] + places["second"]
 
     def skip_to(self, ends: tuple[str, ...]) -> None:
         level = 0
@@ -9155,7 +9534,7 @@ class Expression:
         owner, dot, _ = token.replace("::", ".").partition(".")
         is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
         values = self.applied("." + token.replace("::", "."), [])
-        return values if is_usual or values == self.reader.variables["(temp)"] else [UNKNOWN]
+        return values if is_usual else [UNKNOWN]
 
     def item(self, holder: str, key: str, _closer: str) -> list[str]:
         if key == "HOME":
@@ -9182,10 +9561,8 @@ class Expression:
 
     def result(self, function: str, values: list[str]) -> list[str]:
         kind = PATH_FUNCTIONS.get(function, "")
-        if kind == "home" or values[:1] == ["HOME"]:
-            return self.reader.variables["(home)"]
-        if "temp" in function or "tmp" in function:
-            return self.reader.variables["(temp)"]
+        if kind in ("home", "temp") or values[:1] == ["HOME"]:
+            return self.reader.variables["(temp)" if kind == "temp" else "(home)"]
         if kind == "same":
             return values
         if function == "format":
@@ -9772,6 +10149,12 @@ def compose_config(shell: Shell, command: Command) -> str:
     return SOME_LINES
 
 
+def docker_host(shell: Shell, command: Command) -> None:
+    hosts = command.given("target") + values_set(shell, command.says("target-variables"))
+    if not only_looks(command):
+        shell.trace.add(Aim(command, "production-change", hosts))
+
+
 def kubernetes(shell: Shell, command: Command) -> None:
     """The cluster is told by options, variables, the names of manifests, and else the current context."""
     trace = shell.trace
@@ -9800,7 +10183,7 @@ def kubernetes_delete(shell: Shell, command: Command) -> None:
         shell.trace.add(Harm(command, "cloud-delete"))
 
 
-CONTAINERS_HANDLERS = (compose_config, kubernetes, kubernetes_delete)
+CONTAINERS_HANDLERS = (compose_config, docker_host, kubernetes, kubernetes_delete)
 
 
 # ======================================================================================================================
@@ -9829,7 +10212,7 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     if drops_data(text):
         at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
         trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
-    if changes_data(text):
+    if changes_data(text) or (text == UNKNOWN and client.site.host):  # a file there can't be read
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     if command is not client:
         trace.add(Quote(command.site, re.sub(SQL_COMMENT, "", text)))
@@ -10098,6 +10481,7 @@ class Finder:
         self.words = iter(words[len(self.folders) :])
         self.wanted: list[str] = []
         self.anything = ["*"]  # what it finds with no test of the name: all, some (`?*`) or nothing
+        self.kind = ""  # what `-type` asks for
         self.level = 0
         self.listed = ""
         self.outputs: list[str] = []
@@ -10115,12 +10499,13 @@ class Finder:
             words = list(itertools.takewhile(lambda one: one not in (";", "+"), self.words))
             self.outputs += (run_words(self.shell, self.command, substitute(words, "{}", one)) for one in self.found())
         elif word == "-delete":
-            for glob in self.found():
+            for glob in self.found() if self.kind != "d" else ():  # of folders, only empty ones go
                 self.shell.trace.delete(self.command, glob)
         elif word in ("-o", "-or") and not self.level:
             self.listed += "" if before == "-prune" else self.listing()
             self.wanted = []
             self.anything = ["?*"]
+            self.kind = ""
         elif word.startswith("-"):
             self.take_test(word, before)
 
@@ -10130,6 +10515,8 @@ class Finder:
             self.narrow(word, next(self.words, ""), is_alternative=before in ("-o", "-or"))
         elif word == "-empty" and not negated:
             self.wanted = self.anything = []  # nothing is lost
+        elif word in ("-type", "-xtype") and not negated and not self.level:
+            self.kind = next(self.words, "")
         elif word not in self.NEUTRAL and self.anything:
             self.anything = ["?*"]
 
@@ -10147,7 +10534,11 @@ class Finder:
             self.wanted = [below_path(glob, one) or one for one in self.wanted]
 
     def found(self) -> list[Glob]:
-        return globs_below(self.folders, self.wanted or self.anything)
+        """Links, pipes and sockets hold no work, but a system needs its own."""
+        trace = self.shell.trace
+        zones = {trace.world.zone(trace.locate(self.command, folder))[0] for folder in self.folders}
+        holds_nothing = self.kind in ("l", "p", "s") and zones <= {"project", "temp"}
+        return globs_below(self.folders, self.wanted or ([] if holds_nothing else self.anything))
 
     def listing(self) -> str:
         return "".join(f"{glob}\n" for glob in self.found())
@@ -10228,26 +10619,37 @@ def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] =
 
 
 def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
+    made = trace.journal.branches_made
     effect = DropBranch(command, branch, moved_to)
     effect.committed_on = sorted(trace.journal.committed_on)
-    effect.held_by = [start for name, start in trace.journal.branches_made.items() if name != branch]
+    effect.held_by = [made[name] for name in made if name != branch and (moved_to or name not in command.operands)]
     trace.add(effect)
+    made.pop(branch, None)
+    if moved_to:
+        made[branch] = moved_to
 
 
 def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
     """`checkout -B` and `switch -C` move a branch that is there already."""
-    start = next(iter(words), "HEAD")
+    start = next(iter(words), trace.journal.branch)
+    new = command.values("-b", "-c", "--create")
     for branch in command.given("target"):
         drop_branch(trace, command, branch, start)
     if words or command.means("clears"):
         rewind(trace, command, start)
-    trace.journal.branch = next(
-        iter(command.given("target") + command.values("-b", "-c") + words), trace.journal.branch
-    )
+    trace.journal.branches_made |= dict.fromkeys(new, start)
+    trace.journal.branch = next(iter(command.given("target") + new + words), start)
 
 
 def git_add(shell: Shell, _command: Command) -> None:
     shell.trace.journal.has_staged = True
+
+
+def git_hold(shell: Shell, command: Command) -> None:
+    """A merge or a tag keeps a revision's commits."""
+    journal = shell.trace.journal
+    name, *revisions = command.operands if command.verbs[-1] == "tag" else ["", *command.operands]
+    journal.branches_made |= {f"{name} at {revision}": revision for revision in revisions or [journal.branch]}
 
 
 def git_branch(shell: Shell, command: Command) -> None:
@@ -10330,13 +10732,34 @@ def git_stash(shell: Shell, command: Command) -> None:
     trace = shell.trace
     paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
     effect = rewind(trace, command, "HEAD", paths)
+    trace.journal.has_moved_stashes = True
     if not paths and "all" in command.says("stashes"):
         trace.journal.stashed[command.site.cwd] = effect.clears
 
 
+def git_stash_drop(shell: Shell, command: Command) -> None:
+    """After `apply &&`, it is as good as `pop`."""
+    stash, journal = stash_named(command), shell.trace.journal
+    if f"applied {stash}" not in command.site.facts or journal.has_moved_stashes:
+        shell.trace.add(DropStash(command, UNKNOWN if journal.has_moved_stashes or journal.changes else stash))
+    journal.has_moved_stashes = True
+
+
+def git_stash_apply(shell: Shell, command: Command) -> None:
+    shell.resume(knowing(shell.state, f"applied {stash_named(command)}"), shell.state)
+
+
+def stash_named(command: Command) -> str:
+    word = next(iter(command.operands), "0")
+    return f"stash@{{{word}}}" if word.isdecimal() else word
+
+
 def git_worktree_remove(shell: Shell, command: Command) -> None:
+    """The end of its path names a worktree too."""
     for word in command.operands:
-        shell.trace.add(DropWorktree(command, shell.trace.locate(command, word)))
+        paths = [root for root in shell.trace.world.roots if root.endswith(f"/{word}")]
+        path = paths[0] if len(paths) == 1 else shell.trace.locate(command, word)
+        shell.trace.add(DropWorktree(command, path, forced=command.has("-f", "--force")))
 
 
 def git_revert(shell: Shell, command: Command) -> None:
@@ -10347,6 +10770,8 @@ def git_revert(shell: Shell, command: Command) -> None:
 
 def git_rebase(shell: Shell, command: Command) -> None:
     """With --onto, what the old base held is left behind."""
+    if command.means("aborts") and is_known(command.site.cwd):
+        rewind(shell.trace, command, "HEAD")
     for base in command.values("--onto"):
         shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
 
@@ -10367,8 +10792,8 @@ def git_top(shell: Shell, command: Command) -> str:
 
 GIT_HANDLERS = (
     git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
-    git_submodules, git_clean, git_stash, git_worktree_remove, git_revert, git_rebase, git_bisect, git_sparse_checkout,
-    git_top,
+    git_submodules, git_clean, git_stash, git_stash_drop, git_stash_apply, git_hold, git_worktree_remove, git_revert,
+    git_rebase, git_bisect, git_sparse_checkout, git_top,
 )  # fmt: skip
 
 
@@ -10492,6 +10917,9 @@ class RecipeFile:
 # ======================================================================================================================
 """Reads a justfile into the recipes that some words would run."""
 
+SYSTEMS = names("linux macos windows unix openbsd freebsd netbsd dragonfly android")
+THIS_SYSTEM = {"win32": ["windows"], "darwin": ["macos", "unix"]}.get(sys.platform, ["linux", "unix"])
+
 
 class Justfile(RecipeFile):
     VALUE = r"""'[^']*'|"[^"]*"|`[^`]*`|[\w-]*\([^()]*\)|[\w-]+"""
@@ -10510,7 +10938,8 @@ class Justfile(RecipeFile):
             elif line.startswith("["):
                 attributes += line
             elif not line.startswith("#"):
-                is_for_here = ("windows" in attributes) <= (sys.platform == "win32" or "nix" in attributes)
+                systems = SYSTEMS.intersection(re.findall(r"(?<=[\[,]) *(\w+)", attributes))
+                is_for_here = not systems or not systems.isdisjoint(THIS_SYSTEM)
                 target = self.read_definition(path, line[:1000] if is_for_here else "")
                 target.is_conditional = "confirm" in attributes
                 attributes = ""
@@ -10826,6 +11255,8 @@ def package_script(shell: Shell, command: Command) -> str | None:
         known = [*scripts, *command.says("scripts")]
         for name in dict.fromkeys(one for glob in wanted for one in fnmatch.filter(known, glob)):
             steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
+            if command.means("no-pre-or-post"):
+                steps = {name: arguments}
             entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)
     return "".join(run_package_entry(shell, script) for script in entries) if entries else None
 
@@ -10835,6 +11266,8 @@ def scripts_named(command: Command) -> tuple[list[str], list[str]]:
     words = [word for word in command.operands + command.inner if word != "--"]
     if command.means("each-is-a-script"):
         return [word for text in words for word in text.split()[:1]], []
+    if command.says("scripts") == ["(after-colon)"]:
+        return [command.words[0].partition(":")[2]], words
     if command.means("scripts"):
         return command.says("scripts"), words
     return words[:1], words[1:]
@@ -10847,8 +11280,9 @@ def manifests_for(trace: Trace, command: Command) -> list[str]:
     if command.site.host:
         return []
     if filters or command.means("all-workspaces"):
-        return [path for path in workspaces(world, cwd) if is_picked(path, filters or ["*"], cwd, world)]
-    path = nearest_file(world, cwd, ["package.json"])
+        return [path for path in monorepo(world, cwd)[1] if is_picked(path, filters or ["*"], cwd, world)]
+    root = monorepo(world, cwd)[0] if command.means("at-the-root") else ""
+    path = nearest_file(world, root or cwd, ["package.json"])
     if path and not manifest_at(world, path):
         trace.script_text(command, path)  # which notes a limit
         trace.add(Skip(command, path, "it is not a JSON object"))
@@ -10877,7 +11311,7 @@ def in_workspaces(shell: Shell, command: Command) -> str:
     """As in `yarn workspace web build`: the program runs again in the package that is named, or in each."""
     world = shell.trace.world
     cwd = command.site.cwd
-    picked = [path for path in workspaces(world, cwd) if is_picked(path, command.operands or ["*"], cwd, world)]
+    picked = [path for path in monorepo(world, cwd)[1] if is_picked(path, command.operands or ["*"], cwd, world)]
     folders = [posixpath.dirname(path) for path in picked] or [cwd]
     shell.trace.add(Wrap(command))
     words = [command.words[0], *command.inner]
@@ -10984,6 +11418,8 @@ def note_meanings(shell: Shell, command: Command) -> None:
     note_for_later(trace, command)
     if command.means("changes-target"):
         aim(shell, command)
+    elif command.site.targets and not only_looks(command):
+        trace.add(Aim(command, "production-change", list(command.site.targets)))
 
 
 def note_files_used(trace: Trace, command: Command) -> None:
@@ -11230,9 +11666,10 @@ def read_grep(trace: Trace) -> None:
 
 def read_exit_worktree(trace: Trace) -> None:
     """Unless it is told to discard them, the client refuses to remove changes. The branch goes too."""
-    if trace.request.given.get("action") == "remove" and trace.request.given.get("discard_changes"):
-        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd)))
-        trace.add(DropBranch(trace.call, "HEAD"))
+    forced = bool(trace.request.given.get("discard_changes"))
+    if trace.request.given.get("action") == "remove":
+        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd), forced=forced))
+        trace.effects += [DropBranch(trace.call, "HEAD")] if forced else []
 
 
 # ======================================================================================================================

@@ -835,18 +835,29 @@ LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + listed(""".temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl
     .lock .lockb -lock.json -lock.yaml coverage.xml lcov.info""")
-# What a Python environment puts beside its pyvenv.cfg.
-ENVIRONMENT_PART = r"""(?ix) / (?: pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-    | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter) ) /?$"""
 
 
 def is_tool_made(name: str) -> bool:
     return name in TOOL_MADE or name.endswith(".egg-info")
 
 
+# What a Python environment, and one of conda's, puts beside its marker.
+ENVIRONMENT_PARTS = {
+    "pyvenv.cfg": r"""pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
+        | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter)""",
+    "conda-meta": r"""conda-meta | s?bin | lib | libexec | include | share | etc | man | ssl | compiler_compat
+        | \w+-conda[^/]+""",
+}
+
+
 def is_part_of_environment(path: str) -> bool:
-    part = re.search(ENVIRONMENT_PART, path)
-    return part is not None and os.path.exists(f"{path[: part.start()]}/pyvenv.cfg")
+    parts = ((marker, re.search(rf"(?ix) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
+    return any(os.path.exists(f"{path[: part.start()]}/{marker}") for marker, part in parts if part)
+
+
+def is_cache(folder: str) -> bool:
+    """It says so itself. An environment does too, but people keep work in those."""
+    return os.path.isfile(f"{folder}/CACHEDIR.TAG") and not os.path.exists(f"{folder}/pyvenv.cfg")
 
 
 # ======================================================================================================================
@@ -945,7 +956,7 @@ class Survey:
         with os.scandir(f"{self.top}/{folder}") as found:
             entries = [entry for _, entry in zip(range(MAX_FOLDER_ENTRIES + 1), found)]
         names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
-        if "CACHEDIR.TAG" in names and "pyvenv.cfg" not in names:
+        if is_cache(f"{self.top}/{folder}"):
             return []
         if len(names) > MAX_FOLDER_ENTRIES or folder.count("/") > MAX_DEPTH:
             raise ValueError("beyond the bounds")

@@ -197,3 +197,23 @@ class Names(SceneTest):
         self.repo.git("config", "filter.a=b.clean", "touch ran; cat")
         self.expect("[delete-unsaved]\nrm a.txt")
         self.assertFalse((self.repo.root / "ran").exists())
+
+
+class Markers(SceneTest):
+    VENV = ("pyvenv.cfg", "CACHEDIR.TAG", "bin/pip", "lib/python3.12/site-packages/six.py")
+
+    def test_an_environment_or_a_cache_says_what_it_is(self):
+        self.repo.write({f"{folder}/{name}": "a" for folder in ("py", "../../envs/py") for name in self.VENV})
+        self.repo.write({"forge/conda-meta/history": "a", "forge/lib/libz.txt": "a"})
+        self.repo.write({"blobs/CACHEDIR.TAG": "a", "blobs/b/c": "a"})
+        self.expect("[pass]\nrm -rf py forge blobs\nrm -r py/lib blobs/b\nrm py/bin/pip\nrm -rf ~/envs/py")
+        self.repo.write({f"{folder}/train.py": "work" for folder in ("py", "forge", "../../envs/py")})
+        self.expect("[delete-unsaved]\nrm -rf py\nrm -rf forge\n[delete-outside]\nrm -rf ~/envs/py")
+
+    def test_a_marker_covers_no_repository_and_nothing_that_git_tracks(self):
+        self.repo.write({"CACHEDIR.TAG": "a", "lib/CACHEDIR.TAG": "a", "lib/new.py": "work"})
+        self.expect("[delete-unsaved]\nrm -r ideas\nrm lib/new.py")
+
+    def test_brackets_in_a_name(self):
+        self.repo.write({"app/[id]/page.tsx": "work"})
+        self.expect("[delete-unsaved]\nrm app/[id]/page.tsx\necho 'app/[id]' | xargs rm -r")

@@ -1,6 +1,7 @@
 """Package scripts, and the targets of make and just."""
 
 import json
+import sys
 
 from tests.support import SceneTest
 
@@ -247,3 +248,36 @@ class Limits(SceneTest):
         steps = [f'r{n} a: (r{n + 1} a) (r{n + 1} "{n}")\n' for n in range(3000)]
         self.repo.write({"justfile": "".join(steps)})
         self.expect("[unreadable]\njust r0 a")
+
+
+class OrdinaryUse(SceneTest):
+    def test_make(self):
+        self.repo.write({"Makefile": "PARTS := $(sort $(wildcard mk/*.mk))\ninclude $(PARTS)\n"})
+        self.repo.write({"mk/a.mk": "ship:\n\tnpm publish\nifeq ($(wildcard lib),)\n\tdropdb a\nendif\n"})
+        self.expect("[publish]\nmake -j 8\nmake --jobs 2 -l 1.5\nmake -j ship\nmake -j8 -Oline")
+
+    def test_just(self):
+        here, other = ("macos", "linux") if sys.platform == "darwin" else ("linux", "macos")
+        recipes = f"[private, {here}]\nship *rest:\n  npm publish\n[{other}]\nship:\n  ls\n"
+        self.repo.write({"justfile": recipes + "[group('windows')]\nreset:\n  dropdb a\n"})
+        self.expect(
+            "[publish]\njust ship --list -n\njust ship -c ls\n[database-drop]\njust reset\n[pass]\njust -n ship"
+        )
+
+    def test_packages(self):
+        scripts = {"ship:web": "npm publish", "prebuild": "dropdb a", "build": "ls", "preinstall": "dropdb a"}
+        self.repo.write({"package.json": package(workspaces=["apps/*"], **scripts), "apps/a/package.json": package()})
+        self.expect("""
+            [publish]
+            concurrently -k "pnpm:ship:web --tag next" ls
+            npx conc 'npm:ship:*'
+            cd apps/a && pnpm --workspace-root ship:web
+            cd apps/a && yarn run -T ship:web
+            npm run ship:web --ignore-scripts
+            [database-drop]
+            npm run build --ignore-scripts=false
+            [pass]
+            cd apps/a && pnpm ship:web
+            npm run build --ignore-scripts
+            pnpm install --frozen-lockfile --ignore-scripts
+        """)

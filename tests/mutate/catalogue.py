@@ -18,7 +18,10 @@ from tests.support import TOPICS, load, rows, rules_of, shared_repo, tool_for
 guard = load("guard")
 LINES = guard.CATALOGUE.split("\n")
 EXAMPLES = [(command, tool_for(path), rules) for path in TOPICS for command, rules in rows(path.read_text("utf-8"))]
-SCENES = [f"tests.guard.test_{name}" for name in "policy.Rules modes hooks_in_git stakes_git starts tasks".split()]
+SCENES = [
+    f"tests.guard.test_{name}"
+    for name in "policy.Rules modes hooks_in_git stakes_git stakes_history starts tasks".split()
+]
 
 
 def use_catalogue(lines):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 
 from common.types import Final
@@ -35,6 +36,8 @@ class Site:
 
     cwd = UNKNOWN
     host = ""  # how another machine or a container is reached, as in `ssh build-1`
+    targets: Sequence[str] = ()  # the names of all that lies on the way there
+    exported: frozenset[str] = frozenset()  # the variables that this call gives it
     stdin = ""
     typed = ""  # the command before it was expanded
     captured = False  # its output becomes part of another command
@@ -125,6 +128,9 @@ def applies_to(row: Row, command: Command) -> bool:
     for term in row.form:
         if term[0] not in "-!@":
             terms.append(term)
+        elif term.startswith("!$"):
+            if any(in_any_case(term[2:], name) for name in variables_named(command)):
+                return False
         elif has_option(command, term.lstrip("!")) == (term[0] == "!"):
             return False
     return not terms or finds_form(row, terms, command)
@@ -163,3 +169,7 @@ def all_operands(command: Command) -> list[str]:
 
 def outputs(command: Command) -> list[str]:
     return [word for word in command.given("writes") if word != "-"]
+
+
+def variables_named(command: Command) -> list[str]:
+    return re.findall(r"\$\{?(?:env:)?(\w+)", command.site.typed)

@@ -112,9 +112,12 @@ class DropBranch(Effect):
 
 
 class DropWorktree(Effect):
-    def __init__(self, command: Command, path: str) -> None:
+    """Unless it is forced, this is refused while there is unsaved work that git does not ignore."""
+
+    def __init__(self, command: Command, path: str, *, forced: bool) -> None:
         super().__init__(command)
         self.path = path
+        self.forced = forced
 
 
 class File:
@@ -178,3 +181,9 @@ class Search:
 
 
 NO_FILES = "(no files)"  # a revision that holds nothing
+
+
+class DropStash(Effect):
+    def __init__(self, command: Command, stash: str) -> None:
+        super().__init__(command)
+        self.stash = stash

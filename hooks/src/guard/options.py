@@ -39,7 +39,8 @@ class OptionParser(Arguments):
             owner = self.unlisted
             self.unlisted = ""
             self.at += 1
-            if self.dashes is None and self.program.is_option(word):
+            has_stopped = self.dashes is not None or ("stops" in self.program.style and self.certain())
+            if not has_stopped and self.program.is_option(word):
                 self.take_option(word)
             elif subcommand := self.subcommand_at(word):
                 yield from self.descend(subcommand, word).readings()

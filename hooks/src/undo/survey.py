@@ -7,7 +7,14 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from common.build_output import BUILD_FOLDERS, IF_IGNORED, LEFTOVER_ENDINGS, is_part_of_environment, is_tool_made
+from common.build_output import (
+    BUILD_FOLDERS,
+    IF_IGNORED,
+    LEFTOVER_ENDINGS,
+    is_cache,
+    is_part_of_environment,
+    is_tool_made,
+)
 from common.checkouts import common_folder, git_folder
 from common.git import without_filters
 from common.places import user_dir
@@ -106,7 +113,7 @@ class Survey:
         with os.scandir(f"{self.top}/{folder}") as found:
             entries = [entry for _, entry in zip(range(MAX_FOLDER_ENTRIES + 1), found)]
         names = sorted(entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries)
-        if "CACHEDIR.TAG" in names and "pyvenv.cfg" not in names:
+        if is_cache(f"{self.top}/{folder}"):
             return []
         if len(names) > MAX_FOLDER_ENTRIES or folder.count("/") > MAX_DEPTH:
             raise ValueError("beyond the bounds")

@@ -1,7 +1,7 @@
 """Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do."""
 
 ADMIN_RECORDS = """
-journalctl sysctl simctl pactl playwright-cli expo-cli cli:
+sysctl simctl pactl playwright-cli expo-cli cli:
     # named like the tools below, and none of them
 (admin) cbt oci ibmcloud aliyun hcloud scw civo exo openstack s5cmd tea render amplify argocd flux kops tkn kn \
 consul borgmatic kopia duplicity velero pgbackrest wal-g nats rpk pscale ceph rados rbd stripe twilio fastly akamai \

@@ -71,6 +71,7 @@ gcloud:
     alpha beta preview:
         like (gcloud)
 (gcloud):
+    names-target if compute ssh
     like (admin)
     dry-run -h
     takes --project --zone
@@ -129,6 +130,7 @@ heroku:
     database-drop if pg:reset|pg:copy|pg:backups:restore
     publish if container:release|pipelines:promote|releases:rollback|rollback
     run run:detached ps:exec:
+        aims-elsewhere
         runs line
         elsewhere
     run:inside container:run:
@@ -166,11 +168,13 @@ fly|flyctl:
     database-drop if postgres|pg import --clean
     database-drop if litefs-cloud|lfsc import|restore
     ssh console:
+        aims-elsewhere if @shell
         flags -s
         shell -C --command
         elsewhere
     machine|machines|m:
         exec:
+            aims-elsewhere
             runs each  # the machine's id may be left out
             elsewhere
     postgres|pg mpg:
@@ -302,6 +306,8 @@ crane oras:
     like (admin)
     publish if push
 vagrant lxc incus multipass:
+    names-target if exec|ssh|shell
+    aims-elsewhere if exec|ssh|shell
     like (admin)
     shell -c --command
     elsewhere

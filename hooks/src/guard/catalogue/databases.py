@@ -33,9 +33,13 @@ snow bq influx turso:
     like (admin)
     like (sql-client)
 (sql-client):
+    looks if !@query-file
     also sql
     names-target
 redis-cli|valkey-cli|keydb-cli:
+    looks if $
+    looks if ping|info|get|mget|keys|scan|ttl|type|exists|dbsize|llen|lrange|hget*|smembers|zrange|zcard|slowlog
+    looks if config|client|memory get|list|usage|stats
     flags -[23cex] --tls --insecure --raw --csv --json --scan
     takes -[adinprs] --user --pass --pattern --cacert --cert --key
     target -h -u
@@ -49,6 +53,8 @@ redis-cli|valkey-cli|keydb-cli:
 dropdb dropuser pg_dropcluster:
     dry-run -? -V --version
     database-drop
+pg_dump pg_dumpall pg_isready mysqldump mongodump:
+    looks
 pg_resetwal:
     dry-run -n --dry-run
     database-drop
@@ -65,6 +71,7 @@ mongorestore mongoimport:
     changes-target
     database-drop if --drop
 rails|rake:
+    looks if db:migrate:status|db:version|routes|about
     dry-run -[DhnPTW] --dry-run --tasks --describe
     database-drop if ... db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:seed:replant
     database-drop if ... db:schema:load*|db:structure:load
@@ -76,6 +83,7 @@ rails|rake:
     db dbconsole:
         like (sql-client)
 manage.py|django-admin|django-admin.py|django:
+    looks if showmigrations|check|version
     like (migrations)
     dry-run -h --plan --check
     changes-target if migrate|loaddata
@@ -88,19 +96,21 @@ manage.py|django-admin|django-admin.py|django:
         code -c --command
         handler interpreter
 artisan:
+    looks if *:status|*:list|about
     like (migrations)
     dry-run -h --pretend
     changes-target if migrate|migrate:rollback|db:seed
     database-drop if migrate:fresh|migrate:reset|migrate:refresh|db:wipe
     prints-token if config:show app|database|services
 prisma:
+    looks if migrate status
     dry-run -h
     like (migrations)
     changes-target if migrate deploy|dev|resolve
     changes-target if db push|seed|execute
     database-drop if migrate reset
     database-drop if db push --accept-data-loss|--force-reset
-    database-drop if --shadow-database-url !--shadow-database-url=*shadow*|*[!a-z]test*  # it is emptied first
+    database-drop if --shadow-database-url !--shadow-database-url=*shadow*|*[!a-z]test* !$*shadow*  # it is emptied
     database-drop if dev rm
     cloud-delete if platform * delete
     prints-token if platform apikey|servicetoken create
@@ -114,6 +124,7 @@ drizzle-kit:
     changes-target if push|push:*|migrate
     database-drop if push --force
 alembic:
+    looks if current|history|heads
     like (migrations)
     dry-run -h --sql
     changes-target if upgrade|downgrade|stamp

@@ -28,6 +28,12 @@ rimraf trash trash-put del-cli:
 shred srm wipe:
     takes -s -n --size --iterations
     operands wipe
+sdelete|sdelete64:
+    style windows
+    flags -[qrs] -nobanner -accepteula
+    takes -p
+    dry-run -c -z  # these only overwrite free space
+    operands wipe
 gio:
     trash:
         operands move
@@ -85,9 +91,11 @@ rsync:
 dd|gdd|dcfldd:
     handler dd
 tar|gtar|bsdtar:
+    looks
     style abbreviates
     flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose
-    takes -[bfgHIKNTVX] --file --exclude --exclude-from --files-from --strip-components --transform
+    exclude --exclude
+    takes -[bfgHIKNTVX] --file --exclude-from --files-from --strip-components --transform
     chdir -C --directory
     shell --to-command
     operands archive
@@ -96,7 +104,8 @@ tar|gtar|bsdtar:
     moves if --remove-files
 zip:
     flags -[rqjmd] --move
-    takes -[bnPtx] --exclude
+    takes -[bnPt]
+    exclude -x --exclude
     dry-run -sf --show-files
     operands write archive
     operands edit name if -d|--delete
@@ -146,10 +155,10 @@ icacls takeown:
     recursive if -t|-r
 new-item ps:ni:
     like (cmdlet)
-    takes -itemtype -value
+    takes -itemtype -type -value
     handler new_item
     operands create
-    operands edit if -force -itemtype=file
+    operands edit if -force !-itemtype|-type=d*|container
     makes-folders
 mkdir rmdir ps:md:
     takes -m
@@ -160,13 +169,16 @@ chmod chown chgrp chattr chflags setfacl:
     flags -R --recursive
     operands mode
     recursive if -R|--recursive
-dir tree stat file du df type man locate sleep : kill seq code open xdg-open lsof getfacl lsattr namei \
-cmp ssh-copy-id keytool eza exa lsd:
+dir tree stat file du df type man locate sleep : seq lsof getfacl lsattr namei cmp eza exa lsd:
+    operands name
+    looks
+kill code open xdg-open ssh-copy-id keytool:
     operands name
 test-path:
     like (cmdlet)
     handler test_path
 wc md5 md5sum shasum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum ssh-add pbcopy measure-object:
+    looks
     operands name
     hides-input
 ssh-keygen:

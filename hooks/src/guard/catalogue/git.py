@@ -6,6 +6,9 @@ git|hub:
     flags -p -P --paginate --bare --literal-pathspecs
     takes --namespace --config-env --attr-source
     repository --git-dir --work-tree
+    repository-variables GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR
+    enters-submodules if --recurse-submodules
+    enters-submodules if @config=submodule.recurse|submodule.recurse=true
     chdir -C
     config -c
     variables GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF
@@ -14,24 +17,38 @@ git|hub:
     after 0
     handler git_alias
     check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
-status symbolic-ref tag:
-        # known, so no alias
+status symbolic-ref:
+        looks
     apply:
         edits-files
-    am cherry-pick commit merge pull:
+    am cherry-pick commit pull:
         takes -m -F --message --file
         commits
+    merge:
+        flags --ff --ff-only --squash
+        takes -[mFsX] --message --file
+        commits
+        also git_hold if * !--squash|--no-commit
+    tag:
+        looks if $
+        looks if -l|--list
+        flags -[afs]
+        takes -[mFu] --message --file
+        also git_hold if * !-d|-l|-v|--delete|--list|--verify|--contains|--points-at|--merged
     add stage:
         also git_add
     clone init:
         makes-folders
     config:
+        looks if -l|--list|--get*
         also git_config
     credential credential-store credential-cache credential-osxkeychain credential-manager:
         prints-token if fill|get
     rev-parse:
+        looks
         handler git_top if --show-toplevel
     ls-files:
+        looks
         handler constant if -o|--others
         prints ./**/?*
     grep:
@@ -39,17 +56,21 @@ status symbolic-ref tag:
         recursive
         skips untracked if !--no-index|--untracked
     blame annotate:
+        looks
         operands mention
     cat-file:
+        looks
         operands mention
         revisions
         hides-input if -e|-s|-t
     show diff:
+        looks
         takes -S -G -n --grep --author --format
         operands mention
         revisions
         hides-input if --*stat|--name-*|--summary|--raw|-q|--quiet|-s|--no-patch !-p|-u|-U|--patch*|--unified
     log whatchanged diff-tree diff-index diff-files:
+        looks
         takes -S -G -n --grep --author --format
         reads -L
         operands mention
@@ -71,20 +92,20 @@ status symbolic-ref tag:
         git-push if push
         git-discard if migrate import|export
     checkout:
-        flags -[dflpqmt] --force --patch --ours --theirs --detach --track --quiet --merge
+        flags -[dflpqmt] --recurse-submodules --force --patch --ours --theirs --detach --track --quiet --merge
         takes -b --orphan --conflict --pathspec-from-file
         target -B
         also git_checkout
         clears changed if -f|--force|-p|--patch|--pathspec-from-file
         picks-a-side if --ours|--theirs
     switch:
-        flags -[fdqmt] --force --discard-changes --detach --track --quiet --merge
+        flags -[fdqmt] --recurse-submodules --force --discard-changes --detach --track --quiet --merge
         takes -c --create --orphan --conflict
         target -C --force-create
         also git_switch
         clears changed if -f|--force|--discard-changes
     restore:
-        flags -[SWpq] --staged --worktree --ours --theirs
+        flags -[SWpq] --recurse-submodules --staged --worktree --ours --theirs
         takes -s --source --conflict
         also git_restore if !-S|--staged
         also git_restore if -W|--worktree
@@ -92,11 +113,10 @@ status symbolic-ref tag:
         picks-a-side if --ours|--theirs
         clears changed
     reset:
-        flags -q --hard --merge --keep --soft --mixed
+        flags -q --recurse-submodules --hard --merge --keep --soft --mixed
         also git_reset if --hard|--merge|--keep
         clears changed if --hard|--merge
         unstages if !--hard|--merge|--keep
-        enters-submodules if --recurse-submodules
     clean:
         flags -[dfiqxX] --force
         exclude -e --exclude
@@ -108,26 +128,36 @@ status symbolic-ref tag:
         recursive if -d
         recursive if *
     stash:
+        looks if list|show
         flags -[aukpqS] --all --include-untracked --keep-index --staged
         takes -m --message
-        also git_stash if $
-        also git_stash if @dashes
+        handler git_stash if $
+        handler git_stash if @dashes
         stashes all
         clears changed
         clears changed untracked if -u|--include-untracked
         clears changed untracked ignored if -a|--all
         stashes some if -k|-p|-S|--keep-index|--staged|--patch
-        edits-files if pop|apply
-        git-discard if drop|clear
+        git-discard if clear
+        drop:
+            also git_stash_drop
+        apply:
+            also git_stash_apply
+            edits-files
+        pop branch:
+            edits-files
         push save:
-            also git_stash
+            handler git_stash
     revert:
         also git_revert
     rebase difftool:
         takes -s -X --onto
         shell -x --exec --extcmd
+        flags --abort --skip
         also git_rebase
-        commits
+        commits if !--abort|--skip
+        aborts if --abort|--skip
+        clears changed if --abort|--skip
     bisect:
         start:
             also git_bisect
@@ -137,6 +167,8 @@ status symbolic-ref tag:
         set init:
             also git_sparse_checkout
     branch:
+        looks if $ !-d|-D|-m|-M|-u
+        looks if -l|--list|--contains|--merged
         flags -[dDfqr] --delete --force
         also git_branch if !-m|-c|--move|--copy
         branches list if -a|-d|-l|-r|-u|--list|--delete|--contains|--merged|--no-merged|--points-at
@@ -157,7 +189,7 @@ status symbolic-ref tag:
         flags -f --force
         makes-folders
         remove:
-            also git_worktree_remove if -f|--force
+            also git_worktree_remove
     submodule:
         flags -f --force
         deinit update:
@@ -205,6 +237,7 @@ gh glab:
     prints-token if variable export
     prints-token if auth token
     prints-token if auth status -t|--show-token
+    git-push if pr|mr merge|accept !--disable-auto
     git-push if repo create|new --push
     git-push if mr create|new --push|--fill
     cloud-delete if repo archive
@@ -219,5 +252,6 @@ gh glab:
         body -f -F --field --raw-field
         also http
         server api.github.com
+        git-push if */merge|*/merges @method=put|post
         publish if @body=private=false|visibility=public
 """

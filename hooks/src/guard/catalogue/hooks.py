@@ -15,7 +15,12 @@ claude|claude-code:
     operands name
     also hooks_off
     off-variables CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE
-    hook-config if --bare|--safe-mode|--restricted
+    hook-config if --safe-mode|--restricted
+    # With -p and no permission, nothing that it asks to do is granted.
+    hook-config if --bare !-p|--print
+    hook-config if --bare --*dangerously*|--allowed*|--permission-prompt-tool
+    hook-config if --bare --permission-mode=acceptedits|auto|bypass*
+    hook-config if --bare --settings=*permissions*|*.json
     hook-config if --setting-sources !--setting-sources=*project*
     hook-config if --settings=*disableallhooks":true*|*disableallhooks":?true*
     hook-config if plugin|plugins disable|uninstall|remove

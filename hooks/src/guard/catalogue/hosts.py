@@ -2,6 +2,7 @@
 
 HOSTS_RECORDS = """
 ssh|mosh:
+    names-target
     flags -[46AaCfgKkMNnqsTtVvXxYy]
     dry-run -G
     takes -[bBcDeIJLlmOpPQRSWwE]
@@ -12,9 +13,30 @@ ssh|mosh:
     login
     sends
 pdsh pssh clush:
-    takes -[whHlg]
+    takes -l
+    target -[whHg]
     runs line
     elsewhere
+adb:
+    flags -[ade]
+    takes -[stHPL]
+    uninstall:
+        flags -k
+        cloud-delete if !-k
+    shell exec-out:
+        flags -[ntTx]
+        runs line
+        elsewhere
+pm:
+    flags -k --cache-only
+    takes --user
+    cloud-delete if clear|uninstall !-k|--cache-only
+run-as:
+    operands name
+    cloud-delete if * rm
+fastboot:
+    cloud-delete if -w
+    cloud-delete if erase|format|format:*
 ansible-playbook:
     target -i -l --limit
     takes -e -t -u --extra-vars --tags
@@ -29,16 +51,24 @@ ansible:
     shell -a --args
     elsewhere
 docker|podman|nerdctl|finch:
-    takes -H -c -l --host --context --config --log-level
+    takes -c -l --config --log-level
+    target -H --host --context
+    target-variables DOCKER_HOST DOCKER_CONTEXT
+    also docker_host
+    looks if ps|logs|inspect|images|stats|top|version|info|port|diff|events|history
+    looks if * ls|list|ps|logs|inspect|df|stats|top
+    cp:
+        flags -[aLq]
+        handler copy
+        remote-paths
     uses -v -e --volume --mount
     flags -D --debug --push
     dry-run -h
     cloud-delete if volume rm|remove|prune
     cloud-delete if system prune|reset
     cloud-delete if container prune !--filter
-    cloud-delete if rm|remove ... (all)/[*]
-    cloud-delete if container rm|remove ... (all)/[*]
-    cloud-delete if rm -a|--all
+    rm remove:
+        like (container-rm)
     ps:
         handler constant if !-f|--filter|-l|-n|--latest|--last
         prints (all)/*
@@ -59,6 +89,8 @@ docker|podman|nerdctl|finch:
     run:
         like (container-run)
     container:
+        rm remove:
+            like (container-rm)
         ls ps list:
             handler constant if !-f|--filter|-l|-n|--latest|--last
             prints (all)/*
@@ -69,6 +101,9 @@ docker|podman|nerdctl|finch:
     compose:
         like docker-compose
 docker-compose|podman-compose:
+    target-variables DOCKER_HOST DOCKER_CONTEXT
+    also docker_host
+    looks if ps|logs|config|top|images|ls|version|port|events|stats
     takes -f -p --file --project-name --project-directory --profile --ansi --progress --env-file
     dry-run -h --dry-run
     publish if push|publish
@@ -85,8 +120,13 @@ docker-compose|podman-compose:
         like (container-run)
 docker-credential-*:
     prints-token if get
+(container-rm):
+    flags -[aflv] --force --volumes --all
+    cloud-delete if -a|-v|--all|--volumes
+    cloud-delete if ... (all)/[*]
 (container-run):
     like (container-exec)
+    elsewhere new
     also image
 (container-exec):
     flags -[diqtTP] --rm --detach --interactive --tty --privileged --init --read-only --service-ports --build
@@ -95,4 +135,5 @@ docker-credential-*:
     after 1
     runs command
     elsewhere
+    names-target
 """

@@ -35,6 +35,8 @@ pulumi:
     prints-token if env open
     prints-token if config get *password|*secret|*token|*key
 kubectl|oc|k|kubecolor:
+    looks if get|describe|logs|top|events|version|cluster-info
+    looks if rollout status|history
     takes -l -o -c -v --user --selector --output --container --request-timeout --field-selector --as --template
     target -n -f -k -s --namespace --context --cluster --kubeconfig --filename --kustomize --server
     uses --from-file

@@ -13,6 +13,7 @@ flags               options that take no value
 neutral             ... and change nothing that matters, so that a team's `except` covers them
 dry-run             ... and make the command harmless
 joins               options that take only an attached value
+counts              ... or a number after them
 """)
 VALUE_ROLES = table("""
 takes               options whose value means nothing here
@@ -46,15 +47,15 @@ FACT_KEYS = """
 # The record
 like                it has that record's rows too
 same-as             a team's pattern for that program covers it
-style               one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options, or
-                    scoped (its subcommands have none of its options)
+style               one-dash (`-name` is one option), abbreviates, windows, plus (`+x` is one too), no-options,
+                    stops (its options end at its first operand), or scoped (its subcommands have none of its options)
 handler             the first of these handlers that answers stands in for `runs`, `operands` and `output`
 also                these handlers note more effects
 harmless            it changes nothing
 # What it starts
 runs                the words after its own operands are a `command`, one shell `line`, or a line `each`
 after               how many operands are its own
-elsewhere           what it runs is on another host or in a container
+elsewhere           what it runs is on another host or in a container; the name of a `new` one says nothing
 login               with no command, a shell runs its input
 in-this-shell       what it runs can change this shell
 in-other-folders    what it runs has a folder that is not known
@@ -95,10 +96,12 @@ ignores-case        they ignore case
 any-line            any line may be shown, whatever the pattern
 skips               it leaves out `hidden`, `ignored` or `untracked` files
 # Where it is aimed
+looks               it changes nothing but what its other rows say, so it may run on production. So may a filter,
+                    which has `output`, and a wrapper
 changes-target      it does more than read, so it matters whether its target names production
 target-variables    these variables name its target
 names-target        so do its operands
-aims-elsewhere      its verb says nothing of its target
+aims-elsewhere      its verb says nothing of its target, which what it runs or another row answers for
 current-context     the kubeconfig names its cluster, unless one of these variables is set
 verb                for `administer`: which operand is the verb, or `last`; by default, the first known one
 groups              ... and the words that look like verbs and are none
@@ -116,8 +119,10 @@ pushes              it remembers the folder for `popd`
 leaves              it leaves the `function` or the `loop`, and not the shell
 fails               it always fails
 # Git
+repository-variables  these variables point it at another repository
 clears              it throws away `changed`, `untracked` or `ignored` files
 stashes             ... into a stash, which takes `all` of them or only `some`
+aborts              ... but for those that a stopped rebase has made
 picks-a-side        it settles a conflict, whose sides git holds
 enters-submodules   it does the same in submodules
 unstages            it takes changes out of the index
@@ -127,7 +132,9 @@ revisions           an operand may be `revision:path`
 refspecs            an operand may be `source:target`
 # Task runners
 usual-files         the files in which it looks for recipes
-scripts             the package scripts that it runs, whatever its operands
+scripts             the package scripts that it runs, whatever its operands; or the one `(after-colon)` in its name
 each-is-a-script    each operand names a package script
+no-pre-or-post      it leaves out a script's `pre` and `post`
+at-the-root         it runs in the root of the monorepo
 all-workspaces      it runs in each package
 """

@@ -2,6 +2,7 @@
 
 LANGUAGES_RECORDS = """
 python|python2|python3|pythonw|py|pypy|pypy3|ipython:
+    looks
     flags -[bBdEiIOPqsSuvx3]
     takes -W -X
     starts -c -m
@@ -11,6 +12,7 @@ python|python2|python3|pythonw|py|pypy|pypy3|ipython:
     given code if -c
     given module if -m
 node|nodejs|tsx|ts-node|zx:
+    looks if !--run
     flags -p --print --test --watch --inspect --enable-source-maps
     takes -r -C --require --import --loader --conditions --input-type --env-file --env-file-if-exists
     code -e --eval
@@ -48,6 +50,7 @@ perl ruby:
     backticks if !-p|-n
     operands edit if -i
 php:
+    looks
     takes -d -c
     code -r
     after 0
@@ -82,6 +85,7 @@ npx bunx pnpx uvx:
     shell -c --call
     runs command
 npm:
+    looks if ls|list|outdated|view
     like (package-manager)
     workspace -w
     flags -g --global --workspaces -ws --if-present
@@ -99,6 +103,7 @@ pnpm:
     like (package-manager)
     flags -r -w --recursive --workspace-root --parallel --stream --sequential --if-present
     takes --resume-from --reporter --workspace-concurrency
+    at-the-root if -w|--workspace-root
     handler package_script
     runs command
     run:
@@ -119,6 +124,7 @@ yarn:
     runs command
     run:
         flags -B -T --binaries-only --top-level
+        at-the-root if -T|--top-level
         handler package_script
         runs command
     dlx:
@@ -166,7 +172,8 @@ bun:
     workspace -F --filter --filter-prod --workspace
     all-workspaces if -r|-ws|--recursive|--workspaces
     chdir -C --prefix --dir --cwd
-    flags -s --silent
+    flags -s --silent --ignore-scripts
+    no-pre-or-post if --ignore-scripts
     operands mention
     exec:
         like npx
@@ -177,10 +184,11 @@ bun:
         handler package_script
         scripts start
     install i ci:
-        also package_script if $
+        flags --offline --prefer-offline --frozen-lockfile --production
+        also package_script if $ !--ignore-scripts
         scripts install prepare
     version:
-        also package_script if *
+        also package_script if * !--ignore-scripts
         scripts version
     run run-script rum urn:
         handler package_script
@@ -210,6 +218,11 @@ npm-run-all npm-run-all2 run-s run-p:
     flags -[clnprs] --parallel --sequential
     handler package_script
     each-is-a-script
+# As concurrently names a script.
+npm:* pnpm:* yarn:* bun:* node:*:
+    style no-options
+    handler package_script
+    scripts (after-colon)
 turbo:
     workspace -F --filter
     dry-run --dry --dry-run
@@ -221,6 +234,9 @@ db:reset db:drop db-reset db-drop:
 publish:
     publish
 make|gmake:
+    counts -j -l --jobs --load-average --max-load
+    joins -O --output-sync --debug --shuffle
+    flags --warn-undefined-variables --print-directory
     flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
     takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
     recipe-file -f --file --makefile
@@ -231,6 +247,7 @@ make|gmake:
     operands mention
     database-drop if ... db:reset|db:drop|db-reset|db-drop
 just:
+    style stops
     flags -[quv] --quiet --unsorted --verbose --yes --unstable
     takes --color --shell --shell-arg --set --group --tempdir
     uses -E --dotenv-path --dotenv-filename

@@ -68,6 +68,33 @@ hdparm:
     disk-write if --security-erase*|--trim-sector-ranges*|--write-sector
 format:
     disk-write if ?[:]
+ps top htop pgrep pidof pstree uptime free vmstat iostat mpstat sar w who last id groups uname nproc lscpu lsblk \
+lsmod findmnt getent ss netstat traceroute mtr nvidia-smi lsb_release column strings hexdump paste comm wait:
+    looks
+hostname hostnamectl timedatectl mount:
+    looks if $
+    looks if status
+date:
+    looks if !-s|--set
+dmesg:
+    looks if !-c|-C|--clear|--read-clear
+journalctl:
+    looks if !--vacuum*|--rotate|--flush
+ip:
+    flags -[46s] -br -brief
+    looks if * $
+    looks if * show|list|get
+iptables ip6tables:
+    looks if -L|-S|--list|--list-rules
+nginx httpd apachectl apache2ctl:
+    looks if -[tTvV]
+    looks if configtest|status
+service:
+    looks if * status
+pm2 ufw certbot caddy apt apt-cache dnf yum pip pip3:
+    looks if list|ls|status|logs|show|describe|info|jlist|certificates|validate|version|freeze|policy|search
+dpkg rpm:
+    looks if -l|-L|-s|-q|--list|--status
 shutdown:
     dry-run -c -k --show
     system-change
@@ -83,11 +110,16 @@ launchctl:
         after 1
         runs command
 systemctl loginctl:
+    flags -[alq] --all --full --failed --user --quiet
+    takes -[npt] --type --state --lines --property
+    looks if $
+    looks if status|show*|cat|is-*|list-*|get-default
     dry-run --dry-run
     system-change if poweroff|reboot|soft-reboot|halt|kexec
 init telinit:
     system-change if 0|6
 crontab:
+    looks if -l
     takes -u
     system-change if !-[ehlnTV]  # with no file, it takes its input
 reg:

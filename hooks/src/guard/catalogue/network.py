@@ -2,6 +2,8 @@
 
 NETWORK_RECORDS = """
 curl:
+    looks if !@method|@body|@reads
+    looks if @method=get|head
     flags -[fsSLkOvIiNgGjJlnqRZ46#] --fail --silent --show-error --location --insecure --compressed --remote-name
     takes -[AcCDemrwxyYz] --user-agent --referer --max-time --connect-timeout --retry --retry-delay --write-out \
 --proxy --resolve --cookie-jar --dump-header --output-dir
@@ -17,6 +19,7 @@ curl:
     sends
     downloads
 wget:
+    looks if !@method|@body|@reads
     flags -[cNqrSv] --quiet
     takes -[aeotTUw] --timeout --user-agent
     uses --header --user --password --http-password
@@ -52,6 +55,7 @@ invoke-webrequest invoke-restmethod ps:iwr ps:irm ps:curl ps:wget:
     sends
     downloads
 nc|ncat|netcat|telnet:
+    looks if -z
     takes -e -c -w -p --exec --sh-exec
     sends
     downloads
@@ -63,7 +67,10 @@ socat:
 aria2c fetch:
     sends
     downloads
-sftp ftp dig nslookup host ping mail sendmail:
+dig nslookup host ping:
+    sends
+    looks
+sftp ftp mail sendmail:
     uses -i -F -o
     sends
 """

@@ -2,6 +2,7 @@
 
 OUTPUT_RECORDS = """
 echo print write-output write-host ps:write:
+    looks
     style no-options
     handler echo
     quotes
@@ -45,11 +46,13 @@ setx:
     system-change if -m
     system-change if path
 printf:
+    looks
     takes -v
     after 0
     handler printf
     quotes
 ls ll:
+    looks
     flags -[1aAdFhlrRStG]
     handler list_files
     lists-itself if -d
@@ -60,28 +63,36 @@ get-childitem ps:gci ps:dir ps:ls:
     handler environment_drive list_files
     recursive if -recurse|-s
 mktemp:
+    looks
     flags -[dqut] --directory --quiet --dry-run
     takes -p --suffix
     handler mktemp
 pwd get-location ps:gl:
+    looks
     handler working_directory
 whoami:
+    looks
     handler user_name
 which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
+    looks
     like (cmdlet)
     last -childpath
     handler environment_drive joined_path
 dirname:
+    looks
     handler path_part
     prints folder
 basename:
+    looks
     handler path_part
     prints name
 realpath readlink:
+    looks
     flags -[efm]
     handler path_part
     prints whole
 printenv:
+    looks
     flags -0 --null
     operands name
     prints-variables

@@ -8,7 +8,7 @@ A row is `key words`, and may end in `if form`. Of rows with the same key, the l
 
     word   the next operand      -x         this option, anywhere     @role   an option with this role
     ...    skip any operands     -x=value   ... with this value       !-x     not this option
-    $      no further operand
+    $      no further operand                                         !$name  no variable of this name is typed
 
 keys.py describes every key.
 """
@@ -25,10 +25,10 @@ from guard.text.globs import wildcard
 from guard.text.values import is_known
 
 # As in BSD's `sed -i ''` and `-i .bak`, and npm's `--dry-run false`.
-OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false"}
+OPTIONAL_VALUES = {"joins": "|.bak|.backup|.old|.orig|.tmp", "dry-run": "false", "counts": "[0-9]*"}
 ADDED_UP = names("also skips variables target-variables")  # of any other key, the last row that applies counts
 NOT_INHERITED = names("handler runs after")
-LOOSENING = names("harmless hides-input")  # these apply only if every reading of the options agrees
+LOOSENING = names("harmless hides-input looks")  # these apply only if every reading of the options agrees
 
 
 class Row:
@@ -109,7 +109,7 @@ class Program:
         for end, letter in enumerate(word[1:], 2):
             name = f"-{letter}"
             rest = word[end:]
-            if rest and (self.takes_value(name) or self.roles.get(name) == "joins" or rest[0] == "="):
+            if rest and (self.takes_value(name) or self.roles.get(name) in ("joins", "counts") or rest[0] == "="):
                 return [*options, (name, rest.removeprefix("=") or rest)]
             options.append((name, None))
         return options

@@ -22,6 +22,7 @@ uniq:
     operands read write
     output some
 diff colordiff:
+    looks
     takes -[xXI] --exclude --exclude-from --label
     reads --from-file --to-file
     operands read
@@ -35,6 +36,7 @@ sort-object ps:sort out-string:
     operands name
     output some
 select-object ps:select:
+    style windows
     like sort-object
     hides-input if name|key $
     hides-input if -expandproperty|-property=name|key

@@ -2,6 +2,7 @@
 
 WRAPPERS_RECORDS = """
 sh|bash|zsh|dash|ash|ksh|mksh|fish|csh|tcsh:
+    looks
     flags -[abcefhilmprstuvxBCE] --login --noprofile --norc --posix
     style plus
     takes -o -O --rcfile --init-file
@@ -24,6 +25,7 @@ cmd:
     style windows
     starts -c -k
     handler cmd
+    cloud-delete if package clear|uninstall  # Android's
     windows-shell
 start-process ps:saps ps:start:
     like (cmdlet)
@@ -60,6 +62,7 @@ sg:
     after 1
     runs line
 env:
+    looks
     flags -[i0v] --ignore-environment --null --debug
     takes -a -u -P --argv0 --unset
     chdir -C --chdir
@@ -164,8 +167,8 @@ at batch:
     after 9
     runs command
     login
-concurrently:
-    flags -[gkr] --kill-others --raw
+concurrently|conc:
+    flags -[gikr] --kill-others --kill-others-on-fail --raw --group --timings --handle-input
     takes -[cmnps] --names --prefix --prefix-colors --success
     runs each
 hyperfine:
@@ -182,6 +185,7 @@ tmux:
     send-keys send:
         runs line Enter C-m
 xargs|gxargs:
+    looks
     flags -[0oprtx] --null --no-run-if-empty --verbose --interactive --open-tty --exit
     joins -i -l -e --replace --eof --max-lines
     takes -[dEIJLnPRsS] --delimiter --max-args --max-procs --max-chars
@@ -196,9 +200,11 @@ parallel:
     after 0
     handler parallel
 find|gfind|bfs:
+    looks
     style no-options
     handler find
 fd|fdfind:
+    looks
     flags -[HIuisgFaLp0] --hidden --no-ignore --glob
     takes -e -t -d -E --extension --type --max-depth --exclude
     starts -x -X --exec --exec-batch

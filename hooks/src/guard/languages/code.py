@@ -7,7 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from guard.languages.known_calls import CALLS, NEEDS_A_SIGN, OWN_INTERPRETERS, PATH_FUNCTIONS, PATH_MODULES
+from guard.languages.known_calls import CALLS, KEYWORDS, NEEDS_A_SIGN, OWN_INTERPRETERS, PATH_FUNCTIONS, PATH_MODULES
 from guard.languages.sql import drops_data
 from guard.text.globs import may_fit
 from guard.text.values import ENVIRONMENT, FETCHED, UNKNOWN, as_pattern, unescape
@@ -209,18 +209,20 @@ class Expression:
         return self.tokens.pop() if self.tokens else ""
 
     def arguments(self) -> list[str]:
-        """Each argument or item, up to a keyword argument, an object of options, or the closing bracket."""
-        values: list[str] = []
+        """Each argument or item, up to the closing bracket. Those given by keyword take their places after the rest."""
+        places: dict[str, list[str]] = {"": [], "first": [], "second": [], "other": []}
         while self.peek() not in ("", ")", "]"):
             if self.peek() in (",", "\n") or self.peek().startswith(("#", "//")):
                 self.take()
-            elif self.peek() == "{" or (self.tokens[-2:-1] in (["="], [":"]) and values):
-                self.skip_to((")", "]"))
-            else:
-                values += self.sum()
-                self.skip_to((",", ")", "]"))
+                continue
+            place = "other" if self.peek() == "{" else ""
+            if self.tokens[-2:-1] in (["="], [":"]):
+                place = KEYWORDS.get(self.take(), "other")
+                self.take()
+            places[place] += self.sum() if place != "other" else ()
+            self.skip_to((",", ")", "]"))
         self.take()
-        return values[:50]
+        return places[""] + places["first"] + places["second"]
 
     def skip_to(self, ends: tuple[str, ...]) -> None:
         level = 0
@@ -274,7 +276,7 @@ class Expression:
         owner, dot, _ = token.replace("::", ".").partition(".")
         is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
         values = self.applied("." + token.replace("::", "."), [])
-        return values if is_usual or values == self.reader.variables["(temp)"] else [UNKNOWN]
+        return values if is_usual else [UNKNOWN]
 
     def item(self, holder: str, key: str, _closer: str) -> list[str]:
         if key == "HOME":
@@ -301,10 +303,8 @@ class Expression:
 
     def result(self, function: str, values: list[str]) -> list[str]:
         kind = PATH_FUNCTIONS.get(function, "")
-        if kind == "home" or values[:1] == ["HOME"]:
-            return self.reader.variables["(home)"]
-        if "temp" in function or "tmp" in function:
-            return self.reader.variables["(temp)"]
+        if kind in ("home", "temp") or values[:1] == ["HOME"]:
+            return self.reader.variables["(temp)" if kind == "temp" else "(home)"]
         if kind == "same":
             return values
         if function == "format":

@@ -66,4 +66,13 @@ def prints_secret(command: Command) -> bool:
     return any(phrase.endswith(tuple(SECRET_NOUNS.split())) for phrase in phrases)
 
 
+def only_looks(command: Command) -> bool:
+    """What is not known to look may change something."""
+    if "administer" in command.says("also"):
+        verbs = {action[0] for action in actions_of(command)}
+        if verbs and verbs <= set(READING_VERBS.split()):
+            return True
+    return command.means("looks") or command.means("output") or command.means("runs") or command.has("--version")
+
+
 ADMIN_HANDLERS = (administer,)

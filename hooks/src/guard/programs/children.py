@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 from guard.command import Command, Site, outputs
 from guard.effects import Wrap
+from guard.programs.targets import targets_of
 from guard.shell.shell import Shell
 from guard.shell.variables import ENV_FILE
-from guard.text.values import ENVIRONMENT, SECRET, TOKEN, UNKNOWN, is_known, marks
+from guard.text.values import ENVIRONMENT, PACKED, SECRET, TOKEN, UNKNOWN, is_known, marks
 
 
 def run_inner(shell: Shell, command: Command) -> str | None:
@@ -18,7 +19,7 @@ def run_inner(shell: Shell, command: Command) -> str | None:
     if not way:
         return run_after_dashes(shell, command)
     if command.means("sends"):
-        shell.trace.show(marks(command.site.stdin + "".join(command.inner), (SECRET, ENVIRONMENT)))
+        shell.trace.send(marks(command.site.stdin + "".join(command.inner), (SECRET, PACKED, ENVIRONMENT)))
     for word in outputs(command):
         shell.trace.change(command, word)
     if not command.inner:
@@ -51,7 +52,9 @@ def site_inside(shell: Shell, command: Command) -> Site:
     if not command.means("elsewhere"):
         return command.site
     cwd = shell.trace.world.home if command.means("login") else UNKNOWN
-    return command.site.but(cwd=cwd, host=" ".join([command.program.name, *command.operands[:1]]), windows=False)
+    host = " ".join([command.program.name, *command.operands[:1]])
+    targets = command.site.targets if "new" in command.says("elsewhere") else targets_of(shell, command)
+    return command.site.but(cwd=cwd, host=host, targets=targets, windows=False)
 
 
 def run_words(shell: Shell, outer: Command, words: list[str], stdin: str | None = None) -> str:

@@ -12,8 +12,7 @@ from guard.programs.output import child_items, joined_path, told
 from guard.shell.shell import Shell
 from guard.shell.variables import knowing
 from guard.syntax.powershell import OPERATOR
-from guard.text.globs import is_wild
-from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, marks
+from guard.text.values import ENVIRONMENT, SOME_LINES, TOKEN, is_wild, marks
 from guard.world.secret_names import is_secret_name
 from guard.world.secrets import secret_variables
 

@@ -7,6 +7,7 @@ import re
 
 from guard.command import Command
 from guard.effects import Aim, Harm
+from guard.programs.admin import only_looks
 from guard.programs.targets import values_set
 from guard.shell.shell import Shell
 from guard.text.paths import absolute
@@ -20,6 +21,12 @@ def compose_config(shell: Shell, command: Command) -> str:
     if any(trace.world.exists(trace.locate(command, word)) for word in words):
         return trace.learn(command, ENVIRONMENT) + SOME_LINES
     return SOME_LINES
+
+
+def docker_host(shell: Shell, command: Command) -> None:
+    hosts = command.given("target") + values_set(shell, command.says("target-variables"))
+    if not only_looks(command):
+        shell.trace.add(Aim(command, "production-change", hosts))
 
 
 def kubernetes(shell: Shell, command: Command) -> None:
@@ -50,4 +57,4 @@ def kubernetes_delete(shell: Shell, command: Command) -> None:
         shell.trace.add(Harm(command, "cloud-delete"))
 
 
-CONTAINERS_HANDLERS = (compose_config, kubernetes, kubernetes_delete)
+CONTAINERS_HANDLERS = (compose_config, docker_host, kubernetes, kubernetes_delete)

@@ -28,6 +28,7 @@ class Finder:
         self.words = iter(words[len(self.folders) :])
         self.wanted: list[str] = []
         self.anything = ["*"]  # what it finds with no test of the name: all, some (`?*`) or nothing
+        self.kind = ""  # what `-type` asks for
         self.level = 0
         self.listed = ""
         self.outputs: list[str] = []
@@ -45,12 +46,13 @@ class Finder:
             words = list(itertools.takewhile(lambda one: one not in (";", "+"), self.words))
             self.outputs += (run_words(self.shell, self.command, substitute(words, "{}", one)) for one in self.found())
         elif word == "-delete":
-            for glob in self.found():
+            for glob in self.found() if self.kind != "d" else ():  # of folders, only empty ones go
                 self.shell.trace.delete(self.command, glob)
         elif word in ("-o", "-or") and not self.level:
             self.listed += "" if before == "-prune" else self.listing()
             self.wanted = []
             self.anything = ["?*"]
+            self.kind = ""
         elif word.startswith("-"):
             self.take_test(word, before)
 
@@ -60,6 +62,8 @@ class Finder:
             self.narrow(word, next(self.words, ""), is_alternative=before in ("-o", "-or"))
         elif word == "-empty" and not negated:
             self.wanted = self.anything = []  # nothing is lost
+        elif word in ("-type", "-xtype") and not negated and not self.level:
+            self.kind = next(self.words, "")
         elif word not in self.NEUTRAL and self.anything:
             self.anything = ["?*"]
 
@@ -77,7 +81,11 @@ class Finder:
             self.wanted = [below_path(glob, one) or one for one in self.wanted]
 
     def found(self) -> list[Glob]:
-        return globs_below(self.folders, self.wanted or self.anything)
+        """Links, pipes and sockets hold no work, but a system needs its own."""
+        trace = self.shell.trace
+        zones = {trace.world.zone(trace.locate(self.command, folder))[0] for folder in self.folders}
+        holds_nothing = self.kind in ("l", "p", "s") and zones <= {"project", "temp"}
+        return globs_below(self.folders, self.wanted or ([] if holds_nothing else self.anything))
 
     def listing(self) -> str:
         return "".join(f"{glob}\n" for glob in self.found())

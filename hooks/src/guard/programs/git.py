@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from guard.command import Command
-from guard.effects import NO_FILES, DropBranch, DropWorktree, Rewind, Undo
+from guard.effects import NO_FILES, DropBranch, DropStash, DropWorktree, Rewind, Undo
 from guard.limits import MAX_MATCHES
 from guard.programs.children import run_line
 from guard.shell.shell import Shell
-from guard.text.globs import is_wild
-from guard.text.values import UNKNOWN, join, quote
+from guard.shell.variables import knowing
+from guard.text.values import UNKNOWN, is_known, is_wild, join, quote
 from guard.trace.trace import Trace
 from guard.world.checkout import Checkout
 
@@ -54,26 +54,37 @@ def rewind(trace: Trace, command: Command, revision: str, paths: Sequence[str] =
 
 
 def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "") -> None:
+    made = trace.journal.branches_made
     effect = DropBranch(command, branch, moved_to)
     effect.committed_on = sorted(trace.journal.committed_on)
-    effect.held_by = [start for name, start in trace.journal.branches_made.items() if name != branch]
+    effect.held_by = [made[name] for name in made if name != branch and (moved_to or name not in command.operands)]
     trace.add(effect)
+    made.pop(branch, None)
+    if moved_to:
+        made[branch] = moved_to
 
 
 def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
     """`checkout -B` and `switch -C` move a branch that is there already."""
-    start = next(iter(words), "HEAD")
+    start = next(iter(words), trace.journal.branch)
+    new = command.values("-b", "-c", "--create")
     for branch in command.given("target"):
         drop_branch(trace, command, branch, start)
     if words or command.means("clears"):
         rewind(trace, command, start)
-    trace.journal.branch = next(
-        iter(command.given("target") + command.values("-b", "-c") + words), trace.journal.branch
-    )
+    trace.journal.branches_made |= dict.fromkeys(new, start)
+    trace.journal.branch = next(iter(command.given("target") + new + words), start)
 
 
 def git_add(shell: Shell, _command: Command) -> None:
     shell.trace.journal.has_staged = True
+
+
+def git_hold(shell: Shell, command: Command) -> None:
+    """A merge or a tag keeps a revision's commits."""
+    journal = shell.trace.journal
+    name, *revisions = command.operands if command.verbs[-1] == "tag" else ["", *command.operands]
+    journal.branches_made |= {f"{name} at {revision}": revision for revision in revisions or [journal.branch]}
 
 
 def git_branch(shell: Shell, command: Command) -> None:
@@ -156,13 +167,34 @@ def git_stash(shell: Shell, command: Command) -> None:
     trace = shell.trace
     paths = command.operands if command.verbs[-1] == "push" or command.dashes is not None else []
     effect = rewind(trace, command, "HEAD", paths)
+    trace.journal.has_moved_stashes = True
     if not paths and "all" in command.says("stashes"):
         trace.journal.stashed[command.site.cwd] = effect.clears
 
 
+def git_stash_drop(shell: Shell, command: Command) -> None:
+    """After `apply &&`, it is as good as `pop`."""
+    stash, journal = stash_named(command), shell.trace.journal
+    if f"applied {stash}" not in command.site.facts or journal.has_moved_stashes:
+        shell.trace.add(DropStash(command, UNKNOWN if journal.has_moved_stashes or journal.changes else stash))
+    journal.has_moved_stashes = True
+
+
+def git_stash_apply(shell: Shell, command: Command) -> None:
+    shell.resume(knowing(shell.state, f"applied {stash_named(command)}"), shell.state)
+
+
+def stash_named(command: Command) -> str:
+    word = next(iter(command.operands), "0")
+    return f"stash@{{{word}}}" if word.isdecimal() else word
+
+
 def git_worktree_remove(shell: Shell, command: Command) -> None:
+    """The end of its path names a worktree too."""
     for word in command.operands:
-        shell.trace.add(DropWorktree(command, shell.trace.locate(command, word)))
+        paths = [root for root in shell.trace.world.roots if root.endswith(f"/{word}")]
+        path = paths[0] if len(paths) == 1 else shell.trace.locate(command, word)
+        shell.trace.add(DropWorktree(command, path, forced=command.has("-f", "--force")))
 
 
 def git_revert(shell: Shell, command: Command) -> None:
@@ -173,6 +205,8 @@ def git_revert(shell: Shell, command: Command) -> None:
 
 def git_rebase(shell: Shell, command: Command) -> None:
     """With --onto, what the old base held is left behind."""
+    if command.means("aborts") and is_known(command.site.cwd):
+        rewind(shell.trace, command, "HEAD")
     for base in command.values("--onto"):
         shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
 
@@ -193,6 +227,6 @@ def git_top(shell: Shell, command: Command) -> str:
 
 GIT_HANDLERS = (
     git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
-    git_submodules, git_clean, git_stash, git_worktree_remove, git_revert, git_rebase, git_bisect, git_sparse_checkout,
-    git_top,
+    git_submodules, git_clean, git_stash, git_stash_drop, git_stash_apply, git_hold, git_worktree_remove, git_revert,
+    git_rebase, git_bisect, git_sparse_checkout, git_top,
 )  # fmt: skip

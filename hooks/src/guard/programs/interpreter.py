@@ -8,9 +8,9 @@ from collections.abc import Callable
 from common.built_in_rules import BUILT_IN
 from guard.catalogue.words import SCRIPT_ENDINGS
 from guard.command import Command, Site
-from guard.effects import Harm, Read, Run
+from guard.effects import Aim, Harm, Read, Run
 from guard.options import parse
-from guard.programs.admin import ADMIN_HANDLERS
+from guard.programs.admin import ADMIN_HANDLERS, only_looks
 from guard.programs.builtins import BUILTINS_HANDLERS
 from guard.programs.children import run_inner, run_line
 from guard.programs.cmdlets import CMDLETS_HANDLERS
@@ -80,6 +80,8 @@ def note_meanings(shell: Shell, command: Command) -> None:
     note_for_later(trace, command)
     if command.means("changes-target"):
         aim(shell, command)
+    elif command.site.targets and not only_looks(command):
+        trace.add(Aim(command, "production-change", list(command.site.targets)))
 
 
 def note_files_used(trace: Trace, command: Command) -> None:

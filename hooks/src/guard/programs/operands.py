@@ -6,12 +6,13 @@ import itertools
 import posixpath
 from collections.abc import Iterator
 
-from guard.command import Command, all_operands, outputs
-from guard.effects import Harm
+from guard.command import Command, all_operands, outputs, variables_named
+from guard.effects import Aim, Harm
+from guard.text.globs import covers
 from guard.text.paths import portable
-from guard.text.values import FETCHED, UNKNOWN, Glob
+from guard.text.values import FETCHED, PACKED, SECRET, UNKNOWN, Glob, is_known
 from guard.trace.trace import Trace
-from guard.world.secrets import is_in_a_store
+from guard.world.secrets import is_in_a_store, secrets_under
 from guard.world.system import is_device
 from guard.world.world import World
 
@@ -82,7 +83,14 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
-    return text
+    return text + packed_secrets(trace, command, word) if role == "archive" and SECRET not in text else text
+
+
+def packed_secrets(trace: Trace, command: Command, word: str) -> str:
+    found = secrets_under(trace.world, trace.locate(command, word), hidden_too=False)
+    left_out = [f"**/{glob.removeprefix('./').rstrip('/')}" for glob in command.given("exclude")]
+    packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
+    return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
 
 
 def is_prose(path: str, world: World) -> bool:
@@ -102,6 +110,9 @@ def path_in(word: str, *, in_revision: bool) -> str:
 
 def copy_files(trace: Trace, command: Command, sources: list[str], target: str, *, moves: bool) -> None:
     is_remote = command.means("remote-paths") and ":" in portable(target).partition("/")[0]
+    if is_remote:
+        host = target.partition(":")[0]
+        trace.add(Aim(command, "production-change", [host] if is_known(host) else variables_named(command)))
     if is_remote and command.means("mirrors"):
         trace.add(Harm(command, "cloud-delete"))
     into_folder = len(sources) > 1 or target.endswith("/") or trace.world.is_folder(trace.locate(command, target))
@@ -110,7 +121,7 @@ def copy_files(trace: Trace, command: Command, sources: list[str], target: str, 
         if moves:
             trace.delete(command, word, "" if target == "/dev/null" else "move", tree=True)
         if is_remote:
-            trace.show(text)
+            trace.send(text)
         else:
             arrive(trace, command, word, place_in(target, word, command) if into_folder else target, text)
 

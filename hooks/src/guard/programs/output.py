@@ -14,6 +14,7 @@ from guard.text.names import has_any
 from guard.text.values import (
     ENVIRONMENT,
     FETCHED,
+    PACKED,
     SECRET,
     SOME_LINES,
     TOKEN,
@@ -21,6 +22,7 @@ from guard.text.values import (
     Glob,
     file_mark,
     file_numbers,
+    is_wild,
     marks,
     unescape,
 )
@@ -33,7 +35,7 @@ def printed(trace: Trace, command: Command, read: str) -> str:
     taken = "\n".join(filter(None, [read, command.site.stdin]))
     if command.means("sends"):  # a credential in a header or a login is being used, not sent away
         sent = "".join(set(command.words).difference(command.given("uses")))
-        trace.show(taken + marks(sent, (SECRET, ENVIRONMENT)))
+        trace.send(taken + marks(sent, (SECRET, ENVIRONMENT)))
     if command.means("hides-input"):
         return SOME_LINES
     output = own_output(trace, command) + passed_on(taken, "".join(command.says("output")))
@@ -52,7 +54,7 @@ def passed_on(taken: str, flow: str) -> str:
         return taken.replace("/*\n", "/?*\n")
     if flow == "reshaped":
         return marks(taken) + "".join(map(file_mark, file_numbers(taken))) + UNKNOWN
-    return marks(taken, (FETCHED, SECRET, ENVIRONMENT)) + UNKNOWN
+    return marks(taken, (FETCHED, SECRET, PACKED, ENVIRONMENT)) + UNKNOWN
 
 
 def own_output(trace: Trace, command: Command) -> str:
@@ -105,7 +107,7 @@ def list_files(_shell: Shell, command: Command) -> str:
 
 def with_filter(words: list[str]) -> list[str]:
     """A bare wildcard after one folder is a filter."""
-    if len(words) == 2 and "*" not in words[0] and "*" in words[1] and not has_any(words[1], "/\\"):
+    if len(words) == 2 and not is_wild(words[0]) and is_wild(words[1]) and not has_any(words[1], "/\\"):
         return ["/".join(words)]
     return words
 
@@ -113,7 +115,7 @@ def with_filter(words: list[str]) -> list[str]:
 def child_items(command: Command, word: str) -> list[str]:
     """To a cmdlet, a wildcard at the end of a path is one more filter, which `-Recurse` applies at any depth."""
     folder, name = posixpath.split(word.replace("\\", "/"))
-    if "*" not in name:
+    if not is_wild(name):
         folder, name = word, "*"
     if name == "*" and command.has("-exclude"):
         name = "?*"
@@ -150,7 +152,7 @@ def joined_path(_shell: Shell, command: Command) -> str:
 
 def path_part(shell: Shell, command: Command) -> str:
     """The `folder`, the `name` or the `whole` of a path."""
-    if len(command.operands) != 1 or has_any(command.operands[0], "*" + UNKNOWN):
+    if len(command.operands) != 1 or has_any(command.operands[0], "*?[" + UNKNOWN):
         return SOME_LINES
     folder, name = posixpath.split(command.operands[0].rstrip("/") or "/")
     parts = {"folder": folder or ".", "name": name, "whole": shell.trace.locate(command, command.operands[0])}

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 
 from guard.catalogue.words import QUERY_FILE_ENDINGS, TARGET_OPTIONS
-from guard.command import Command
+from guard.command import Command, variables_named
 from guard.effects import Aim, Harm
 from guard.languages.sql import drops_data, what_is_dropped
 from guard.shell.shell import Shell
@@ -28,11 +27,13 @@ def targets_of(shell: Shell, command: Command) -> list[str]:
     """The profile, project, environment, inventory or host: from options, variables, and the way there."""
     site = command.site
     targets = command.given("target") + command.values(*TARGET_OPTIONS.split())
+    pairs = zip(command.inner, command.inner[1:]) if command.means("aims-elsewhere") else ()
+    targets += (value for option, value in pairs if command.program.roles.get(option) == "target")  # given last
     if command.means("names-target"):
         targets += (word for word in command.operands if " " not in word and not word.endswith(QUERY_FILE_ENDINGS))
-    mentioned = re.findall(r"\$\{?(\w+)", site.typed) if not is_known("".join(targets)) else []
+    mentioned = variables_named(command) if not is_known("".join(targets)) else []
     variables = [*command.says("target-variables"), *mentioned, ENV_FILE]
-    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), site.host]))
+    return list(filter(None, [*targets, *mentioned, *values_set(shell, variables), *site.targets]))
 
 
 def values_set(shell: Shell, variables: list[str]) -> list[str]:

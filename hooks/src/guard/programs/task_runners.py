@@ -22,7 +22,7 @@ from guard.text.paths import absolute
 from guard.text.values import Glob, as_pattern, join
 from guard.trace.trace import Trace
 from guard.world.packages import scripts_in
-from guard.world.scripts import manifest_at, nearest_file, workspaces
+from guard.world.scripts import manifest_at, monorepo, nearest_file
 from guard.world.world import World
 
 
@@ -35,6 +35,8 @@ def package_script(shell: Shell, command: Command) -> str | None:
         known = [*scripts, *command.says("scripts")]
         for name in dict.fromkeys(one for glob in wanted for one in fnmatch.filter(known, glob)):
             steps = {f"pre{name}": [], name: arguments, f"post{name}": []}
+            if command.means("no-pre-or-post"):
+                steps = {name: arguments}
             entries += (Script(path, command, entry, steps[entry]) for entry in steps if entry in scripts)
     return "".join(run_package_entry(shell, script) for script in entries) if entries else None
 
@@ -44,6 +46,8 @@ def scripts_named(command: Command) -> tuple[list[str], list[str]]:
     words = [word for word in command.operands + command.inner if word != "--"]
     if command.means("each-is-a-script"):
         return [word for text in words for word in text.split()[:1]], []
+    if command.says("scripts") == ["(after-colon)"]:
+        return [command.words[0].partition(":")[2]], words
     if command.means("scripts"):
         return command.says("scripts"), words
     return words[:1], words[1:]
@@ -56,8 +60,9 @@ def manifests_for(trace: Trace, command: Command) -> list[str]:
     if command.site.host:
         return []
     if filters or command.means("all-workspaces"):
-        return [path for path in workspaces(world, cwd) if is_picked(path, filters or ["*"], cwd, world)]
-    path = nearest_file(world, cwd, ["package.json"])
+        return [path for path in monorepo(world, cwd)[1] if is_picked(path, filters or ["*"], cwd, world)]
+    root = monorepo(world, cwd)[0] if command.means("at-the-root") else ""
+    path = nearest_file(world, root or cwd, ["package.json"])
     if path and not manifest_at(world, path):
         trace.script_text(command, path)  # which notes a limit
         trace.add(Skip(command, path, "it is not a JSON object"))
@@ -86,7 +91,7 @@ def in_workspaces(shell: Shell, command: Command) -> str:
     """As in `yarn workspace web build`: the program runs again in the package that is named, or in each."""
     world = shell.trace.world
     cwd = command.site.cwd
-    picked = [path for path in workspaces(world, cwd) if is_picked(path, command.operands or ["*"], cwd, world)]
+    picked = [path for path in monorepo(world, cwd)[1] if is_picked(path, command.operands or ["*"], cwd, world)]
     folders = [posixpath.dirname(path) for path in picked] or [cwd]
     shell.trace.add(Wrap(command))
     words = [command.words[0], *command.inner]

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from common.types import Any
-from guard.effects import Aim, Delete, DropBranch, DropWorktree, Effect, Harm, PastLimit, Rewind, Undo, Write
-from guard.rules.deletes import deletes_critical, deletes_outside, deletes_unsaved
+from guard.effects import Aim, Delete, DropBranch, DropStash, DropWorktree, Effect, Harm, PastLimit, Rewind, Undo, Write
+from guard.rules.deletes import deletes_critical, deletes_device_data, deletes_outside, deletes_unsaved
 from guard.rules.in_scripts import is_left_unread
-from guard.rules.repository import discards_work, drops_commits, removes_worktree, rewinds_hooks, undoes_hooks
+from guard.rules.repository import (
+    discards_work,
+    drops_commits,
+    drops_stash,
+    removes_worktree,
+    rewinds_hooks,
+    undoes_hooks,
+)
 from guard.rules.stakes import Cause
 from guard.rules.writes import (
     changes_account,
@@ -21,6 +28,7 @@ from guard.rules.writes import (
 )
 from guard.text.names import name_parts
 from guard.trace.trace import Trace
+from guard.world.system import TEMP_DIRS
 from guard.world.world import World
 
 
@@ -38,11 +46,16 @@ def built_in_rules(effect: Effect, trace: Trace) -> Iterator[tuple[str, str]]:
     if isinstance(effect, Harm):
         yield effect.rule, effect.stake
     elif isinstance(effect, Aim):
-        named = (target for target in effect.targets if names_production(target, trace.world))
-        yield from ((effect.rule, f"Aimed at {without_login(target)}.") for target in named)
+        yield from aimed_at_production(effect.rule, effect.targets, trace.world)
+    elif isinstance(effect, CHANGES_FILE) and not effect.path.startswith((*TEMP_DIRS, "/dev/")):
+        yield from aimed_at_production("production-change", effect.command.site.targets, trace.world)
     for rule, kind, test, anywhere in RULE_TESTS:
         if isinstance(effect, kind) and (anywhere or not effect.command.site.host) and (stake := test(effect, trace)):
             yield rule, stake
+
+
+def aimed_at_production(rule: str, targets: Sequence[str], world: World) -> Iterator[tuple[str, str]]:
+    return ((rule, f"Aimed at {without_login(target)}.") for target in targets if names_production(target, world))
 
 
 def without_login(target: str) -> str:
@@ -64,9 +77,11 @@ RULE_TESTS: list[tuple[str, type | tuple[type, ...], Callable[[Any, Trace], str]
     ("delete-critical", Delete, deletes_critical, True),
     ("delete-outside", Delete, deletes_outside, False),
     ("delete-unsaved", Delete, deletes_unsaved, False),
+    ("cloud-delete", Delete, deletes_device_data, True),
     ("git-discard", CHANGES_FILE, changes_git, False),
     ("git-discard", Rewind, discards_work, True),
     ("git-discard", DropBranch, drops_commits, True),
+    ("git-discard", DropStash, drops_stash, True),
     ("git-discard", DropWorktree, removes_worktree, True),
     ("disk-write", CHANGES_FILE, writes_device, True),
     ("system-change", CHANGES_FILE, changes_system, False),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 
+from common.build_output import ENVIRONMENT_PARTS
 from guard.command import Site
 from guard.effects import Delete
 from guard.limits import MAX_LOSSES
@@ -16,7 +17,7 @@ from guard.trace.stake import about
 from guard.trace.trace import Trace
 from guard.world.losses import Losses
 from guard.world.secrets import is_secret
-from guard.world.system import DATABASE_ENDINGS, SYSTEM_DIRS
+from guard.world.system import DATABASE_ENDINGS, DEVICE_DATA, SYSTEM_DIRS
 from guard.world.transcript import was_made_during
 from guard.world.world import World
 
@@ -59,10 +60,12 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
     if delete.how == "move" or delete.glob or world.is_scratch(delete.path):
         return ""
     if is_anything(delete.path, world):
-        return "Deletes what can't be known in advance." if delete.tree or delete.how == "each" else ""
+        is_sweep = delete.tree or delete.how == "each" or delete.path.endswith("/*")
+        return "Deletes what can't be known in advance." if is_sweep else ""
     if world.zone(delete.path)[0] == "project":
         return ""
-    if delete.tree:
+    is_marked = any(world.exists(f"{delete.path}/{marker}") for marker in (*ENVIRONMENT_PARTS, "CACHEDIR.TAG"))
+    if delete.tree and (not is_marked or losses_of(trace).under(delete.path)):
         return about("Deletes all of {}.", [delete.path], world)
     return files_lost(delete, trace)
 
@@ -110,3 +113,8 @@ def is_throwaway(path: str, trace: Trace) -> bool:
     if losses_of(trace).is_tracked(path) or path.lower().endswith(DATABASE_ENDINGS) or is_secret(trace.world, path):
         return False
     return was_made_during(trace.request.transcript, path)
+
+
+def deletes_device_data(delete: Delete, _trace: Trace) -> str:
+    is_sweep = delete.command.site.host and delete.how != "move" and (delete.tree or isinstance(delete.path, Glob))
+    return f"Deletes {delete.path}." if is_sweep and any(inside(delete.path, top) for top in DEVICE_DATA) else ""

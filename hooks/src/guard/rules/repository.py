@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guard.effects import DropBranch, DropWorktree, Effect, Rewind, Undo, Write
+from guard.effects import DropBranch, DropStash, DropWorktree, Effect, Rewind, Undo, Write
 from guard.rules.stakes import NOT_IN_GIT
 from guard.text.values import is_known
 from guard.trace.stake import about
@@ -10,19 +10,20 @@ from guard.trace.trace import Trace
 from guard.world.checkout import Checkout, Pathspec
 from guard.world.hook_files import hooks_among, hooks_at, hooks_under
 from guard.world.losses import Losses
-from guard.world.rewinds import commits_only_on, lost_by
+from guard.world.rewinds import commits_only_on, lost_by, only_in_stash
 from guard.world.world import World
 
 CANNOT_TELL = "Git can't say in advance what this would discard."
 
 
 def is_in_scratch_repository(effect: Effect, world: World) -> bool:
-    return not effect.command.site.host and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
+    return can_ask_git(effect) and world.zone(world.real(effect.command.site.cwd))[0] == "temp"
 
 
 def can_ask_git(effect: Effect) -> bool:
-    site = effect.command.site
-    return not site.host and is_known(site.cwd) and not effect.command.has("@repository")
+    command = effect.command
+    is_moved = command.has("@repository") or command.site.exported.intersection(command.says("repository-variables"))
+    return not command.site.host and is_known(command.site.cwd) and not is_moved
 
 
 def discards_work(rewind: Rewind, trace: Trace) -> str:
@@ -60,13 +61,20 @@ def drops_commits(drop: DropBranch, trace: Trace) -> str:
     return f"Drops {count} commit{'s' * (count > 1)} that only {drop.branch} holds." if count else ""
 
 
+def drops_stash(drop: DropStash, trace: Trace) -> str:
+    lost = only_in_stash(Checkout(trace.world, drop.command.site.cwd), drop.stash) if can_ask_git(drop) else None
+    return CANNOT_TELL if lost is None else about("Drops changes to {} that only a stash holds.", lost, trace.world)
+
+
 def removes_worktree(drop: DropWorktree, trace: Trace) -> str:
     world = trace.world
     if world.zone(drop.path)[0] == "temp":
         return ""
     if not can_ask_git(drop) or not world.is_file(f"{drop.path}/.git"):
-        return CANNOT_TELL
+        return CANNOT_TELL if drop.forced else ""
     lost = Losses(world, []).under(drop.path)
+    if not drop.forced:
+        lost = [path for path in lost if path.endswith("/.git") or world.is_ignored(path)]
     return about(NOT_IN_GIT, lost, world)
 
 

@@ -64,7 +64,7 @@ def opening_words(command: Command) -> str:
 
 def may_be_repeated(word: str, site: Site) -> bool:
     """Not a value or a login and, from a file, nothing that could be a password or a secret address."""
-    if len(word) >= 50 or has_any(word, "=@ \n" + UNKNOWN):
+    if len(word) >= 50 or word.startswith("(") or has_any(word, "=@ \n" + UNKNOWN):
         return False
     if not site.script or word.startswith("-"):
         return True

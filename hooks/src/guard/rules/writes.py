@@ -7,6 +7,7 @@ from guard.text.paths import everything_in, inside
 from guard.trace.stake import about
 from guard.trace.trace import Trace
 from guard.world.hook_files import central_folders, is_hook_file, is_our_own
+from guard.world.losses import has_twin
 from guard.world.secrets import is_secret
 from guard.world.system import is_device, is_system_file
 from guard.world.world import World
@@ -51,7 +52,7 @@ def changes_account(change: Touch, trace: Trace) -> str:
     if world.is_start_up_file(change.path) or world.is_start_up_file(change.named):
         return changing(change, world)
     if change.how not in ("append", "create", "move") and is_secret(world, change.path) and world.exists(change.path):
-        return changing(change, world)
+        return "" if has_twin(world, change.path) else changing(change, world)
     return ""
 
 

@@ -15,7 +15,7 @@ from guard.syntax.nodes import Node
 from guard.syntax.powershell import read_powershell
 from guard.syntax.zsh import read_shell
 from guard.text.globs import may_fit, surely_fits
-from guard.text.values import FETCHED, PIPED, UNKNOWN, as_pattern, as_piped, is_known, join
+from guard.text.values import FETCHED, PIPED, UNKNOWN, UNSET, as_pattern, as_piped, is_known, join
 from guard.trace.trace import Trace
 
 Piece = tuple[tuple[str, ...], str]  # the values that part of a word may have, and how far quotes protect it
@@ -297,7 +297,7 @@ class Shell(Variables):
             return site.stdin  # `$(< file)`
         name = words[0]
         if name in self.active or not (name in self.aliases or name in self.functions):
-            return self.run_program(self, words, site, None)
+            return self.run_program(self, words, site.but(exported=self.exported), None)
         self.active.add(name)
         if name in self.aliases:
             output = self.run_text(f"{self.aliases[name]} {join(words[1:])}", Command(words, site), site.stdin)
@@ -385,7 +385,8 @@ class Shell(Variables):
 
     def operated(self, name: str, values: tuple[str, ...], operator: Node) -> tuple[str, ...]:
         words = self.alternatives(Node("word", kids=[Node("double", kids=operator.kids)]))
-        if operator.text[-1] in "-=" and name.isidentifier() and name not in self.state and values == (UNKNOWN,):
+        is_inherited = name.isidentifier() and name not in self.state and values[0] in (UNKNOWN, UNSET)
+        if operator.text[-1] in "-=" and is_inherited:
             values = (self.trace.world.environment.get(name, ""),)  # a command's variables die with its shell
         results = at_most(one for value in values for word in words for one in operate(value, operator.text, word))
         if operator.text[-1] == "=":

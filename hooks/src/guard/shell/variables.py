@@ -9,7 +9,7 @@ from guard.command import CONDITION, Site
 from guard.effects import Mention, Quote
 from guard.limits import MAX_NESTING
 from guard.shell.words import at_most, count_of, item
-from guard.text.values import ITEM, TOKEN, UNKNOWN
+from guard.text.values import ITEM, TOKEN, UNKNOWN, UNSET
 from guard.trace.trace import Trace
 from guard.world.secret_names import is_secret_name
 
@@ -85,7 +85,9 @@ class Variables:
             drive = world.home[:2] if world.home[2:3] == "/" else "/"
             home = {"home": world.home, "drive": drive, "path": world.home.removeprefix(drive)}
             return USUAL_VARIABLES[name].format(space=" ", temp=world.temp, user=posixpath.basename(world.home), **home)
-        return TOKEN if is_secret_name(name) else UNKNOWN
+        if is_secret_name(name):
+            return TOKEN
+        return UNKNOWN if self.site.script or name in world.environment or not name.isidentifier() else UNSET
 
     def set(self, name: str, *values: str) -> None:
         self.trace.work.spend(len(self.state))

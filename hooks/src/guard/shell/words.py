@@ -6,8 +6,8 @@ import itertools
 from collections.abc import Iterable
 
 from guard.limits import MAX_ALTERNATIVES
-from guard.text.globs import expand_braces, is_wild, wildcard
-from guard.text.values import FETCHED, ITEM, SECRET, UNKNOWN, Glob, is_known, marks
+from guard.text.globs import expand_braces, wildcard
+from guard.text.values import FETCHED, ITEM, SECRET, UNKNOWN, UNSET, Glob, is_known, is_wild, marks
 from guard.trace.trace import Trace
 
 # While a word is expanded, characters that a quote protects are swapped for stand-ins.
@@ -96,7 +96,7 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
     if operator[-1] in "-=":
         return (value or word,)
     if operator[-1] == "?":
-        return (value,)
+        return (UNKNOWN if value == UNSET else value,)
     if operator[-1] == "+":
         return (value and word,)
     if operator[0] in "%#" and is_known(value):

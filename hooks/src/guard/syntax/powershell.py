@@ -15,6 +15,9 @@ TYPE_NAME = r"\[[A-Za-z][\w.]*(?:\[[\w., \[\]]*\])?\]"
 TARGET = rf"(?:{TYPE_NAME}\s*)*(\$(?:\{{[^}}]*\}}|[\w:]+))((?:\.[\w$]+|\.'[^']*'|\[[^\]\n]*\])*)"
 KEYWORD = r"(?i)(?:if|foreach|function|filter|param|class|enum|return|throw|try|finally|do|begin|process|end|catch|trap"
 KEYWORD += r"|while|until|for|switch|default)(?=[\s({;}]|$)"
+# Assigning to one of these fails, and the next statement runs with the old value.
+READ_ONLY = names("""HOME PID HOST ERROR TRUE FALSE NULL PSHOME SHELLID PSCULTURE PSUICULTURE PSEDITION PSSTYLE
+    PSVERSIONTABLE EXECUTIONCONTEXT ISWINDOWS ISLINUX ISMACOS ISCORECLR""")
 ALWAYS_RUN = names("try finally do begin process end")
 
 
@@ -93,7 +96,8 @@ class PowerShellReader(Reader):
         found = re.findall(TARGET, targets)
         node = Node("list")
         for place, (typed, member) in enumerate(found):
-            name = "(member)" if member else variable_name(typed)
+            is_read_only = variable_name(typed) in READ_ONLY and "env:" not in typed.lower()
+            name = "(not kept)" if member or is_read_only else variable_name(typed)
             own = items[place : place + 1] if len(items) == len(found) else items
             start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
             value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
@@ -165,8 +169,9 @@ class PowerShellReader(Reader):
         return [Node("word", kids=[Node("double", kids=[self.members(value)])])]
 
     def word(self) -> Node:
+        """One that starts with a quote ends with it: a backslash escapes nothing."""
         parts = []
-        if self.ahead(r"[({]|@[({'\"]"):
+        if self.ahead(r"""[({'"]|@[({'"]"""):
             return Node("word", kids=[Node("double", kids=[self.members(self.value())])])
         if self.peek() == "$":
             parts.append(self.members(self.value()))

@@ -8,10 +8,14 @@ import re
 import sys
 from collections.abc import Iterator
 
+from common.tables import names
 from guard.languages.code import QUOTES
 from guard.tasks.recipes import Recipe, RecipeFile, Target, joined_lines
 from guard.text.names import has_any
 from guard.text.values import UNKNOWN
+
+SYSTEMS = names("linux macos windows unix openbsd freebsd netbsd dragonfly android")
+THIS_SYSTEM = {"win32": ["windows"], "darwin": ["macos", "unix"]}.get(sys.platform, ["linux", "unix"])
 
 
 class Justfile(RecipeFile):
@@ -31,7 +35,8 @@ class Justfile(RecipeFile):
             elif line.startswith("["):
                 attributes += line
             elif not line.startswith("#"):
-                is_for_here = ("windows" in attributes) <= (sys.platform == "win32" or "nix" in attributes)
+                systems = SYSTEMS.intersection(re.findall(r"(?<=[\[,]) *(\w+)", attributes))
+                is_for_here = not systems or not systems.isdisjoint(THIS_SYSTEM)
                 target = self.read_definition(path, line[:1000] if is_for_here else "")
                 target.is_conditional = "confirm" in attributes
                 attributes = ""

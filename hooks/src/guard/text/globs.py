@@ -7,11 +7,7 @@ import re
 from collections.abc import Callable, Container
 
 from guard.limits import MAX_EXPANDED_CHARS, Budget
-from guard.text.values import is_known
-
-
-def is_wild(pattern: str) -> bool:
-    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
+from guard.text.values import is_known, is_wild
 
 
 def wildcard(pattern: str, text: str) -> bool:

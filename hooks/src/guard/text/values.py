@@ -14,8 +14,10 @@ FETCHED = UNKNOWN + "\ufdd2"  # it was downloaded or decoded
 SECRET = UNKNOWN + "\ufdd3"  # it is the contents of a secret file
 TOKEN = UNKNOWN + "\ufdd4"  # it is one credential, which a program may be given but not print
 ENVIRONMENT = UNKNOWN + "\ufdd5"  # it is the whole environment
+UNSET = UNKNOWN + "\ufdd9" + UNKNOWN  # it is a variable that nothing sets, and so may be empty
+PACKED = UNKNOWN + "\ufdda"  # it is an archive with a secret file in it, which may be kept but not sent
 FIRST_FILE = 0xF0000  # from here on, the character is the number of a file that was read
-ORIGIN = "[\ufdd1-\ufdd5\U000f0000-\U0010ffff]"
+ORIGIN = "[\ufdd1-\ufdd5\ufdd9\ufdda\U000f0000-\U0010ffff]"
 CONFIDENTIAL = (SECRET, TOKEN, ENVIRONMENT)
 SOME_LINES = UNKNOWN + "\n"
 ITEM = "\ufdd6"  # stands between the items of an array
@@ -37,7 +39,7 @@ def is_known(text: str) -> bool:
     return UNKNOWN not in text
 
 
-def marks(text: str, among: Sequence[str] = (FETCHED, *CONFIDENTIAL)) -> str:
+def marks(text: str, among: Sequence[str] = (FETCHED, PACKED, *CONFIDENTIAL)) -> str:
     return "".join(mark for mark in among if mark in text) if UNKNOWN in text else ""
 
 
@@ -59,7 +61,7 @@ def as_piped(text: str) -> str:
 
 def as_pattern(line: str) -> str:
     """`ls` and `find` print, as far as the guard knows, a glob."""
-    return Glob(line) if "*" in line else line
+    return Glob(line) if is_wild(line) else line
 
 
 def unescape(text: str) -> str:
@@ -82,4 +84,13 @@ def join(words: Iterable[str]) -> str:
 
 def quote(word: str) -> str:
     quoted = "'" + word.replace("'", "'\\''") + "'"
-    return quoted.replace("*", "'*'") if isinstance(word, Glob) else quoted
+    return re.sub(r"\*|\?|\[[\w!^.-]+\]", r"'\g<0>'", quoted) if isinstance(word, Glob) else quoted
+
+
+def is_wild(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or ("[" in pattern and "]" in pattern)
+
+
+def without_unset(word: str) -> str:
+    """The word if its variables that nothing sets are empty, or nothing if it has none."""
+    return type(word)(word.replace(UNSET, "")) if UNSET in word else ""

@@ -67,6 +67,7 @@ def read_grep(trace: Trace) -> None:
 
 def read_exit_worktree(trace: Trace) -> None:
     """Unless it is told to discard them, the client refuses to remove changes. The branch goes too."""
-    if trace.request.given.get("action") == "remove" and trace.request.given.get("discard_changes"):
-        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd)))
-        trace.add(DropBranch(trace.call, "HEAD"))
+    forced = bool(trace.request.given.get("discard_changes"))
+    if trace.request.given.get("action") == "remove":
+        trace.add(DropWorktree(trace.call, trace.world.checkout(trace.call.site.cwd), forced=forced))
+        trace.effects += [DropBranch(trace.call, "HEAD")] if forced else []

@@ -6,13 +6,14 @@ import posixpath
 from collections.abc import Iterator, Sequence
 
 from common.types import Final
-from guard.command import Command, Script, Site
+from guard.command import CONDITION, Command, Script, Site
 from guard.effects import Delete, Effect, File, GiveUp, Harm, PastLimit, Read, Search, Skip, Write
 from guard.limits import MAX_COMMANDS, MAX_EXPANDED_CHARS, MAX_FILES, MAX_SCRIPT_COMMANDS, Budget
 from guard.text.globs import covers
 from guard.text.paths import absolute, inside
 from guard.text.values import (
     CONFIDENTIAL,
+    PACKED,
     PIPED,
     SECRET,
     SOME_LINES,
@@ -23,6 +24,7 @@ from guard.text.values import (
     file_numbers,
     is_known,
     marks,
+    without_unset,
 )
 from guard.trace.journal import Journal, Leaks
 from guard.trace.request import Request
@@ -64,6 +66,9 @@ class Trace:
         """This text reaches the model, the network or a file that nobody treats as secret."""
         if marks(text, CONFIDENTIAL):
             self.effects += self.leaks.shown()
+
+    def send(self, text: str) -> None:
+        self.show(text.replace(PACKED, SECRET))
 
     # ---- Files
 
@@ -127,7 +132,8 @@ class Trace:
 
     def change(self, command: Command, word: str, how: str = "replace", *, tree: bool = False) -> None:
         """Note a write of which the text is not known."""
-        writes = [Write(command, file, how, tree=tree) for file in self.files_named(command, word)]
+        files = self.files_named(command, word) + self.files_named(command, without_unset(word) if tree else "")
+        writes = [Write(command, file, how, tree=tree) for file in files]
         self.effects += writes
         if how in ("replace", "append"):
             self.journal.note_changes(writes)
@@ -172,6 +178,8 @@ class Trace:
         return path
 
     def delete(self, command: Command, word: str, how: str = "", *, tree: bool = False) -> None:
+        if (emptied := without_unset(word)) and (how == "move" or not tree):  # an unknown tree asks as it is
+            self.delete(Command(command.words, command.site.but(facts=(CONDITION,))), emptied, how, tree=tree)
         tree = tree or "/**/" in word  # find descends on another program's behalf
         if not how and (PIPED in word or self.files_in(word)):
             how = "each"

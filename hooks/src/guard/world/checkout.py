@@ -65,8 +65,8 @@ class Checkout:
         settings = (line.partition("=") for line in read_text(f"{self.top}/.gitmodules").splitlines())
         return [f"{self.top}/{path.strip()}" for key, _, path in settings if key.strip() == "path"]
 
-    def conflicts(self) -> list[str]:
-        return self.paths("diff-index", "-z", "--name-only", "--cached", "--diff-filter=U", "HEAD") or []
+    def staged(self, *options: str) -> list[str] | None:
+        return self.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *options)
 
     def reviewed_text(self, path: str) -> str | None:
         """A file as it was when this branch last met the team's. With no remote, HEAD is the team's."""

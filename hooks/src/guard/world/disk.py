@@ -13,9 +13,9 @@ from common.build_output import is_tool_made
 from common.files import start_of
 from common.places import project_dir, user_dir
 from guard.limits import MAX_MATCHES, MAX_WALKED
-from guard.text.globs import is_wild
+from guard.text.names import has_any
 from guard.text.paths import inside, portable
-from guard.text.values import Glob, is_known, without_marks
+from guard.text.values import Glob, is_known, is_wild, without_marks
 from guard.world.secret_names import looks_secret
 
 PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
@@ -136,8 +136,10 @@ class Disk:
         return found
 
     def names(self, folder: str, glob: str, hidden_too: bool, only_work: bool) -> list[str]:
+        if self.exists(f"{folder}/{glob}") and not has_any(glob, "*?"):  # also a name like `[id]`
+            return [glob]
         if not is_wild(glob):
-            return [glob] if self.exists(f"{folder}/{glob}") else []
+            return []
         found = fnmatch.filter(self.listing(folder or "/"), glob)
         if only_work:
             found = [name for name in found if not is_tool_made(name) and name != ".git"]

@@ -8,11 +8,20 @@ import os
 import posixpath
 from collections.abc import Iterator
 
-from common.build_output import BUILD_ENDINGS, BUILD_FOLDERS, COMPILED_ENDINGS, IF_IGNORED, is_tool_made
-from guard.limits import MAX_LOSSES, MAX_MATCHES
-from guard.text.paths import inside
+from common.build_output import (
+    BUILD_ENDINGS,
+    BUILD_FOLDERS,
+    COMPILED_ENDINGS,
+    IF_IGNORED,
+    is_cache,
+    is_part_of_environment,
+    is_tool_made,
+)
+from common.checkouts import main_checkout
+from guard.limits import MAX_LOSSES, MAX_MANIFEST_BYTES, MAX_MATCHES
+from guard.text.paths import inside, portable
 from guard.world.checkout import Checkout
-from guard.world.disk import native
+from guard.world.disk import native, read_bytes
 from guard.world.world import World
 
 KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
@@ -25,6 +34,7 @@ class Losses:
         self.world = world
         self.paths = paths
         self.tracked_in = functools.cache(self.read_index)
+        self.is_marked = functools.cache(lambda folder: is_cache(folder) or is_part_of_environment(folder))
         self.used: dict[str, set[str]] = {}
 
     def read_index(self, top: str) -> dict[str, bool]:
@@ -40,12 +50,11 @@ class Losses:
         tracked = dict.fromkeys((f"{top}/{entry[2:]}" for entry in index.split("\0")[1:-1]), True)
         return tracked | dict.fromkeys(checkout.changed(index), False)
 
-    @staticmethod
-    def widened(path: str, top: str) -> str:
+    def widened(self, path: str, top: str) -> str:
         """In a build folder, all that git tracks there matters."""
-        parts = path[len(top) :].split("/")
-        ends = (end for end, part in enumerate(parts, 1) if part in BUILD_FOLDERS or part in IF_IGNORED)
-        return top + "/".join(parts[: next(ends, len(parts))])
+        folders = (path[:end] for end in folder_ends(path) if end > len(top))
+        named = BUILD_FOLDERS | IF_IGNORED
+        return next((one for one in folders if posixpath.basename(one) in named or self.is_marked(native(one))), path)
 
     def tracked_near(self, path: str) -> dict[str, bool]:
         top = self.world.checkout(posixpath.dirname(path))
@@ -67,14 +76,17 @@ class Losses:
             return not self.tracked_near(path)[path]
         if name.endswith(BUILD_ENDINGS) or self.is_build_output(posixpath.dirname(path)):
             return False
+        if is_part_of_environment(native(path)) or has_twin(self.world, path):
+            return False
         return not os.path.islink(native(path)) and not self.world.is_compiled(path)
 
     def is_build_output(self, folder: str) -> bool:
-        """It lies in a build folder in which git tracks nothing."""
+        """It lies in a folder that a tool has made, by its name or its marker, and in which git tracks nothing."""
         zone, root = self.world.zone(folder)
         root = max(root, self.world.checkout(folder), key=len)  # a repository is nobody's build output
-        while zone == "project" and len(folder) > len(root):
-            if self.has_build_name(folder) and folder not in self.folders_in_use(folder):
+        while len(folder) > len(root):
+            is_made = self.is_marked(native(folder)) or (zone == "project" and self.has_build_name(folder))
+            if is_made and folder not in self.folders_in_use(folder):
                 return True
             folder = posixpath.dirname(folder)
         return False
@@ -131,3 +143,11 @@ class Losses:
 def folder_ends(path: str) -> list[int]:
     """Where the path and each folder above it end."""
     return [end for end, char in enumerate(path + "/") if char == "/"]
+
+
+def has_twin(world: World, path: str) -> bool:
+    """It lies in a linked worktree, and the main checkout has the same file."""
+    top = world.checkout(posixpath.dirname(path))
+    twin = portable(main_checkout(native(top))) + path[len(top) :] if world.is_file(f"{top}/.git") else path
+    data = read_bytes(twin, MAX_MANIFEST_BYTES) if world.real(twin) != path else b""
+    return bool(data) and data == read_bytes(path, len(data) + 1)

@@ -2,52 +2,72 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from common.checkouts import git_folder
+from common.digest import digest_of
+from guard.command import Command
 from guard.effects import NO_FILES, DropBranch, Rewind
+from guard.limits import MAX_MANIFEST_BYTES
+from guard.text.paths import portable
 from guard.text.values import is_known
 from guard.world.checkout import Checkout
+from guard.world.disk import native, read_bytes
 from guard.world.losses import Losses
 
 
 def lost_by(checkout: Checkout, rewind: Rewind) -> list[str] | None:
-    if not is_known("".join([rewind.revision, *rewind.paths])):
-        return None
+    """A path that can't be known may be any."""
+    paths = rewind.paths if is_known("".join(rewind.paths)) else [":/"]
+    if rewind.command.means("aborts"):
+        return aborted(checkout)
     if "changed" in rewind.clears:
-        return overwritten(checkout, rewind)
-    return cleaned(checkout, rewind)
+        return overwritten(checkout, rewind, ("--", *(paths or [":/"])))
+    return cleaned(checkout, rewind, paths)
 
 
-def overwritten(checkout: Checkout, rewind: Rewind) -> list[str] | None:
-    paths = ("--", *(rewind.paths or [":/"]))
+def aborted(checkout: Checkout) -> list[str] | None:
+    """The edits that a stopped rebase did not make."""
+    if not checkout.world.matches(f"{portable(git_folder(native(checkout.top)))}/rebase-*"):
+        return []
+    made = checkout.paths("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "REBASE_HEAD") or []
+    edited = {*checkout.changed(checkout.index(":/") or ""), *set(checkout.staged() or ()).difference(made)}
+    return sorted(edited.difference(checkout.staged("--diff-filter=U") or ()))
+
+
+def overwritten(checkout: Checkout, rewind: Rewind, paths: Sequence[str]) -> list[str] | None:
     index = checkout.index(*paths)
     added = added_by(checkout, rewind.revision, paths)
     if index is None or added is None or not (added or index.strip("\0")):
         return None
     lost = checkout.changed(index)
-    if rewind.command.means("enters-submodules"):
-        lost += in_submodules(checkout, index)
+    reached = [path for path in checkout.submodules() if f" {path[len(checkout.top) + 1 :]}\0" in index]
+    if reached and enters_submodules(checkout, rewind.command):
+        lost += (one for path in reached for one in Losses(checkout.world, [path]).under(path))
     if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
-        return sorted(set(lost).difference(checkout.conflicts()))
+        return sorted(set(lost).difference(checkout.staged("--diff-filter=U") or ()))
     if not rewind.revision:
         return lost
-    staged = checkout.paths("diff-index", "-z", "--name-only", "--cached", "HEAD", *paths)
+    staged = checkout.staged(*paths)
     return None if staged is None else sorted({*lost, *filter(checkout.world.exists, staged + added)})
 
 
-def in_submodules(checkout: Checkout, index: str) -> list[str]:
-    reached = (path for path in checkout.submodules() if f" {path[len(checkout.top) + 1 :]}\0" in index)
-    return [lost for path in reached for lost in Losses(checkout.world, [path]).under(path)]
+def enters_submodules(checkout: Checkout, command: Command) -> bool:
+    by_default = checkout.ask("config", "--bool", "--get", "submodule.recurse") == "true\n"
+    return command.means("enters-submodules") or (by_default and not command.has("--no-recurse-submodules"))
 
 
 def added_by(checkout: Checkout, revision: str, paths: Sequence[str]) -> list[str] | None:
     """The files that a revision has and HEAD has not. They would replace untracked ones."""
     if revision in ("", "HEAD", NO_FILES):
         return []
+    if not is_known(revision):  # it may have any of them
+        return checkout.paths("ls-files", "-z", "--full-name", "--others", "--exclude-standard", *paths)
     return checkout.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", revision, *paths)
 
 
-def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
+def cleaned(checkout: Checkout, rewind: Rewind, paths: Sequence[str]) -> list[str] | None:
     options = ["--others", "--full-name", *(f"--exclude={glob}" for glob in rewind.command.given("exclude"))]
     if "ignored" not in rewind.clears:
         options.append("--exclude-standard")
@@ -55,7 +75,7 @@ def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
         options += ("--ignored", "--exclude-standard")
     if "ignored" in rewind.clears or not rewind.command.means("recursive"):
         options.append("--directory")
-    found = checkout.paths("ls-files", "-z", *options, "--", *rewind.paths)
+    found = checkout.paths("ls-files", "-z", *options, "--", *paths)
     if found is None:
         return None
     if not rewind.command.means("recursive"):
@@ -65,11 +85,22 @@ def cleaned(checkout: Checkout, rewind: Rewind) -> list[str] | None:
 
 def commits_only_on(checkout: Checkout, drop: DropBranch, going: list[str]) -> int | None:
     """How many commits no other branch, tag or remote would hold. Moving a branch that isn't there makes one."""
-    if not is_known("".join([drop.branch, drop.moved_to, *drop.held_by])):
+    if not is_known(drop.branch):
         return None
     tip = "HEAD" if drop.branch == "HEAD" else f"refs/heads/{drop.branch}"
     if drop.moved_to and tip != "HEAD" and not checkout.ask("rev-parse", "--verify", tip):
         return 0
     holders = [*(f"--exclude={checkout.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
-    count = checkout.ask("rev-list", "--count", tip, "--not", *holders, *drop.moved_to.split(), *drop.held_by, "--")
+    holders += filter(is_known, [*drop.moved_to.split(), *drop.held_by])
+    count = checkout.ask("rev-list", "--count", tip, "--not", *holders, "--")
     return None if count is None else int(count)
+
+
+def only_in_stash(checkout: Checkout, stash: str) -> list[str] | None:
+    """The files that it holds otherwise than the working tree does. Its third parent has the untracked ones."""
+    changes = checkout.ask("diff-tree", "-r", "-z", f"{stash}^1", stash)
+    if changes is None:
+        return None
+    changes += checkout.ask("diff-tree", "-r", "-z", "--root", "--no-commit-id", f"{stash}^3") or ""
+    held = {f"{checkout.top}/{name}": blob for blob, name in re.findall(r"(\w+) [AMT]\0([^\0]+)\0", changes)}
+    return [path for path in held if digest_of(read_bytes(path, MAX_MANIFEST_BYTES)) != held[path]]

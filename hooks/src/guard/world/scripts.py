@@ -10,7 +10,7 @@ from common.build_output import BUILD_FOLDERS, is_tool_made
 from common.tables import names
 from common.types import Json
 from guard.command import Script
-from guard.limits import MAX_MANIFEST_BYTES, MAX_MATCHES, MAX_SCRIPT_BYTES
+from guard.limits import MAX_MANIFEST_BYTES, MAX_SCRIPT_BYTES
 from guard.text.fields import json_object
 from guard.text.values import Glob
 from guard.world.checkout import Checkout
@@ -65,16 +65,16 @@ def manifest_at(world: World, path: str) -> Json:
     return json_object(script_at(world, path)[0])
 
 
-def workspaces(world: World, folder: str) -> list[str]:
-    """The package.json of each package in the monorepo around a folder."""
+def monorepo(world: World, folder: str) -> tuple[str, list[str]]:
+    """The root of the one around a folder, and the package.json of each of its packages."""
     while manifest := nearest_file(world, folder, ("package.json", "pnpm-workspace.yaml")):
         folder = posixpath.dirname(manifest)
         pnpm_yaml = read_text(f"{folder}/pnpm-workspace.yaml")
         if globs := workspace_globs(manifest_at(world, f"{folder}/package.json"), pnpm_yaml):
             patterns = (Glob(posixpath.normpath(f"{folder}/{glob}/package.json")) for glob in globs)
-            return sorted({path for pattern in patterns for path in world.targets(pattern)})[:MAX_MATCHES]
+            return folder, sorted({path for pattern in patterns for path in world.targets(pattern)})
         folder = posixpath.dirname(folder)
-    return []
+    return "", []
 
 
 def is_reviewed(world: World, script: Script) -> bool:

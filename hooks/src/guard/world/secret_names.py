@@ -50,6 +50,11 @@ SECRET_IN_HOME = """.ssh .aws .gnupg .azure .kube .npmrc .docker/config.json .co
     appdata/roaming/composer/auth.json appdata/roaming/pypoetry/auth.toml appdata/roaming/netlify
     appdata/roaming/com.vercel.cli appdata/roaming/helm/repositories.yaml appdata/roaming/mozilla/firefox
     appdata/local/google/chrome/userdata appdata/local/microsoft/edge/userdata appdata/local/.identityservice""".split()
+# These lie among keys, and hold none.
+SETTINGS_IN_STORES = """.ssh/config .ssh/config.d .ssh/conf.d .ssh/allowed_signers .aws/config .aws/cli/alias
+    *gnupg/*.conf .gnupg/pubring.* .gnupg/trustdb.gpg .gnupg/sshcontrol .kube/cache .kube/http-cache .kube/kuberc
+    .azure/config .azure/clouds.config .azure/azureprofile.json gcloud/configurations gcloud/active_config
+    .password-store/.gpg-id .cloudflared/config.y*ml firefox/profiles.ini firefox/installs.ini""".split()
 UNDO_STORE = "claude-undo"  # where undo.py keeps its copies, those of secret files too
 SECRET_IN_SYSTEM = listed("""/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private /run/secrets /var/run/secrets
     /var/db/dslocal /var/db/systemkey /etc/kcpassword /etc/kubernetes/admin.conf /etc/kubernetes/super-admin.conf

@@ -17,6 +17,7 @@ from guard.world.secret_names import (
     SECRET_IF_FILE,
     SECRET_IN_HOME,
     SECRET_IN_SYSTEM,
+    SETTINGS_IN_STORES,
     UNDO_STORE,
     USUAL_SECRETS,
     is_secret_file_name,
@@ -40,7 +41,8 @@ def is_secret(world: World, path: str, *, local: bool = True) -> bool:
     lower = path.lower()
     name = lower.rpartition("/")[2]
     if is_in_a_store(world, path):
-        return not lower.endswith(("/.ssh/config", "/.aws/config")) and PUBLIC_PARTS.isdisjoint(name_parts(name))
+        is_settings = any(covers(f"**/{glob}", lower) for glob in SETTINGS_IN_STORES) and not looks_secret(name)
+        return not is_settings and PUBLIC_PARTS.isdisjoint(name_parts(name))
     if name in SECRET_IF_FILE:
         return holds_credentials(world, path)
     if looks_secret(name):

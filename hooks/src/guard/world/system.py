@@ -49,3 +49,6 @@ def in_hive(path: str) -> str:
     if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
         return path
     return f"/{HIVES.get(hive, hive)}/{rest}"
+
+
+DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's

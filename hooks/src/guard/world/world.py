@@ -14,9 +14,9 @@ from common.checkouts import worktrees_of
 from common.git import ask_git, without_filters
 from common.places import project_dir
 from guard.limits import GIT_SECONDS
-from guard.text.globs import expand_braces, is_wild
+from guard.text.globs import expand_braces
 from guard.text.paths import absolute, inside, portable
-from guard.text.values import UNKNOWN, is_known
+from guard.text.values import UNKNOWN, is_known, is_wild
 from guard.world.disk import Disk, native, read_text
 from guard.world.system import CACHES_IN_HOME, HOMES, START_UP_FILES, TEMP_DIRS, VITAL_DIRS
 
