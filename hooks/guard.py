@@ -53,14 +53,12 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 # ======================================================================================================================
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
+__all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser as ArgumentParser
-    from argparse import Namespace as Namespace
-    from subprocess import Popen as Popen
-    from typing import Any as Any
-    from typing import Final as Final
-    from typing import NoReturn as NoReturn
+    from argparse import ArgumentParser, Namespace
+    from subprocess import Popen
+    from typing import Any, Final, NoReturn
 else:
     Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
 
@@ -988,7 +986,8 @@ fly|flyctl:
     machine|machines|m:
         exec:
             aims-elsewhere
-            runs each  # the machine's id may be left out
+            after 1
+            runs line
             elsewhere
     postgres|pg mpg:
         connect:
@@ -1583,7 +1582,8 @@ status symbolic-ref:
         prints-token if fill|get
     rev-parse:
         looks
-        handler git_top if --show-toplevel
+        handler constant if --show-toplevel
+        prints {top}
     ls-files:
         looks
         handler constant if -o|--others
@@ -2780,10 +2780,11 @@ out-host format-list format-table ps:fl ps:ft convertto-json:
 (.*):
     operands name
 [io.path]::gettemppath:
-    handler temp_path
+    handler constant
+    prints {temp}/
 [io.path]::gettempfilename new-temporaryfile:
-    handler temp_path
-    prints new.tmp
+    handler constant
+    prints {temp}/new.tmp
 [environment]::getenvironmentvariable:
     prints-variables
 [environment]::getenvironmentvariables:
@@ -2819,10 +2820,12 @@ mktemp:
     handler mktemp
 pwd get-location ps:gl:
     looks
-    handler working_directory
+    handler constant
+    prints {cwd}
 whoami:
     looks
-    handler user_name
+    handler constant
+    prints {user}
 which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
     looks
     like (cmdlet)
@@ -3568,7 +3571,8 @@ edits-files         it changes files that it does not name
 looks-like-a-write  the client takes its reads for writes
 # What it prints
 output              its input comes out the `same`, `some` of it, or `reshaped`
-prints              the text, or the part of a path, that its handler prints
+prints              the text that its handler prints, with `{cwd}`, `{top}`, `{temp}` and `{user}`; or
+                    the part of a path
 quotes              it only passes text on, so a `text` rule judges that where it ends up
 lists-itself        it prints a folder's name, and not what that holds
 hides-input         nothing that it reads is shown
@@ -4053,10 +4057,8 @@ class Script:
     """A file that a command starts, or an entry in one: a package script or a target."""
 
     def __init__(self, path: str, starter: Command, entry: str = "", arguments: Sequence[str] = ()) -> None:
-        self.path = path
-        self.starter = starter
-        self.entry = entry
-        self.arguments = arguments
+        self.path, self.starter = path, starter
+        self.entry, self.arguments = entry, arguments
         self.purpose = entry or posixpath.basename(path)  # the names that say what it is for
 
     def chain(self) -> list[Script]:
@@ -4250,8 +4252,7 @@ class Skip(Effect):
 
     def __init__(self, command: Command, path: str, why: str) -> None:
         super().__init__(command)
-        self.path = path
-        self.why = why
+        self.path, self.why = path, why
 
 
 class PastLimit(Skip):
@@ -4267,8 +4268,7 @@ class Harm(Effect):
 
     def __init__(self, command: Command, rule: str, stake: str = "") -> None:
         super().__init__(command)
-        self.rule = rule
-        self.stake = stake
+        self.rule, self.stake = rule, stake
 
 
 class GiveUp(Harm):
@@ -4280,8 +4280,7 @@ class Aim(Effect):
 
     def __init__(self, command: Command, rule: str, targets: list[str]) -> None:
         super().__init__(command)
-        self.rule = rule
-        self.targets = targets
+        self.rule, self.targets = rule, targets
 
 
 class Rewind(Effect):
@@ -4289,8 +4288,7 @@ class Rewind(Effect):
 
     def __init__(self, command: Command, revision: str, paths: Sequence[str] = (), clears: Sequence[str] = ()) -> None:
         super().__init__(command)
-        self.revision = revision
-        self.paths = paths
+        self.revision, self.paths = revision, paths
         self.clears = frozenset(clears)  # which unsaved files go on the way: changed, untracked, ignored
         self.after: list[Effect] = []  # what the same call has changed before, which git can't know of yet
 
@@ -4300,9 +4298,7 @@ class Undo(Effect):
 
     def __init__(self, command: Command, later: str, earlier: str, spared: Sequence[str] = ()) -> None:
         super().__init__(command)
-        self.later = later
-        self.earlier = earlier
-        self.spared = spared
+        self.later, self.earlier, self.spared = later, earlier, spared
 
 
 class DropBranch(Effect):
@@ -4310,8 +4306,7 @@ class DropBranch(Effect):
 
     def __init__(self, command: Command, branch: str, moved_to: str = "") -> None:
         super().__init__(command)
-        self.branch = branch
-        self.moved_to = moved_to
+        self.branch, self.moved_to = branch, moved_to
         self.held_by: Sequence[str] = ()  # where the branches start that the same call has made
         self.committed_on: Sequence[str] = ()  # the branches that the same call has added to before
 
@@ -4321,16 +4316,14 @@ class DropWorktree(Effect):
 
     def __init__(self, command: Command, path: str, *, forced: bool) -> None:
         super().__init__(command)
-        self.path = path
-        self.forced = forced
+        self.path, self.forced = path, forced
 
 
 class File:
     """An absolute path as it is `named`, and the `path` that it leads to, which may be a Glob."""
 
     def __init__(self, named: str, path: str, glob: str = "") -> None:
-        self.named = named
-        self.path = path
+        self.named, self.path = named, path
         self.glob = glob  # the wildcard that found this file, which has an effect of its own
 
 
@@ -4339,11 +4332,8 @@ class Touch(Effect):
 
     def __init__(self, command: Command, file: File, how: str = "", *, tree: bool = False) -> None:
         super().__init__(command)
-        self.named = file.named
-        self.path = file.path
-        self.glob = file.glob
-        self.how = how
-        self.tree = tree
+        self.named, self.path, self.glob = file.named, file.path, file.glob
+        self.how, self.tree = how, tree
 
 
 class Read(Touch):
@@ -4745,7 +4735,7 @@ class Disk:
 
     def __init__(self) -> None:
         self.real_folder = functools.cache(self.follow_folder)
-        self.listing = functools.cache(self.list_folder)
+        self.listing = functools.cache(lambda folder: list(itertools.chain(*self.contents(folder))))
         self.contents = functools.cache(self.scan_folder)
         self.targets = functools.cache(self.find_targets)
 
@@ -4795,13 +4785,6 @@ class Disk:
     @staticmethod
     def is_file(path: str) -> bool:
         return os.path.isfile(native(path))
-
-    @staticmethod
-    def list_folder(folder: str) -> list[str]:
-        try:
-            return os.listdir(native(folder))
-        except (OSError, ValueError):
-            return []
 
     def find_targets(self, path: str) -> list[str]:
         """All that a path or glob names, but for what tools make. What is unknown may be anything."""
@@ -5293,8 +5276,7 @@ class Checkout:
     """Git, asked in one folder of a working tree. An answer is None where git can't tell."""
 
     def __init__(self, world: World, folder: str) -> None:
-        self.world = world
-        self.folder = folder
+        self.world, self.folder = world, folder
         self.top = world.checkout(world.real(folder))
 
     def ask(self, *arguments: str) -> str | None:
@@ -5796,8 +5778,7 @@ class Losses:
     """Which files under some paths could not be brought back. Git is asked once for each working tree, if at all."""
 
     def __init__(self, world: World, paths: list[str]) -> None:
-        self.world = world
-        self.paths = paths
+        self.world, self.paths = world, paths
         self.tracked_in = functools.cache(self.read_index)
         self.is_marked = functools.cache(lambda folder: is_cache(folder) or is_part_of_environment(folder))
         self.used: dict[str, set[str]] = {}
@@ -6335,11 +6316,9 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     if change.how == "folder":
         return ""
     holds_ours = any(inside(own, change.path) for own in central_folders(world))
-    if (holds_ours and isinstance(change, Delete) and change.tree) or is_our_own(world, change.path):
-        return changing(change, world)
-    if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
-        return changing(change, world)
-    return ""
+    takes_ours = holds_ours and isinstance(change, Delete) and change.tree
+    is_projects = world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named))
+    return changing(change, world) if takes_ours or is_projects or is_our_own(world, change.path) else ""
 
 
 def forges_approval(change: Touch, trace: Trace) -> str:
@@ -6627,11 +6606,8 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
         return True
     if rule.id == "unreadable" or (isinstance(effect, Touch) and not is_known(effect.path)):
         return False
-    if rule.action == "deny" or rule.id in SEE_REVIEWED:
-        return True
-    if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
-        return True
-    return not is_reviewed(world, script)
+    sees_reviewed = rule.action == "deny" or rule.id in SEE_REVIEWED
+    return sees_reviewed or (rule.id in SEE_REVIEWED_JOBS and not is_routine(script)) or not is_reviewed(world, script)
 
 
 # ======================================================================================================================
@@ -6712,17 +6688,11 @@ def conform_list(value: Any, shape: Any, place: str) -> list[Any]:
     if not isinstance(value, list):
         raise PolicyError(f"{place}: must be {'a list' if of_objects else 'text, or a list of texts'}")
     items = [conform(one, shape, f"{place}[{index}]") for index, one in enumerate(value)]
-    if of_objects and "id!" in shape:
-        require_different_ids(items, place)
-    return items
-
-
-def require_different_ids(items: list[Json], place: str) -> None:
-    seen = set()
-    for index, one in enumerate(items):
-        if one["id"] in seen:
+    firsts: dict[str, int] = {}
+    for index, one in enumerate(items if of_objects and "id!" in shape else ()):
+        if firsts.setdefault(one["id"], index) != index:
             raise PolicyError(f'{place}[{index}]: the id "{one["id"]}" is used twice')
-        seen.add(one["id"])
+    return items
 
 
 def conform_object(value: Any, shape: Json, place: str) -> Json:
@@ -7181,8 +7151,7 @@ class OptionParser(Arguments):
 
     def __init__(self, words: list[str], site: Site, program: Program) -> None:
         super().__init__(program)
-        self.words = words
-        self.site = site
+        self.words, self.site = words, site
         self.at = 1
         self.unlisted = ""  # the option just read, if it may own the next word
 
@@ -7324,9 +7293,7 @@ def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
 def protected(text: str, kind: str) -> str:
     if isinstance(text, Glob):
         return text
-    if kind == "quoted":
-        return text.translate(PROTECT[kind]) + KEEP
-    return text.translate(PROTECT[kind])
+    return text.translate(PROTECT[kind]) + (KEEP if kind == "quoted" else "")
 
 
 def restored(field: str) -> str:
@@ -7376,21 +7343,7 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (UNKNOWN if value == UNSET else value,)
     if operator[-1] == "+":
         return (value and word,)
-    if operator[0] in "%#" and is_known(value):
-        return (trimmed(value, operator, word),)
     return (marks(value + word, (FETCHED, SECRET)) or UNKNOWN,)
-
-
-def trimmed(value: str, operator: str, pattern: str) -> str:
-    """`#` takes the shortest match off the start and `%` off the end. Doubled, they take the longest."""
-    if isinstance(value, Glob) or len(value) > 256:
-        return UNKNOWN
-    cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
-    if operator[0] == "%":
-        cuts = [(end, start) for start, end in reversed(cuts)]
-    if len(operator) == 2:
-        cuts.reverse()
-    return next((rest for cut, rest in cuts if wildcard(pattern, cut)), value)
 
 
 def at_most(values: Iterable[str]) -> tuple[str, ...]:
@@ -7457,8 +7410,7 @@ class Variables:
     """The state after the last command, and another for the case that it failed."""
 
     def __init__(self, trace: Trace, site: Site) -> None:
-        self.trace = trace
-        self.site = site
+        self.trace, self.site = trace, site
         self.state: State = {"PWD": (site.cwd,)}
         self.failure: State | None = None  # None where failing makes no difference
 
@@ -7501,8 +7453,7 @@ class Variables:
         return self.state, self.failure or self.state
 
     def resume(self, state: State, failure: State | None = None) -> None:
-        self.state = state
-        self.failure = failure
+        self.state, self.failure = state, failure
 
     def settle(self) -> State:
         """Go on, whether the last command succeeded or not."""
@@ -7550,8 +7501,7 @@ class Node:
     __slots__ = ("kids", "kind", "line", "redirects", "text")
 
     def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
-        self.kind = kind
-        self.text = text
+        self.kind, self.text = kind, text
         self.kids = list(kids)
         self.redirects: list[Node] = []
         self.line = 0  # in a script file
@@ -7710,22 +7660,18 @@ class PowerShellReader(Reader):
         return Node("for", name, [self.body(), items])
 
     def assignment(self, targets: str) -> Node:
-        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
+        """Every value is an array. A member or an item is not kept, nor a value that several targets share out."""
         self.take(GAP)
         joint = "" if self.ahead(r"""['"][\\/]""") else ITEM  # a path grows, and else a list
-        items = items_of(self.statement())
-        found = re.findall(TARGET, targets)
-        node = Node("list")
-        for place, (typed, member) in enumerate(found):
-            is_read_only = variable_name(typed) in READ_ONLY and "env:" not in typed.lower()
-            name = "(not kept)" if member or is_read_only else variable_name(typed)
-            own = items[place : place + 1] if len(items) == len(found) else items
-            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
-            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
-            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
-            if typed.lower().startswith("$env:"):
-                node.kids.append(call_of("export", Node("plain", name)))
-        return node
+        (typed, member), *others = re.findall(TARGET, targets)
+        is_exported = typed.lower().startswith("$env:")
+        name = variable_name(typed)
+        if member or others or (name in READ_ONLY and not is_exported):
+            name = "(not kept)"
+        start = Node("quoted", f"{name}+={joint}" if targets.endswith("+=") else f"{name}=")
+        value = Node("double", kids=[start, Node("array", kids=items_of(self.statement()))])
+        node = Node("simple", targets, [Node("assignment", kids=[value])])
+        return Node("list", kids=[node, call_of("export", Node("plain", name))]) if is_exported else node
 
     def block(self, opener: str) -> Node:
         """Each line that a block prints is a word. What it assigns stays assigned."""
@@ -8208,16 +8154,14 @@ class ShellReader(Reader):
     def special_part(self, before: Node) -> Node | None:
         if self.peek() in ("'", '"', "\\", "$", "`"):
             return self.quoting(quoted=False)
-        if self.skip("<(") or self.skip(">("):
+        if self.skip("<(") or self.skip(">(") or (before.text == "=" and self.skip("(")):  # the last is zsh's
+            before.text = "" if before.text == "=" else before.text
             return self.nested(lambda: self.block("process", ")"))
         if not before.text or self.peek() != "(" or self.ahead(NO_PARAMETERS):
             return None
         return self.parenthesis_in_word(before)
 
     def parenthesis_in_word(self, before: Node) -> Node:
-        if before.text == "=" and self.skip("("):  # zsh's `=(a)` is `<(a)` in a file
-            before.text = ""
-            return self.nested(lambda: self.block("process", ")"))
         if before.text[-1] not in "?+@!" and (qualifiers := self.take(QUALIFIERS)):
             if qualifiers.strip("(#qND)") and before.text.rpartition("/")[2] == "*":  # no longer all that is there
                 before.text = before.text[:-1] + "?*"
@@ -8337,26 +8281,7 @@ class ShellReader(Reader):
 
 
 class ZshReader(ShellReader):
-    """For what bash can't read: `}` needs no `;` before it, a job may be disowned, and `for` has short forms."""
-
-    def chain(self) -> Node:
-        node = super().chain()
-        if self.skip("&|") or self.skip("&!"):
-            return Node("subshell", "&", [node])
-        return node
-
-    def loop(self) -> Node:
-        """Of several names, the first takes every item, and the others are not known."""
-        self.token()
-        variables = self.ahead(r"(?:(?!in\b)\w+[ \t]+)+(?=\(|in\b)")
-        if not variables:
-            return super().loop()
-        self.at += len(variables)
-        self.take(r"\(|in")
-        items = self.words()
-        self.take(r"\)?[ \t]*;?")
-        body = self.block("list", "done") if self.token_after_newlines() == "do" and self.skip("do") else self.chain()
-        return Node("for", variables.split()[0], [body, *items])
+    """For what bash can't read: `}` needs no `;` before it."""
 
     def word(self) -> Node | None:
         return None if self.peek() == "}" and self.token() == "}" else super().word()
@@ -8456,14 +8381,12 @@ class Shell(Variables):
         return node
 
     def run(self, node: Node, stdin: str) -> str:
-        if node.kind == "simple":
-            return self.run_simple(node, stdin)
-        run_compound: Callable[[Node, str], str] = getattr(self, f"run_{node.kind}")
-        if not node.redirects:
-            return run_compound(node, stdin)
+        run_node: Callable[[Node, str], str] = getattr(self, f"run_{node.kind}")
+        if node.kind == "simple" or not node.redirects:
+            return run_node(node, stdin)
         redirections = Redirections(self, node, self.site.but(cwd=self.lookup("PWD")[0], facts=self.facts()))
         command = Command([], redirections.site)
-        return redirections.send(command, run_compound(node, redirections.receive(command, stdin)))
+        return redirections.send(command, run_node(node, redirections.receive(command, stdin)))
 
     def run_list(self, node: Node, stdin: str) -> str:
         output = []
@@ -8602,11 +8525,8 @@ class Shell(Variables):
 
     def run_simple(self, node: Node, stdin: str) -> str:
         """What was typed is judged even where it can't be reached. A script's other branches are not."""
-        if not self.site.script:
-            return self.run_command(node, stdin)
-        return "" if ENDED in self.state else self.run_command(node, stdin)
-
-    def run_command(self, node: Node, stdin: str) -> str:
+        if self.site.script and ENDED in self.state:
+            return ""
         if self.site.windows and stdin:
             self.set("_", *map(as_pattern, stdin.strip().split("\n")))
         assignments = [kid for kid in node.kids if kid.kind == "assignment"]
@@ -8707,10 +8627,8 @@ class Shell(Variables):
         for part in parts:
             if part.kind == "double":
                 pieces += self.pieces(part.kids, quoted=True)
-            elif quoted:
-                pieces.append((self.values_of(part), "quoted"))
             else:
-                pieces.append((self.values_of(part), PROTECTION.get(part.kind, "quoted")))
+                pieces.append((self.values_of(part), "quoted" if quoted else PROTECTION.get(part.kind, "quoted")))
         return pieces
 
     def values_of(self, part: Node) -> tuple[str, ...]:
@@ -8743,9 +8661,7 @@ class Shell(Variables):
         index, operator = part.kids or (Node("index"), Node("operator"))
         position = "".join(values[0] for values, _ in self.pieces(index.kids, quoted=True))
         values = items_at(self.lookup(name), "@" if name == "@" else position)
-        if operator.text:
-            return self.operated(name, values, operator)
-        return values
+        return self.operated(name, values, operator) if operator.text else values
 
     def operated(self, name: str, values: tuple[str, ...], operator: Node) -> tuple[str, ...]:
         words = self.alternatives(Node("word", kids=[Node("double", kids=operator.kids)]))
@@ -8803,10 +8719,8 @@ class Redirections:
                 text, left = output, ""
             if is_stream(operator, word):
                 self.trace.show(text)
-            elif operator.endswith((">>", "<>")):
-                self.trace.write(command, word, text, "append")
             else:
-                self.trace.write(command, word, text, "replace")
+                self.trace.write(command, word, text, "append" if operator.endswith((">>", "<>")) else "replace")
         return left
 
 
@@ -9049,17 +8963,11 @@ def mktemp(shell: Shell, command: Command) -> str:
     return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
 
 
-def constant(_shell: Shell, command: Command) -> str:
-    """A glob that stands for what the program lists."""
-    return "".join(command.says("prints")) + "\n"
-
-
-def working_directory(_shell: Shell, command: Command) -> str:
-    return command.site.cwd + "\n"
-
-
-def user_name(shell: Shell, _command: Command) -> str:
-    return shell.inherited("USER") + "\n"
+def constant(shell: Shell, command: Command) -> str:
+    """What the record says that it prints, or a glob that stands for what it lists."""
+    world, cwd = shell.trace.world, command.site.cwd
+    known = {"cwd": cwd, "top": world.checkout(cwd) or UNKNOWN, "temp": world.temp, "user": shell.inherited("USER")}
+    return "".join(command.says("prints")).format(**known) + "\n"
 
 
 def joined_path(_shell: Shell, command: Command) -> str:
@@ -9075,7 +8983,7 @@ def path_part(shell: Shell, command: Command) -> str:
     return parts["".join(command.says("prints"))] + "\n"
 
 
-OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, working_directory, user_name, joined_path, path_part)
+OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, joined_path, path_part)
 
 
 # ======================================================================================================================
@@ -9290,8 +9198,7 @@ class Call:
     runs_elsewhere = False
 
     def __init__(self, action: str, values: list[str]) -> None:
-        self.action = action
-        self.values = values
+        self.action, self.values = action, values
 
 
 class CodeReader:
@@ -9457,8 +9364,7 @@ class Expression:
     def __init__(self, reader: CodeReader, tokens: list[str], place: int, depth: int = 0) -> None:
         self.reader = reader
         self.tokens = tokens[::-1]  # the next one is last
-        self.place = place
-        self.depth = depth
+        self.place, self.depth = place, depth
 
     def peek(self) -> str:
         return self.tokens[-1] if self.tokens else ""
@@ -9713,13 +9619,15 @@ def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> 
     if action in ("run", "query"):
         note_queries(trace, command, values[:1])
         return run_called(shell, command, values) if action == "run" else ""
+    paths = [type(path)(trace.world.from_home(path)) for path in (*values, UNKNOWN, UNKNOWN)]
     if action == "drop":
         trace.add(Harm(command, "database-drop"))
     elif action == "http-delete":
         note_deletes(trace, command, [first])
+    elif action in ("copy", "move"):
+        copy_files(trace, command, paths[:1], paths[1], moves=action == "move")
     else:
-        paths = [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
-        return use_paths(trace, command, action, paths)
+        return marks(use_file(trace, command, action, paths[0]))
     return ""
 
 
@@ -9727,13 +9635,6 @@ def run_called(shell: Shell, command: Command, values: list[str]) -> str:
     if not values or not is_shell_line(values[0]):  # not every exec() or run() takes one
         return ""
     return run_line(shell, command, f"{values[0]} {join(values[1:])}")
-
-
-def use_paths(trace: Trace, command: Command, action: str, paths: list[str]) -> str:
-    if action not in ("copy", "move"):
-        return marks(use_file(trace, command, action, paths[0]))
-    copy_files(trace, command, paths[:1], [*paths, UNKNOWN][1], moves=action == "move")
-    return ""
 
 
 # ======================================================================================================================
@@ -10035,6 +9936,53 @@ BUILTINS_HANDLERS = (
 
 
 # ======================================================================================================================
+# guard/programs/cmd.py
+# ======================================================================================================================
+"""The handler of cmd, whose language is near enough to PowerShell once it is respelt."""
+
+# Each regex, in this order, and what takes its place.
+CMD_SPELLINGS = r"""
+\^|(?<![^\s&(])@                                                =>
+(?<![>&])&(?!&)                                                 =>  ;
+(?i)> *nul\b                                                    =>  >$null
+(?i)%cd%                                                        =>  ${PWD}
+%(\w+(?:\(x86\))?)%                                             =>  ${\1}
+(?i)\bif +not +exist +(<WORD>)                                  =>  if (!(Test-Path \1))
+(?i)\bif +exist +(<WORD>)                                       =>  if (Test-Path \1)
+(?i)\bif +(?:/i +)?(?:not +)?<TEST> *<WORD>                     =>  if ()
+(?i)\bfor +(?:/d +)?/r +(?:/d +)?(<WORD> +)?<LOOP>              =>  foreach ($\2 in dir \1 -Recurse -Include \3)
+(?i)\bfor +/f +(?:"[^"]*" +)?%%?([a-z]) +in *\(['`](.*?)['`]\) *do\b  =>  foreach ($\1 in \2)
+(?i)\bfor +/f +(?:"[^"]*" +)?<LOOP>                             =>  foreach ($\1 in type \2)
+(?i)\bfor +(?:/[dl] +)?<LOOP>                                   =>  foreach ($\1 in % \2)
+%%?(?:~f?)?([A-Za-z])\b                                         =>  ${\1}
+<START>set +"?(\w+)=([^";&\n]*?)"? *(?=[;&\n]|$)                =>  \1 $env:\2="\3"
+'                                                               =>  `'
+<START>start +(?:"[^"]*" +)?(?:/\w+ +)*                         =>  \1 &
+<START>(?:rem\b|::).*                                           =>  \1
+<START>(?:call +|(?="[^"]*" +\w|\$\{))                          =>  \1 &
+"""
+# What the names between angle brackets stand for. START is where a command begins.
+CMD_PARTS = table(r"""
+<START>  (?im)(^|[;(){|]|&&|\belse\b)\s*
+<TEST>   (?:defined|errorlevel|<WORD> *(?:==|equ|neq|[lg]eq|lss|gtr))
+<LOOP>   %%?([a-z]) +in *\(([^)]*)\) *do\b
+<WORD>   (?:"[^"]*"|[^\s"=]+)
+""")
+
+
+def cmd(shell: Shell, command: Command) -> str:
+    words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
+    line = " ".join(command.inner[:1] + words) or command.site.stdin
+    spellings = functools.reduce(lambda text, part: text.replace(*part), CMD_PARTS.items(), CMD_SPELLINGS)
+    for pattern, _, spelling in (row.partition("  =>") for row in spellings.strip().split("\n")):
+        line = re.sub(pattern.rstrip(), spelling.strip(), line)
+    return run_line(shell, command, line)
+
+
+CMD_HANDLERS = (cmd,)
+
+
+# ======================================================================================================================
 # guard/programs/cmdlets.py
 # ======================================================================================================================
 """Handlers of PowerShell's values, filters and drives."""
@@ -10124,13 +10072,8 @@ def new_item(shell: Shell, command: Command) -> str | None:
     return joined_path(shell, command)
 
 
-def temp_path(shell: Shell, command: Command) -> str:
-    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
-
-
 CMDLETS_HANDLERS = (
     expression, for_each, where, environment_drive, remove_filtered, test_path, robocopy, new_item,
-    temp_path,
 )  # fmt: skip
 
 
@@ -10371,41 +10314,6 @@ def powershell(shell: Shell, command: Command) -> str:
     return run_line(shell, command, " ".join(command.inner))
 
 
-CMD_START = r"(?im)(^|[;(){|]|&&|\belse\b)\s*"  # where a command begins
-CMD_WORD = r"""(?:"[^"]*"|[^\s"=]+)"""
-CMD_TEST = rf"(?:defined|errorlevel|{CMD_WORD} *(?:==|equ|neq|[lg]eq|lss|gtr))"
-CMD_LOOP = r"%%?([a-z]) +in *\(([^)]*)\) *do\b"
-CMD_SPELLINGS = {
-    r"\^|(?<![^\s&(])@": "",
-    r"(?<![>&])&(?!&)": ";",
-    r"(?i)> *nul\b": ">$null",
-    r"(?i)%cd%": "${PWD}",
-    r"%(\w+(?:\(x86\))?)%": r"${\1}",
-    rf"(?i)\bif +not +exist +({CMD_WORD})": r"if (!(Test-Path \1))",
-    rf"(?i)\bif +exist +({CMD_WORD})": r"if (Test-Path \1)",
-    rf"(?i)\bif +(?:/i +)?(?:not +)?{CMD_TEST} *{CMD_WORD}": "if ()",
-    rf"(?i)\bfor +(?:/d +)?/r +(?:/d +)?({CMD_WORD} +)?{CMD_LOOP}": r"foreach ($\2 in dir \1 -Recurse -Include \3)",
-    r"""(?i)\bfor +/f +(?:"[^"]*" +)?%%?([a-z]) +in *\(['`](.*?)['`]\) *do\b""": r"foreach ($\1 in \2)",
-    rf"""(?i)\bfor +/f +(?:"[^"]*" +)?{CMD_LOOP}""": r"foreach ($\1 in type \2)",
-    rf"(?i)\bfor +(?:/[dl] +)?{CMD_LOOP}": r"foreach ($\1 in % \2)",
-    r"%%?(?:~f?)?([A-Za-z])\b": r"${\1}",
-    rf"""{CMD_START}set +"?(\w+)=([^";&\n]*?)"? *(?=[;&\n]|$)""": r'\1 $env:\2="\3"',
-    "'": "`'",
-    rf'{CMD_START}start +(?:"[^"]*" +)?(?:/\w+ +)*': r"\1 & ",
-    rf"{CMD_START}(?:rem\b|::).*": r"\1",
-    rf'{CMD_START}(?:call +|(?="[^"]*" +\w|\$\{{))': r"\1 & ",
-}
-
-
-def cmd(shell: Shell, command: Command) -> str:
-    """Near enough to PowerShell, once it is respelt."""
-    words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
-    line = " ".join(command.inner[:1] + words) or command.site.stdin
-    for pattern, spelling in CMD_SPELLINGS.items():
-        line = re.sub(pattern, spelling, line)
-    return run_line(shell, command, line)
-
-
 def start_process(shell: Shell, command: Command) -> str:
     """The arguments are joined, and the program splits them again."""
     words = list(filter(None, all_operands(command)))
@@ -10456,7 +10364,7 @@ def hooks_off(shell: Shell, command: Command) -> None:
 
 
 WRAPPERS_HANDLERS = (
-    unknown_program, image, posix_shell, powershell, cmd, start_process, split_string, xargs, parallel, hooks_off,
+    unknown_program, image, posix_shell, powershell, start_process, split_string, xargs, parallel, hooks_off,
 )  # fmt: skip
 
 
@@ -10475,8 +10383,7 @@ class Finder:
 
     def __init__(self, shell: Shell, command: Command) -> None:
         words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
-        self.shell = shell
-        self.command = command
+        self.shell, self.command = shell, command
         self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
         self.words = iter(words[len(self.folders) :])
         self.wanted: list[str] = []
@@ -10786,14 +10693,10 @@ def git_sparse_checkout(shell: Shell, command: Command) -> None:
     shell.trace.add(Undo(command, "HEAD", NO_FILES, pathspecs))
 
 
-def git_top(shell: Shell, command: Command) -> str:
-    return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
-
-
 GIT_HANDLERS = (
     git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
     git_submodules, git_clean, git_stash, git_stash_drop, git_stash_apply, git_hold, git_worktree_remove, git_revert,
-    git_rebase, git_bisect, git_sparse_checkout, git_top,
+    git_rebase, git_bisect, git_sparse_checkout,
 )  # fmt: skip
 
 
@@ -11116,8 +11019,7 @@ class Makefile(MakeVariables):
     ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
 
     def start(self, given: dict[str, str], environment: dict[str, str]) -> None:
-        self.given = given
-        self.environment = environment
+        self.given, self.environment = given, environment
         self.variables = {"MAKE": "make", "CURDIR": self.folder, "PWD": self.folder, "RM": "rm -f"}
         self.exported = set(given)
         self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken
@@ -11372,8 +11274,8 @@ TASK_RUNNERS_HANDLERS = (package_script, in_workspaces, make, just)
 """Carries out a program's record: notes what the command does, and returns what it prints."""
 
 FAMILIES = (
-    ADMIN_HANDLERS, BUILTINS_HANDLERS, CMDLETS_HANDLERS, CONTAINERS_HANDLERS, DATABASES_HANDLERS, FILES_HANDLERS,
-    FIND_HANDLERS, GIT_HANDLERS, GREP_HANDLERS, LANGUAGES_HANDLERS, NETWORK_HANDLERS, OUTPUT_HANDLERS,
+    ADMIN_HANDLERS, BUILTINS_HANDLERS, CMD_HANDLERS, CMDLETS_HANDLERS, CONTAINERS_HANDLERS, DATABASES_HANDLERS,
+    FILES_HANDLERS, FIND_HANDLERS, GIT_HANDLERS, GREP_HANDLERS, LANGUAGES_HANDLERS, NETWORK_HANDLERS, OUTPUT_HANDLERS,
     TASK_RUNNERS_HANDLERS, WRAPPERS_HANDLERS,
 )  # fmt: skip
 # A record may name any of these. One that returns None leaves the rest of the work to the interpreter.
@@ -11816,10 +11718,8 @@ class Hit:
     """A rule that a call meets. The outcome is the rule's action, `observed`, `lifted` by an approval, or `unasked`."""
 
     def __init__(self, rule: Rule, outcome: str, stake: str = "", way_on: str = "") -> None:
-        self.rule = rule
-        self.outcome = outcome
-        self.stake = stake
-        self.way_on = way_on
+        self.rule, self.outcome = rule, outcome
+        self.stake, self.way_on = stake, way_on
         self.would = outcome  # if the rule were not on trial
 
     def reason(self) -> str:
@@ -11975,7 +11875,8 @@ def rules(_: Namespace, policy: Policy, world: World) -> None:
 
 def notes_on(rule: Rule, world: World) -> Iterator[str]:
     if rule.sources:
-        yield f"from {', '.join(sources_of(rule, world))}"
+        built_in = "the built-ins, " if rule.id in BUILT_IN else ""
+        yield f"from {built_in}{', '.join(world.short(portable(path)) for path in rule.sources)}"
     if rule.is_locked:
         yield "locked"
     for key in (*MATCHERS, "tools", "except", "owner", "review_by"):
@@ -11989,13 +11890,6 @@ def notes_on(rule: Rule, world: World) -> Iterator[str]:
         yield "unless approved"
 
 
-def sources_of(rule: Rule, world: World) -> Iterator[str]:
-    if rule.id in BUILT_IN:
-        yield "the built-ins"
-    for path in rule.sources:
-        yield world.short(portable(path))
-
-
 def check(_: Namespace, policy: Policy, world: World) -> int:
     """validate the policy and run its examples; exits non-zero on a fault"""
     if not policy.layers:
@@ -12003,18 +11897,12 @@ def check(_: Namespace, policy: Policy, world: World) -> int:
         return 0
     own = [rule for rule in policy.rules if rule.sources]
     failures = [failure for rule in own for failure in failed_examples(rule, world)]
-    for line in (*failures, *remarks(own, policy, world)):
+    reviews = [f"review: {rule.id} {note}" for rule in own for note in review_notes(rule, world)]
+    for line in (*failures, *reviews, *(f"note: {note}" for note in policy.notes)):
         say(line)
     examples = sum(len(rule.patterns("match") + rule.patterns("no_match")) for rule in own)
     say(f"{', '.join(policy.layers)}: {len(own)} rules, {examples} examples, {len(failures)} failed")
     return 1 if failures else 0
-
-
-def remarks(own: list[Rule], policy: Policy, world: World) -> Iterator[str]:
-    """What is worth a look, and is no fault."""
-    for rule in own:
-        yield from (f"review: {rule.id} {note}" for note in review_notes(rule, world))
-    yield from (f"note: {note}" for note in policy.notes)
 
 
 def failed_examples(rule: Rule, world: World) -> Iterator[str]:

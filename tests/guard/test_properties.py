@@ -13,7 +13,7 @@ from tests.support import ROOT, RepoTest, load, put, rows, rules_of, shared_repo
 
 WORDS = [
     "a", "-b", "'c d'", '"e f"', r"g\ h", "''", "i'j'\"k\"", r"$'l\tm'", "{n,o}p", "q#r", r"\#", '"it\'s"', "'$(s)'",
-    "$one", '"$one"', "$two", '"$two"', "${one}t", '"${unset_here:-u v}"', '"${list[@]}"', "${list[1]}", "${two% *}",
+    "$one", '"$one"', "$two", '"$two"', "${one}t", '"${unset_here:-u v}"', '"${list[@]}"', "${list[1]}",
     "$(echo w)", '"$(echo x y)"', "`echo z`", '"\\$one"', "a\\\nb", "'}'", '";"', "~/a", "{a,b}{c,d}", "\"'\"'\"'",
 ]  # fmt: skip
 PRELUDE = "one=1 two='2 3' list=(4 '5 6'); export one two\n"

@@ -41,6 +41,16 @@ class Layers(unittest.TestCase):
             self.assertLessEqual(used, set(LAYERS[: LAYERS.index(own) + 1]), path)
 
 
+class Size(unittest.TestCase):
+    def test_the_guard_keeps_to_its_budget(self):
+        """To add, take out what has earned less. Comments, docstrings and tables of text are no code."""
+        nodes = ast.walk(ast.parse(SCRIPTS["guard"]))
+        texts = (node for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
+        inside = {line for node in texts for line in range(node.lineno + 1, node.end_lineno + 1)}
+        lines = (line.strip() for at, line in enumerate(SCRIPTS["guard"].split("\n"), 1) if at not in inside)
+        self.assertLessEqual(sum(bool(line) and not line.startswith(("#", '"""')) for line in lines), 6200)
+
+
 class Joining(RepoTest):
     opt_ins = None
 

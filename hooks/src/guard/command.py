@@ -19,10 +19,8 @@ class Script:
     """A file that a command starts, or an entry in one: a package script or a target."""
 
     def __init__(self, path: str, starter: Command, entry: str = "", arguments: Sequence[str] = ()) -> None:
-        self.path = path
-        self.starter = starter
-        self.entry = entry
-        self.arguments = arguments
+        self.path, self.starter = path, starter
+        self.entry, self.arguments = entry, arguments
         self.purpose = entry or posixpath.basename(path)  # the names that say what it is for
 
     def chain(self) -> list[Script]:

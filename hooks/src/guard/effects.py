@@ -45,8 +45,7 @@ class Skip(Effect):
 
     def __init__(self, command: Command, path: str, why: str) -> None:
         super().__init__(command)
-        self.path = path
-        self.why = why
+        self.path, self.why = path, why
 
 
 class PastLimit(Skip):
@@ -62,8 +61,7 @@ class Harm(Effect):
 
     def __init__(self, command: Command, rule: str, stake: str = "") -> None:
         super().__init__(command)
-        self.rule = rule
-        self.stake = stake
+        self.rule, self.stake = rule, stake
 
 
 class GiveUp(Harm):
@@ -75,8 +73,7 @@ class Aim(Effect):
 
     def __init__(self, command: Command, rule: str, targets: list[str]) -> None:
         super().__init__(command)
-        self.rule = rule
-        self.targets = targets
+        self.rule, self.targets = rule, targets
 
 
 class Rewind(Effect):
@@ -84,8 +81,7 @@ class Rewind(Effect):
 
     def __init__(self, command: Command, revision: str, paths: Sequence[str] = (), clears: Sequence[str] = ()) -> None:
         super().__init__(command)
-        self.revision = revision
-        self.paths = paths
+        self.revision, self.paths = revision, paths
         self.clears = frozenset(clears)  # which unsaved files go on the way: changed, untracked, ignored
         self.after: list[Effect] = []  # what the same call has changed before, which git can't know of yet
 
@@ -95,9 +91,7 @@ class Undo(Effect):
 
     def __init__(self, command: Command, later: str, earlier: str, spared: Sequence[str] = ()) -> None:
         super().__init__(command)
-        self.later = later
-        self.earlier = earlier
-        self.spared = spared
+        self.later, self.earlier, self.spared = later, earlier, spared
 
 
 class DropBranch(Effect):
@@ -105,8 +99,7 @@ class DropBranch(Effect):
 
     def __init__(self, command: Command, branch: str, moved_to: str = "") -> None:
         super().__init__(command)
-        self.branch = branch
-        self.moved_to = moved_to
+        self.branch, self.moved_to = branch, moved_to
         self.held_by: Sequence[str] = ()  # where the branches start that the same call has made
         self.committed_on: Sequence[str] = ()  # the branches that the same call has added to before
 
@@ -116,16 +109,14 @@ class DropWorktree(Effect):
 
     def __init__(self, command: Command, path: str, *, forced: bool) -> None:
         super().__init__(command)
-        self.path = path
-        self.forced = forced
+        self.path, self.forced = path, forced
 
 
 class File:
     """An absolute path as it is `named`, and the `path` that it leads to, which may be a Glob."""
 
     def __init__(self, named: str, path: str, glob: str = "") -> None:
-        self.named = named
-        self.path = path
+        self.named, self.path = named, path
         self.glob = glob  # the wildcard that found this file, which has an effect of its own
 
 
@@ -134,11 +125,8 @@ class Touch(Effect):
 
     def __init__(self, command: Command, file: File, how: str = "", *, tree: bool = False) -> None:
         super().__init__(command)
-        self.named = file.named
-        self.path = file.path
-        self.glob = file.glob
-        self.how = how
-        self.tree = tree
+        self.named, self.path, self.glob = file.named, file.path, file.glob
+        self.how, self.tree = how, tree
 
 
 class Read(Touch):

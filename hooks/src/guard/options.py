@@ -28,8 +28,7 @@ class OptionParser(Arguments):
 
     def __init__(self, words: list[str], site: Site, program: Program) -> None:
         super().__init__(program)
-        self.words = words
-        self.site = site
+        self.words, self.site = words, site
         self.at = 1
         self.unlisted = ""  # the option just read, if it may own the next word
 

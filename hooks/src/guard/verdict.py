@@ -16,10 +16,8 @@ class Hit:
     """A rule that a call meets. The outcome is the rule's action, `observed`, `lifted` by an approval, or `unasked`."""
 
     def __init__(self, rule: Rule, outcome: str, stake: str = "", way_on: str = "") -> None:
-        self.rule = rule
-        self.outcome = outcome
-        self.stake = stake
-        self.way_on = way_on
+        self.rule, self.outcome = rule, outcome
+        self.stake, self.way_on = stake, way_on
         self.would = outcome  # if the rule were not on trial
 
     def reason(self) -> str:

@@ -175,7 +175,8 @@ fly|flyctl:
     machine|machines|m:
         exec:
             aims-elsewhere
-            runs each  # the machine's id may be left out
+            after 1
+            runs line
             elsewhere
     postgres|pg mpg:
         connect:

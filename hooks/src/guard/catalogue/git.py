@@ -46,7 +46,8 @@ status symbolic-ref:
         prints-token if fill|get
     rev-parse:
         looks
-        handler git_top if --show-toplevel
+        handler constant if --show-toplevel
+        prints {top}
     ls-files:
         looks
         handler constant if -o|--others

@@ -81,7 +81,8 @@ edits-files         it changes files that it does not name
 looks-like-a-write  the client takes its reads for writes
 # What it prints
 output              its input comes out the `same`, `some` of it, or `reshaped`
-prints              the text, or the part of a path, that its handler prints
+prints              the text that its handler prints, with `{cwd}`, `{top}`, `{temp}` and `{user}`; or
+                    the part of a path
 quotes              it only passes text on, so a `text` rule judges that where it ends up
 lists-itself        it prints a folder's name, and not what that holds
 hides-input         nothing that it reads is shown

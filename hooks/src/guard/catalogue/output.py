@@ -30,10 +30,11 @@ out-host format-list format-table ps:fl ps:ft convertto-json:
 (.*):
     operands name
 [io.path]::gettemppath:
-    handler temp_path
+    handler constant
+    prints {temp}/
 [io.path]::gettempfilename new-temporaryfile:
-    handler temp_path
-    prints new.tmp
+    handler constant
+    prints {temp}/new.tmp
 [environment]::getenvironmentvariable:
     prints-variables
 [environment]::getenvironmentvariables:
@@ -69,10 +70,12 @@ mktemp:
     handler mktemp
 pwd get-location ps:gl:
     looks
-    handler working_directory
+    handler constant
+    prints {cwd}
 whoami:
     looks
-    handler user_name
+    handler constant
+    prints {user}
 which join-path get-item ps:gi resolve-path convert-path [io.path]::combine [io.path]::getfullpath:
     looks
     like (cmdlet)

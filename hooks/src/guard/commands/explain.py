@@ -70,7 +70,8 @@ def rules(_: Namespace, policy: Policy, world: World) -> None:
 
 def notes_on(rule: Rule, world: World) -> Iterator[str]:
     if rule.sources:
-        yield f"from {', '.join(sources_of(rule, world))}"
+        built_in = "the built-ins, " if rule.id in BUILT_IN else ""
+        yield f"from {built_in}{', '.join(world.short(portable(path)) for path in rule.sources)}"
     if rule.is_locked:
         yield "locked"
     for key in (*MATCHERS, "tools", "except", "owner", "review_by"):
@@ -84,13 +85,6 @@ def notes_on(rule: Rule, world: World) -> Iterator[str]:
         yield "unless approved"
 
 
-def sources_of(rule: Rule, world: World) -> Iterator[str]:
-    if rule.id in BUILT_IN:
-        yield "the built-ins"
-    for path in rule.sources:
-        yield world.short(portable(path))
-
-
 def check(_: Namespace, policy: Policy, world: World) -> int:
     """validate the policy and run its examples; exits non-zero on a fault"""
     if not policy.layers:
@@ -98,18 +92,12 @@ def check(_: Namespace, policy: Policy, world: World) -> int:
         return 0
     own = [rule for rule in policy.rules if rule.sources]
     failures = [failure for rule in own for failure in failed_examples(rule, world)]
-    for line in (*failures, *remarks(own, policy, world)):
+    reviews = [f"review: {rule.id} {note}" for rule in own for note in review_notes(rule, world)]
+    for line in (*failures, *reviews, *(f"note: {note}" for note in policy.notes)):
         say(line)
     examples = sum(len(rule.patterns("match") + rule.patterns("no_match")) for rule in own)
     say(f"{', '.join(policy.layers)}: {len(own)} rules, {examples} examples, {len(failures)} failed")
     return 1 if failures else 0
-
-
-def remarks(own: list[Rule], policy: Policy, world: World) -> Iterator[str]:
-    """What is worth a look, and is no fault."""
-    for rule in own:
-        yield from (f"review: {rule.id} {note}" for note in review_notes(rule, world))
-    yield from (f"note: {note}" for note in policy.notes)
 
 
 def failed_examples(rule: Rule, world: World) -> Iterator[str]:

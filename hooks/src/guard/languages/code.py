@@ -32,8 +32,7 @@ class Call:
     runs_elsewhere = False
 
     def __init__(self, action: str, values: list[str]) -> None:
-        self.action = action
-        self.values = values
+        self.action, self.values = action, values
 
 
 class CodeReader:
@@ -199,8 +198,7 @@ class Expression:
     def __init__(self, reader: CodeReader, tokens: list[str], place: int, depth: int = 0) -> None:
         self.reader = reader
         self.tokens = tokens[::-1]  # the next one is last
-        self.place = place
-        self.depth = depth
+        self.place, self.depth = place, depth
 
     def peek(self) -> str:
         return self.tokens[-1] if self.tokens else ""

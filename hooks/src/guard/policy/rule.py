@@ -203,8 +203,5 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
         return True
     if rule.id == "unreadable" or (isinstance(effect, Touch) and not is_known(effect.path)):
         return False
-    if rule.action == "deny" or rule.id in SEE_REVIEWED:
-        return True
-    if rule.id in SEE_REVIEWED_JOBS and not is_routine(script):
-        return True
-    return not is_reviewed(world, script)
+    sees_reviewed = rule.action == "deny" or rule.id in SEE_REVIEWED
+    return sees_reviewed or (rule.id in SEE_REVIEWED_JOBS and not is_routine(script)) or not is_reviewed(world, script)

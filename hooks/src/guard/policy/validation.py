@@ -71,17 +71,11 @@ def conform_list(value: Any, shape: Any, place: str) -> list[Any]:
     if not isinstance(value, list):
         raise PolicyError(f"{place}: must be {'a list' if of_objects else 'text, or a list of texts'}")
     items = [conform(one, shape, f"{place}[{index}]") for index, one in enumerate(value)]
-    if of_objects and "id!" in shape:
-        require_different_ids(items, place)
-    return items
-
-
-def require_different_ids(items: list[Json], place: str) -> None:
-    seen = set()
-    for index, one in enumerate(items):
-        if one["id"] in seen:
+    firsts: dict[str, int] = {}
+    for index, one in enumerate(items if of_objects and "id!" in shape else ()):
+        if firsts.setdefault(one["id"], index) != index:
             raise PolicyError(f'{place}[{index}]: the id "{one["id"]}" is used twice')
-        seen.add(one["id"])
+    return items
 
 
 def conform_object(value: Any, shape: Json, place: str) -> Json:

@@ -16,7 +16,6 @@ from guard.programs.targets import note_queries
 from guard.shell.shell import Shell
 from guard.syntax.bash import ShellReader
 from guard.text.values import SOME_LINES, UNKNOWN, join, marks
-from guard.trace.trace import Trace
 from guard.world.world import World
 
 
@@ -73,13 +72,15 @@ def run_call(shell: Shell, command: Command, action: str, values: list[str]) -> 
     if action in ("run", "query"):
         note_queries(trace, command, values[:1])
         return run_called(shell, command, values) if action == "run" else ""
+    paths = [type(path)(trace.world.from_home(path)) for path in (*values, UNKNOWN, UNKNOWN)]
     if action == "drop":
         trace.add(Harm(command, "database-drop"))
     elif action == "http-delete":
         note_deletes(trace, command, [first])
+    elif action in ("copy", "move"):
+        copy_files(trace, command, paths[:1], paths[1], moves=action == "move")
     else:
-        paths = [type(path)(trace.world.from_home(path)) for path in values[:2] or [UNKNOWN]]
-        return use_paths(trace, command, action, paths)
+        return marks(use_file(trace, command, action, paths[0]))
     return ""
 
 
@@ -87,10 +88,3 @@ def run_called(shell: Shell, command: Command, values: list[str]) -> str:
     if not values or not is_shell_line(values[0]):  # not every exec() or run() takes one
         return ""
     return run_line(shell, command, f"{values[0]} {join(values[1:])}")
-
-
-def use_paths(trace: Trace, command: Command, action: str, paths: list[str]) -> str:
-    if action not in ("copy", "move"):
-        return marks(use_file(trace, command, action, paths[0]))
-    copy_files(trace, command, paths[:1], [*paths, UNKNOWN][1], moves=action == "move")
-    return ""

@@ -101,11 +101,6 @@ def new_item(shell: Shell, command: Command) -> str | None:
     return joined_path(shell, command)
 
 
-def temp_path(shell: Shell, command: Command) -> str:
-    return f"{shell.trace.world.temp}/{''.join(command.says('prints'))}\n"
-
-
 CMDLETS_HANDLERS = (
     expression, for_each, where, environment_drive, remove_filtered, test_path, robocopy, new_item,
-    temp_path,
 )  # fmt: skip

@@ -22,8 +22,7 @@ class Finder:
 
     def __init__(self, shell: Shell, command: Command) -> None:
         words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
-        self.shell = shell
-        self.command = command
+        self.shell, self.command = shell, command
         self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
         self.words = iter(words[len(self.folders) :])
         self.wanted: list[str] = []

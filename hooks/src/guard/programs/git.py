@@ -221,12 +221,8 @@ def git_sparse_checkout(shell: Shell, command: Command) -> None:
     shell.trace.add(Undo(command, "HEAD", NO_FILES, pathspecs))
 
 
-def git_top(shell: Shell, command: Command) -> str:
-    return (shell.trace.world.checkout(command.site.cwd) or UNKNOWN) + "\n"
-
-
 GIT_HANDLERS = (
     git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
     git_submodules, git_clean, git_stash, git_stash_drop, git_stash_apply, git_hold, git_worktree_remove, git_revert,
-    git_rebase, git_bisect, git_sparse_checkout, git_top,
+    git_rebase, git_bisect, git_sparse_checkout,
 )  # fmt: skip

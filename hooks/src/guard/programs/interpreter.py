@@ -13,6 +13,7 @@ from guard.options import parse
 from guard.programs.admin import ADMIN_HANDLERS, only_looks
 from guard.programs.builtins import BUILTINS_HANDLERS
 from guard.programs.children import run_inner, run_line
+from guard.programs.cmd import CMD_HANDLERS
 from guard.programs.cmdlets import CMDLETS_HANDLERS
 from guard.programs.containers import CONTAINERS_HANDLERS
 from guard.programs.databases import DATABASES_HANDLERS
@@ -34,8 +35,8 @@ from guard.text.values import SOME_LINES
 from guard.trace.trace import Trace
 
 FAMILIES = (
-    ADMIN_HANDLERS, BUILTINS_HANDLERS, CMDLETS_HANDLERS, CONTAINERS_HANDLERS, DATABASES_HANDLERS, FILES_HANDLERS,
-    FIND_HANDLERS, GIT_HANDLERS, GREP_HANDLERS, LANGUAGES_HANDLERS, NETWORK_HANDLERS, OUTPUT_HANDLERS,
+    ADMIN_HANDLERS, BUILTINS_HANDLERS, CMD_HANDLERS, CMDLETS_HANDLERS, CONTAINERS_HANDLERS, DATABASES_HANDLERS,
+    FILES_HANDLERS, FIND_HANDLERS, GIT_HANDLERS, GREP_HANDLERS, LANGUAGES_HANDLERS, NETWORK_HANDLERS, OUTPUT_HANDLERS,
     TASK_RUNNERS_HANDLERS, WRAPPERS_HANDLERS,
 )  # fmt: skip
 # A record may name any of these. One that returns None leaves the rest of the work to the interpreter.

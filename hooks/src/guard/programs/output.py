@@ -133,17 +133,11 @@ def mktemp(shell: Shell, command: Command) -> str:
     return f"{next(iter(command.values('-p', '--tmpdir')), folder)}/{name}\n"
 
 
-def constant(_shell: Shell, command: Command) -> str:
-    """A glob that stands for what the program lists."""
-    return "".join(command.says("prints")) + "\n"
-
-
-def working_directory(_shell: Shell, command: Command) -> str:
-    return command.site.cwd + "\n"
-
-
-def user_name(shell: Shell, _command: Command) -> str:
-    return shell.inherited("USER") + "\n"
+def constant(shell: Shell, command: Command) -> str:
+    """What the record says that it prints, or a glob that stands for what it lists."""
+    world, cwd = shell.trace.world, command.site.cwd
+    known = {"cwd": cwd, "top": world.checkout(cwd) or UNKNOWN, "temp": world.temp, "user": shell.inherited("USER")}
+    return "".join(command.says("prints")).format(**known) + "\n"
 
 
 def joined_path(_shell: Shell, command: Command) -> str:
@@ -159,4 +153,4 @@ def path_part(shell: Shell, command: Command) -> str:
     return parts["".join(command.says("prints"))] + "\n"
 
 
-OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, working_directory, user_name, joined_path, path_part)
+OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, joined_path, path_part)

@@ -64,41 +64,6 @@ def powershell(shell: Shell, command: Command) -> str:
     return run_line(shell, command, " ".join(command.inner))
 
 
-CMD_START = r"(?im)(^|[;(){|]|&&|\belse\b)\s*"  # where a command begins
-CMD_WORD = r"""(?:"[^"]*"|[^\s"=]+)"""
-CMD_TEST = rf"(?:defined|errorlevel|{CMD_WORD} *(?:==|equ|neq|[lg]eq|lss|gtr))"
-CMD_LOOP = r"%%?([a-z]) +in *\(([^)]*)\) *do\b"
-CMD_SPELLINGS = {
-    r"\^|(?<![^\s&(])@": "",
-    r"(?<![>&])&(?!&)": ";",
-    r"(?i)> *nul\b": ">$null",
-    r"(?i)%cd%": "${PWD}",
-    r"%(\w+(?:\(x86\))?)%": r"${\1}",
-    rf"(?i)\bif +not +exist +({CMD_WORD})": r"if (!(Test-Path \1))",
-    rf"(?i)\bif +exist +({CMD_WORD})": r"if (Test-Path \1)",
-    rf"(?i)\bif +(?:/i +)?(?:not +)?{CMD_TEST} *{CMD_WORD}": "if ()",
-    rf"(?i)\bfor +(?:/d +)?/r +(?:/d +)?({CMD_WORD} +)?{CMD_LOOP}": r"foreach ($\2 in dir \1 -Recurse -Include \3)",
-    r"""(?i)\bfor +/f +(?:"[^"]*" +)?%%?([a-z]) +in *\(['`](.*?)['`]\) *do\b""": r"foreach ($\1 in \2)",
-    rf"""(?i)\bfor +/f +(?:"[^"]*" +)?{CMD_LOOP}""": r"foreach ($\1 in type \2)",
-    rf"(?i)\bfor +(?:/[dl] +)?{CMD_LOOP}": r"foreach ($\1 in % \2)",
-    r"%%?(?:~f?)?([A-Za-z])\b": r"${\1}",
-    rf"""{CMD_START}set +"?(\w+)=([^";&\n]*?)"? *(?=[;&\n]|$)""": r'\1 $env:\2="\3"',
-    "'": "`'",
-    rf'{CMD_START}start +(?:"[^"]*" +)?(?:/\w+ +)*': r"\1 & ",
-    rf"{CMD_START}(?:rem\b|::).*": r"\1",
-    rf'{CMD_START}(?:call +|(?="[^"]*" +\w|\$\{{))': r"\1 & ",
-}
-
-
-def cmd(shell: Shell, command: Command) -> str:
-    """Near enough to PowerShell, once it is respelt."""
-    words = [f'"{word}"' if " " in word else word for word in command.inner[1:]]
-    line = " ".join(command.inner[:1] + words) or command.site.stdin
-    for pattern, spelling in CMD_SPELLINGS.items():
-        line = re.sub(pattern, spelling, line)
-    return run_line(shell, command, line)
-
-
 def start_process(shell: Shell, command: Command) -> str:
     """The arguments are joined, and the program splits them again."""
     words = list(filter(None, all_operands(command)))
@@ -149,5 +114,5 @@ def hooks_off(shell: Shell, command: Command) -> None:
 
 
 WRAPPERS_HANDLERS = (
-    unknown_program, image, posix_shell, powershell, cmd, start_process, split_string, xargs, parallel, hooks_off,
+    unknown_program, image, posix_shell, powershell, start_process, split_string, xargs, parallel, hooks_off,
 )  # fmt: skip

@@ -61,11 +61,9 @@ def changes_hooks(change: Touch, trace: Trace) -> str:
     if change.how == "folder":
         return ""
     holds_ours = any(inside(own, change.path) for own in central_folders(world))
-    if (holds_ours and isinstance(change, Delete) and change.tree) or is_our_own(world, change.path):
-        return changing(change, world)
-    if world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named)):
-        return changing(change, world)
-    return ""
+    takes_ours = holds_ours and isinstance(change, Delete) and change.tree
+    is_projects = world.zone(change.path)[0] != "temp" and (is_hook_file(change.path) or is_hook_file(change.named))
+    return changing(change, world) if takes_ours or is_projects or is_our_own(world, change.path) else ""
 
 
 def forges_approval(change: Touch, trace: Trace) -> str:

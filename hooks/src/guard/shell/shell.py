@@ -92,14 +92,12 @@ class Shell(Variables):
         return node
 
     def run(self, node: Node, stdin: str) -> str:
-        if node.kind == "simple":
-            return self.run_simple(node, stdin)
-        run_compound: Callable[[Node, str], str] = getattr(self, f"run_{node.kind}")
-        if not node.redirects:
-            return run_compound(node, stdin)
+        run_node: Callable[[Node, str], str] = getattr(self, f"run_{node.kind}")
+        if node.kind == "simple" or not node.redirects:
+            return run_node(node, stdin)
         redirections = Redirections(self, node, self.site.but(cwd=self.lookup("PWD")[0], facts=self.facts()))
         command = Command([], redirections.site)
-        return redirections.send(command, run_compound(node, redirections.receive(command, stdin)))
+        return redirections.send(command, run_node(node, redirections.receive(command, stdin)))
 
     def run_list(self, node: Node, stdin: str) -> str:
         output = []
@@ -238,11 +236,8 @@ class Shell(Variables):
 
     def run_simple(self, node: Node, stdin: str) -> str:
         """What was typed is judged even where it can't be reached. A script's other branches are not."""
-        if not self.site.script:
-            return self.run_command(node, stdin)
-        return "" if ENDED in self.state else self.run_command(node, stdin)
-
-    def run_command(self, node: Node, stdin: str) -> str:
+        if self.site.script and ENDED in self.state:
+            return ""
         if self.site.windows and stdin:
             self.set("_", *map(as_pattern, stdin.strip().split("\n")))
         assignments = [kid for kid in node.kids if kid.kind == "assignment"]
@@ -343,10 +338,8 @@ class Shell(Variables):
         for part in parts:
             if part.kind == "double":
                 pieces += self.pieces(part.kids, quoted=True)
-            elif quoted:
-                pieces.append((self.values_of(part), "quoted"))
             else:
-                pieces.append((self.values_of(part), PROTECTION.get(part.kind, "quoted")))
+                pieces.append((self.values_of(part), "quoted" if quoted else PROTECTION.get(part.kind, "quoted")))
         return pieces
 
     def values_of(self, part: Node) -> tuple[str, ...]:
@@ -379,9 +372,7 @@ class Shell(Variables):
         index, operator = part.kids or (Node("index"), Node("operator"))
         position = "".join(values[0] for values, _ in self.pieces(index.kids, quoted=True))
         values = items_at(self.lookup(name), "@" if name == "@" else position)
-        if operator.text:
-            return self.operated(name, values, operator)
-        return values
+        return self.operated(name, values, operator) if operator.text else values
 
     def operated(self, name: str, values: tuple[str, ...], operator: Node) -> tuple[str, ...]:
         words = self.alternatives(Node("word", kids=[Node("double", kids=operator.kids)]))
@@ -439,10 +430,8 @@ class Redirections:
                 text, left = output, ""
             if is_stream(operator, word):
                 self.trace.show(text)
-            elif operator.endswith((">>", "<>")):
-                self.trace.write(command, word, text, "append")
             else:
-                self.trace.write(command, word, text, "replace")
+                self.trace.write(command, word, text, "append" if operator.endswith((">>", "<>")) else "replace")
         return left
 
 

@@ -65,8 +65,7 @@ class Variables:
     """The state after the last command, and another for the case that it failed."""
 
     def __init__(self, trace: Trace, site: Site) -> None:
-        self.trace = trace
-        self.site = site
+        self.trace, self.site = trace, site
         self.state: State = {"PWD": (site.cwd,)}
         self.failure: State | None = None  # None where failing makes no difference
 
@@ -109,8 +108,7 @@ class Variables:
         return self.state, self.failure or self.state
 
     def resume(self, state: State, failure: State | None = None) -> None:
-        self.state = state
-        self.failure = failure
+        self.state, self.failure = state, failure
 
     def settle(self) -> State:
         """Go on, whether the last command succeeded or not."""

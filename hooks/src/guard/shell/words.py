@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable
 
 from guard.limits import MAX_ALTERNATIVES
-from guard.text.globs import expand_braces, wildcard
+from guard.text.globs import expand_braces
 from guard.text.values import FETCHED, ITEM, SECRET, UNKNOWN, UNSET, Glob, is_known, is_wild, marks
 from guard.trace.trace import Trace
 
@@ -47,9 +47,7 @@ def fields_of(pieces: list[tuple[str, str]], trace: Trace) -> list[str]:
 def protected(text: str, kind: str) -> str:
     if isinstance(text, Glob):
         return text
-    if kind == "quoted":
-        return text.translate(PROTECT[kind]) + KEEP
-    return text.translate(PROTECT[kind])
+    return text.translate(PROTECT[kind]) + (KEEP if kind == "quoted" else "")
 
 
 def restored(field: str) -> str:
@@ -99,21 +97,7 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (UNKNOWN if value == UNSET else value,)
     if operator[-1] == "+":
         return (value and word,)
-    if operator[0] in "%#" and is_known(value):
-        return (trimmed(value, operator, word),)
     return (marks(value + word, (FETCHED, SECRET)) or UNKNOWN,)
-
-
-def trimmed(value: str, operator: str, pattern: str) -> str:
-    """`#` takes the shortest match off the start and `%` off the end. Doubled, they take the longest."""
-    if isinstance(value, Glob) or len(value) > 256:
-        return UNKNOWN
-    cuts = [(value[:at], value[at:]) for at in range(len(value) + 1)]
-    if operator[0] == "%":
-        cuts = [(end, start) for start, end in reversed(cuts)]
-    if len(operator) == 2:
-        cuts.reverse()
-    return next((rest for cut, rest in cuts if wildcard(pattern, cut)), value)
 
 
 def at_most(values: Iterable[str]) -> tuple[str, ...]:

@@ -287,16 +287,14 @@ class ShellReader(Reader):
     def special_part(self, before: Node) -> Node | None:
         if self.peek() in ("'", '"', "\\", "$", "`"):
             return self.quoting(quoted=False)
-        if self.skip("<(") or self.skip(">("):
+        if self.skip("<(") or self.skip(">(") or (before.text == "=" and self.skip("(")):  # the last is zsh's
+            before.text = "" if before.text == "=" else before.text
             return self.nested(lambda: self.block("process", ")"))
         if not before.text or self.peek() != "(" or self.ahead(NO_PARAMETERS):
             return None
         return self.parenthesis_in_word(before)
 
     def parenthesis_in_word(self, before: Node) -> Node:
-        if before.text == "=" and self.skip("("):  # zsh's `=(a)` is `<(a)` in a file
-            before.text = ""
-            return self.nested(lambda: self.block("process", ")"))
         if before.text[-1] not in "?+@!" and (qualifiers := self.take(QUALIFIERS)):
             if qualifiers.strip("(#qND)") and before.text.rpartition("/")[2] == "*":  # no longer all that is there
                 before.text = before.text[:-1] + "?*"

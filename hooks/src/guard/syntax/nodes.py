@@ -15,8 +15,7 @@ class Node:
     __slots__ = ("kids", "kind", "line", "redirects", "text")
 
     def __init__(self, kind: str, text: str = "", kids: Iterable[Node] = ()) -> None:
-        self.kind = kind
-        self.text = text
+        self.kind, self.text = kind, text
         self.kids = list(kids)
         self.redirects: list[Node] = []
         self.line = 0  # in a script file

@@ -89,22 +89,18 @@ class PowerShellReader(Reader):
         return Node("for", name, [self.body(), items])
 
     def assignment(self, targets: str) -> Node:
-        """Every value is an array. Several targets share one out, and a member or an item is not kept."""
+        """Every value is an array. A member or an item is not kept, nor a value that several targets share out."""
         self.take(GAP)
         joint = "" if self.ahead(r"""['"][\\/]""") else ITEM  # a path grows, and else a list
-        items = items_of(self.statement())
-        found = re.findall(TARGET, targets)
-        node = Node("list")
-        for place, (typed, member) in enumerate(found):
-            is_read_only = variable_name(typed) in READ_ONLY and "env:" not in typed.lower()
-            name = "(not kept)" if member or is_read_only else variable_name(typed)
-            own = items[place : place + 1] if len(items) == len(found) else items
-            start = f"{name}+={joint}" if targets.endswith("+=") else f"{name}="
-            value = Node("double", kids=[Node("quoted", start), Node("array", kids=own)])
-            node.kids.append(Node("simple", targets, [Node("assignment", kids=[value])]))
-            if typed.lower().startswith("$env:"):
-                node.kids.append(call_of("export", Node("plain", name)))
-        return node
+        (typed, member), *others = re.findall(TARGET, targets)
+        is_exported = typed.lower().startswith("$env:")
+        name = variable_name(typed)
+        if member or others or (name in READ_ONLY and not is_exported):
+            name = "(not kept)"
+        start = Node("quoted", f"{name}+={joint}" if targets.endswith("+=") else f"{name}=")
+        value = Node("double", kids=[start, Node("array", kids=items_of(self.statement()))])
+        node = Node("simple", targets, [Node("assignment", kids=[value])])
+        return Node("list", kids=[node, call_of("export", Node("plain", name))]) if is_exported else node
 
     def block(self, opener: str) -> Node:
         """Each line that a block prints is a word. What it assigns stays assigned."""

@@ -9,26 +9,7 @@ from guard.text.values import WholeFile
 
 
 class ZshReader(ShellReader):
-    """For what bash can't read: `}` needs no `;` before it, a job may be disowned, and `for` has short forms."""
-
-    def chain(self) -> Node:
-        node = super().chain()
-        if self.skip("&|") or self.skip("&!"):
-            return Node("subshell", "&", [node])
-        return node
-
-    def loop(self) -> Node:
-        """Of several names, the first takes every item, and the others are not known."""
-        self.token()
-        variables = self.ahead(r"(?:(?!in\b)\w+[ \t]+)+(?=\(|in\b)")
-        if not variables:
-            return super().loop()
-        self.at += len(variables)
-        self.take(r"\(|in")
-        items = self.words()
-        self.take(r"\)?[ \t]*;?")
-        body = self.block("list", "done") if self.token_after_newlines() == "do" and self.skip("do") else self.chain()
-        return Node("for", variables.split()[0], [body, *items])
+    """For what bash can't read: `}` needs no `;` before it."""
 
     def word(self) -> Node | None:
         return None if self.peek() == "}" and self.token() == "}" else super().word()

@@ -105,8 +105,7 @@ class Makefile(MakeVariables):
     ASSIGNMENT = r"((?:export |override )*) *([^\s:#=]+?)\s*(:{0,3}=|[?+!]=)\s*(.*)"
 
     def start(self, given: dict[str, str], environment: dict[str, str]) -> None:
-        self.given = given
-        self.environment = environment
+        self.given, self.environment = given, environment
         self.variables = {"MAKE": "make", "CURDIR": self.folder, "PWD": self.folder, "RM": "rm -f"}
         self.exported = set(given)
         self.conditions: list[list[bool | None]] = []  # for each open `if`, whether each branch so far is taken

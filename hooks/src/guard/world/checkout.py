@@ -34,8 +34,7 @@ class Checkout:
     """Git, asked in one folder of a working tree. An answer is None where git can't tell."""
 
     def __init__(self, world: World, folder: str) -> None:
-        self.world = world
-        self.folder = folder
+        self.world, self.folder = world, folder
         self.top = world.checkout(world.real(folder))
 
     def ask(self, *arguments: str) -> str | None:

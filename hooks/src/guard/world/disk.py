@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import functools
+import itertools
 import os
 import posixpath
 import sys
@@ -56,7 +57,7 @@ class Disk:
 
     def __init__(self) -> None:
         self.real_folder = functools.cache(self.follow_folder)
-        self.listing = functools.cache(self.list_folder)
+        self.listing = functools.cache(lambda folder: list(itertools.chain(*self.contents(folder))))
         self.contents = functools.cache(self.scan_folder)
         self.targets = functools.cache(self.find_targets)
 
@@ -106,13 +107,6 @@ class Disk:
     @staticmethod
     def is_file(path: str) -> bool:
         return os.path.isfile(native(path))
-
-    @staticmethod
-    def list_folder(folder: str) -> list[str]:
-        try:
-            return os.listdir(native(folder))
-        except (OSError, ValueError):
-            return []
 
     def find_targets(self, path: str) -> list[str]:
         """All that a path or glob names, but for what tools make. What is unknown may be anything."""

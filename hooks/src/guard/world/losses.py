@@ -31,8 +31,7 @@ class Losses:
     """Which files under some paths could not be brought back. Git is asked once for each working tree, if at all."""
 
     def __init__(self, world: World, paths: list[str]) -> None:
-        self.world = world
-        self.paths = paths
+        self.world, self.paths = world, paths
         self.tracked_in = functools.cache(self.read_index)
         self.is_marked = functools.cache(lambda folder: is_cache(folder) or is_part_of_environment(folder))
         self.used: dict[str, set[str]] = {}
