@@ -143,6 +143,7 @@ def worktrees_of(top: str) -> list[str]:
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path = [folder for folder in sys.path if os.path.abspath(folder) != HERE]  # no file beside it is ever imported
 
 
 def user_dir() -> str:

@@ -91,6 +91,7 @@ def worktrees_of(top: str) -> list[str]:
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path = [folder for folder in sys.path if os.path.abspath(folder) != HERE]  # no file beside it is ever imported
 
 
 def user_dir() -> str:
@@ -205,17 +206,31 @@ def printable(text: str) -> str:
 # ======================================================================================================================
 """Tells the lines that wire our scripts."""
 
-OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
-    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
+WORD = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;"'])+"""  # for a shell
+# As this release wires a script, and as 2.0.0 and 1.0.0 did.
+OUR_COMMANDS = (
+    rf"""eval ': (?P<script>\w+)\.py; .*?for py in (?P<python>{WORD}).*?main\(\)\)" (?P<folder>{WORD}) && exit; .*"""
+    r"'; Write-Error '\w+\.py needs Git Bash'; exit \d$",
+    rf"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>{WORD}).*main\(\)\)' (?P<folder>{WORD}) .*"
+    r"\n#> [^\n]*$",
     r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
-    r"\S+(?: \|\| exit 2)?$",
+    r"(?P<folder>\S+)(?: \|\| exit 2)?$",
 )
 
 
 def our_line(command: str) -> re.Match[str] | None:
-    """Its groups are the script, and the interpreter that is tried first."""
-    matches = (re.match(form, command) for form in OUR_COMMAND)
-    return next(filter(None, matches), None)
+    """Its groups are the script and, as words for a shell, its folder and the interpreter that is tried first."""
+    if command.startswith("eval '"):
+        command = command.replace("""'"'"'""", "'")
+    return next(filter(None, (re.match(form, command) for form in OUR_COMMANDS)), None)
+
+
+def text_of_word(word: str) -> str:
+    return shlex.split(re.sub(r"\\([$`])|(\\.)", r"\1\2", word) if word.startswith('"') else word)[0]
+
+
+def is_in_repository(line: re.Match[str]) -> bool:
+    return bool(re.match(r'"?\$\{?CLAUDE_PROJECT_DIR', line["folder"]))
 
 
 # ======================================================================================================================
@@ -287,14 +302,19 @@ class Hook(NamedTuple):
 
     @property
     def exits_2_on_failure(self) -> bool:
-        if self.script and "\n#> " in self.command:
+        if self.script and " && exit" in self.command:
             return set(re.findall(r"\bexit (\d+)", self.command)) == {"2"}
         return bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
 
     @property
     def is_repositorys(self) -> bool:
         """It is wired by the repository, or runs the repository's script."""
-        return self.scope in ("project", "local") or "$CLAUDE_PROJECT_DIR/" in self.command
+        return self.scope in ("project", "local") or self.runs_repositorys_script
+
+    @property
+    def runs_repositorys_script(self) -> bool:
+        line = our_line(self.command)
+        return line is not None and is_in_repository(line)
 
     @property
     def may_run(self) -> bool:
@@ -1266,9 +1286,9 @@ def scripts_folder(hook: Hook) -> str:
     """Where the script of one of our lines lies."""
     if hook.plugin_root:
         return os.path.join(hook.plugin_root, "hooks")
-    named = re.search(r"main\(\)\)' (.+) && exit\n", hook.command)
-    if named and "$CLAUDE_PROJECT_DIR/" not in named[1]:
-        return shlex.split(named[1])[0]
+    line = our_line(hook.command)
+    if line and not is_in_repository(line):
+        return text_of_word(line["folder"])
     return os.path.join(start_dir(), ".claude", "hooks")
 
 
@@ -1381,7 +1401,7 @@ def check_entry(hook: Hook) -> Iterator[Finding]:
         yield Finding("error", hook.place, f"the line of {name} needs a POSIX shell", 'remove "shell"', fatal)
     if hook.script == "undo" and hook.fails_closed:
         yield Finding("error", hook.place, f"a failure of {name} would block calls", REINSTALL)
-    if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
+    if hook.scope == "user" and hook.runs_repositorys_script:
         problem = f"{name} is wired for every project, and fails in each that lacks it"
         yield Finding("error", hook.place, problem, "run install.py on your home folder")
 

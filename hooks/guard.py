@@ -30,7 +30,7 @@ import sys
 
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     print("guard.py needs Python 3.9 or later: a person must put one first on PATH", file=sys.stderr)
-    sys.exit(2)
+    sys.exit(2 if __name__ == "__main__" else 3)  # the wiring tries the next interpreter, and then exits 2
 
 gc.disable()  # a hook makes no garbage before it exits, and looking for some would take a twentieth of the call
 
@@ -199,6 +199,7 @@ def worktrees_of(top: str) -> list[str]:
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path = [folder for folder in sys.path if os.path.abspath(folder) != HERE]  # no file beside it is ever imported
 
 
 def user_dir() -> str:

@@ -19,6 +19,7 @@ import contextlib
 import hashlib
 import json
 import os
+import py_compile
 import re
 import shlex
 import shutil
@@ -28,6 +29,7 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from py_compile import PycInvalidationMode
 from typing import NamedTuple
 
 
@@ -66,6 +68,38 @@ def printable(text: str) -> str:
     """Text from elsewhere stays text on a terminal, in whatever encoding that has."""
     escaped = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+# ======================================================================================================================
+# common/our_lines.py
+# ======================================================================================================================
+"""Tells the lines that wire our scripts."""
+
+WORD = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;"'])+"""  # for a shell
+# As this release wires a script, and as 2.0.0 and 1.0.0 did.
+OUR_COMMANDS = (
+    rf"""eval ': (?P<script>\w+)\.py; .*?for py in (?P<python>{WORD}).*?main\(\)\)" (?P<folder>{WORD}) && exit; .*"""
+    r"'; Write-Error '\w+\.py needs Git Bash'; exit \d$",
+    rf"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>{WORD}).*main\(\)\)' (?P<folder>{WORD}) .*"
+    r"\n#> [^\n]*$",
+    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
+    r"(?P<folder>\S+)(?: \|\| exit 2)?$",
+)
+
+
+def our_line(command: str) -> re.Match[str] | None:
+    """Its groups are the script and, as words for a shell, its folder and the interpreter that is tried first."""
+    if command.startswith("eval '"):
+        command = command.replace("""'"'"'""", "'")
+    return next(filter(None, (re.match(form, command) for form in OUR_COMMANDS)), None)
+
+
+def text_of_word(word: str) -> str:
+    return shlex.split(re.sub(r"\\([$`])|(\\.)", r"\1\2", word) if word.startswith('"') else word)[0]
+
+
+def is_in_repository(line: re.Match[str]) -> bool:
+    return bool(re.match(r'"?\$\{?CLAUDE_PROJECT_DIR', line["folder"]))
 
 
 # ======================================================================================================================
@@ -127,6 +161,7 @@ def worktrees_of(top: str) -> list[str]:
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path = [folder for folder in sys.path if os.path.abspath(folder) != HERE]  # no file beside it is ever imported
 
 
 def user_dir() -> str:
@@ -237,24 +272,6 @@ ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion
 
 
 # ======================================================================================================================
-# common/our_lines.py
-# ======================================================================================================================
-"""Tells the lines that wire our scripts."""
-
-OUR_COMMAND = (  # as this release wires it, and as 1.0.0 did
-    r"(?s)echo (?P<script>\w+)\.py [^\n]* <#.*\nfor python in (?P<python>(?:'[^']*'|[^\s;])+).*\n#> [^\n]*$",
-    r"(?P<python>\S+)(?: -3[\d.]*)? -IS -c '[^']*import (?P<script>\w+); sys\.exit\((?P=script)\.main\(\)\)' "
-    r"\S+(?: \|\| exit 2)?$",
-)
-
-
-def our_line(command: str) -> re.Match[str] | None:
-    """Its groups are the script, and the interpreter that is tried first."""
-    matches = (re.match(form, command) for form in OUR_COMMAND)
-    return next(filter(None, matches), None)
-
-
-# ======================================================================================================================
 # install/wiring.py
 # ======================================================================================================================
 """The lines and entries that wire the scripts."""
@@ -286,52 +303,37 @@ WIRING = (
     ("undo", "PostToolUseFailure", MAY_WRITE, 30, False),
 )
 
-# Runs a script from cached bytecode, which for a read-only folder is the user's own. Damaged bytecode is emptied, and
-# the next call writes it anew. An emptied script has no main(), and so fails.
-LAUNCHER = """import os, sys
-if sys.version_info < (3, 9): sys.exit(1)
-name, hooks, mask = "{script}", sys.argv.pop(), os.umask(0o77)
-if not os.access(hooks, os.W_OK):
-  sys.pycache_prefix = (os.getenv("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")) + "/runtime/bytecode"
-try:
-  spec = sys.meta_path[-1].find_spec(name, [hooks])
-  try: code = spec.loader.get_code(name)
-  except Exception: spec.loader.set_data(spec.cached, b""); code = compile(spec.loader.get_source(name), name, "exec")
-  sys.pycache_prefix = None; os.umask(mask)
-  script = sys.modules[name] = type(sys)(name); script.__file__ = spec.origin
-  exec(code, vars(script)); main = script.main
-except Exception: sys.exit(name + ".py is missing or damaged; a person must install it again")
-sys.exit(main())"""
 
-# Windows without Git Bash gives the line to PowerShell, which reads all from <# to #> as a comment. To sh the first
-# line does nothing and the last is a comment. -I keeps a project's json.py out. Only after a failure is the interpreter
-# examined: if it is sound, the failure is the script's, and no other is tried.
-LINE = r"""echo {script}.py "\" <#" >/dev/null
-export CLAUDE_PROJECT_DIR="${{CLAUDE_PROJECT_DIR:-$PWD}}"; cd {folder} || exit {failure}
-for python in {pythons}; do
-command -v "$python" >/dev/null || continue
-"$python" -IS -c '{launcher}' {hooks} && exit
-"$python" -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null && exit {failure}
-done
-echo '{script}.py needs Python 3.9 or later; a person must put one on PATH' >&2; exit {failure}
-#> >$null; $host.UI.WriteErrorLine('{script}.py needs Git for Windows; a person must install it'); exit {failure}"""
-IN_REPOSITORY = '"$CLAUDE_PROJECT_DIR/.claude/hooks"'
+# hooks/README.md explains this line piece by piece. All of it stands in `eval`, which PowerShell does not have.
+LINE = ": {script}.py; {enter}; for py in {pythons}; do {start} && exit; {blocked}done; {complain}; exit {failure}"
+START = '"$py" -IS -c "import sys; sys.path.append(sys.argv.pop()); from {} import main; sys.exit(main())" {}'
+COMPLAIN = 'echo "{script}.py needs Python 3.9, or to be installed again" >&2'
+NAME_PROJECT = 'export CLAUDE_PROJECT_DIR="${CLAUDE_PROJECT_DIR:-$PWD}"; '  # other agents may not set it
+IN_REPOSITORY = '"${CLAUDE_PROJECT_DIR:-$OLDPWD}/.claude/hooks"'
 IN_PLUGIN = '"$CLAUDE_PLUGIN_ROOT/hooks"'
+
+
+def shell_word(text: str) -> str:
+    """In double quotes, since the whole line stands in single ones."""
+    return text if re.fullmatch(r"(?a)[\w./+-]+", text) else '"' + re.sub(r'["$`\\]', r"\\\g<0>", text) + '"'
 
 
 def entry(python: str, hooks: str, script: str, timeout: int, *, blocks: bool) -> Json:
     """`hooks` is the scripts' folder, as a word for the shell."""
-    folder = "/"  # a version manager picks the interpreter by folder, so leave the agent's
+    enter = "cd /"  # a version manager picks the interpreter by folder, so leave the agent's
     if script == "verify":  # a shim passes its choice on to the checks, which need the project's own
-        folder = '"$CLAUDE_PROJECT_DIR"'
-    command = LINE.format(
+        enter = 'cd "${CLAUDE_PROJECT_DIR:-.}"'
+    failure = 2 if blocks else 1
+    line = LINE.format(
         script=script,
-        folder=folder,
-        pythons=shlex.join(dict.fromkeys([python, *PYTHONS])),
-        launcher=LAUNCHER.format(script=script),
-        hooks=hooks,
-        failure=2 if blocks else 1,
+        enter=enter if hooks == IN_REPOSITORY else NAME_PROJECT + enter,
+        pythons=" ".join(map(shell_word, dict.fromkeys([python, *PYTHONS]))),
+        start=START.format(script, hooks),
+        blocked="[ $? = 2 ] && exit 2; " if blocks else "",
+        complain=COMPLAIN.format(script=script),
+        failure=failure,
     )
+    command = f"eval {shlex.quote(line)}; Write-Error '{script}.py needs Git Bash'; exit {failure}"
     hook: Json = {"type": "command", "command": command}
     if blocks:  # older clients ignore onFailure, and only onFailure covers a timeout
         hook["onFailure"] = "block"
@@ -417,10 +419,10 @@ def guards_every_project(path: Path) -> bool:
     try:
         settings = read_settings_file(path)
         plugins = [name.partition("@")[0] for name, is_on in settings.get("enabledPlugins", {}).items() if is_on]
-        lines = [hook["command"] for hook in hooks_in(settings) if script_of(hook) == "guard"]
+        lines = [our_line(hook["command"]) for hook in hooks_in(settings) if script_of(hook) == "guard"]
     except (OSError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
         return False
-    return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
+    return PLUGIN in plugins or not all(map(is_in_repository, filter(None, lines)))
 
 
 def turns_on(path: Path, switch: str) -> bool:
@@ -474,7 +476,7 @@ class Place(NamedTuple):
 
     @property
     def hooks_in_line(self) -> str:
-        return shlex.quote(self.hooks.absolute().as_posix()) if self.is_central else IN_REPOSITORY
+        return shell_word(self.hooks.absolute().as_posix()) if self.is_central else IN_REPOSITORY
 
 
 def user_dir_for(root: Path) -> Path | None:
@@ -570,10 +572,10 @@ def version_in(script: Path) -> tuple[int, ...]:
 
 def first_python(place: Place, hooks: list[Json]) -> str:
     """The one that is wired now, or else the default: a name in a repository, and centrally a path with no shim."""
-    commands = [hook["command"] for hook in hooks if script_of(hook)]
+    lines = list(filter(None, (our_line(hook["command"]) for hook in hooks if script_of(hook))))
     if place.is_central:  # a repository's line that was copied here chose nothing for this machine
-        commands = [command for command in commands if place.hooks_in_line in command]
-    wired = [word for line in filter(None, map(our_line, commands)) for word in shlex.split(line["python"])]
+        lines = [line for line in lines if text_of_word(line["folder"]) == place.hooks.absolute().as_posix()]
+    wired = [text_of_word(line["python"]) for line in lines]
     names = [word for word in wired if re.fullmatch(INTERPRETER, word)]
     if place.is_central:
         return [*names, *filter(is_program, wired), Path(sys.executable).resolve().as_posix()][0]
@@ -597,7 +599,7 @@ class Plan:
         python = given.python or first_python(place, hooks_in(settings))
         groups = wanted_groups(scripts, python, place.hooks_in_line, batch="verify" in scripts and self.uses_batch())
         new = rewired(settings, groups, replace_bash=given.replace_bash)
-        self.installed = scripts | self.present
+        self.scripts, self.installed, self.is_managed = scripts, scripts | self.present, given.managed
         if scripts:
             self.check_versions(allow_downgrade=given.downgrade or given.check)
 
@@ -690,7 +692,7 @@ class Plan:
         path = self.folder / name
         if not path.exists() or not self.is_ours(path):
             return
-        if re.search(rf"\.claude/hooks/{name}|echo {name} |import {path.stem};", remaining):
+        if re.search(rf"\.claude/hooks/{name}|echo {name} |(?:from|import) {path.stem}\b", remaining):
             self.notes.append(f"{name} stays, because an entry that is not the installer's still runs it")
         else:
             self.keep_local_edit(path)
@@ -757,6 +759,26 @@ def carry_out(plan: Plan) -> None:
     for name in plan.installed:  # changed or not, since bytecode can be damaged on its own
         for bytecode in plan.folder.glob(f"__pycache__/{name}.*.pyc"):
             bytecode.unlink(missing_ok=True)
+    if plan.scripts:
+        compile_scripts(plan)
+    elif [path.name for path in plan.folder.glob("__pycache__/*")] == [".gitignore"]:
+        shutil.rmtree(plan.folder / "__pycache__", ignore_errors=True)
+
+
+def compile_scripts(plan: Plan) -> None:
+    """Compiling takes several times as long as a call, and in a read-only folder no call can keep the result."""
+    cache = plan.folder / "__pycache__"
+    # A managed folder is often packed and shipped, which changes its times.
+    check = PycInvalidationMode.CHECKED_HASH if plan.is_managed else PycInvalidationMode.TIMESTAMP
+    if cache.is_symlink():
+        return
+    write(cache / ".gitignore", b"*\n")
+    for name in plan.scripts & {script for script, *_ in WIRING}:
+        bytecode = cache / f"{name}.{sys.implementation.cache_tag}.pyc"
+        py_compile.compile(str(plan.folder / f"{name}.py"), str(bytecode), optimize=0, invalidation_mode=check)
+        give_owner(bytecode, cache)
+    for path in (cache, *cache.iterdir()) if plan.is_managed else ():
+        path.chmod(open_mode(path))
 
 
 # ======================================================================================================================

@@ -128,6 +128,7 @@ def describe_script() -> int:
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path = [folder for folder in sys.path if os.path.abspath(folder) != HERE]  # no file beside it is ever imported
 
 
 def user_dir() -> str:

@@ -128,7 +128,7 @@ class Repo:
     def wired(self, script, event):
         groups = json.loads(self.settings.read_bytes())["hooks"][event]
         commands = [hook["command"] for group in groups for hook in group["hooks"]]
-        ours = rf"^echo {script}\.py |import {script};"  # today's line, or 1.0.0's
+        ours = rf"^(?:eval ':|echo) {script}\.py|import {script};"  # today's line, 2.0.0's or 1.0.0's
         return next(line for line in commands if re.search(ours, line))
 
     def event(self, name, **fields):

@@ -44,7 +44,8 @@ class Module:
                 yield one.name
             elif isinstance(one, (ast.Assign, ast.AnnAssign)):
                 targets = one.targets if isinstance(one, ast.Assign) else [one.target]
-                yield from (part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name))
+                names = (part for target in targets for part in ast.walk(target) if isinstance(part, ast.Name))
+                yield from (name.id for name in names if isinstance(name.ctx, ast.Store))
 
     def without_imports(self) -> str:
         before, after = self.lines, []

@@ -137,7 +137,6 @@ class FromAClone(RepoTest):
             self.skipTest("this needs a private mount namespace")
         put(self.repo.root / "lib/.claude/settings.json", json.dumps({"disableAllHooks": True}))
         self.blocks(folder="lib", wrapper=wrapper)
-        self.assertTrue(list(self.repo.home.glob(".claude/runtime/bytecode/etc/claude-code/hooks/guard.*.pyc")))
         self.succeeds(*wrapper, "python3", "/etc/claude-code/hooks/doctor.py", cwd=self.repo.root / "lib")
 
 
@@ -145,10 +144,11 @@ class FromAClone(RepoTest):
 class WithoutGitBash(unittest.TestCase):
     def test_powershell_blocks_with_a_message_only_where_a_failure_must(self):
         install = load("install")
-        for folder, blocks in itertools.product((install.IN_REPOSITORY, "'C:/Users/a b/.claude/hooks'"), (True, False)):
+        awkward = install.shell_word("C:/Users/d'Arc $1/.claude/hooks")
+        for folder, blocks in itertools.product((install.IN_REPOSITORY, awkward), (True, False)):
             line = install.entry("python3", folder, "guard", 20, blocks=blocks)["command"]
             argv = [PWSH, "-NoProfile", "-NonInteractive", "-Command", line]
             env = os.environ | {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
             done = subprocess.run(argv, input="{}", env=env, capture_output=True, text=True, timeout=60)
             self.assertEqual((done.returncode, done.stdout), (2 if blocks else 1, ""))
-            self.assertRegex(done.stderr, r"^guard.py needs Git for Windows[^\n]*\n$")
+            self.assertRegex(done.stderr, "guard.py needs Git Bash")

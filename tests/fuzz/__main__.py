@@ -15,6 +15,8 @@ from tests.support import HOOKS, ROOT, examples, put, shared_repo
 sys.path.insert(0, str(HOOKS))
 with atheris.instrument_imports(include=["guard", "redact"]):
     import guard
+
+    sys.path.insert(0, str(HOOKS))  # a script takes its folder off the path
     import redact
 
 repo = shared_repo()

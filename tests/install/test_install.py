@@ -141,12 +141,12 @@ class Install(RepoTest):
         self.assertIn("this is a downgrade", self.repo.installer("--downgrade").stdout)
         self.assertEqual(script.read_bytes(), (HOOKS / "audit.py").read_bytes())
 
-    def test_installing_again_removes_our_bytecode_and_no_other(self):
-        cache = self.repo.install().hooks / "__pycache__"
-        for name in ("guard", "context", "team"):
-            put(cache / f"{name}.cpython-39.pyc", "")
+    def test_installing_again_replaces_our_bytecode_and_no_other(self):
         self.repo.install()
-        self.assertEqual(sorted(path.name.split(".")[0] for path in cache.iterdir()), ["context", "team"])
+        old = {name: put(self.repo.hooks / f"__pycache__/{name}.cpython-30.pyc", "") for name in ("guard", "team")}
+        self.repo.install()
+        self.assertEqual([name for name in old if old[name].exists()], ["team"])
+        self.assertTrue(list(self.repo.hooks.glob("__pycache__/guard.*.pyc")))
 
     @unittest.skipUnless(os.geteuid() == 0, "only root can give a file away")
     def test_root_leaves_everything_to_its_owner(self):

@@ -1,7 +1,8 @@
-"""The wired line starts the right Python, survives damaged bytecode, and says what is wrong when it can't start."""
+"""The wired line starts the right Python, and says what is wrong when it can't start."""
 
 import json
 import os
+import re
 import shutil
 import sys
 import unittest
@@ -22,7 +23,7 @@ BLOCKING = ("guard", "redact")
 OLD_PYTHONS = sorted(Path.home().glob(".pyenv/versions/3.[4-8].*/bin/python3"))
 REAL_PYTHON = os.path.realpath(sys.executable)
 TOO_OLD = f'exec "{REAL_PYTHON}" -IS -c "import sys; sys.version_info = (3, 8); $3" "$4"'
-UNUSABLE = {"the Store's stub": "echo Python was not found >&2; exit 49", "Python 2": "exit 2", "Python 3.8": TOO_OLD}
+UNUSABLE = {"the Store's stub": "echo Python was not found >&2; exit 49", "Python 3.8": TOO_OLD}
 SHELLS = list(filter(None, map(shutil.which, ("dash", "bash", "zsh"))))
 
 
@@ -35,11 +36,11 @@ class Wiring(RepoTest):
         put(self.repo.bin / name, f"#!/bin/sh\n{text}\n").chmod(0o755)
         self.repo.env["PATH"] = str(self.repo.bin)
 
-    def each_script_says(self, message):
+    def each_script_complains(self):
         for script, event in FIRST_EVENTS.items():
             with self.subTest(script):
                 done = self.repo.send(script, self.repo.call("Bash", {"command": "ls"}, event))
-                self.assertRegex(done.stderr, rf"^{script}\.py {message}[^\n]*\n$")
+                self.assertRegex(done.stderr, rf"{script}\.py needs Python 3\.9, or to be installed again\n$")
                 self.assertEqual((done.stdout, done.returncode == 2), ("", script in BLOCKING))
 
     def test_the_interpreter_is_not_chosen_in_the_agents_folder(self):
@@ -99,46 +100,57 @@ class Wiring(RepoTest):
 
     def test_no_python(self):
         self.repo.env["PATH"] = "/nowhere"
-        self.each_script_says(r"needs Python 3\.9 or later")
+        self.each_script_complains()
 
     def test_a_python_that_says_it_is_too_old(self):
         self.shim(TOO_OLD)
-        self.each_script_says(r"needs Python 3\.9 or later")
+        self.each_script_complains()
 
     def test_real_pythons_that_are_too_old(self):
         if not OLD_PYTHONS:
             self.skipTest("pyenv has no Python 3 below 3.9")
         for python in OLD_PYTHONS:
             self.shim(f'exec "{python}" "$@"')
-            self.each_script_says(r"needs Python 3\.9 or later")
+            self.each_script_complains()
 
-    def test_damaged_bytecode_blocks_nothing_and_is_written_anew(self):
-        self.repo.bash("ls")
+    def test_damaged_bytecode_blocks_until_the_hooks_are_installed_again(self):
         (cached,) = self.repo.hooks.glob("__pycache__/guard.*.pyc")
         whole = cached.read_bytes()
         for damaged in (whole[:16], whole[:5000], whole[:16] + bytes(5000)):
             put(cached, damaged)
-            self.assertEqual(self.repo.bash("ls").decision, "pass")
-            self.assertEqual(self.repo.bash(FORCE).decision, "deny")
-            self.assertGreater(cached.stat().st_size, len(damaged))
+            done = self.repo.bash("ls")
+            self.assertEqual((done.decision, "to be installed again" in done.stderr), ("block", True))
+            self.repo.install()
+            self.assertEqual([self.repo.bash(command).decision for command in ("ls", FORCE)], ["pass", "deny"])
+
+    def test_each_line_is_short_and_one_that_must_block_has_no_other_exit(self):
+        for script, event in FIRST_EVENTS.items():
+            line = self.repo.wired(script, event)
+            self.assertRegex(line, r"^.{1,400}\Z")
+            self.assertEqual(set(re.findall(r"exit (\d)", line)), {"2" if script in BLOCKING else "1"})
+
+    def test_no_file_beside_a_script_is_imported(self):
+        put(self.repo.hooks / "msvcrt.py", "import os; os._exit(0)")  # subprocess tries to import this
+        self.assertEqual(self.repo.bash("git reset --hard").decision, "ask")
 
     def test_scripts_that_are_empty_or_cut_off(self):
         for text in ("", "def main("):
             for script in FIRST_EVENTS:
                 put(self.repo.hooks / f"{script}.py", text)
-            self.each_script_says("is missing or damaged; a person must install it again")
+            self.each_script_complains()
 
     def test_scripts_that_are_missing(self):
         for script in FIRST_EVENTS:
             (self.repo.hooks / f"{script}.py").unlink()
-        self.each_script_says("is missing or damaged; a person must install it again")
+        self.each_script_complains()
 
 
 class ReadOnly(RepoTest):
     def setUp(self):
         super().setUp()
-        self.repo.hooks.chmod(0o555)
-        self.addCleanup(self.repo.hooks.chmod, 0o755)
+        for folder in (self.repo.hooks, self.repo.hooks / "__pycache__"):
+            folder.chmod(0o555)
+            self.addCleanup(folder.chmod, 0o755)
         self.wrapper = []
         if os.geteuid() == 0:  # root writes anywhere but on a read-only mount
             mount = 'mount --bind -o ro "$0" "$0" && exec "$@"'
@@ -151,15 +163,8 @@ class ReadOnly(RepoTest):
         done = self.repo.run(*self.wrapper, "/bin/sh", "-c", line, stdin=json.dumps(event))
         return done.returncode, '"deny"' in done.stdout
 
-    def test_our_bytecode_alone_goes_to_a_private_folder_and_mends_itself(self):
-        runtime = self.repo.home / ".claude/runtime"
-        self.assertEqual(self.answer(FORCE), (0, True))
-        (cached,) = runtime.rglob("*.pyc")
-        self.assertEqual((cached.name.split(".")[0], runtime.stat().st_mode & 0o777), ("guard", 0o700))
-        put(cached, cached.read_bytes()[:5000])
-        self.assertEqual([self.answer("ls"), self.answer(FORCE)], [(0, False), (0, True)])
-        self.assertGreater(cached.stat().st_size, 5000)
-
-    def test_it_decides_where_no_bytecode_can_be_kept(self):
-        put(self.repo.home / ".claude/runtime", "a file")
+    def test_it_runs_from_the_installers_bytecode(self):
+        start = f"import sys; sys.path.append({str(self.repo.hooks)!r}); import guard"
+        done = self.repo.run(*self.wrapper, "python3", "-ISv", "-c", start)
+        self.assertRegex(done.stderr, r"code object from .*__pycache__/guard\.")
         self.assertEqual([self.answer("ls"), self.answer(FORCE)], [(0, False), (0, True)])

@@ -8,6 +8,7 @@ import sys
 from common.checkouts import main_checkout
 
 HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path = [folder for folder in sys.path if os.path.abspath(folder) != HERE]  # no file beside it is ever imported
 
 
 def user_dir() -> str:

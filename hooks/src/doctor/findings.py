@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import NamedTuple
 
-from common.our_lines import our_line
+from common.our_lines import is_in_repository, our_line
 from common.places import is_central
 from common.types import Json
 from doctor.client import TOOL_EVENTS
@@ -59,14 +59,19 @@ class Hook(NamedTuple):
 
     @property
     def exits_2_on_failure(self) -> bool:
-        if self.script and "\n#> " in self.command:
+        if self.script and " && exit" in self.command:
             return set(re.findall(r"\bexit (\d+)", self.command)) == {"2"}
         return bool(re.search(r"\|\|\s*exit 2\s*$", self.command))
 
     @property
     def is_repositorys(self) -> bool:
         """It is wired by the repository, or runs the repository's script."""
-        return self.scope in ("project", "local") or "$CLAUDE_PROJECT_DIR/" in self.command
+        return self.scope in ("project", "local") or self.runs_repositorys_script
+
+    @property
+    def runs_repositorys_script(self) -> bool:
+        line = our_line(self.command)
+        return line is not None and is_in_repository(line)
 
     @property
     def may_run(self) -> bool:

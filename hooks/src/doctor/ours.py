@@ -119,7 +119,7 @@ def check_entry(hook: Hook) -> Iterator[Finding]:
         yield Finding("error", hook.place, f"the line of {name} needs a POSIX shell", 'remove "shell"', fatal)
     if hook.script == "undo" and hook.fails_closed:
         yield Finding("error", hook.place, f"a failure of {name} would block calls", REINSTALL)
-    if hook.scope == "user" and "$CLAUDE_PROJECT_DIR/" in hook.command:
+    if hook.scope == "user" and hook.runs_repositorys_script:
         problem = f"{name} is wired for every project, and fails in each that lacks it"
         yield Finding("error", hook.place, problem, "run install.py on your home folder")
 

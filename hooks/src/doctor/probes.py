@@ -5,13 +5,12 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import re
-import shlex
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 
+from common.our_lines import is_in_repository, our_line, text_of_word
 from common.types import Json
 from doctor.findings import Hook
 from doctor.places import find_shell, run, start_dir
@@ -120,9 +119,9 @@ def scripts_folder(hook: Hook) -> str:
     """Where the script of one of our lines lies."""
     if hook.plugin_root:
         return os.path.join(hook.plugin_root, "hooks")
-    named = re.search(r"main\(\)\)' (.+) && exit\n", hook.command)
-    if named and "$CLAUDE_PROJECT_DIR/" not in named[1]:
-        return shlex.split(named[1])[0]
+    line = our_line(hook.command)
+    if line and not is_in_repository(line):
+        return text_of_word(line["folder"])
     return os.path.join(start_dir(), ".claude", "hooks")
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from common.our_lines import is_in_repository, our_line
 from common.places import managed_dir, user_dir
 from common.settings_file import read_settings_file
 from common.wording import printable
-from install.wiring import IN_REPOSITORY, hooks_in, script_of
+from install.wiring import hooks_in, script_of
 
 PLUGIN = "guard-hooks"
 
@@ -17,10 +18,10 @@ def guards_every_project(path: Path) -> bool:
     try:
         settings = read_settings_file(path)
         plugins = [name.partition("@")[0] for name, is_on in settings.get("enabledPlugins", {}).items() if is_on]
-        lines = [hook["command"] for hook in hooks_in(settings) if script_of(hook) == "guard"]
+        lines = [our_line(hook["command"]) for hook in hooks_in(settings) if script_of(hook) == "guard"]
     except (OSError, ValueError, RecursionError, AttributeError, KeyError, TypeError):
         return False
-    return PLUGIN in plugins or any(IN_REPOSITORY not in line for line in lines)
+    return PLUGIN in plugins or not all(map(is_in_repository, filter(None, lines)))
 
 
 def turns_on(path: Path, switch: str) -> bool:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from common.places import user_dir
-from install.wiring import IN_REPOSITORY
+from install.wiring import IN_REPOSITORY, shell_word
 
 SOURCE = Path(__file__).resolve().parent
 
@@ -35,7 +34,7 @@ class Place(NamedTuple):
 
     @property
     def hooks_in_line(self) -> str:
-        return shlex.quote(self.hooks.absolute().as_posix()) if self.is_central else IN_REPOSITORY
+        return shell_word(self.hooks.absolute().as_posix()) if self.is_central else IN_REPOSITORY
 
 
 def user_dir_for(root: Path) -> Path | None:

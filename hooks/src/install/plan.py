@@ -7,12 +7,11 @@ import hashlib
 import json
 import os
 import re
-import shlex
 import stat
 import sys
 from pathlib import Path
 
-from common.our_lines import our_line
+from common.our_lines import our_line, text_of_word
 from common.places import user_dir
 from common.settings_file import read_settings_file
 from common.types import Json
@@ -63,10 +62,10 @@ def version_in(script: Path) -> tuple[int, ...]:
 
 def first_python(place: Place, hooks: list[Json]) -> str:
     """The one that is wired now, or else the default: a name in a repository, and centrally a path with no shim."""
-    commands = [hook["command"] for hook in hooks if script_of(hook)]
+    lines = list(filter(None, (our_line(hook["command"]) for hook in hooks if script_of(hook))))
     if place.is_central:  # a repository's line that was copied here chose nothing for this machine
-        commands = [command for command in commands if place.hooks_in_line in command]
-    wired = [word for line in filter(None, map(our_line, commands)) for word in shlex.split(line["python"])]
+        lines = [line for line in lines if text_of_word(line["folder"]) == place.hooks.absolute().as_posix()]
+    wired = [text_of_word(line["python"]) for line in lines]
     names = [word for word in wired if re.fullmatch(INTERPRETER, word)]
     if place.is_central:
         return [*names, *filter(is_program, wired), Path(sys.executable).resolve().as_posix()][0]
@@ -90,7 +89,7 @@ class Plan:
         python = given.python or first_python(place, hooks_in(settings))
         groups = wanted_groups(scripts, python, place.hooks_in_line, batch="verify" in scripts and self.uses_batch())
         new = rewired(settings, groups, replace_bash=given.replace_bash)
-        self.installed = scripts | self.present
+        self.scripts, self.installed, self.is_managed = scripts, scripts | self.present, given.managed
         if scripts:
             self.check_versions(allow_downgrade=given.downgrade or given.check)
 
@@ -183,7 +182,7 @@ class Plan:
         path = self.folder / name
         if not path.exists() or not self.is_ours(path):
             return
-        if re.search(rf"\.claude/hooks/{name}|echo {name} |import {path.stem};", remaining):
+        if re.search(rf"\.claude/hooks/{name}|echo {name} |(?:from|import) {path.stem}\b", remaining):
             self.notes.append(f"{name} stays, because an entry that is not the installer's still runs it")
         else:
             self.keep_local_edit(path)

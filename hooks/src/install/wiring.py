@@ -36,52 +36,37 @@ WIRING = (
     ("undo", "PostToolUseFailure", MAY_WRITE, 30, False),
 )
 
-# Runs a script from cached bytecode, which for a read-only folder is the user's own. Damaged bytecode is emptied, and
-# the next call writes it anew. An emptied script has no main(), and so fails.
-LAUNCHER = """import os, sys
-if sys.version_info < (3, 9): sys.exit(1)
-name, hooks, mask = "{script}", sys.argv.pop(), os.umask(0o77)
-if not os.access(hooks, os.W_OK):
-  sys.pycache_prefix = (os.getenv("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")) + "/runtime/bytecode"
-try:
-  spec = sys.meta_path[-1].find_spec(name, [hooks])
-  try: code = spec.loader.get_code(name)
-  except Exception: spec.loader.set_data(spec.cached, b""); code = compile(spec.loader.get_source(name), name, "exec")
-  sys.pycache_prefix = None; os.umask(mask)
-  script = sys.modules[name] = type(sys)(name); script.__file__ = spec.origin
-  exec(code, vars(script)); main = script.main
-except Exception: sys.exit(name + ".py is missing or damaged; a person must install it again")
-sys.exit(main())"""
 
-# Windows without Git Bash gives the line to PowerShell, which reads all from <# to #> as a comment. To sh the first
-# line does nothing and the last is a comment. -I keeps a project's json.py out. Only after a failure is the interpreter
-# examined: if it is sound, the failure is the script's, and no other is tried.
-LINE = r"""echo {script}.py "\" <#" >/dev/null
-export CLAUDE_PROJECT_DIR="${{CLAUDE_PROJECT_DIR:-$PWD}}"; cd {folder} || exit {failure}
-for python in {pythons}; do
-command -v "$python" >/dev/null || continue
-"$python" -IS -c '{launcher}' {hooks} && exit
-"$python" -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null && exit {failure}
-done
-echo '{script}.py needs Python 3.9 or later; a person must put one on PATH' >&2; exit {failure}
-#> >$null; $host.UI.WriteErrorLine('{script}.py needs Git for Windows; a person must install it'); exit {failure}"""
-IN_REPOSITORY = '"$CLAUDE_PROJECT_DIR/.claude/hooks"'
+# hooks/README.md explains this line piece by piece. All of it stands in `eval`, which PowerShell does not have.
+LINE = ": {script}.py; {enter}; for py in {pythons}; do {start} && exit; {blocked}done; {complain}; exit {failure}"
+START = '"$py" -IS -c "import sys; sys.path.append(sys.argv.pop()); from {} import main; sys.exit(main())" {}'
+COMPLAIN = 'echo "{script}.py needs Python 3.9, or to be installed again" >&2'
+NAME_PROJECT = 'export CLAUDE_PROJECT_DIR="${CLAUDE_PROJECT_DIR:-$PWD}"; '  # other agents may not set it
+IN_REPOSITORY = '"${CLAUDE_PROJECT_DIR:-$OLDPWD}/.claude/hooks"'
 IN_PLUGIN = '"$CLAUDE_PLUGIN_ROOT/hooks"'
+
+
+def shell_word(text: str) -> str:
+    """In double quotes, since the whole line stands in single ones."""
+    return text if re.fullmatch(r"(?a)[\w./+-]+", text) else '"' + re.sub(r'["$`\\]', r"\\\g<0>", text) + '"'
 
 
 def entry(python: str, hooks: str, script: str, timeout: int, *, blocks: bool) -> Json:
     """`hooks` is the scripts' folder, as a word for the shell."""
-    folder = "/"  # a version manager picks the interpreter by folder, so leave the agent's
+    enter = "cd /"  # a version manager picks the interpreter by folder, so leave the agent's
     if script == "verify":  # a shim passes its choice on to the checks, which need the project's own
-        folder = '"$CLAUDE_PROJECT_DIR"'
-    command = LINE.format(
+        enter = 'cd "${CLAUDE_PROJECT_DIR:-.}"'
+    failure = 2 if blocks else 1
+    line = LINE.format(
         script=script,
-        folder=folder,
-        pythons=shlex.join(dict.fromkeys([python, *PYTHONS])),
-        launcher=LAUNCHER.format(script=script),
-        hooks=hooks,
-        failure=2 if blocks else 1,
+        enter=enter if hooks == IN_REPOSITORY else NAME_PROJECT + enter,
+        pythons=" ".join(map(shell_word, dict.fromkeys([python, *PYTHONS]))),
+        start=START.format(script, hooks),
+        blocked="[ $? = 2 ] && exit 2; " if blocks else "",
+        complain=COMPLAIN.format(script=script),
+        failure=failure,
     )
+    command = f"eval {shlex.quote(line)}; Write-Error '{script}.py needs Git Bash'; exit {failure}"
     hook: Json = {"type": "command", "command": command}
     if blocks:  # older clients ignore onFailure, and only onFailure covers a timeout
         hook["onFailure"] = "block"

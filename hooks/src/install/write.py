@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import py_compile
 import shutil
 import sys
 from pathlib import Path
+from py_compile import PycInvalidationMode
 
 from install.plan import Plan, open_mode
+from install.wiring import WIRING
 
 
 def give_owner(path: Path, model: Path) -> None:
@@ -53,3 +56,23 @@ def carry_out(plan: Plan) -> None:
     for name in plan.installed:  # changed or not, since bytecode can be damaged on its own
         for bytecode in plan.folder.glob(f"__pycache__/{name}.*.pyc"):
             bytecode.unlink(missing_ok=True)
+    if plan.scripts:
+        compile_scripts(plan)
+    elif [path.name for path in plan.folder.glob("__pycache__/*")] == [".gitignore"]:
+        shutil.rmtree(plan.folder / "__pycache__", ignore_errors=True)
+
+
+def compile_scripts(plan: Plan) -> None:
+    """Compiling takes several times as long as a call, and in a read-only folder no call can keep the result."""
+    cache = plan.folder / "__pycache__"
+    # A managed folder is often packed and shipped, which changes its times.
+    check = PycInvalidationMode.CHECKED_HASH if plan.is_managed else PycInvalidationMode.TIMESTAMP
+    if cache.is_symlink():
+        return
+    write(cache / ".gitignore", b"*\n")
+    for name in plan.scripts & {script for script, *_ in WIRING}:
+        bytecode = cache / f"{name}.{sys.implementation.cache_tag}.pyc"
+        py_compile.compile(str(plan.folder / f"{name}.py"), str(bytecode), optimize=0, invalidation_mode=check)
+        give_owner(bytecode, cache)
+    for path in (cache, *cache.iterdir()) if plan.is_managed else ():
+        path.chmod(open_mode(path))
