@@ -751,6 +751,7 @@ shift:
     looks
     handler shift
 set:
+    checks-variables if -u
     looks
     flags -[aefuvxE]
     takes -o
@@ -775,10 +776,12 @@ break continue:
     handler jump
     leaves loop
 source .:
+    checks-variables
     looks
     after 0
     handler source
 eval iex invoke-expression:
+    checks-variables
     looks
     style no-options
     handler evaluate
@@ -790,6 +793,7 @@ false:
     handler status
     fails
 test [ [[:
+    checks-variables
     looks
     style no-options
     handler test
@@ -884,6 +888,7 @@ gcloud:
         like (gcloud)
 (gcloud):
     names-target if compute ssh
+    names-target if compute scp ... * *:*
     like (admin)
     dry-run -h
     takes --project --zone
@@ -987,8 +992,7 @@ fly|flyctl:
     machine|machines|m:
         exec:
             aims-elsewhere
-            after 1
-            runs line
+            runs each  # the machine's id may be left out
             elsewhere
     postgres|pg mpg:
         connect:
@@ -1199,7 +1203,7 @@ snow bq influx turso:
     names-target
 redis-cli|valkey-cli|keydb-cli:
     looks if $
-    looks if ping|info|get|mget|keys|scan|ttl|type|exists|dbsize|llen|lrange|hget*|smembers|zrange|zcard|slowlog
+    looks if ping|info|get|mget|keys|scan|ttl|type|exists|dbsize|?len|lrange|hget*|smembers|?range|?card|slowlog
     looks if config|client|memory get|list|usage|stats
     flags -[23cex] --tls --insecure --raw --csv --json --scan
     takes -[adinprs] --user --pass --pattern --cacert --cert --key
@@ -1429,6 +1433,7 @@ rsync:
 dd|gdd|dcfldd:
     handler dd
 tar|gtar|bsdtar:
+    skips ignored if -X|--exclude-from|--exclude-vcs-ignores
     looks
     style abbreviates
     flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose
@@ -1553,12 +1558,20 @@ git|hub:
     also git_settings
     after 0
     handler git_alias
-    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
+    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base rev-list shortlog show-ref \
 status symbolic-ref:
         looks
+    remote:
+        looks if $
+        looks if show|get-url
     apply:
         edits-files
-    am cherry-pick commit pull:
+    cherry-pick:
+        commits
+        also git_abort if --abort|--skip
+        aborts CHERRY_PICK_HEAD
+        clears staged
+    am commit pull:
         takes -m -F --message --file
         commits
     merge:
@@ -1566,18 +1579,22 @@ status symbolic-ref:
         takes -[mFsX] --message --file
         commits
         also git_hold if * !--squash|--no-commit
+        also git_abort if --abort
+        aborts MERGE_HEAD
+        clears staged
     tag:
         looks if $
         looks if -l|--list
         flags -[afs]
         takes -[mFu] --message --file
-        also git_hold if * !-d|-l|-v|--delete|--list|--verify|--contains|--points-at|--merged
+        also git_branch if !-d|-l|-v|--delete|--list|--verify|--contains|--points-at|--merged
     add stage:
-        also git_add
+        stages
     clone init:
         makes-folders
     config:
         looks if -l|--list|--get*
+        looks if * $ !--unset*
         also git_config
     credential credential-store credential-cache credential-osxkeychain credential-manager:
         prints-token if fill|get
@@ -1680,7 +1697,7 @@ status symbolic-ref:
         drop:
             also git_stash_drop
         apply:
-            also git_stash_apply
+            also git_hold
             edits-files
         pop branch:
             edits-files
@@ -1688,14 +1705,18 @@ status symbolic-ref:
             handler git_stash
     revert:
         also git_revert
+        also git_abort if --abort|--skip
+        aborts REVERT_HEAD
+        clears staged
     rebase difftool:
         takes -s -X --onto
         shell -x --exec --extcmd
         flags --abort --skip
         also git_rebase
         commits if !--abort|--skip
-        aborts if --abort|--skip
-        clears changed if --abort|--skip
+        also git_abort if --abort|--skip
+        aborts rebase-*
+        clears changed
     bisect:
         start:
             also git_bisect
@@ -1719,20 +1740,24 @@ status symbolic-ref:
         also git_rm if !--cached
         unstages if --cached
         clears changed if -f|--force
-        enters-submodules
+        enters-submodules whole
     mv:
         like mv
         dry-run -n --dry-run
     worktree:
+        looks if list
         flags -f --force
         makes-folders
         remove:
             also git_worktree_remove
     submodule:
         flags -f --force
-        deinit update:
+        update:
             also git_submodules if -f|--force
             enters-submodules
+        deinit:
+            also git_submodules if -f|--force
+            enters-submodules whole
         foreach:
             runs line
             in-other-folders
@@ -1749,6 +1774,8 @@ status symbolic-ref:
         dry-run -h
         git-discard
     reflog:
+        looks if $
+        looks if show
         dry-run -n --dry-run
         git-discard if expire|delete|drop
     gc:
@@ -1790,7 +1817,8 @@ gh glab:
         body -f -F --field --raw-field
         also http
         server api.github.com
-        git-push if */merge|*/merges @method=put|post
+        git-push if */merge @method=put
+        git-push if */merges @body
         publish if @body=private=false|visibility=public
 """
 
@@ -1869,7 +1897,7 @@ pm:
     cloud-delete if clear|uninstall !-k|--cache-only
 run-as:
     operands name
-    cloud-delete if * rm
+    cloud-delete if * ... rm|rm?-*
 fastboot:
     cloud-delete if -w
     cloud-delete if erase|format|format:*
@@ -1947,6 +1975,9 @@ docker-compose|podman-compose:
     config|convert:
         handler compose_config if !-q|--quiet|--services|--volumes|--networks|--images|--profiles|--hash|--variables \
 !--no-interpolate
+    cp:
+        handler copy
+        remote-paths
     down rm:
         flags -f -v --volumes
         cloud-delete if -v|--volumes
@@ -2026,6 +2057,7 @@ kubectl|oc|k|kubecolor:
     current-context if !--context
     names-target if * ns|namespace|namespaces
     names-target if project
+    names-target if cp ... *pr*d*/*:*  # a namespace
     harmless if kustomize|completion|explain|options|plugin|help
     harmless if version --client
     cloud-delete if apply --prune
@@ -2505,9 +2537,10 @@ hdparm:
 format:
     disk-write if ?[:]
 ps top htop pgrep pidof pstree uptime free vmstat iostat mpstat sar w who last id groups uname nproc lscpu lsblk \
-lsmod findmnt getent ss netstat traceroute mtr nvidia-smi lsb_release column strings hexdump paste comm wait:
+lsmod findmnt getent ss netstat traceroute mtr nvidia-smi lsb_release column strings hexdump paste comm wait ulimit \
+json.tool:
     looks
-hostname hostnamectl timedatectl mount:
+hostname hostnamectl timedatectl mount swapon fail2ban-client:
     looks if $
     looks if status
 date:
@@ -2526,8 +2559,9 @@ nginx httpd apachectl apache2ctl:
     looks if -[tTvV]
     looks if configtest|status
 service:
+    looks if --status-all
     looks if * status
-pm2 ufw certbot caddy apt apt-cache dnf yum pip pip3:
+pm2 nft ufw certbot caddy apt apt-cache dnf yum pip pip3:
     looks if list|ls|status|logs|show|describe|info|jlist|certificates|validate|version|freeze|policy|search
 dpkg rpm:
     looks if -l|-L|-s|-q|--list|--status
@@ -2947,7 +2981,7 @@ select-object ps:select:
     style windows
     like sort-object
     hides-input if name|key $
-    hides-input if -expandproperty|-property=name|key
+    hides-input if -expandproperty=name|key
 where-object ps:where ps:?:
     like sort-object
     handler where
@@ -2968,6 +3002,8 @@ xxd:
     output reshaped
     downloads if -r
 gzip xz bzip2 zstd:
+    looks if $
+    looks if -c|--stdout
     downloads if -d|--decompress
 gunzip zcat xzcat bzcat zstdcat uudecode rev [convert]::frombase64string:
     output reshaped
@@ -3073,6 +3109,7 @@ gcc cc clang pandoc:
 
 SECRETS_RECORDS = """
 openssl:
+    looks if x509|s_client|verify
     style one-dash
     writes -out -keyout
     downloads if -d
@@ -3427,6 +3464,7 @@ hyperfine:
     shell -p -s -c --prepare --setup --cleanup --conclude
     runs each
 tmux:
+    looks if ls|list-*|capture-pane
     takes -[ceFfLnSstxy]
     flags -d
     operands name
@@ -3606,17 +3644,19 @@ off-variables       any of these variables turns the hooks off
 # The shell's own commands
 exports             the variables that it sets are exported
 local               ... or last only as long as the function
+checks-variables    after it, a variable that the line has not set is no longer taken for empty
 one-line            it reads one line
 pushes              it remembers the folder for `popd`
 leaves              it leaves the `function` or the `loop`, and not the shell
 fails               it always fails
 # Git
 repository-variables  these variables point it at another repository
-clears              it throws away `changed`, `untracked` or `ignored` files
+clears              it throws away `changed`, only `staged`, `untracked` or `ignored` files
 stashes             ... into a stash, which takes `all` of them or only `some`
-aborts              ... but for those that a stopped rebase has made
+aborts              ... but for those of the operation that has stopped, which this file in git's folder marks
 picks-a-side        it settles a conflict, whose sides git holds
-enters-submodules   it does the same in submodules
+enters-submodules   it does the same in submodules, or takes the `whole` of them
+stages              it puts changes into the index
 unstages            it takes changes out of the index
 commits             it adds to the current branch
 branches            it is told to `list`, `rename` or `delete` branches, and not to make one
@@ -4308,7 +4348,7 @@ class DropBranch(Effect):
     def __init__(self, command: Command, branch: str, moved_to: str = "") -> None:
         super().__init__(command)
         self.branch, self.moved_to = branch, moved_to
-        self.held_by: Sequence[str] = ()  # where the branches start that the same call has made
+        self.held_by: list[str] = []  # the revisions that the same call has merged, or started a branch at
         self.committed_on: Sequence[str] = ()  # the branches that the same call has added to before
 
 
@@ -4555,15 +4595,17 @@ def is_tool_made(name: str) -> bool:
 # What a Python environment, and one of conda's, puts beside its marker.
 ENVIRONMENT_PARTS = {
     "pyvenv.cfg": r"""pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-        | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter)""",
+        | (?i:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter)""",
     "conda-meta": r"""conda-meta | s?bin | lib | libexec | include | share | etc | man | ssl | compiler_compat
         | \w+-conda[^/]+""",
 }
 
 
 def is_part_of_environment(path: str) -> bool:
-    parts = ((marker, re.search(rf"(?ix) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
-    return any(os.path.exists(f"{path[: part.start()]}/{marker}") for marker, part in parts if part)
+    """At the top of a repository, a folder such as `bin` may as well be the project's own."""
+    parts = ((marker, re.match(rf"(?x)(.*?) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
+    tops = (part[1] for marker, part in parts if part and os.path.exists(f"{part[1]}/{marker}"))
+    return any(top != os.path.dirname(path.rstrip("/")) or not os.path.exists(f"{top}/.git") for top in tops)
 
 
 def is_cache(folder: str) -> bool:
@@ -5170,6 +5212,7 @@ class Journal:
         self.committed_on: set[str] = set()
         self.git_settings: dict[str, str] = {}
         self.has_staged = False
+        self.has_checked = False  # it may have set or tested any variable
         self.has_moved_stashes = False  # so that their numbers are no longer git's
         self.lines: set[str] = set()  # the strings of its input that were read as commands
         self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
@@ -6027,7 +6070,7 @@ def is_throwaway(path: str, trace: Trace) -> bool:
 
 
 def deletes_device_data(delete: Delete, _trace: Trace) -> str:
-    is_sweep = delete.command.site.host and delete.how != "move" and (delete.tree or isinstance(delete.path, Glob))
+    is_sweep = delete.command.site.host and delete.how != "move" and (delete.tree or delete.path.endswith("/*"))
     return f"Deletes {delete.path}." if is_sweep and any(inside(delete.path, top) for top in DEVICE_DATA) else ""
 
 
@@ -6088,19 +6131,21 @@ def lost_by(checkout: Checkout, rewind: Rewind) -> list[str] | None:
     """A path that can't be known may be any."""
     paths = rewind.paths if is_known("".join(rewind.paths)) else [":/"]
     if rewind.command.means("aborts"):
-        return aborted(checkout)
+        return aborted(checkout, rewind)
     if "changed" in rewind.clears:
         return overwritten(checkout, rewind, ("--", *(paths or [":/"])))
     return cleaned(checkout, rewind, paths)
 
 
-def aborted(checkout: Checkout) -> list[str] | None:
-    """The edits that a stopped rebase did not make."""
-    if not checkout.world.matches(f"{portable(git_folder(native(checkout.top)))}/rebase-*"):
+def aborted(checkout: Checkout, rewind: Rewind) -> list[str]:
+    """The edits that a stopped operation did not make. Git keeps what it did make as AUTO_MERGE, since 2.35."""
+    if not checkout.world.matches(f"{portable(git_folder(native(checkout.top)))}/{rewind.command.says('aborts')[0]}"):
         return []
-    made = checkout.paths("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "REBASE_HEAD") or []
-    edited = {*checkout.changed(checkout.index(":/") or ""), *set(checkout.staged() or ()).difference(made)}
-    return sorted(edited.difference(checkout.staged("--diff-filter=U") or ()))
+    staged, conflicts = checkout.staged() or [], checkout.staged("--diff-filter=U") or []
+    since = checkout.paths("diff-index", "-z", "--name-only", "--cached", "AUTO_MERGE")
+    edited = set(staged).intersection(staged if since is None and not conflicts else since or ())
+    edited.update(checkout.changed(checkout.index(":/") or "") if "changed" in rewind.clears else ())
+    return sorted(edited.difference(conflicts))
 
 
 def overwritten(checkout: Checkout, rewind: Rewind, paths: Sequence[str]) -> list[str] | None:
@@ -6110,8 +6155,9 @@ def overwritten(checkout: Checkout, rewind: Rewind, paths: Sequence[str]) -> lis
         return None
     lost = checkout.changed(index)
     reached = [path for path in checkout.submodules() if f" {path[len(checkout.top) + 1 :]}\0" in index]
-    if reached and enters_submodules(checkout, rewind.command):
-        lost += (one for path in reached for one in Losses(checkout.world, [path]).under(path))
+    for path in reached if reached and enters_submodules(checkout, rewind.command) else ():
+        inner, is_whole = Checkout(checkout.world, path), rewind.command.says("enters-submodules")
+        lost += Losses(checkout.world, [path]).under(path) if is_whole else inner.changed(inner.index() or "")
     if rewind.command.means("picks-a-side"):  # git holds both sides of a conflict
         return sorted(set(lost).difference(checkout.staged("--diff-filter=U") or ()))
     if not rewind.revision:
@@ -6129,7 +6175,7 @@ def added_by(checkout: Checkout, revision: str, paths: Sequence[str]) -> list[st
     """The files that a revision has and HEAD has not. They would replace untracked ones."""
     if revision in ("", "HEAD", NO_FILES):
         return []
-    if not is_known(revision):  # it may have any of them
+    if not is_revision(revision):  # it may have any of them
         return checkout.paths("ls-files", "-z", "--full-name", "--others", "--exclude-standard", *paths)
     return checkout.paths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "HEAD", revision, *paths)
 
@@ -6158,19 +6204,24 @@ def commits_only_on(checkout: Checkout, drop: DropBranch, going: list[str]) -> i
     if drop.moved_to and tip != "HEAD" and not checkout.ask("rev-parse", "--verify", tip):
         return 0
     holders = [*(f"--exclude={checkout.branch_named(branch)}" for branch in going), "--branches", "--tags", "--remotes"]
-    holders += filter(is_known, [*drop.moved_to.split(), *drop.held_by])
+    holders += filter(is_revision, [*drop.moved_to.split(), *drop.held_by])
     count = checkout.ask("rev-list", "--count", tip, "--not", *holders, "--")
     return None if count is None else int(count)
 
 
 def only_in_stash(checkout: Checkout, stash: str) -> list[str] | None:
     """The files that it holds otherwise than the working tree does. Its third parent has the untracked ones."""
-    changes = checkout.ask("diff-tree", "-r", "-z", f"{stash}^1", stash)
+    changes = checkout.ask("diff-tree", "-r", "-z", f"{stash}^1", stash) if is_revision(stash) else None
     if changes is None:
         return None
     changes += checkout.ask("diff-tree", "-r", "-z", "--root", "--no-commit-id", f"{stash}^3") or ""
     held = {f"{checkout.top}/{name}": blob for blob, name in re.findall(r"(\w+) [AMT]\0([^\0]+)\0", changes)}
     return [path for path in held if digest_of(read_bytes(path, MAX_MANIFEST_BYTES)) != held[path]]
+
+
+def is_revision(word: str) -> bool:
+    """Git is never given a word of the agent's as an option: `--output` would write a file."""
+    return is_known(word) and not word.startswith("-")
 
 
 # ======================================================================================================================
@@ -6943,6 +6994,7 @@ def packed_secrets(trace: Trace, command: Command, word: str) -> str:
     found = secrets_under(trace.world, trace.locate(command, word), hidden_too=False)
     left_out = [f"**/{glob.removeprefix('./').rstrip('/')}" for glob in command.given("exclude")]
     packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
+    packed = [path for path in packed if not command.means("skips") or not trace.world.is_ignored(path)]
     return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
 
 
@@ -7006,6 +7058,7 @@ OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec ins
 clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke \
 reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify \
 scale write migrate import promote reboot unset"""
+VERSION_WORDS = ("--version", "-version", "version", "-v", "-V")
 LOCAL_VERBS = "download export generate clone checkout ssh"  # these change nothing at the other end
 TARGET_OPTIONS = """--profile --project --project-id --project-ref --env --environment --stage --stack --app --host \
 --hostname --inventory --subscription --resource-group --cluster --account --configuration --workspace --org --url \
@@ -7344,6 +7397,8 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (UNKNOWN if value == UNSET else value,)
     if operator[-1] == "+":
         return (value and word,)
+    if operator[0] in "%#" and is_known(value + word) and not is_wild(value + word):
+        return (value.removesuffix(word) if operator[0] == "%" else value.removeprefix(word),)
     return (marks(value + word, (FETCHED, SECRET)) or UNKNOWN,)
 
 
@@ -7432,7 +7487,8 @@ class Variables:
             return USUAL_VARIABLES[name].format(space=" ", temp=world.temp, user=posixpath.basename(world.home), **home)
         if is_secret_name(name):
             return TOKEN
-        return UNKNOWN if self.site.script or name in world.environment or not name.isidentifier() else UNSET
+        may_be_set = self.site.script or self.site.host or self.trace.journal.has_checked or name in world.environment
+        return UNKNOWN if may_be_set or not name.isidentifier() else UNSET
 
     def set(self, name: str, *values: str) -> None:
         self.trace.work.spend(len(self.state))
@@ -8845,11 +8901,11 @@ def prints_secret(command: Command) -> bool:
 
 def only_looks(command: Command) -> bool:
     """What is not known to look may change something."""
-    if "administer" in command.says("also"):
-        verbs = {action[0] for action in actions_of(command)}
-        if verbs and verbs <= set(READING_VERBS.split()):
-            return True
-    return command.means("looks") or command.means("output") or command.means("runs") or command.has("--version")
+    verbs = {action[0] for action in actions_of(command)} if "administer" in command.says("also") else set()
+    if (verbs and verbs <= set(READING_VERBS.split())) or " ".join(command.words[1:]) in VERSION_WORDS:
+        return True
+    is_wrapper = command.means("runs") and bool(command.inner or command.given("shell") or command.means("login"))
+    return is_wrapper or command.means("looks") or command.means("output")
 
 
 ADMIN_HANDLERS = (administer,)
@@ -8927,12 +8983,13 @@ def printf(shell: Shell, command: Command) -> str:
     return told(shell.trace, command, text)
 
 
-def list_files(_shell: Shell, command: Command) -> str:
+def list_files(shell: Shell, command: Command) -> str:
     words = all_operands(command) or ["."]
     if command.site.windows:
         words = [path for word in with_filter(words) for path in child_items(command, word)]
     elif not command.means("lists-itself"):
-        words = [word if isinstance(word, Glob) else f"{word}/*" for word in words]
+        are_files = {word for word in words if shell.trace.world.is_file(shell.trace.locate(command, word))}
+        words = [word if isinstance(word, Glob) or word in are_files else f"{word}/*" for word in words]
     return "".join(f"{word}\n" for word in words)
 
 
@@ -9152,7 +9209,7 @@ http-delete  requests.delete httpx.delete axios.delete
 # These names are too common to mean anything in a program that lacks the word beside them.
 NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
 OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
-PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno tempfile fs"
+PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
 # What a function makes of the strings that it is given, alone or in one of those modules.
 PATH_FUNCTIONS = kinds("""
 same         str string split strip expanduser expandvars absolute sorted list tostring to_s
@@ -9441,7 +9498,7 @@ class Expression:
         owner, dot, _ = token.replace("::", ".").partition(".")
         is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
         values = self.applied("." + token.replace("::", "."), [])
-        return values if is_usual else [UNKNOWN]
+        return values if is_usual or (dot and values == self.reader.variables["(temp)"]) else [UNKNOWN]
 
     def item(self, holder: str, key: str, _closer: str) -> list[str]:
         if key == "HOME":
@@ -10156,7 +10213,8 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     if drops_data(text):
         at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
         trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
-    if changes_data(text) or (text == UNKNOWN and client.site.host):  # a file there can't be read
+    is_unseen = text == client.site.stdin and not without_marks(text, "").strip()
+    if changes_data(text) or (is_unseen and text.strip() and (FETCHED in text or not trace.files_in(text))):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     if command is not client:
         trace.add(Quote(command.site, re.sub(SQL_COMMENT, "", text)))
@@ -10531,6 +10589,7 @@ def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "")
     effect = DropBranch(command, branch, moved_to)
     effect.committed_on = sorted(trace.journal.committed_on)
     effect.held_by = [made[name] for name in made if name != branch and (moved_to or name not in command.operands)]
+    effect.held_by += (one for fact in command.site.facts if fact.startswith("held ") for one in fact.split()[1:])
     trace.add(effect)
     made.pop(branch, None)
     if moved_to:
@@ -10549,15 +10608,15 @@ def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
     trace.journal.branch = next(iter(command.given("target") + new + words), start)
 
 
-def git_add(shell: Shell, _command: Command) -> None:
-    shell.trace.journal.has_staged = True
-
-
 def git_hold(shell: Shell, command: Command) -> None:
-    """A merge or a tag keeps a revision's commits."""
-    journal = shell.trace.journal
-    name, *revisions = command.operands if command.verbs[-1] == "tag" else ["", *command.operands]
-    journal.branches_made |= {f"{name} at {revision}": revision for revision in revisions or [journal.branch]}
+    """Where a merge or `stash apply` has succeeded, the branch or stash is no longer the only one to hold its work."""
+    held = [stash_named(command)] if command.means("stashes") else command.operands
+    shell.resume(knowing(shell.state, f"held {' '.join(held)}"), shell.state)
+
+
+def git_abort(shell: Shell, command: Command) -> None:
+    if is_known(command.site.cwd):
+        rewind(shell.trace, command, "HEAD")
 
 
 def git_branch(shell: Shell, command: Command) -> None:
@@ -10648,13 +10707,10 @@ def git_stash(shell: Shell, command: Command) -> None:
 def git_stash_drop(shell: Shell, command: Command) -> None:
     """After `apply &&`, it is as good as `pop`."""
     stash, journal = stash_named(command), shell.trace.journal
-    if f"applied {stash}" not in command.site.facts or journal.has_moved_stashes:
-        shell.trace.add(DropStash(command, UNKNOWN if journal.has_moved_stashes or journal.changes else stash))
+    has_popped = any(change.command.means("stashes") for change in journal.changes)
+    if f"held {stash}" not in command.site.facts or journal.has_moved_stashes:
+        shell.trace.add(DropStash(command, UNKNOWN if journal.has_moved_stashes or has_popped else stash))
     journal.has_moved_stashes = True
-
-
-def git_stash_apply(shell: Shell, command: Command) -> None:
-    shell.resume(knowing(shell.state, f"applied {stash_named(command)}"), shell.state)
 
 
 def stash_named(command: Command) -> str:
@@ -10678,8 +10734,6 @@ def git_revert(shell: Shell, command: Command) -> None:
 
 def git_rebase(shell: Shell, command: Command) -> None:
     """With --onto, what the old base held is left behind."""
-    if command.means("aborts") and is_known(command.site.cwd):
-        rewind(shell.trace, command, "HEAD")
     for base in command.values("--onto"):
         shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
 
@@ -10695,8 +10749,8 @@ def git_sparse_checkout(shell: Shell, command: Command) -> None:
 
 
 GIT_HANDLERS = (
-    git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
-    git_submodules, git_clean, git_stash, git_stash_drop, git_stash_apply, git_hold, git_worktree_remove, git_revert,
+    git_settings, git_config, git_alias, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
+    git_submodules, git_clean, git_stash, git_stash_drop, git_abort, git_hold, git_worktree_remove, git_revert,
     git_rebase, git_bisect, git_sparse_checkout,
 )  # fmt: skip
 
@@ -10738,6 +10792,8 @@ LANGUAGES_HANDLERS = (interpreter, awk)
 # ======================================================================================================================
 """What Makefiles and justfiles have in common."""
 
+QUIET_PREFIX = f"^[@+ \t-]*(?:{UNKNOWN}(?=[a-z]))?"  # also one that is worked out, as in `$(Q)npm`
+
 
 class Target:
     """A rule of make, or a recipe of just, as it is written."""
@@ -10757,7 +10813,7 @@ class Recipe:
         self.path = target.path
         self.chain = chain
         self.is_conditional = target.is_conditional
-        self.steps = [(number, text.lstrip("@+- \t")) for number, text in lines]
+        self.steps = [(number, re.sub(QUIET_PREFIX, "", text)) for number, text in lines]
         if one_shell:
             self.steps = [(lines[0][0], "\n".join(text for _, text in self.steps))]
         self.variables: dict[str, str] = {}  # those that it exports
@@ -11336,6 +11392,8 @@ def note_for_later(trace: Trace, command: Command) -> None:
     """What a command changes bears on those after it."""
     if command.means("edits-files") or command.means("unstages"):
         trace.journal.note_changes([Run(command)])
+    trace.journal.has_checked |= command.means("checks-variables")
+    trace.journal.has_staged |= command.means("stages")
     if command.means("commits"):
         trace.journal.committed_on.add(trace.journal.branch)
     if command.means("makes-folders"):

@@ -214,6 +214,10 @@ class Markers(SceneTest):
         self.repo.write({"CACHEDIR.TAG": "a", "lib/CACHEDIR.TAG": "a", "lib/new.py": "work"})
         self.expect("[delete-unsaved]\nrm -r ideas\nrm lib/new.py")
 
+    def test_an_environment_at_the_top_hides_no_folder_of_the_projects(self):
+        self.repo.write(dict.fromkeys((*self.VENV, "bin/backup.sh", "scripts/seed.sh"), "a"))
+        self.expect("[delete-unsaved]\nrm -r bin\nrm -r scripts\n[pass]\nrm -r lib/python3.12")
+
     def test_brackets_in_a_name(self):
         self.repo.write({"app/[id]/page.tsx": "work"})
         self.expect("[delete-unsaved]\nrm app/[id]/page.tsx\necho 'app/[id]' | xargs rm -r")

@@ -19,6 +19,7 @@ class Stashes(SceneTest):
         self.expect("""
             [pass]
             git stash drop 0
+            npm test > /tmp/out.log && git stash drop
             [git-discard]
             git stash drop 1
             git stash && git stash drop
@@ -46,12 +47,15 @@ class Submodules(SceneTest):
         self.repo.commit()
         self.repo.git("-c", "protocol.file.allow=always", "submodule", "add", "./", "inner")
         self.repo.commit()
+        self.repo.write({"inner/new.md": "a reset leaves this"})
+        self.expect("[pass]\ngit reset --hard --recurse-submodules\n[git-discard]\ngit submodule deinit -f inner")
         self.repo.write({"inner/lib/main.py": "work"})
         self.expect("""
             [pass]
             git checkout -f
             [git-discard]
             git checkout -f --recurse-submodules
+            git submodule update --force
             git -c submodule.recurse=true reset --hard
         """)
         self.repo.git("config", "submodule.recurse", "yes")
@@ -70,6 +74,19 @@ class Rebases(SceneTest):
         self.repo.git("add", "manual")
         self.assertIn("changes in manual/intro.md.", self.reason("git rebase --abort"))
 
+    def test_other_aborts_take_only_what_is_staged(self):
+        self.repo.commit()
+        self.repo.git("branch", "side")
+        self.repo.stage({"lib/main.py": "first\n"}, git=["tag first"])
+        self.repo.stage({"lib/main.py": "mine\n"}, git=["checkout -q side"])
+        self.repo.stage({"lib/main.py": "theirs\n", "lib/added.py": "new\n"}, git=["checkout -q -"])
+        for verb, revision in (("merge", "side"), ("cherry-pick", "side"), ("revert", "first")):
+            self.repo.stage(git=[f"{verb} {revision}"], unsaved={"manual/intro.md": "An hour of work\n"})
+            self.expect(f"[pass]\ngit {verb} --abort")
+            self.repo.git("add", "manual")
+            self.expect(f"[git-discard]\ngit {verb} --abort")
+            self.repo.git(verb, "--abort")
+
 
 class OnOneLine(SceneTest):
     def setUp(self):
@@ -86,6 +103,7 @@ class OnOneLine(SceneTest):
             git branch -f old try && git branch -D try
             git switch old && git reset --hard try && git branch -D try
             [git-discard]
+            git merge --ff-only try; git branch -D try
             git merge --squash try && git branch -D try
             git tag -d try && git branch -D try
             git branch kept try && git branch -D try kept

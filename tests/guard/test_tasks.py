@@ -53,7 +53,7 @@ loop: loop
 SITES = a b
 images: $(foreach site,$(SITES),push-$(site))
 push-%:
-\t$(Q)docker push acme/$*
+\t$(if $(V),,@)docker push acme/$*
 maybe:
 \tif [ "$(PUSH)" = 1 ]; then docker push acme/a; fi
 """

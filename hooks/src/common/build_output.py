@@ -29,15 +29,17 @@ def is_tool_made(name: str) -> bool:
 # What a Python environment, and one of conda's, puts beside its marker.
 ENVIRONMENT_PARTS = {
     "pyvenv.cfg": r"""pyvenv\.cfg | CACHEDIR\.TAG | \.gitignore | \.lock | bin | Scripts | lib64
-        | (?:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter)""",
+        | (?i:lib|include) / (?:python|pypy|site)[^/]* | (?:share|etc) / (?:man|doc|jupyter)""",
     "conda-meta": r"""conda-meta | s?bin | lib | libexec | include | share | etc | man | ssl | compiler_compat
         | \w+-conda[^/]+""",
 }
 
 
 def is_part_of_environment(path: str) -> bool:
-    parts = ((marker, re.search(rf"(?ix) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
-    return any(os.path.exists(f"{path[: part.start()]}/{marker}") for marker, part in parts if part)
+    """At the top of a repository, a folder such as `bin` may as well be the project's own."""
+    parts = ((marker, re.match(rf"(?x)(.*?) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
+    tops = (part[1] for marker, part in parts if part and os.path.exists(f"{part[1]}/{marker}"))
+    return any(top != os.path.dirname(path.rstrip("/")) or not os.path.exists(f"{top}/.git") for top in tops)
 
 
 def is_cache(folder: str) -> bool:

@@ -100,7 +100,7 @@ class DropBranch(Effect):
     def __init__(self, command: Command, branch: str, moved_to: str = "") -> None:
         super().__init__(command)
         self.branch, self.moved_to = branch, moved_to
-        self.held_by: Sequence[str] = ()  # where the branches start that the same call has made
+        self.held_by: list[str] = []  # the revisions that the same call has merged, or started a branch at
         self.committed_on: Sequence[str] = ()  # the branches that the same call has added to before
 
 

@@ -44,6 +44,7 @@ shift:
     looks
     handler shift
 set:
+    checks-variables if -u
     looks
     flags -[aefuvxE]
     takes -o
@@ -68,10 +69,12 @@ break continue:
     handler jump
     leaves loop
 source .:
+    checks-variables
     looks
     after 0
     handler source
 eval iex invoke-expression:
+    checks-variables
     looks
     style no-options
     handler evaluate
@@ -83,6 +86,7 @@ false:
     handler status
     fails
 test [ [[:
+    checks-variables
     looks
     style no-options
     handler test

@@ -72,6 +72,7 @@ gcloud:
         like (gcloud)
 (gcloud):
     names-target if compute ssh
+    names-target if compute scp ... * *:*
     like (admin)
     dry-run -h
     takes --project --zone
@@ -175,8 +176,7 @@ fly|flyctl:
     machine|machines|m:
         exec:
             aims-elsewhere
-            after 1
-            runs line
+            runs each  # the machine's id may be left out
             elsewhere
     postgres|pg mpg:
         connect:

@@ -38,7 +38,7 @@ snow bq influx turso:
     names-target
 redis-cli|valkey-cli|keydb-cli:
     looks if $
-    looks if ping|info|get|mget|keys|scan|ttl|type|exists|dbsize|llen|lrange|hget*|smembers|zrange|zcard|slowlog
+    looks if ping|info|get|mget|keys|scan|ttl|type|exists|dbsize|?len|lrange|hget*|smembers|?range|?card|slowlog
     looks if config|client|memory get|list|usage|stats
     flags -[23cex] --tls --insecure --raw --csv --json --scan
     takes -[adinprs] --user --pass --pattern --cacert --cert --key

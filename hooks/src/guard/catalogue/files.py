@@ -91,6 +91,7 @@ rsync:
 dd|gdd|dcfldd:
     handler dd
 tar|gtar|bsdtar:
+    skips ignored if -X|--exclude-from|--exclude-vcs-ignores
     looks
     style abbreviates
     flags -[acxtruzjJkmvhpPOS] --create --extract --remove-files --to-stdout --gzip --verbose

@@ -16,12 +16,20 @@ git|hub:
     also git_settings
     after 0
     handler git_alias
-    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base remote rev-list shortlog show-ref \
+    check-ignore describe fetch for-each-ref help ls-remote ls-tree merge-base rev-list shortlog show-ref \
 status symbolic-ref:
         looks
+    remote:
+        looks if $
+        looks if show|get-url
     apply:
         edits-files
-    am cherry-pick commit pull:
+    cherry-pick:
+        commits
+        also git_abort if --abort|--skip
+        aborts CHERRY_PICK_HEAD
+        clears staged
+    am commit pull:
         takes -m -F --message --file
         commits
     merge:
@@ -29,18 +37,22 @@ status symbolic-ref:
         takes -[mFsX] --message --file
         commits
         also git_hold if * !--squash|--no-commit
+        also git_abort if --abort
+        aborts MERGE_HEAD
+        clears staged
     tag:
         looks if $
         looks if -l|--list
         flags -[afs]
         takes -[mFu] --message --file
-        also git_hold if * !-d|-l|-v|--delete|--list|--verify|--contains|--points-at|--merged
+        also git_branch if !-d|-l|-v|--delete|--list|--verify|--contains|--points-at|--merged
     add stage:
-        also git_add
+        stages
     clone init:
         makes-folders
     config:
         looks if -l|--list|--get*
+        looks if * $ !--unset*
         also git_config
     credential credential-store credential-cache credential-osxkeychain credential-manager:
         prints-token if fill|get
@@ -143,7 +155,7 @@ status symbolic-ref:
         drop:
             also git_stash_drop
         apply:
-            also git_stash_apply
+            also git_hold
             edits-files
         pop branch:
             edits-files
@@ -151,14 +163,18 @@ status symbolic-ref:
             handler git_stash
     revert:
         also git_revert
+        also git_abort if --abort|--skip
+        aborts REVERT_HEAD
+        clears staged
     rebase difftool:
         takes -s -X --onto
         shell -x --exec --extcmd
         flags --abort --skip
         also git_rebase
         commits if !--abort|--skip
-        aborts if --abort|--skip
-        clears changed if --abort|--skip
+        also git_abort if --abort|--skip
+        aborts rebase-*
+        clears changed
     bisect:
         start:
             also git_bisect
@@ -182,20 +198,24 @@ status symbolic-ref:
         also git_rm if !--cached
         unstages if --cached
         clears changed if -f|--force
-        enters-submodules
+        enters-submodules whole
     mv:
         like mv
         dry-run -n --dry-run
     worktree:
+        looks if list
         flags -f --force
         makes-folders
         remove:
             also git_worktree_remove
     submodule:
         flags -f --force
-        deinit update:
+        update:
             also git_submodules if -f|--force
             enters-submodules
+        deinit:
+            also git_submodules if -f|--force
+            enters-submodules whole
         foreach:
             runs line
             in-other-folders
@@ -212,6 +232,8 @@ status symbolic-ref:
         dry-run -h
         git-discard
     reflog:
+        looks if $
+        looks if show
         dry-run -n --dry-run
         git-discard if expire|delete|drop
     gc:
@@ -253,6 +275,7 @@ gh glab:
         body -f -F --field --raw-field
         also http
         server api.github.com
-        git-push if */merge|*/merges @method=put|post
+        git-push if */merge @method=put
+        git-push if */merges @body
         publish if @body=private=false|visibility=public
 """

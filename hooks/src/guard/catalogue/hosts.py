@@ -33,7 +33,7 @@ pm:
     cloud-delete if clear|uninstall !-k|--cache-only
 run-as:
     operands name
-    cloud-delete if * rm
+    cloud-delete if * ... rm|rm?-*
 fastboot:
     cloud-delete if -w
     cloud-delete if erase|format|format:*
@@ -111,6 +111,9 @@ docker-compose|podman-compose:
     config|convert:
         handler compose_config if !-q|--quiet|--services|--volumes|--networks|--images|--profiles|--hash|--variables \
 !--no-interpolate
+    cp:
+        handler copy
+        remote-paths
     down rm:
         flags -f -v --volumes
         cloud-delete if -v|--volumes

@@ -46,6 +46,7 @@ kubectl|oc|k|kubecolor:
     current-context if !--context
     names-target if * ns|namespace|namespaces
     names-target if project
+    names-target if cp ... *pr*d*/*:*  # a namespace
     harmless if kustomize|completion|explain|options|plugin|help
     harmless if version --client
     cloud-delete if apply --prune

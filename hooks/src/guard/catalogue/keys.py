@@ -115,17 +115,19 @@ off-variables       any of these variables turns the hooks off
 # The shell's own commands
 exports             the variables that it sets are exported
 local               ... or last only as long as the function
+checks-variables    after it, a variable that the line has not set is no longer taken for empty
 one-line            it reads one line
 pushes              it remembers the folder for `popd`
 leaves              it leaves the `function` or the `loop`, and not the shell
 fails               it always fails
 # Git
 repository-variables  these variables point it at another repository
-clears              it throws away `changed`, `untracked` or `ignored` files
+clears              it throws away `changed`, only `staged`, `untracked` or `ignored` files
 stashes             ... into a stash, which takes `all` of them or only `some`
-aborts              ... but for those that a stopped rebase has made
+aborts              ... but for those of the operation that has stopped, which this file in git's folder marks
 picks-a-side        it settles a conflict, whose sides git holds
-enters-submodules   it does the same in submodules
+enters-submodules   it does the same in submodules, or takes the `whole` of them
+stages              it puts changes into the index
 unstages            it takes changes out of the index
 commits             it adds to the current branch
 branches            it is told to `list`, `rename` or `delete` branches, and not to make one

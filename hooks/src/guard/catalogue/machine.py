@@ -69,9 +69,10 @@ hdparm:
 format:
     disk-write if ?[:]
 ps top htop pgrep pidof pstree uptime free vmstat iostat mpstat sar w who last id groups uname nproc lscpu lsblk \
-lsmod findmnt getent ss netstat traceroute mtr nvidia-smi lsb_release column strings hexdump paste comm wait:
+lsmod findmnt getent ss netstat traceroute mtr nvidia-smi lsb_release column strings hexdump paste comm wait ulimit \
+json.tool:
     looks
-hostname hostnamectl timedatectl mount:
+hostname hostnamectl timedatectl mount swapon fail2ban-client:
     looks if $
     looks if status
 date:
@@ -90,8 +91,9 @@ nginx httpd apachectl apache2ctl:
     looks if -[tTvV]
     looks if configtest|status
 service:
+    looks if --status-all
     looks if * status
-pm2 ufw certbot caddy apt apt-cache dnf yum pip pip3:
+pm2 nft ufw certbot caddy apt apt-cache dnf yum pip pip3:
     looks if list|ls|status|logs|show|describe|info|jlist|certificates|validate|version|freeze|policy|search
 dpkg rpm:
     looks if -l|-L|-s|-q|--list|--status

@@ -39,7 +39,7 @@ select-object ps:select:
     style windows
     like sort-object
     hides-input if name|key $
-    hides-input if -expandproperty|-property=name|key
+    hides-input if -expandproperty=name|key
 where-object ps:where ps:?:
     like sort-object
     handler where
@@ -60,6 +60,8 @@ xxd:
     output reshaped
     downloads if -r
 gzip xz bzip2 zstd:
+    looks if $
+    looks if -c|--stdout
     downloads if -d|--decompress
 gunzip zcat xzcat bzcat zstdcat uudecode rev [convert]::frombase64string:
     output reshaped

@@ -2,6 +2,7 @@
 
 SECRETS_RECORDS = """
 openssl:
+    looks if x509|s_client|verify
     style one-dash
     writes -out -keyout
     downloads if -d

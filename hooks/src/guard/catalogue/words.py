@@ -12,6 +12,7 @@ OTHER_VERBS = """cp copy create put set add edit comment checkout merge exec ins
 clone start stop restart enable disable cancel update deploy run ssh generate export restore resume attach invoke \
 reset suspend pause resize rename move execute submit call publish rollback scp undelete upload download modify \
 scale write migrate import promote reboot unset"""
+VERSION_WORDS = ("--version", "-version", "version", "-v", "-V")
 LOCAL_VERBS = "download export generate clone checkout ssh"  # these change nothing at the other end
 TARGET_OPTIONS = """--profile --project --project-id --project-ref --env --environment --stage --stack --app --host \
 --hostname --inventory --subscription --resource-group --cluster --account --configuration --workspace --org --url \

@@ -176,6 +176,7 @@ hyperfine:
     shell -p -s -c --prepare --setup --cleanup --conclude
     runs each
 tmux:
+    looks if ls|list-*|capture-pane
     takes -[ceFfLnSstxy]
     flags -d
     operands name

@@ -274,7 +274,7 @@ class Expression:
         owner, dot, _ = token.replace("::", ".").partition(".")
         is_usual = owner in PATH_MODULES.split() if dot else self.peek() == "("
         values = self.applied("." + token.replace("::", "."), [])
-        return values if is_usual else [UNKNOWN]
+        return values if is_usual or (dot and values == self.reader.variables["(temp)"]) else [UNKNOWN]
 
     def item(self, holder: str, key: str, _closer: str) -> list[str]:
         if key == "HOME":

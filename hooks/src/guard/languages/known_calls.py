@@ -27,7 +27,7 @@ http-delete  requests.delete httpx.delete axios.delete
 # These names are too common to mean anything in a program that lacks the word beside them.
 NEEDS_A_SIGN = {"run": "subprocess", "call": "subprocess", "exec": "child_process", "script": "do shell script"}
 OWN_INTERPRETERS = {"sys.executable": "python", "process.execPath": "node"}
-PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno tempfile fs"
+PATH_MODULES = "os path pathlib Path glob shlex process File Dir Pathname Deno"
 # What a function makes of the strings that it is given, alone or in one of those modules.
 PATH_FUNCTIONS = kinds("""
 same         str string split strip expanduser expandvars absolute sorted list tostring to_s

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from guard.catalogue.words import DELETING_VERBS, LOCAL_VERBS, OTHER_VERBS, READING_VERBS, REVEALING_VERBS, SECRET_NOUNS
+from guard.catalogue.words import (
+    DELETING_VERBS,
+    LOCAL_VERBS,
+    OTHER_VERBS,
+    READING_VERBS,
+    REVEALING_VERBS,
+    SECRET_NOUNS,
+    VERSION_WORDS,
+)
 from guard.command import Command
 from guard.effects import Harm
 from guard.programs.targets import aim
@@ -68,11 +76,11 @@ def prints_secret(command: Command) -> bool:
 
 def only_looks(command: Command) -> bool:
     """What is not known to look may change something."""
-    if "administer" in command.says("also"):
-        verbs = {action[0] for action in actions_of(command)}
-        if verbs and verbs <= set(READING_VERBS.split()):
-            return True
-    return command.means("looks") or command.means("output") or command.means("runs") or command.has("--version")
+    verbs = {action[0] for action in actions_of(command)} if "administer" in command.says("also") else set()
+    if (verbs and verbs <= set(READING_VERBS.split())) or " ".join(command.words[1:]) in VERSION_WORDS:
+        return True
+    is_wrapper = command.means("runs") and bool(command.inner or command.given("shell") or command.means("login"))
+    return is_wrapper or command.means("looks") or command.means("output")
 
 
 ADMIN_HANDLERS = (administer,)

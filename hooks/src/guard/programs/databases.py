@@ -12,7 +12,7 @@ from guard.programs.children import run_line
 from guard.programs.starts import follow
 from guard.programs.targets import note_queries, targets_of
 from guard.shell.shell import Shell
-from guard.text.values import UNKNOWN, is_known
+from guard.text.values import FETCHED, is_known, without_marks
 from guard.trace.trace import Trace
 
 
@@ -36,7 +36,8 @@ def run_queries(shell: Shell, client: Command, command: Command, text: str) -> s
     if drops_data(text):
         at_line = command if command is client else Command([], command.site.but(line=line_that_drops(text)))
         trace.add(Harm(at_line, "database-drop", what_is_dropped(text)))
-    if changes_data(text) or (text == UNKNOWN and client.site.host):  # a file there can't be read
+    is_unseen = text == client.site.stdin and not without_marks(text, "").strip()
+    if changes_data(text) or (is_unseen and text.strip() and (FETCHED in text or not trace.files_in(text))):
         trace.add(Aim(command, "production-change", targets_of(shell, client)))
     if command is not client:
         trace.add(Quote(command.site, re.sub(SQL_COMMENT, "", text)))

@@ -58,6 +58,7 @@ def drop_branch(trace: Trace, command: Command, branch: str, moved_to: str = "")
     effect = DropBranch(command, branch, moved_to)
     effect.committed_on = sorted(trace.journal.committed_on)
     effect.held_by = [made[name] for name in made if name != branch and (moved_to or name not in command.operands)]
+    effect.held_by += (one for fact in command.site.facts if fact.startswith("held ") for one in fact.split()[1:])
     trace.add(effect)
     made.pop(branch, None)
     if moved_to:
@@ -76,15 +77,15 @@ def switch_branch(trace: Trace, command: Command, words: list[str]) -> None:
     trace.journal.branch = next(iter(command.given("target") + new + words), start)
 
 
-def git_add(shell: Shell, _command: Command) -> None:
-    shell.trace.journal.has_staged = True
-
-
 def git_hold(shell: Shell, command: Command) -> None:
-    """A merge or a tag keeps a revision's commits."""
-    journal = shell.trace.journal
-    name, *revisions = command.operands if command.verbs[-1] == "tag" else ["", *command.operands]
-    journal.branches_made |= {f"{name} at {revision}": revision for revision in revisions or [journal.branch]}
+    """Where a merge or `stash apply` has succeeded, the branch or stash is no longer the only one to hold its work."""
+    held = [stash_named(command)] if command.means("stashes") else command.operands
+    shell.resume(knowing(shell.state, f"held {' '.join(held)}"), shell.state)
+
+
+def git_abort(shell: Shell, command: Command) -> None:
+    if is_known(command.site.cwd):
+        rewind(shell.trace, command, "HEAD")
 
 
 def git_branch(shell: Shell, command: Command) -> None:
@@ -175,13 +176,10 @@ def git_stash(shell: Shell, command: Command) -> None:
 def git_stash_drop(shell: Shell, command: Command) -> None:
     """After `apply &&`, it is as good as `pop`."""
     stash, journal = stash_named(command), shell.trace.journal
-    if f"applied {stash}" not in command.site.facts or journal.has_moved_stashes:
-        shell.trace.add(DropStash(command, UNKNOWN if journal.has_moved_stashes or journal.changes else stash))
+    has_popped = any(change.command.means("stashes") for change in journal.changes)
+    if f"held {stash}" not in command.site.facts or journal.has_moved_stashes:
+        shell.trace.add(DropStash(command, UNKNOWN if journal.has_moved_stashes or has_popped else stash))
     journal.has_moved_stashes = True
-
-
-def git_stash_apply(shell: Shell, command: Command) -> None:
-    shell.resume(knowing(shell.state, f"applied {stash_named(command)}"), shell.state)
 
 
 def stash_named(command: Command) -> str:
@@ -205,8 +203,6 @@ def git_revert(shell: Shell, command: Command) -> None:
 
 def git_rebase(shell: Shell, command: Command) -> None:
     """With --onto, what the old base held is left behind."""
-    if command.means("aborts") and is_known(command.site.cwd):
-        rewind(shell.trace, command, "HEAD")
     for base in command.values("--onto"):
         shell.trace.add(Undo(command, next(iter(command.operands), "HEAD"), base))
 
@@ -222,7 +218,7 @@ def git_sparse_checkout(shell: Shell, command: Command) -> None:
 
 
 GIT_HANDLERS = (
-    git_settings, git_config, git_alias, git_add, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
-    git_submodules, git_clean, git_stash, git_stash_drop, git_stash_apply, git_hold, git_worktree_remove, git_revert,
+    git_settings, git_config, git_alias, git_branch, git_switch, git_checkout, git_restore, git_reset, git_rm,
+    git_submodules, git_clean, git_stash, git_stash_drop, git_abort, git_hold, git_worktree_remove, git_revert,
     git_rebase, git_bisect, git_sparse_checkout,
 )  # fmt: skip

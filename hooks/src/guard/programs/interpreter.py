@@ -96,6 +96,8 @@ def note_for_later(trace: Trace, command: Command) -> None:
     """What a command changes bears on those after it."""
     if command.means("edits-files") or command.means("unstages"):
         trace.journal.note_changes([Run(command)])
+    trace.journal.has_checked |= command.means("checks-variables")
+    trace.journal.has_staged |= command.means("stages")
     if command.means("commits"):
         trace.journal.committed_on.add(trace.journal.branch)
     if command.means("makes-folders"):

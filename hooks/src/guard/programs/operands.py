@@ -90,6 +90,7 @@ def packed_secrets(trace: Trace, command: Command, word: str) -> str:
     found = secrets_under(trace.world, trace.locate(command, word), hidden_too=False)
     left_out = [f"**/{glob.removeprefix('./').rstrip('/')}" for glob in command.given("exclude")]
     packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
+    packed = [path for path in packed if not command.means("skips") or not trace.world.is_ignored(path)]
     return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
 
 

@@ -96,12 +96,13 @@ def printf(shell: Shell, command: Command) -> str:
     return told(shell.trace, command, text)
 
 
-def list_files(_shell: Shell, command: Command) -> str:
+def list_files(shell: Shell, command: Command) -> str:
     words = all_operands(command) or ["."]
     if command.site.windows:
         words = [path for word in with_filter(words) for path in child_items(command, word)]
     elif not command.means("lists-itself"):
-        words = [word if isinstance(word, Glob) else f"{word}/*" for word in words]
+        are_files = {word for word in words if shell.trace.world.is_file(shell.trace.locate(command, word))}
+        words = [word if isinstance(word, Glob) or word in are_files else f"{word}/*" for word in words]
     return "".join(f"{word}\n" for word in words)
 
 

@@ -116,5 +116,5 @@ def is_throwaway(path: str, trace: Trace) -> bool:
 
 
 def deletes_device_data(delete: Delete, _trace: Trace) -> str:
-    is_sweep = delete.command.site.host and delete.how != "move" and (delete.tree or isinstance(delete.path, Glob))
+    is_sweep = delete.command.site.host and delete.how != "move" and (delete.tree or delete.path.endswith("/*"))
     return f"Deletes {delete.path}." if is_sweep and any(inside(delete.path, top) for top in DEVICE_DATA) else ""

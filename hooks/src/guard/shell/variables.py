@@ -86,7 +86,8 @@ class Variables:
             return USUAL_VARIABLES[name].format(space=" ", temp=world.temp, user=posixpath.basename(world.home), **home)
         if is_secret_name(name):
             return TOKEN
-        return UNKNOWN if self.site.script or name in world.environment or not name.isidentifier() else UNSET
+        may_be_set = self.site.script or self.site.host or self.trace.journal.has_checked or name in world.environment
+        return UNKNOWN if may_be_set or not name.isidentifier() else UNSET
 
     def set(self, name: str, *values: str) -> None:
         self.trace.work.spend(len(self.state))

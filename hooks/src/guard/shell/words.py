@@ -97,6 +97,8 @@ def operate(value: str, operator: str, word: str) -> tuple[str, ...]:
         return (UNKNOWN if value == UNSET else value,)
     if operator[-1] == "+":
         return (value and word,)
+    if operator[0] in "%#" and is_known(value + word) and not is_wild(value + word):
+        return (value.removesuffix(word) if operator[0] == "%" else value.removeprefix(word),)
     return (marks(value + word, (FETCHED, SECRET)) or UNKNOWN,)
 
 

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from guard.limits import MAX_RECIPE_CHARS, Budget
+from guard.text.values import UNKNOWN
+
+QUIET_PREFIX = f"^[@+ \t-]*(?:{UNKNOWN}(?=[a-z]))?"  # also one that is worked out, as in `$(Q)npm`
 
 
 class Target:
@@ -25,7 +29,7 @@ class Recipe:
         self.path = target.path
         self.chain = chain
         self.is_conditional = target.is_conditional
-        self.steps = [(number, text.lstrip("@+- \t")) for number, text in lines]
+        self.steps = [(number, re.sub(QUIET_PREFIX, "", text)) for number, text in lines]
         if one_shell:
             self.steps = [(lines[0][0], "\n".join(text for _, text in self.steps))]
         self.variables: dict[str, str] = {}  # those that it exports

@@ -22,6 +22,7 @@ class Journal:
         self.committed_on: set[str] = set()
         self.git_settings: dict[str, str] = {}
         self.has_staged = False
+        self.has_checked = False  # it may have set or tested any variable
         self.has_moved_stashes = False  # so that their numbers are no longer git's
         self.lines: set[str] = set()  # the strings of its input that were read as commands
         self.stashed: dict[str, frozenset[str]] = {}  # by folder, the kinds of unsaved file
