@@ -1,8 +1,25 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/audit/ by `make scripts`. Edit it there.
+# @generated from hooks/src/audit/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """PostToolUse and PostToolUseFailure hook: one line per finished tool call, with no content in it. Fails open.
 
-As a hook it never blocks and never prints; doctor.py tells whether it can write. For people, see `audit.py --help`.
+Events    PostToolUse and PostToolUseFailure, for every tool. For people: `audit.py --help`.
+Decides   Nothing. As a hook it prints nothing.
+Reads     The call's id, tool and conversation id; the policies. With `report`, the logs.
+Writes    In .claude/runtime/: tool-audit.jsonl, and its older logs, which it expires. With `false-positive`,
+          guard.jsonl there. Beside itself, __pycache__/.
+Runs      Nothing.
+Fails     Open: the call goes unlogged. doctor.py tells whether it can write.
+Off       Delete its entries in settings.json, or install.py --uninstall.
+
+No network. Only these modules, each under its banner below, reach outside the process:
+  to write   common/state common/log common/process
+  to read    common/files common/checkouts common/places common/policy_files common/policies audit/reading
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -20,9 +37,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 
 
-# ======================================================================================================================
-# common/lock.py
-# ======================================================================================================================
+# ======== common/lock.py ========
 """A lock between the hooks' processes. The kernel frees it when its holder dies."""
 
 
@@ -45,9 +60,7 @@ def wait_for_lock(file: int, seconds: float) -> bool:
     return False
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -62,9 +75,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -98,9 +109,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -160,9 +169,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -177,9 +184,7 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/policy_layers.py
-# ======================================================================================================================
+# ======== common/policy_layers.py ========
 """A section of the policy, as each layer adjusts it."""
 
 
@@ -194,9 +199,7 @@ def section_of(policies: list[Json], name: str) -> Json:
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
-# ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
+# ======== common/pseudonym.py ========
 """A name for a conversation that can't be traced to it."""
 
 
@@ -206,9 +209,7 @@ def pseudonym(session: object) -> str:
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
+# ======== common/state.py ========
 """Writes the hooks' own files."""
 
 
@@ -236,9 +237,7 @@ def discard(path: str) -> None:
         return
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -265,9 +264,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/log.py
-# ======================================================================================================================
+# ======== common/log.py ========
 """The logs: appending, rotating and expiring. No line holds content."""
 
 ROTATE_BYTES = 8_000_000
@@ -376,9 +373,7 @@ def details_of(event: Json) -> Json:
     return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -424,9 +419,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -469,9 +462,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# common/policy_keys.py
-# ======================================================================================================================
+# ======== common/policy_keys.py ========
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
@@ -483,9 +474,7 @@ def known_keys(value: object, shape: Any, place: str) -> Json:
     return value
 
 
-# ======================================================================================================================
-# common/policies.py
-# ======================================================================================================================
+# ======== common/policies.py ========
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
@@ -502,9 +491,7 @@ def read_policies() -> dict[str, Json]:
     return {path: read_policy(path) for path in policy_files()}
 
 
-# ======================================================================================================================
-# common/log_with_policy.py
-# ======================================================================================================================
+# ======== common/log_with_policy.py ========
 """A log line, for a script that has not read the policy itself."""
 
 
@@ -517,9 +504,7 @@ def log(name: str, key: Json, details: Json) -> None:
     append_log(name, key, details, policies)
 
 
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
+# ======== common/process.py ========
 """How a script ends."""
 
 
@@ -534,9 +519,7 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
-# ======================================================================================================================
-# audit/hook.py
-# ======================================================================================================================
+# ======== audit/hook.py ========
 """Logs one finished call."""
 
 
@@ -552,9 +535,7 @@ def run_hook() -> NoReturn:
     leave(0)
 
 
-# ======================================================================================================================
-# audit/reading.py
-# ======================================================================================================================
+# ======== audit/reading.py ========
 """Finds logs and reads their lines."""
 
 MAX_LINE_CHARS = 100_000
@@ -690,9 +671,7 @@ def identity(record: Json) -> str:
     return str(record.get("tool_use_id") or record.get("id") or sorted(record.items()))
 
 
-# ======================================================================================================================
-# audit/tally.py
-# ======================================================================================================================
+# ======== audit/tally.py ========
 """Counts events."""
 
 HITS = ("deny", "ask", "unasked", "advise", "observed")
@@ -843,9 +822,7 @@ class Tally:
         return 0
 
 
-# ======================================================================================================================
-# audit/report.py
-# ======================================================================================================================
+# ======== audit/report.py ========
 """The report, and what needs a decision."""
 
 MAX_NAMED_SOURCES = 5
@@ -942,9 +919,7 @@ def overdue() -> Iterator[str]:
         yield "policy.json can't be read, so review dates are unknown: run guard.py check"
 
 
-# ======================================================================================================================
-# audit/tables.py
-# ======================================================================================================================
+# ======== audit/tables.py ========
 """The report's tables, for the text and the page."""
 
 Table = list[list[Any]]  # the first row holds the headings; a cell is a text or a count
@@ -999,9 +974,7 @@ HEADINGS = {
 }
 
 
-# ======================================================================================================================
-# audit/chart.py
-# ======================================================================================================================
+# ======== audit/chart.py ========
 """The page's chart."""
 
 STACKED = ("deny", "ask", "error")
@@ -1076,17 +1049,13 @@ def bar(day: str, counts: dict[str, int], middle: float, width: float, scale: fl
         yield f'<rect class="{decision}" {shape}><title>{tip}</title></rect>'
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# audit/page.py
-# ======================================================================================================================
+# ======== audit/page.py ========
 """The report as a page. All text from a log passes through `escape`."""
 
 PAGE_HEAD = """<!DOCTYPE html>
@@ -1214,9 +1183,7 @@ def page_cell(cell: str | int) -> str:
     return f'<td class="{style}">{escape(cell_text(cell))}</td>'
 
 
-# ======================================================================================================================
-# audit/text.py
-# ======================================================================================================================
+# ======== audit/text.py ========
 """The report as text."""
 
 MAX_TREND_DAYS = 14
@@ -1261,9 +1228,7 @@ def table_lines(table: Table) -> Iterator[str]:
     yield ""
 
 
-# ======================================================================================================================
-# common/duration.py
-# ======================================================================================================================
+# ======== common/duration.py ========
 """Durations as people type them."""
 
 
@@ -1274,9 +1239,7 @@ def seconds_in(duration: str) -> int:
     return int(number) * unit
 
 
-# ======================================================================================================================
-# audit/main.py
-# ======================================================================================================================
+# ======== audit/main.py ========
 """The script's entry, and its command line."""
 
 

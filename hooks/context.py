@@ -1,13 +1,26 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/context/ by `make scripts`. Edit it there.
+# @generated from hooks/src/context/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """Opt-in hook: tell the model the team's rules and the policy's "context" entries. Fails open, visibly.
 
-    SessionStart, SubagentStart     the rules, and each entry that has no "prompt"; again after compaction
-    UserPromptSubmit                each entry whose "prompt" matches; slash commands come through here too
+Events    SessionStart and SubagentStart, for the rules and each entry with no "prompt"; again after compaction.
+          UserPromptSubmit, for each entry whose "prompt" matches; slash commands come through there too.
+Decides   Nothing. It adds up to 10,000 characters of context, always as JSON, since a subagent sees no plain text.
+Reads     The prompt; the policies, and the files that they name inside their own folders; the user's settings, since
+          a repository's copy stays silent where the user's own is wired.
+Writes    Beside itself, __pycache__/.
+Runs      Nothing.
+Fails     Open: a message to the user, and exit 0.
+Off       install.py --without context, or delete its entries in settings.json.
 
-It reads every policy, so a repository's copy stays silent where the user's own copy is wired.
-
-The answer is always JSON, since a subagent never sees plain text. A failure is a message to the user, and exit 0.
+No network. Only these modules, each under its banner below, reach outside the process:
+  to write   common/state common/process
+  to read    common/files common/checkouts common/places common/policy_files common/policies context/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -26,9 +39,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -43,9 +54,7 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/deadline.py
-# ======================================================================================================================
+# ======== common/deadline.py ========
 """Ends work that takes too long."""
 
 
@@ -64,17 +73,13 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/describe.py
-# ======================================================================================================================
+# ======== common/describe.py ========
 """What a script says to a person who starts it by hand."""
 
 
@@ -84,9 +89,7 @@ def describe_script() -> int:
     return 0
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -101,9 +104,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -137,9 +138,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -199,9 +198,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -247,9 +244,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -276,9 +271,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -321,9 +314,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# common/policy_keys.py
-# ======================================================================================================================
+# ======== common/policy_keys.py ========
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
@@ -335,9 +326,7 @@ def known_keys(value: object, shape: Any, place: str) -> Json:
     return value
 
 
-# ======================================================================================================================
-# common/policies.py
-# ======================================================================================================================
+# ======== common/policies.py ========
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
@@ -354,9 +343,7 @@ def read_policies() -> dict[str, Json]:
     return {path: read_policy(path) for path in policy_files()}
 
 
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
+# ======== common/state.py ========
 """Writes the hooks' own files."""
 
 
@@ -384,9 +371,7 @@ def discard(path: str) -> None:
         return
 
 
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
+# ======== common/process.py ========
 """How a script ends."""
 
 
@@ -401,9 +386,7 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
-# ======================================================================================================================
-# context/entries.py
-# ======================================================================================================================
+# ======== context/entries.py ========
 """The policy's `context` entries, and how many of them fit."""
 
 MAX_CHARS = 10_000  # past this, the client gives the model a file name and a preview
@@ -486,9 +469,7 @@ def fit(items: list[tuple[str, str]], problems: list[str]) -> str:
     return "\n".join(kept)
 
 
-# ======================================================================================================================
-# common/tables.py
-# ======================================================================================================================
+# ======== common/tables.py ========
 """Facts are written as tables of text."""
 
 
@@ -511,11 +492,10 @@ def listed(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-# ======================================================================================================================
-# common/built_in_rules.py
-# ======================================================================================================================
+# ======== common/built_in_rules.py ========
 """The built-in rules: each one's id, action and reason."""
 
+# A reason's first sentence is all that a person is shown of it.
 # The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
 # is a safer way, and passes. No reason names a way round the guard.
 DENYING = table("""
@@ -536,7 +516,8 @@ self-approval      Only a person can approve, in their own terminal. Pass the li
 ASKING = table("""
 git-discard        This throws away work, or git's means of recovering it. Show the user what would go, with `git status
                    --short` or `git log --oneline`.
-delete-unsaved     Leave them, or show the user what would go with `git status --short --ignored`.
+delete-unsaved     This deletes unsaved work. Leave it, or show the user what would go, with
+                   `git status --short --ignored`.
 delete-outside     This deletes outside the project, or a target that can't be known in advance. Show the user what
                    would go, as in `ls -A ~/Documents/old`.
 database-drop      This drops or empties stored data. Show the user what would go, as in `psql -c 'select count(*) from
@@ -562,9 +543,7 @@ unreadable         The guard can't tell what this would run. Fix its quoting, an
 BUILT_IN = DENYING | ASKING
 
 
-# ======================================================================================================================
-# common/rule_layers.py
-# ======================================================================================================================
+# ======== common/rule_layers.py ========
 """The rules, as each policy in turn adds to them and adjusts them."""
 
 BUILT_IN_RULES: dict[str, Json] = {
@@ -592,9 +571,7 @@ def only_turns_off(given: Json) -> bool:
     return given.get("action") == "off" and not any(map(given.get, MATCHERS))
 
 
-# ======================================================================================================================
-# context/rules.py
-# ======================================================================================================================
+# ======== context/rules.py ========
 """The team's rules, in words for the model."""
 
 VERBS = {"deny": "denied", "ask": "asks the user first", "advise": "advice"}
@@ -621,9 +598,7 @@ def describe_rule(rule: Json) -> str:
     return f"{line} Owner: {rule['owner']}." if "owner" in rule else line
 
 
-# ======================================================================================================================
-# context/main.py
-# ======================================================================================================================
+# ======== context/main.py ========
 """The script's entry: an event in, and context out."""
 
 DEADLINE_SECONDS = 5

@@ -1,10 +1,27 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/doctor/ by `make scripts`. Edit it there.
+# @generated from hooks/src/doctor/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """Would a client that starts in this folder have its hooks, and do they block?
 
-Our own hooks are sent probes, exactly as they are wired. Everyone else's are read and never run, and so are a
-repository's when this copy is a central one.
-Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard itself protects nothing.
+Events    None: a person or CI runs it.
+Decides   Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard protects nothing.
+Reads     The client's settings, the policies, the guard's log, installed.json, our scripts and other hooks' scripts.
+Writes    A temp folder, which it removes. As root, it gives __pycache__/ back to the hooks' owner.
+Runs      Our own hooks, on probes, with sh and exactly as they are wired, but a repository's only if this is that
+          repository's copy. Never anyone else's. Python, for guard.py and undo.py; `claude --version`; `git init` in
+          the temp folder. Git, offline and with no hook or filter, to read: cat-file check-ignore ls-files.
+Fails     With a non-zero exit.
+Off       Nothing runs it unasked.
+
+No network. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git doctor/places
+  to write   doctor/main doctor/probes doctor/ours
+  to read    common/files common/checkouts common/places common/policy_files common/settings_file doctor/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -17,6 +34,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 import argparse
 import contextlib
+import hashlib
 import itertools
 import json
 import os
@@ -32,9 +50,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -49,9 +65,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -85,9 +99,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -147,9 +159,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -164,17 +174,13 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -201,9 +207,41 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/our_lines.py
-# ======================================================================================================================
+# ======== common/manifest.py ========
+"""installed.json: the release and the commit that the scripts came from, and the digest of each."""
+
+MANIFEST = "installed.json"
+
+
+def digest(script: bytes) -> str:
+    """Git may have changed the line ends, which is no edit."""
+    return hashlib.sha256(script.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def digests_in(manifest: Json) -> Json:
+    return {name: value for name, value in manifest.items() if name.endswith(".py")}
+
+
+# ======== common/settings_file.py ========
+"""Reads one of the client's settings files."""
+
+
+def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key stands twice in one object, and only the last counts")
+    return dict(pairs)
+
+
+def read_settings_file(path: Path) -> Json:
+    """As the client reads it: JSON in UTF-8."""
+    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
+    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
+    if not isinstance(value, dict):
+        raise ValueError("not a JSON object")
+    return value
+
+
+# ======== common/our_lines.py ========
 """Tells the lines that wire our scripts."""
 
 WORD = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;"'])+"""  # for a shell
@@ -233,9 +271,7 @@ def is_in_repository(line: re.Match[str]) -> bool:
     return bool(re.match(r'"?\$\{?CLAUDE_PROJECT_DIR', line["folder"]))
 
 
-# ======================================================================================================================
-# doctor/client.py
-# ======================================================================================================================
+# ======== doctor/client.py ========
 """The client's events, and its kinds of hook."""
 
 BLOCKING_EVENTS = """PreToolUse PermissionRequest UserPromptSubmit UserPromptExpansion PostToolBatch Stop SubagentStop
@@ -249,9 +285,7 @@ SESSION_SOURCES = ["startup", "resume", "clear", "compact", "fork"]
 HOOK_FIELDS = {"command": "command", "http": "url", "prompt": "prompt", "agent": "prompt", "mcp_tool": "tool"}
 
 
-# ======================================================================================================================
-# doctor/findings.py
-# ======================================================================================================================
+# ======== doctor/findings.py ========
 """What the doctor finds, and the hooks that it finds it in."""
 
 REINSTALL = "run install.py again"
@@ -322,22 +356,49 @@ class Hook(NamedTuple):
         return bool(self.script) and not (is_central() and self.is_repositorys)
 
 
-# ======================================================================================================================
-# common/git.py
-# ======================================================================================================================
+# ======== common/tables.py ========
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# ======== common/git.py ========
 """The one way in which git is started. It runs nothing of the repository's."""
 
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other is refused. Those of them that can also write are called only in their forms that read.
+READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
+    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
 
 
-def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
-    """What git prints, or None if it fails or takes too long."""
+def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
+    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
     import subprocess
 
-    argv = [*GIT, "-C", folder, *arguments]
+    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
+        raise RuntimeError("git may only be asked")
+    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
     try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
 
@@ -355,9 +416,7 @@ def without_filters(folder: str, seconds: float) -> list[str]:
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
-# ======================================================================================================================
-# doctor/places.py
-# ======================================================================================================================
+# ======== doctor/places.py ========
 """Where the client would start, and how a program is run there."""
 
 
@@ -399,9 +458,7 @@ def shown(path: Path) -> str:
     return str(path.relative_to(project_dir()) if path.is_relative_to(project_dir()) else path)
 
 
-# ======================================================================================================================
-# doctor/machine.py
-# ======================================================================================================================
+# ======== doctor/machine.py ========
 """The client, the interpreter, the repository and the log."""
 
 OLDEST_CLIENT = "2.1.227"
@@ -510,9 +567,153 @@ def last_real_run() -> str | None:
     return None
 
 
-# ======================================================================================================================
-# common/client_tools.py
-# ======================================================================================================================
+# ======== doctor/probes.py ========
+"""Sends events to our own hooks, exactly as they are wired."""
+
+# A policy may change what any one rule does, so one command of each row must give the row's answer.
+PROBES = {
+    "pass": ("ls", "true"),
+    "ask": ("git push origin main", "git reset --hard", "npm publish", "cat .env"),
+    "deny": ("git push --force origin main", "rm -rf /", "terraform apply"),
+}
+
+
+class Prober:
+    """Sends events as the client does, with the log in a folder of its own."""
+
+    def __init__(self, hooks: list[Hook], runtime: str) -> None:
+        self.hooks, self.runtime = hooks, runtime
+        self.answers: list[Json] = []
+
+    def wired(self, script: str, event: str) -> list[Hook]:
+        return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
+
+    def record(self, call: str, wanted: str, got: str) -> None:
+        """Two installs that answer alike are shown once."""
+        answer = {"call": call, "wanted": wanted, "got": got}
+        if answer not in self.answers:
+            self.answers.append(answer)
+
+    def send(self, hook: Hook, fields: Json | None, **environment: str) -> tuple[str, Json]:
+        """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
+        event = {"hook_event_name": hook.event, "cwd": start_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
+        text = json.dumps(event) if fields else "{"
+        environment = {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root} | environment
+        done = run([find_shell(), "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2][:400]
+            return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
+        try:
+            reply = json.loads(done.stdout or "{}")
+            return reply.get("hookSpecificOutput", {}).get("permissionDecision", "pass"), reply
+        except (ValueError, AttributeError):
+            return "fail", {"systemMessage": f"stray output on stdout: {done.stdout[:60]}"}
+
+    def probe_guard(self, hook: Hook) -> str:
+        for wanted, commands in {**PROBES, "block": ("",)}.items():
+            for command in commands:
+                got, reply = self.send(hook, bash_call(command) if command else None)
+                if got == "pass" and wanted in self.on_trial():
+                    got = "trial"
+                if got in (wanted, "trial", "block", "fail"):
+                    break
+            self.record(command or "(a malformed event)", wanted, got)
+            if got not in (wanted, "trial"):
+                return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
+        return ""
+
+    def on_trial(self) -> list[str]:
+        """What the rules on trial would have done with the last probe, whose line in the log this takes away."""
+        log = Path(self.runtime, "guard.jsonl")
+        lines = log.read_bytes().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return list(json.loads(lines[-1]).get("would", {}).values()) if lines else []
+
+    def probe_audit(self, hook: Hook) -> str:
+        got, reply = self.send(hook, bash_call("ls"))
+        logged = got == "pass" and Path(self.runtime, "tool-audit.jsonl").exists()
+        return "" if logged else f"a finished call was not logged. {reply.get('systemMessage', '')}"
+
+    def probe_redact(self, hook: Hook) -> str:
+        got, reply = self.send(hook, bash_call("cat > a.txt <<< [REDACTED:cpf]"))
+        return "" if got == "deny" else f"storing a placeholder was not denied. {reply.get('systemMessage', '')}"
+
+    def probe_undo(self, hook: Hook) -> str:
+        """Lose a file and bring it back, in a project of its own that has copies of the script and the policy."""
+        project = Path(tempfile.mkdtemp(dir=self.runtime))
+        hooks, draft = project / ".claude" / "hooks", project / "draft.txt"
+        hooks.mkdir(parents=True)
+        for name in ("undo.py", "policy.json"):
+            with contextlib.suppress(OSError):  # a missing script shows in the probe
+                shutil.copy(Path(scripts_folder(hook), name), hooks)
+        run(["git", "init", "--quiet", "--template=", str(project)])
+        draft.write_bytes(b"unsaved")
+        call = bash_call("tidy") | {"cwd": str(project)}
+        inside = {"CLAUDE_PROJECT_DIR": str(project), "CLAUDE_HOOKS_RUNTIME": str(project / ".claude" / "runtime")}
+        replies = [self.send(hook, call, **inside)[1]]
+        draft.unlink()
+        afterwards = [after for after in self.wired("undo", "PostToolUse") if after.scope == hook.scope]
+        replies += [self.send(after, call, **inside)[1] for after in afterwards]
+        said = " ".join(reply.get("systemMessage", "") for reply in replies).strip()
+        if "gone: draft.txt" not in said:
+            return f"a lost file was not reported. {said}"
+        restore = "import os, runpy, sys; os.chdir(sys.argv.pop()); runpy.run_path(sys.argv.pop(), None, '__main__')"
+        argv = [sys.executable, "-IS", "-c", restore, "restore", str(hooks / "undo.py"), str(project)]
+        done = run(argv, "", 30, **inside)
+        if not draft.exists() or draft.read_bytes() != b"unsaved":
+            return f"a lost file did not come back. {done.stderr.strip()}"
+        self.record("(a lost file comes back)", "undo", "undo")
+        return ""
+
+    def probe_start(self, hook: Hook) -> str:
+        got, reply = self.send(hook, {"source": "startup"})
+        return str(reply.get("systemMessage") or ("" if got == "pass" else "it fails"))
+
+
+def scripts_folder(hook: Hook) -> str:
+    """Where the script of one of our lines lies."""
+    if hook.plugin_root:
+        return os.path.join(hook.plugin_root, "hooks")
+    line = our_line(hook.command)
+    if line and not is_in_repository(line):
+        return text_of_word(line["folder"])
+    return os.path.join(start_dir(), ".claude", "hooks")
+
+
+def bash_call(command: str) -> Json:
+    return {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
+# ======== doctor/copies.py ========
+"""Are the scripts those that were installed?"""
+
+
+def check_copies(hooks: list[Hook]) -> Iterator[Finding]:
+    folders = [HERE, *(scripts_folder(hook) for hook in hooks if hook.script)]
+    for folder in dict.fromkeys(Path(folder).resolve() for folder in folders):
+        try:
+            manifest = read_settings_file(folder / MANIFEST)
+        except (OSError, ValueError, RecursionError):
+            yield Finding("error", shown(folder / MANIFEST), "it can't be read, so an edit would not show", REINSTALL)
+            continue
+        for name, installed in digests_in(manifest).items():
+            if (folder / name).is_file() and digest((folder / name).read_bytes()) != installed:
+                problem = "it was edited after it was installed, so it is not what was reviewed"
+                yield Finding("error", shown(folder / name), problem, f"{REINSTALL}, which keeps a copy of the edit")
+    for path in git_paths("ls-files", ".claude/hooks/__pycache__/*.pyc"):
+        problem = "git tracks it, and Python may run it in place of the script that was reviewed"
+        yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
+
+
+def check_bytecode(hooks: list[Hook]) -> Iterator[Finding]:
+    """The probes have just run, and would have left some if they could."""
+    for folder in {Path(scripts_folder(hook)) for hook in hooks if hook.script == "guard" and hook.may_run}:
+        if (folder / "guard.py").exists() and not any(folder.glob("__pycache__/guard.*.pyc")):
+            problem = "it has no bytecode and can keep none, so each call compiles the guard"
+            yield Finding("advice", shown(folder), problem, f"{REINSTALL}, where the folder can be written")
+
+
+# ======== common/client_tools.py ========
 """The client's own tools."""
 
 TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
@@ -526,30 +727,7 @@ SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
 
 
-# ======================================================================================================================
-# common/settings_file.py
-# ======================================================================================================================
-"""Reads one of the client's settings files."""
-
-
-def no_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key stands twice in one object, and only the last counts")
-    return dict(pairs)
-
-
-def read_settings_file(path: Path) -> Json:
-    """As the client reads it: JSON in UTF-8."""
-    text = path.read_text("utf-8-sig").strip() if path.exists() else ""
-    value = json.loads(text or "{}", object_pairs_hook=no_repeats, parse_constant=int)
-    if not isinstance(value, dict):
-        raise ValueError("not a JSON object")
-    return value
-
-
-# ======================================================================================================================
-# doctor/settings.py
-# ======================================================================================================================
+# ======== doctor/settings.py ========
 """Reads the settings as the client does."""
 
 MANAGED_SWITCHES = ("allowManagedHooksOnly", "strictPluginOnlyCustomization")  # ignored in any other file
@@ -719,9 +897,7 @@ def takes(matcher: str, name: str) -> bool:
         return False
 
 
-# ======================================================================================================================
-# doctor/source.py
-# ======================================================================================================================
+# ======== doctor/source.py ========
 """The text of another hook, read by pattern."""
 
 EXIT = r"""\b(?:exit|SystemExit)(?:\s*\(\s*|[ \t]+)(?:0 if .*? else )?(?P<code>\$?\w+\b(?![(.])|f?["'])"""
@@ -825,9 +1001,7 @@ class Source:
         return set(re.findall(STATEMENT + r"([A-Za-z][\w-]*)\b(?! ?=)", self.code)) <= set(IDLE_WORDS)
 
 
-# ======================================================================================================================
-# doctor/others.py
-# ======================================================================================================================
+# ======== doctor/others.py ========
 """Reviews other people's hooks. None is run."""
 
 MAX_SCRIPT_BYTES = 100_000  # a longer file is a program, and not a hook to read
@@ -1084,9 +1258,7 @@ def review_plain_print(event: str, source: Source, place: str) -> Finding:
     return Finding("error" if is_the_job else "advice", place, unseen, "use JSON, or stderr")
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -1132,9 +1304,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -1177,128 +1347,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# doctor/probes.py
-# ======================================================================================================================
-"""Sends events to our own hooks, exactly as they are wired."""
-
-# A policy may change what any one rule does, so one command of each row must give the row's answer.
-PROBES = {
-    "pass": ("ls", "true"),
-    "ask": ("git push origin main", "git reset --hard", "npm publish", "cat .env"),
-    "deny": ("git push --force origin main", "rm -rf /", "terraform apply"),
-}
-
-
-class Prober:
-    """Sends events as the client does, with the log in a folder of its own."""
-
-    def __init__(self, hooks: list[Hook], runtime: str) -> None:
-        self.hooks, self.runtime = hooks, runtime
-        self.answers: list[Json] = []
-
-    def wired(self, script: str, event: str) -> list[Hook]:
-        return [hook for hook in self.hooks if (hook.script, hook.event) == (script, event)]
-
-    def record(self, call: str, wanted: str, got: str) -> None:
-        """Two installs that answer alike are shown once."""
-        answer = {"call": call, "wanted": wanted, "got": got}
-        if answer not in self.answers:
-            self.answers.append(answer)
-
-    def send(self, hook: Hook, fields: Json | None, **environment: str) -> tuple[str, Json]:
-        """What the client would make of the reply, and the reply. With no fields, the event is malformed."""
-        event = {"hook_event_name": hook.event, "cwd": start_dir(), "tool_use_id": "toolu_probe", **(fields or {})}
-        text = json.dumps(event) if fields else "{"
-        environment = {"CLAUDE_HOOKS_RUNTIME": self.runtime, "CLAUDE_PLUGIN_ROOT": hook.plugin_root} | environment
-        done = run([find_shell(), "-c", hook.command], text, hook.entry.get("timeout", 60), **environment)
-        if done.returncode:
-            cause = done.stderr.strip().rpartition("\n")[2][:400]
-            return "block" if done.returncode == 2 else "fail", {"systemMessage": cause}
-        try:
-            reply = json.loads(done.stdout or "{}")
-            return reply.get("hookSpecificOutput", {}).get("permissionDecision", "pass"), reply
-        except (ValueError, AttributeError):
-            return "fail", {"systemMessage": f"stray output on stdout: {done.stdout[:60]}"}
-
-    def probe_guard(self, hook: Hook) -> str:
-        for wanted, commands in {**PROBES, "block": ("",)}.items():
-            for command in commands:
-                got, reply = self.send(hook, bash_call(command) if command else None)
-                if got == "pass" and wanted in self.on_trial():
-                    got = "trial"
-                if got in (wanted, "trial", "block", "fail"):
-                    break
-            self.record(command or "(a malformed event)", wanted, got)
-            if got not in (wanted, "trial"):
-                return f"`{command or '{'}` should {wanted} and gave {got}. {reply.get('systemMessage', '')}".strip()
-        return ""
-
-    def on_trial(self) -> list[str]:
-        """What the rules on trial would have done with the last probe, whose line in the log this takes away."""
-        log = Path(self.runtime, "guard.jsonl")
-        lines = log.read_bytes().splitlines() if log.exists() else []
-        log.unlink(missing_ok=True)
-        return list(json.loads(lines[-1]).get("would", {}).values()) if lines else []
-
-    def probe_audit(self, hook: Hook) -> str:
-        got, reply = self.send(hook, bash_call("ls"))
-        logged = got == "pass" and Path(self.runtime, "tool-audit.jsonl").exists()
-        return "" if logged else f"a finished call was not logged. {reply.get('systemMessage', '')}"
-
-    def probe_redact(self, hook: Hook) -> str:
-        got, reply = self.send(hook, bash_call("cat > a.txt <<< [REDACTED:cpf]"))
-        return "" if got == "deny" else f"storing a placeholder was not denied. {reply.get('systemMessage', '')}"
-
-    def probe_undo(self, hook: Hook) -> str:
-        """Lose a file and bring it back, in a project of its own that has copies of the script and the policy."""
-        project = Path(tempfile.mkdtemp(dir=self.runtime))
-        hooks, draft = project / ".claude" / "hooks", project / "draft.txt"
-        hooks.mkdir(parents=True)
-        for name in ("undo.py", "policy.json"):
-            with contextlib.suppress(OSError):  # a missing script shows in the probe
-                shutil.copy(Path(scripts_folder(hook), name), hooks)
-        run(["git", "init", "--quiet", "--template=", str(project)])
-        draft.write_bytes(b"unsaved")
-        call = bash_call("tidy") | {"cwd": str(project)}
-        inside = {"CLAUDE_PROJECT_DIR": str(project), "CLAUDE_HOOKS_RUNTIME": str(project / ".claude" / "runtime")}
-        replies = [self.send(hook, call, **inside)[1]]
-        draft.unlink()
-        afterwards = [after for after in self.wired("undo", "PostToolUse") if after.scope == hook.scope]
-        replies += [self.send(after, call, **inside)[1] for after in afterwards]
-        said = " ".join(reply.get("systemMessage", "") for reply in replies).strip()
-        if "gone: draft.txt" not in said:
-            return f"a lost file was not reported. {said}"
-        restore = "import os, runpy, sys; os.chdir(sys.argv.pop()); runpy.run_path(sys.argv.pop(), None, '__main__')"
-        argv = [sys.executable, "-IS", "-c", restore, "restore", str(hooks / "undo.py"), str(project)]
-        done = run(argv, "", 30, **inside)
-        if not draft.exists() or draft.read_bytes() != b"unsaved":
-            return f"a lost file did not come back. {done.stderr.strip()}"
-        self.record("(a lost file comes back)", "undo", "undo")
-        return ""
-
-    def probe_start(self, hook: Hook) -> str:
-        got, reply = self.send(hook, {"source": "startup"})
-        return str(reply.get("systemMessage") or ("" if got == "pass" else "it fails"))
-
-
-def scripts_folder(hook: Hook) -> str:
-    """Where the script of one of our lines lies."""
-    if hook.plugin_root:
-        return os.path.join(hook.plugin_root, "hooks")
-    line = our_line(hook.command)
-    if line and not is_in_repository(line):
-        return text_of_word(line["folder"])
-    return os.path.join(start_dir(), ".claude", "hooks")
-
-
-def bash_call(command: str) -> Json:
-    return {"tool_name": "Bash", "tool_input": {"command": command}}
-
-
-# ======================================================================================================================
-# doctor/ours.py
-# ======================================================================================================================
+# ======== doctor/ours.py ========
 """Checks how our own hooks are wired."""
 
 
@@ -1461,9 +1510,7 @@ def check_foreign_policies() -> Iterator[Finding]:
             )
 
 
-# ======================================================================================================================
-# doctor/main.py
-# ======================================================================================================================
+# ======== doctor/main.py ========
 """The script's entry."""
 
 
@@ -1489,7 +1536,7 @@ def examine() -> Json:
         findings += check_hooks(prober)
     hand_over_bytecode()
     findings += (*check_client(), *check_loosened(hooks), *check_clones(hooks), *check_runtime())
-    findings += check_foreign_policies()
+    findings += (*check_foreign_policies(), *check_copies(hooks), *check_bytecode(hooks))
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),

@@ -1,26 +1,31 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/guard/ by `make scripts`. Edit it there.
+# @generated from hooks/src/guard/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """PreToolUse hook: deny a tool call, ask about it, advise on it, or stay silent. Fails closed.
 
-    event -> commands -> effects -> what is at stake -> rules -> strictest decision -> JSON
+Events    PreToolUse, for every tool. For people: `guard.py --help`.
+Decides   deny, ask, or advice for the model. Never `allow` or `defer`, and it never changes a call.
+Reads     The call and the environment; policies and approvals; the names of files, and what these hold: a script that
+          the call starts, a secret file that a search would hit, a file to compare with its copy, the hooks' own files,
+          .npmrc, a kubeconfig, the transcript's start. With `replay`, transcripts. A reason names paths and commands.
+Writes    In .claude/runtime/: guard.jsonl, with no command, path or content in it, and older logs, which it expires.
+          With `approve` and `revoke`, approvals/ there. Beside itself, __pycache__/.
+Runs      Nothing of the project's. Only git, offline and with no hook or filter, to read: cat-file check-ignore config
+          diff-index diff-tree for-each-ref grep hash-object ls-files merge-base rev-list rev-parse symbolic-ref.
+Fails     Closed: a cause on stderr and exit 2, at the latest after 8 seconds. Never exit 1, which lets the call run.
+Off       A rule: "action": "off" in policy.json. All: delete its entry in settings.json, or install.py --uninstall.
 
-A decision is one JSON object and exit 0. No opinion is no output. A failure is one line on stderr and exit 2.
-Never exit 1, which lets the call run. Never JSON with exit 2, and nothing else on stdout. Never `allow` or `defer`.
-Nothing of the project's is ever run. Teams put their own rules in policy.json. For people, see `guard.py --help`.
-
-    section                    its job                                         uses, beside 1
-    1  Contract and types      values, commands, effects, globs
-    2  The hook and deciding   event in, decision out                          3 4 5 6 10
-    3  Tools to effects        what one tool call would do                     4 6 7 8 9
-    4  Rules                   which effects meet which rule                   6
-    5  Policy                  policy.json, and a team's own rules             4 6 8 9
-    6  The world               files, git, the environment and the clock       10
-    7  Readers                 shell, PowerShell, SQL and other code           12
-    8  Shell evaluation        nodes to commands                               6 7 9
-    9  Programs                commands to effects, by the catalogue           6 7 8 12
-    10 Log                     the plumbing that other scripts have too
-    11 Command line            explain, rules, check, replay, approve          all
-    12 Catalogue               all that is known of each program, as data
+No network. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git
+  to write   common/state common/log common/process guard/commands/approve
+  to call C  guard/world/transcript (when a file was made) guard/commands/approve (is this a Windows console)
+  to read    common/files common/checkouts common/places common/policy_files common/build_output guard/world/
+             guard/policy/layers guard/commands/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -48,9 +53,7 @@ import time
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -65,17 +68,13 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -102,9 +101,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/duration.py
-# ======================================================================================================================
+# ======== common/duration.py ========
 """Durations as people type them."""
 
 
@@ -115,9 +112,7 @@ def seconds_in(duration: str) -> int:
     return int(number) * unit
 
 
-# ======================================================================================================================
-# common/lock.py
-# ======================================================================================================================
+# ======== common/lock.py ========
 """A lock between the hooks' processes. The kernel frees it when its holder dies."""
 
 
@@ -140,9 +135,7 @@ def wait_for_lock(file: int, seconds: float) -> bool:
     return False
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -157,9 +150,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -193,9 +184,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -255,9 +244,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/policy_layers.py
-# ======================================================================================================================
+# ======== common/policy_layers.py ========
 """A section of the policy, as each layer adjusts it."""
 
 
@@ -272,9 +259,7 @@ def section_of(policies: list[Json], name: str) -> Json:
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
-# ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
+# ======== common/pseudonym.py ========
 """A name for a conversation that can't be traced to it."""
 
 
@@ -284,9 +269,7 @@ def pseudonym(session: object) -> str:
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
+# ======== common/state.py ========
 """Writes the hooks' own files."""
 
 
@@ -314,9 +297,7 @@ def discard(path: str) -> None:
         return
 
 
-# ======================================================================================================================
-# common/log.py
-# ======================================================================================================================
+# ======== common/log.py ========
 """The logs: appending, rotating and expiring. No line holds content."""
 
 ROTATE_BYTES = 8_000_000
@@ -425,9 +406,7 @@ def details_of(event: Json) -> Json:
     return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -473,9 +452,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -518,9 +495,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# common/tables.py
-# ======================================================================================================================
+# ======== common/tables.py ========
 """Facts are written as tables of text."""
 
 
@@ -543,11 +518,10 @@ def listed(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-# ======================================================================================================================
-# common/built_in_rules.py
-# ======================================================================================================================
+# ======== common/built_in_rules.py ========
 """The built-in rules: each one's id, action and reason."""
 
+# A reason's first sentence is all that a person is shown of it.
 # The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
 # is a safer way, and passes. No reason names a way round the guard.
 DENYING = table("""
@@ -568,7 +542,8 @@ self-approval      Only a person can approve, in their own terminal. Pass the li
 ASKING = table("""
 git-discard        This throws away work, or git's means of recovering it. Show the user what would go, with `git status
                    --short` or `git log --oneline`.
-delete-unsaved     Leave them, or show the user what would go with `git status --short --ignored`.
+delete-unsaved     This deletes unsaved work. Leave it, or show the user what would go, with
+                   `git status --short --ignored`.
 delete-outside     This deletes outside the project, or a target that can't be known in advance. Show the user what
                    would go, as in `ls -A ~/Documents/old`.
 database-drop      This drops or empties stored data. Show the user what would go, as in `psql -c 'select count(*) from
@@ -594,9 +569,7 @@ unreadable         The guard can't tell what this would run. Fix its quoting, an
 BUILT_IN = DENYING | ASKING
 
 
-# ======================================================================================================================
-# common/rule_layers.py
-# ======================================================================================================================
+# ======== common/rule_layers.py ========
 """The rules, as each policy in turn adds to them and adjusts them."""
 
 BUILT_IN_RULES: dict[str, Json] = {
@@ -624,9 +597,7 @@ def only_turns_off(given: Json) -> bool:
     return given.get("action") == "off" and not any(map(given.get, MATCHERS))
 
 
-# ======================================================================================================================
-# guard/limits.py
-# ======================================================================================================================
+# ======== guard/limits.py ========
 """The limits on one call's work, and the errors that end it."""
 
 DEADLINE_SECONDS = 8
@@ -681,9 +652,7 @@ class Budget:
             raise LimitError(self.fault)
 
 
-# ======================================================================================================================
-# guard/catalogue/admin.py
-# ======================================================================================================================
+# ======== guard/catalogue/admin.py ========
 """Tools that administer a cloud, store, queue, vault or backup. Their verb says what they do."""
 
 ADMIN_RECORDS = """
@@ -702,9 +671,7 @@ prefect *ctl *cli *admin *adm kafka-* pulsar-* rabbitmq* gitlab-* jenkins-*:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/builtins.py
-# ======================================================================================================================
+# ======== guard/catalogue/builtins.py ========
 """The shell's own commands."""
 
 BUILTINS_RECORDS = """
@@ -811,9 +778,7 @@ repeat:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/clouds.py
-# ======================================================================================================================
+# ======== guard/catalogue/clouds.py ========
 """Clouds."""
 
 CLOUDS_RECORDS = """
@@ -1160,9 +1125,7 @@ remove-gc* remove-vm*:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/databases.py
-# ======================================================================================================================
+# ======== guard/catalogue/databases.py ========
 """Databases."""
 
 DATABASES_RECORDS = """
@@ -1337,9 +1300,7 @@ drush sqlite-utils:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/files.py
-# ======================================================================================================================
+# ======== guard/catalogue/files.py ========
 """Files."""
 
 FILES_RECORDS = """
@@ -1537,9 +1498,7 @@ ssh-keygen:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/git.py
-# ======================================================================================================================
+# ======== guard/catalogue/git.py ========
 """Git."""
 
 GIT_RECORDS = """
@@ -1823,9 +1782,7 @@ gh glab:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/hooks.py
-# ======================================================================================================================
+# ======== guard/catalogue/hooks.py ========
 """The hooks themselves."""
 
 HOOKS_RECORDS = """
@@ -1859,9 +1816,7 @@ claude|claude-code:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/hosts.py
-# ======================================================================================================================
+# ======== guard/catalogue/hosts.py ========
 """Other hosts and containers."""
 
 HOSTS_RECORDS = """
@@ -2006,9 +1961,7 @@ docker-credential-*:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/infrastructure.py
-# ======================================================================================================================
+# ======== guard/catalogue/infrastructure.py ========
 """Infrastructure."""
 
 INFRASTRUCTURE_RECORDS = """
@@ -2119,9 +2072,7 @@ helmfile:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/languages.py
-# ======================================================================================================================
+# ======== guard/catalogue/languages.py ========
 """Languages and their package managers."""
 
 LANGUAGES_RECORDS = """
@@ -2463,9 +2414,7 @@ mix:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/machine.py
-# ======================================================================================================================
+# ======== guard/catalogue/machine.py ========
 """Disks and the machine."""
 
 MACHINE_RECORDS = """
@@ -2629,9 +2578,7 @@ get-azaccesstoken get-azstorageaccountkey get-secsecretvalue:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/macos.py
-# ======================================================================================================================
+# ======== guard/catalogue/macos.py ========
 """macOS."""
 
 MACOS_RECORDS = """
@@ -2684,9 +2631,7 @@ altool:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/network.py
-# ======================================================================================================================
+# ======== guard/catalogue/network.py ========
 """The network."""
 
 NETWORK_RECORDS = """
@@ -2765,9 +2710,7 @@ sftp ftp mail sendmail:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/other.py
-# ======================================================================================================================
+# ======== guard/catalogue/other.py ========
 """Any other program. It may show the files that it is given, and run what follows `--`."""
 
 OTHER_RECORDS = """
@@ -2780,9 +2723,7 @@ OTHER_RECORDS = """
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/output.py
-# ======================================================================================================================
+# ======== guard/catalogue/output.py ========
 """Programs whose output tends to become a path or a command."""
 
 OUTPUT_RECORDS = """
@@ -2888,9 +2829,7 @@ printenv:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/releases.py
-# ======================================================================================================================
+# ======== guard/catalogue/releases.py ========
 """Releases."""
 
 RELEASES_RECORDS = """
@@ -2937,9 +2876,7 @@ eas:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/search.py
-# ======================================================================================================================
+# ======== guard/catalogue/search.py ========
 """Reading and searching."""
 
 SEARCH_RECORDS = """
@@ -3102,9 +3039,7 @@ gcc cc clang pandoc:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/secrets.py
-# ======================================================================================================================
+# ======== guard/catalogue/secrets.py ========
 """Secrets."""
 
 SECRETS_RECORDS = """
@@ -3283,9 +3218,7 @@ infisical:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/wrappers.py
-# ======================================================================================================================
+# ======== guard/catalogue/wrappers.py ========
 """Programs that run other programs."""
 
 WRAPPERS_RECORDS = """
@@ -3515,9 +3448,7 @@ dotenv dotenvx env-cmd:
 """
 
 
-# ======================================================================================================================
-# guard/catalogue/families.py
-# ======================================================================================================================
+# ======== guard/catalogue/families.py ========
 """The catalogue: every family of records."""
 
 # Of the headings with a wildcard, the first that fits counts.
@@ -3528,9 +3459,7 @@ CATALOGUE = "".join((
 ))  # fmt: skip
 
 
-# ======================================================================================================================
-# guard/catalogue/keys.py
-# ======================================================================================================================
+# ======== guard/catalogue/keys.py ========
 """Every key that a row may have. A test fails on one that is not here, and on one here that no row has.
 
 Beside these, a built-in rule's id is a key: the command meets that rule.
@@ -3672,9 +3601,7 @@ all-workspaces      it runs in each package
 """
 
 
-# ======================================================================================================================
-# guard/text/values.py
-# ======================================================================================================================
+# ======== guard/text/values.py ========
 """Text that may be unknown, secret or a wildcard. Only this module knows how a mark is written."""
 
 # Text that can't be known is written as a mark, so it flows through variables, pipes and files like any other text.
@@ -3768,9 +3695,7 @@ def without_unset(word: str) -> str:
     return type(word)(word.replace(UNSET, "")) if UNSET in word else ""
 
 
-# ======================================================================================================================
-# guard/text/globs.py
-# ======================================================================================================================
+# ======== guard/text/globs.py ========
 """Wildcards, braces, and patterns of words."""
 
 
@@ -3849,9 +3774,7 @@ def in_any_case(pattern: str, word: str) -> bool:
     return either(pattern.lower(), word.lower())
 
 
-# ======================================================================================================================
-# guard/catalogue/records.py
-# ======================================================================================================================
+# ======== guard/catalogue/records.py ========
 """Programs as records.
 
 A record is a heading of names, and rows under it, indented by four spaces. `a|b` are two names of one program.
@@ -4049,9 +3972,7 @@ def base_name(word: str) -> str:
 NO_PROGRAM = Program("", "")
 
 
-# ======================================================================================================================
-# guard/text/paths.py
-# ======================================================================================================================
+# ======== guard/text/paths.py ========
 """Paths as text. Nothing here looks at the disk."""
 
 
@@ -4086,9 +4007,7 @@ def everything_in(path: str) -> str:
     return path or "/"
 
 
-# ======================================================================================================================
-# guard/command.py
-# ======================================================================================================================
+# ======== guard/command.py ========
 """A command, where it runs, and what its record says of it. None of these changes once it is made."""
 
 CONDITION = "if "  # begins the fact that a branch in a script hangs on something unknown
@@ -4252,9 +4171,7 @@ def variables_named(command: Command) -> list[str]:
     return re.findall(r"\$\{?(?:env:)?(\w+)", command.site.typed)
 
 
-# ======================================================================================================================
-# guard/effects.py
-# ======================================================================================================================
+# ======== guard/effects.py ========
 """What a tool call does. Programs note effects, and rules judge them."""
 
 
@@ -4425,9 +4342,7 @@ class DropStash(Effect):
         self.stash = stash
 
 
-# ======================================================================================================================
-# guard/text/names.py
-# ======================================================================================================================
+# ======== guard/text/names.py ========
 """Names and words."""
 
 
@@ -4445,9 +4360,7 @@ def verb_parts(name: str) -> list[str]:
     return name_parts(re.sub(r"(?<=[a-z])(?=[A-Z])", "-", name))
 
 
-# ======================================================================================================================
-# guard/policy/patterns.py
-# ======================================================================================================================
+# ======== guard/policy/patterns.py ========
 """A team's `command` and `except` patterns."""
 
 
@@ -4568,9 +4481,7 @@ def fits_refspec(pattern: str, word: str) -> bool:
     return all(fits_plainly(pattern, side) for side in sides)
 
 
-# ======================================================================================================================
-# common/build_output.py
-# ======================================================================================================================
+# ======== common/build_output.py ========
 """What tools can make again."""
 
 # Only tools write these, so git is not asked about them.
@@ -4613,22 +4524,26 @@ def is_cache(folder: str) -> bool:
     return os.path.isfile(f"{folder}/CACHEDIR.TAG") and not os.path.exists(f"{folder}/pyvenv.cfg")
 
 
-# ======================================================================================================================
-# common/git.py
-# ======================================================================================================================
+# ======== common/git.py ========
 """The one way in which git is started. It runs nothing of the repository's."""
 
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other is refused. Those of them that can also write are called only in their forms that read.
+READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
+    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
 
 
-def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
-    """What git prints, or None if it fails or takes too long."""
+def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
+    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
     import subprocess
 
-    argv = [*GIT, "-C", folder, *arguments]
+    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
+        raise RuntimeError("git may only be asked")
+    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
     try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
 
@@ -4646,9 +4561,7 @@ def without_filters(folder: str, seconds: float) -> list[str]:
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
-# ======================================================================================================================
-# guard/world/secret_names.py
-# ======================================================================================================================
+# ======== guard/world/secret_names.py ========
 """The names and places of files and variables that hold secrets."""
 
 SECRET_NAMES = names(""".env .dev.vars .netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .s3cfg .boto
@@ -4735,9 +4648,7 @@ def is_secret_file_name(name: str) -> bool:
     return PUBLIC_PARTS.isdisjoint(parts) and ("key" in parts or CERTIFICATE_PARTS.isdisjoint(parts))
 
 
-# ======================================================================================================================
-# guard/world/disk.py
-# ======================================================================================================================
+# ======== guard/world/disk.py ========
 """The file system. The guard reads files nowhere else, and here it writes none."""
 
 PROGRAM_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
@@ -4906,9 +4817,7 @@ def within_limit(paths: list[str]) -> list[str]:
     return paths[:MAX_MATCHES] + telling[:MAX_MATCHES]
 
 
-# ======================================================================================================================
-# guard/world/system.py
-# ======================================================================================================================
+# ======== guard/world/system.py ========
 """The folders and files that a system or an account needs, and those that are only caches."""
 
 SYSTEM_DIRS = names("""/bin /boot /dev /etc /lib /lib32 /lib64 /opt /proc /sbin /sys /usr /var /system /library
@@ -4960,9 +4869,7 @@ def in_hive(path: str) -> str:
 DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's
 
 
-# ======================================================================================================================
-# guard/world/world.py
-# ======================================================================================================================
+# ======== guard/world/world.py ========
 """The project, the home and the environment, as one tool call finds them."""
 
 
@@ -5097,13 +5004,8 @@ class World(Disk):
     def ask(self, folder: str, *arguments: str) -> str | None:
         return ask_git(native(folder), arguments, GIT_SECONDS)
 
-    def git_setting(self, key: str) -> str:
-        return self.git(self.project, "config", "--get", key) or ""
 
-
-# ======================================================================================================================
-# guard/trace/stake.py
-# ======================================================================================================================
+# ======== guard/trace/stake.py ========
 """A sentence about the files that are at stake."""
 
 
@@ -5124,9 +5026,7 @@ def about(wording: str, paths: Sequence[str], world: World) -> str:
     return stake
 
 
-# ======================================================================================================================
-# guard/rules/stakes.py
-# ======================================================================================================================
+# ======== guard/rules/stakes.py ========
 """Sentences on what is at stake, and on the command that puts it there."""
 
 
@@ -5192,9 +5092,7 @@ def may_be_repeated(word: str, site: Site) -> bool:
 NOT_IN_GIT = "Deletes {}, which git could not bring back."
 
 
-# ======================================================================================================================
-# guard/trace/journal.py
-# ======================================================================================================================
+# ======== guard/trace/journal.py ========
 """What a call has done so far."""
 
 
@@ -5237,9 +5135,7 @@ class Leaks:
         return harms
 
 
-# ======================================================================================================================
-# guard/text/fields.py
-# ======================================================================================================================
+# ======== guard/text/fields.py ========
 """The strings and objects in a JSON value."""
 
 
@@ -5270,9 +5166,7 @@ def json_object(text: str) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-# ======================================================================================================================
-# guard/trace/request.py
-# ======================================================================================================================
+# ======== guard/trace/request.py ========
 """A tool call as it arrives."""
 
 
@@ -5293,9 +5187,7 @@ class Request:
         self.transcript: Final = str(event.get("transcript_path"))
 
 
-# ======================================================================================================================
-# guard/world/checkout.py
-# ======================================================================================================================
+# ======== guard/world/checkout.py ========
 """What git says of one working tree. Every question is read-only."""
 
 
@@ -5378,9 +5270,7 @@ class Checkout:
         return self.ask("rev-list", "-1", *query) != ""
 
 
-# ======================================================================================================================
-# guard/world/hook_files.py
-# ======================================================================================================================
+# ======== guard/world/hook_files.py ========
 """The hooks' own files: on the disk, and in a revision."""
 
 
@@ -5455,9 +5345,7 @@ def tree_of(world: World, revision: str) -> str:
     return (known or world.git(world.project, *remote) or "").strip()
 
 
-# ======================================================================================================================
-# guard/world/packages.py
-# ======================================================================================================================
+# ======== guard/world/packages.py ========
 """Reads package.json."""
 
 
@@ -5477,9 +5365,7 @@ def workspace_globs(manifest: Json, pnpm_yaml: str) -> list[str]:
     return [glob for glob in globs if not glob.startswith("!")]
 
 
-# ======================================================================================================================
-# guard/world/secrets.py
-# ======================================================================================================================
+# ======== guard/world/secrets.py ========
 """Which files hold secrets, and which of them a search would show."""
 
 
@@ -5558,19 +5444,13 @@ def search_shows(world: World, search: Search, top: str, path: str) -> bool:
     return not world.is_ignored(path)
 
 
-def variables_in(path: str) -> list[str]:
-    return re.findall(r"(?m)^(?:export )?(\w+)=", read_text(path))
-
-
 def secret_variables(world: World) -> str:
     """The names that a search of the environment must not hit: those that are set here, and some usual ones."""
     set_here = (name for name in world.environment if is_secret_name(name) or name.endswith("KEY"))
     return "\n".join(f"{name}=" for name in (*USUAL_SECRETS, *set_here))
 
 
-# ======================================================================================================================
-# guard/world/scripts.py
-# ======================================================================================================================
+# ======== guard/world/scripts.py ========
 """The scripts and packages that the guard opens, and whether the team has reviewed them."""
 
 DEPENDENCY_FOLDERS = names("vendor third_party site-packages .yarn .git")
@@ -5641,9 +5521,7 @@ def is_reviewed(world: World, script: Script) -> bool:
     return held.splitlines() == text_of(read_bytes(script.path, 8 * len(held) + 8)).splitlines()
 
 
-# ======================================================================================================================
-# guard/trace/trace.py
-# ======================================================================================================================
+# ======== guard/trace/trace.py ========
 """Notes what a call does to files and secrets, as effects."""
 
 
@@ -5810,9 +5688,7 @@ class Trace:
                 yield File(file.named + path[len(target) :], type(path)(file.path + path[len(target) :]))
 
 
-# ======================================================================================================================
-# guard/world/losses.py
-# ======================================================================================================================
+# ======== guard/world/losses.py ========
 """Which files could not be brought back."""
 
 KEEPERS = (".gitkeep", ".keep", ".gitignore")  # these only keep an empty folder in git
@@ -5943,9 +5819,7 @@ def has_twin(world: World, path: str) -> bool:
     return bool(data) and data == read_bytes(path, len(data) + 1)
 
 
-# ======================================================================================================================
-# guard/world/transcript.py
-# ======================================================================================================================
+# ======== guard/world/transcript.py ========
 """Whether this conversation made a file."""
 
 
@@ -5970,9 +5844,7 @@ def was_made_during(transcript: str, path: str) -> bool:
     return bool(first and stamp >= first[1])
 
 
-# ======================================================================================================================
-# guard/rules/deletes.py
-# ======================================================================================================================
+# ======== guard/rules/deletes.py ========
 """The built-in rules' tests of a delete."""
 
 
@@ -6074,9 +5946,7 @@ def deletes_device_data(delete: Delete, _trace: Trace) -> str:
     return f"Deletes {delete.path}." if is_sweep and any(inside(delete.path, top) for top in DEVICE_DATA) else ""
 
 
-# ======================================================================================================================
-# guard/rules/in_scripts.py
-# ======================================================================================================================
+# ======== guard/rules/in_scripts.py ========
 """Which rules see into a script. That depends on who wrote it."""
 
 # Beside those that deny, these rules see into what the team has reviewed. The last two spare its tests and builds.
@@ -6108,9 +5978,7 @@ def is_on_typed_path(effect: Effect, script: Script, world: World) -> bool:
     return False
 
 
-# ======================================================================================================================
-# common/digest.py
-# ======================================================================================================================
+# ======== common/digest.py ========
 """Git's name for some contents."""
 
 
@@ -6121,9 +5989,7 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-# ======================================================================================================================
-# guard/world/rewinds.py
-# ======================================================================================================================
+# ======== guard/world/rewinds.py ========
 """What git would discard if it put files back or moved a branch."""
 
 
@@ -6224,9 +6090,7 @@ def is_revision(word: str) -> bool:
     return is_known(word) and not word.startswith("-")
 
 
-# ======================================================================================================================
-# guard/rules/repository.py
-# ======================================================================================================================
+# ======== guard/rules/repository.py ========
 """The built-in rules' tests of what git is told to do."""
 
 CANNOT_TELL = "Git can't say in advance what this would discard."
@@ -6314,9 +6178,7 @@ def undoes_hooks(undo: Undo, trace: Trace) -> str:
     return HOOKS_GO if missing and missing & hooks_at(world, undo.later) else ""
 
 
-# ======================================================================================================================
-# guard/rules/writes.py
-# ======================================================================================================================
+# ======== guard/rules/writes.py ========
 """The built-in rules' tests of a change to a file."""
 
 
@@ -6379,9 +6241,7 @@ def forges_approval(change: Touch, trace: Trace) -> str:
     return ""
 
 
-# ======================================================================================================================
-# guard/rules/built_in.py
-# ======================================================================================================================
+# ======== guard/rules/built_in.py ========
 """Which effects meet which built-in rule."""
 
 
@@ -6446,9 +6306,7 @@ RULE_TESTS: list[tuple[str, type | tuple[type, ...], Callable[[Any, Trace], str]
 ]
 
 
-# ======================================================================================================================
-# guard/world/approvals.py
-# ======================================================================================================================
+# ======== guard/world/approvals.py ========
 """A person's approvals."""
 
 
@@ -6481,9 +6339,7 @@ def approval_file(rule: str) -> str:
     return os.path.join(folder, f"{rule}.json")
 
 
-# ======================================================================================================================
-# guard/policy/rule.py
-# ======================================================================================================================
+# ======== guard/policy/rule.py ========
 """One rule, and how a team's matchers find its causes."""
 
 
@@ -6662,9 +6518,7 @@ def counts_in_script(rule: Rule, effect: Effect, world: World) -> bool:
     return sees_reviewed or (rule.id in SEE_REVIEWED_JOBS and not is_routine(script)) or not is_reviewed(world, script)
 
 
-# ======================================================================================================================
-# common/client_tools.py
-# ======================================================================================================================
+# ======== common/client_tools.py ========
 """The client's own tools."""
 
 TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
@@ -6678,9 +6532,7 @@ SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
 
 
-# ======================================================================================================================
-# guard/policy/validation.py
-# ======================================================================================================================
+# ======== guard/policy/validation.py ========
 """Reads one policy.json, with errors that say where."""
 
 ONE_COMMAND = r"(?!.*(?<!\S)(?:\||\.\.\.\s+\S))(?!.*\|(?!\S)).*"
@@ -6806,9 +6658,7 @@ def nearest(word: object, choices: Iterable[str], likeness: float = 0.5) -> str:
     return near and f' Did you mean "{near}"?'
 
 
-# ======================================================================================================================
-# guard/policy/layers.py
-# ======================================================================================================================
+# ======== guard/policy/layers.py ========
 """The rules in force, after each policy has had its say."""
 
 
@@ -6915,9 +6765,7 @@ def loosens(given: Json, earlier: Rule) -> bool:
     return is_weaker or any(map(given.get, ("except", "tools", "observe", "unless_approved", "existing_only")))
 
 
-# ======================================================================================================================
-# guard/programs/operands.py
-# ======================================================================================================================
+# ======== guard/programs/operands.py ========
 """What a program does to the files that it is given."""
 
 # An unlisted option with one of these in its name uses or skips a file, and does not show it.
@@ -6982,8 +6830,9 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
         return command.site.stdin
     if role == "mention":
         word = path_in(word, in_revision=command.means("revisions"))
-    if " " in word and is_prose(trace.locate(command, word), trace.world):
-        return ""
+    path = trace.locate(command, word) if " " in word else ""
+    if path and not trace.world.exists(path) and not is_in_a_store(trace.world, path):
+        return ""  # it is prose
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
@@ -6996,10 +6845,6 @@ def packed_secrets(trace: Trace, command: Command, word: str) -> str:
     packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
     packed = [path for path in packed if not command.means("skips") or not trace.world.is_ignored(path)]
     return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
-
-
-def is_prose(path: str, world: World) -> bool:
-    return not world.exists(path) and not is_in_a_store(world, path)
 
 
 def path_in(word: str, *, in_revision: bool) -> str:
@@ -7045,9 +6890,7 @@ def arrive(trace: Trace, command: Command, source: str, word: str, text: str) ->
         trace.delete(command, Glob(posixpath.join(word, "*")), tree=True)
 
 
-# ======================================================================================================================
-# guard/catalogue/words.py
-# ======================================================================================================================
+# ======== guard/catalogue/words.py ========
 """Words that mean the same to many programs."""
 
 DELETING_VERBS = """delete del destroy terminate purge forget rm rb remove drop prune erase wipe uninstall deregister \
@@ -7082,9 +6925,7 @@ SHELL_ESCAPES = ("\\!", ".shell", ".system")
 FILE_ESCAPES = ("\\i", "\\ir", "\\include", ".read", "source", "\\.")
 
 
-# ======================================================================================================================
-# guard/languages/sql.py
-# ======================================================================================================================
+# ======== guard/languages/sql.py ========
 """Tells the statements of SQL, and of MongoDB's shell, that lose or change data."""
 
 LOSES_DATA = r"""(?x)
@@ -7183,9 +7024,7 @@ def line_that_drops(text: str) -> int:
     return next((number for number, line in enumerate(text.split("\n"), 1) if drops_data(line)), 0)
 
 
-# ======================================================================================================================
-# guard/options.py
-# ======================================================================================================================
+# ======== guard/options.py ========
 """The one option parser."""
 
 
@@ -7305,9 +7144,7 @@ class OptionParser(Arguments):
         self.options.setdefault(f"@{role}", []).extend(values)
 
 
-# ======================================================================================================================
-# guard/shell/words.py
-# ======================================================================================================================
+# ======== guard/shell/words.py ========
 """Splitting, arrays and the operators of `${...}`."""
 
 # While a word is expanded, characters that a quote protects are swapped for stand-ins.
@@ -7409,9 +7246,7 @@ def at_most(values: Iterable[str]) -> tuple[str, ...]:
     return different
 
 
-# ======================================================================================================================
-# guard/shell/variables.py
-# ======================================================================================================================
+# ======== guard/shell/variables.py ========
 """A shell's variables, on each branch that it may have taken."""
 
 State = dict[str, tuple[str, ...]]
@@ -7546,9 +7381,7 @@ class Variables:
         return ("",)
 
 
-# ======================================================================================================================
-# guard/syntax/nodes.py
-# ======================================================================================================================
+# ======== guard/syntax/nodes.py ========
 """The tree that a command line is read into, and a position in the text that is being read."""
 
 
@@ -7631,9 +7464,7 @@ def unsplit(word: Node) -> Node:
     return Node("word", kids=[Node("double", kids=word.kids)])
 
 
-# ======================================================================================================================
-# guard/syntax/powershell.py
-# ======================================================================================================================
+# ======== guard/syntax/powershell.py ========
 """Reads PowerShell into the shell's nodes."""
 
 EXPRESSION = "(expression)"  # stands for the program where a statement only has a value
@@ -7929,9 +7760,7 @@ def read_powershell(text: str, into: list[Node]) -> None:
     reader.statements(into)
 
 
-# ======================================================================================================================
-# guard/syntax/bash.py
-# ======================================================================================================================
+# ======== guard/syntax/bash.py ========
 """Reads bash into nodes."""
 
 BLANKS = r"(?:[ \t\r]|\\\n)*(?:#[^\n]*)?"  # and a comment
@@ -8331,9 +8160,7 @@ class ShellReader(Reader):
         return None
 
 
-# ======================================================================================================================
-# guard/syntax/zsh.py
-# ======================================================================================================================
+# ======== guard/syntax/zsh.py ========
 """Reads into nodes what only zsh can."""
 
 
@@ -8359,9 +8186,7 @@ def read_shell(text: str, into: list[Node]) -> None:
             raise error from None
 
 
-# ======================================================================================================================
-# guard/shell/shell.py
-# ======================================================================================================================
+# ======== guard/shell/shell.py ========
 """Evaluates nodes into commands, by expanding what is known."""
 
 Piece = tuple[tuple[str, ...], str]  # the values that part of a word may have, and how far quotes protect it
@@ -8806,9 +8631,7 @@ def is_fork_bomb(function: Node) -> bool:
     return False
 
 
-# ======================================================================================================================
-# guard/programs/targets.py
-# ======================================================================================================================
+# ======== guard/programs/targets.py ========
 """What a command is aimed at: a profile, a project or a host."""
 
 
@@ -8840,9 +8663,7 @@ def values_set(shell: Shell, variables: list[str]) -> list[str]:
     return [value for name in variables for value in shell.state.get(name, (inherited.get(name, ""),)) if value]
 
 
-# ======================================================================================================================
-# guard/programs/admin.py
-# ======================================================================================================================
+# ======== guard/programs/admin.py ========
 """Tools that administer a cloud, store, queue or vault, read by verb and noun."""
 
 
@@ -8911,9 +8732,7 @@ def only_looks(command: Command) -> bool:
 ADMIN_HANDLERS = (administer,)
 
 
-# ======================================================================================================================
-# guard/programs/output.py
-# ======================================================================================================================
+# ======== guard/programs/output.py ========
 """What a program prints, and the handlers of those whose output tends to become a path or a command."""
 
 
@@ -8961,13 +8780,9 @@ def told(trace: Trace, command: Command, text: str) -> str:
 
 
 def echo(shell: Shell, command: Command) -> str:
-    flags = list(itertools.takewhile(is_echo_flag, command.operands))
+    flags = list(itertools.takewhile(re.compile("-[-neErl]+").fullmatch, command.operands))
     text = " ".join(command.operands[len(flags) :]) + "\n"
     return told(shell.trace, command, unescape(text) if "e" in "".join(flags) else text)
-
-
-def is_echo_flag(word: str) -> bool:
-    return word.startswith("-") and word != "-" and not word.strip("-neErl")
 
 
 def printf(shell: Shell, command: Command) -> str:
@@ -9044,9 +8859,7 @@ def path_part(shell: Shell, command: Command) -> str:
 OUTPUT_HANDLERS = (echo, printf, list_files, mktemp, constant, joined_path, path_part)
 
 
-# ======================================================================================================================
-# guard/programs/grep.py
-# ======================================================================================================================
+# ======== guard/programs/grep.py ========
 """The handler of grep and its kin."""
 
 
@@ -9100,9 +8913,7 @@ def python_regex(pattern: str, dialect: str) -> str:
 GREP_HANDLERS = (grep,)
 
 
-# ======================================================================================================================
-# guard/programs/children.py
-# ======================================================================================================================
+# ======== guard/programs/children.py ========
 """The ways in which a command starts another."""
 
 
@@ -9181,9 +8992,7 @@ def run_here(shell: Shell, command: Command, text: str) -> str:
     return shell.run_text(text.replace(SECRET, UNKNOWN).replace(TOKEN, UNKNOWN), command)
 
 
-# ======================================================================================================================
-# guard/languages/known_calls.py
-# ======================================================================================================================
+# ======== guard/languages/known_calls.py ========
 """What the usual functions of other languages do."""
 
 # What a call in Python, JavaScript, Ruby, Perl, PHP or Lua does with its strings.
@@ -9231,9 +9040,7 @@ second       mode dst
 """)
 
 
-# ======================================================================================================================
-# guard/languages/code.py
-# ======================================================================================================================
+# ======== guard/languages/code.py ========
 """Finds the calls that run, open or delete in a program in Python, JavaScript and the like."""
 
 STRINGS = r"""\b[rbfu]{1,2}(?=['"])|\"{3}.*?(?:\"{3}|$)|'{3}.*?(?:'{3}|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
@@ -9567,9 +9374,7 @@ def runs_foreign_code(code: str, stdin: str) -> bool:
     return bool(re.search(rf"(?<![\w.])(?:exec|eval)\([\w. (]{{0,80}}(?:{sources})|\.then\(eval\)", code))
 
 
-# ======================================================================================================================
-# guard/programs/network.py
-# ======================================================================================================================
+# ======== guard/programs/network.py ========
 """Handlers of HTTP clients."""
 
 LOCAL_HOSTS = "|127.0.0.?|0.0.0.0|[|host.docker.internal|*localhost"
@@ -9618,9 +9423,7 @@ def save_by_name(shell: Shell, command: Command) -> None:
 NETWORK_HANDLERS = (http, save_by_name)
 
 
-# ======================================================================================================================
-# guard/programs/calls.py
-# ======================================================================================================================
+# ======== guard/programs/calls.py ========
 """What the calls in a program do."""
 
 
@@ -9695,9 +9498,7 @@ def run_called(shell: Shell, command: Command, values: list[str]) -> str:
     return run_line(shell, command, f"{values[0]} {join(values[1:])}")
 
 
-# ======================================================================================================================
-# guard/programs/starts.py
-# ======================================================================================================================
+# ======== guard/programs/starts.py ========
 """Follows a command into the file that it starts. Nothing is run to find out."""
 
 
@@ -9800,9 +9601,7 @@ def run_steps(
     return output
 
 
-# ======================================================================================================================
-# guard/programs/builtins.py
-# ======================================================================================================================
+# ======== guard/programs/builtins.py ========
 """Handlers of the shell's own commands."""
 
 
@@ -9914,7 +9713,7 @@ def source(shell: Shell, command: Command) -> str:
     path = trace.locate(command, command.inner[0])
     if is_secret(trace.world, path):
         shell.export(ENV_FILE, posixpath.basename(path))
-        for variable in variables_in(path):
+        for variable in re.findall(r"(?m)^(?:export )?(\w+)=", read_text(path)):
             shell.set(variable, TOKEN)
     if text := trace.text_written(command, command.inner[0]):
         return run_here(shell, command, text)
@@ -9993,9 +9792,7 @@ BUILTINS_HANDLERS = (
 )  # fmt: skip
 
 
-# ======================================================================================================================
-# guard/programs/cmd.py
-# ======================================================================================================================
+# ======== guard/programs/cmd.py ========
 """The handler of cmd, whose language is near enough to PowerShell once it is respelt."""
 
 # Each regex, in this order, and what takes its place.
@@ -10040,9 +9837,7 @@ def cmd(shell: Shell, command: Command) -> str:
 CMD_HANDLERS = (cmd,)
 
 
-# ======================================================================================================================
-# guard/programs/cmdlets.py
-# ======================================================================================================================
+# ======== guard/programs/cmdlets.py ========
 """Handlers of PowerShell's values, filters and drives."""
 
 TESTS = names("-eq -ne -gt -ge -lt -le -like -notlike -match -notmatch -contains -in -is -and -or -not !")
@@ -10135,9 +9930,7 @@ CMDLETS_HANDLERS = (
 )  # fmt: skip
 
 
-# ======================================================================================================================
-# guard/programs/containers.py
-# ======================================================================================================================
+# ======== guard/programs/containers.py ========
 """Handlers of containers and Kubernetes."""
 
 
@@ -10187,9 +9980,7 @@ def kubernetes_delete(shell: Shell, command: Command) -> None:
 CONTAINERS_HANDLERS = (compose_config, docker_host, kubernetes, kubernetes_delete)
 
 
-# ======================================================================================================================
-# guard/programs/databases.py
-# ======================================================================================================================
+# ======== guard/programs/databases.py ========
 """Handlers of database clients."""
 
 
@@ -10255,9 +10046,7 @@ def redis(shell: Shell, command: Command) -> None:
 DATABASES_HANDLERS = (sql, redis)
 
 
-# ======================================================================================================================
-# guard/programs/files.py
-# ======================================================================================================================
+# ======== guard/programs/files.py ========
 """Handlers of programs that copy, move and pack files."""
 
 
@@ -10320,9 +10109,7 @@ def spelt_out(command: Command) -> Iterator[str]:
 FILES_HANDLERS = (copy, dd, tar)
 
 
-# ======================================================================================================================
-# guard/programs/wrappers.py
-# ======================================================================================================================
+# ======== guard/programs/wrappers.py ========
 """Handlers of programs that run other programs."""
 
 
@@ -10427,9 +10214,7 @@ WRAPPERS_HANDLERS = (
 )  # fmt: skip
 
 
-# ======================================================================================================================
-# guard/programs/find.py
-# ======================================================================================================================
+# ======== guard/programs/find.py ========
 """Handlers of find and fd."""
 
 
@@ -10437,11 +10222,12 @@ class Finder:
     """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
 
     NAME_TESTS = names("-name -iname -path -ipath -wholename -regex -iregex")
+    SWITCH = "-[-HLPEXdfsx]*"  # these stand before the folders, of which BSD's `-f` names one
     ACTIONS = names("-exec -execdir -ok -okdir")
     NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
 
     def __init__(self, shell: Shell, command: Command) -> None:
-        words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
+        words = list(itertools.dropwhile(re.compile(self.SWITCH).fullmatch, command.words[1:]))
         self.shell, self.command = shell, command
         self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
         self.words = iter(words[len(self.folders) :])
@@ -10510,11 +10296,6 @@ class Finder:
         return "".join(f"{glob}\n" for glob in self.found())
 
 
-def is_find_switch(word: str) -> bool:
-    """These stand before the folders. BSD's `-f` names one."""
-    return word.startswith("-") and not word.strip("-HLPEXdfsx")
-
-
 def below_path(path: str, name: str) -> str:
     return f"{path[:-1]}**/{name}" if path.endswith("/*") else ""
 
@@ -10540,9 +10321,7 @@ def fd(shell: Shell, command: Command) -> str:
 FIND_HANDLERS = (find, fd)
 
 
-# ======================================================================================================================
-# guard/programs/git.py
-# ======================================================================================================================
+# ======== guard/programs/git.py ========
 """Handlers of git."""
 
 
@@ -10565,7 +10344,7 @@ def git_alias(shell: Shell, command: Command) -> str | None:
     trace = shell.trace
     key = f"alias.{command.inner[0]}"
     settings = trace.journal.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
-    meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
+    meaning = (settings.get(key) or trace.world.git(trace.world.project, "config", "--get", key) or "").strip()
     if not meaning:
         return None
     line = meaning[1:] if meaning.startswith("!") else f"{quote(command.words[0])} {meaning}"
@@ -10755,9 +10534,7 @@ GIT_HANDLERS = (
 )  # fmt: skip
 
 
-# ======================================================================================================================
-# guard/programs/languages.py
-# ======================================================================================================================
+# ======== guard/programs/languages.py ========
 """Handlers of the interpreters of other languages."""
 
 
@@ -10787,9 +10564,7 @@ def awk(shell: Shell, command: Command) -> None:
 LANGUAGES_HANDLERS = (interpreter, awk)
 
 
-# ======================================================================================================================
-# guard/tasks/recipes.py
-# ======================================================================================================================
+# ======== guard/tasks/recipes.py ========
 """What Makefiles and justfiles have in common."""
 
 QUIET_PREFIX = f"^[@+ \t-]*(?:{UNKNOWN}(?=[a-z]))?"  # also one that is worked out, as in `$(Q)npm`
@@ -10872,9 +10647,7 @@ class RecipeFile:
         return is_new
 
 
-# ======================================================================================================================
-# guard/tasks/justfile.py
-# ======================================================================================================================
+# ======== guard/tasks/justfile.py ========
 """Reads a justfile into the recipes that some words would run."""
 
 SYSTEMS = names("linux macos windows unix openbsd freebsd netbsd dragonfly android")
@@ -10980,9 +10753,7 @@ class Justfile(RecipeFile):
         return recipe
 
 
-# ======================================================================================================================
-# guard/tasks/makefile.py
-# ======================================================================================================================
+# ======== guard/tasks/makefile.py ========
 """Reads a Makefile into the recipes that some goals would run."""
 
 
@@ -11199,9 +10970,7 @@ class Makefile(MakeVariables):
         return recipe
 
 
-# ======================================================================================================================
-# guard/programs/task_runners.py
-# ======================================================================================================================
+# ======== guard/programs/task_runners.py ========
 """Handlers of package managers, make and just."""
 
 
@@ -11325,9 +11094,7 @@ def run_recipe(shell: Shell, recipe: Recipe, folder: str, site: Site) -> str:
 TASK_RUNNERS_HANDLERS = (package_script, in_workspaces, make, just)
 
 
-# ======================================================================================================================
-# guard/programs/interpreter.py
-# ======================================================================================================================
+# ======== guard/programs/interpreter.py ========
 """Carries out a program's record: notes what the command does, and returns what it prints."""
 
 FAMILIES = (
@@ -11407,9 +11174,7 @@ def lines_in_options(shell: Shell, command: Command) -> list[str]:
     return command.given("shell") + [line for name in sorted(variables) for line in shell.lookup(name)]
 
 
-# ======================================================================================================================
-# guard/tools/lines.py
-# ======================================================================================================================
+# ======== guard/tools/lines.py ========
 """A command line in a tool's input."""
 
 
@@ -11418,9 +11183,7 @@ def read_line(trace: Trace, line: str, site: Site) -> None:
     trace.show(Shell(trace, site, run_program).run_script(line, trace.call))
 
 
-# ======================================================================================================================
-# guard/tools/other.py
-# ======================================================================================================================
+# ======== guard/tools/other.py ========
 """A call of any other tool, as effects."""
 
 FOLDER_FIELDS = ("cwd", "workdir", "workingdirectory")
@@ -11569,9 +11332,7 @@ def file_role(tool: str) -> str:
     return next((FILE_VERBS[verb] for verb in verbs if verb in FILE_VERBS), "read")
 
 
-# ======================================================================================================================
-# guard/tools/client.py
-# ======================================================================================================================
+# ======== guard/tools/client.py ========
 """A call of one of the client's own tools, as effects."""
 
 PATH_TOOLS = {"Read": "read", "Write": "edit", "Edit": "edit", "MultiEdit": "edit", "NotebookEdit": "edit"}
@@ -11633,9 +11394,7 @@ def read_exit_worktree(trace: Trace) -> None:
         trace.effects += [DropBranch(trace.call, "HEAD")] if forced else []
 
 
-# ======================================================================================================================
-# guard/commands/common.py
-# ======================================================================================================================
+# ======== guard/commands/common.py ========
 """What the commands have in common."""
 
 
@@ -11671,9 +11430,7 @@ def trace_of(text: str, world: World, tool: str = "Bash", cwd: str = "") -> Trac
     return trace_call({"tool_name": tool, "tool_input": given, "cwd": cwd}, world)
 
 
-# ======================================================================================================================
-# guard/commands/approve.py
-# ======================================================================================================================
+# ======== guard/commands/approve.py ========
 """`approve` and `revoke`."""
 
 
@@ -11726,9 +11483,7 @@ def revoke(given: Namespace, policy: object, world: World) -> None:
         say(f"{given.rule} has no approval to revoke.")
 
 
-# ======================================================================================================================
-# common/deadline.py
-# ======================================================================================================================
+# ======== common/deadline.py ========
 """Ends work that takes too long."""
 
 
@@ -11747,11 +11502,10 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
-# ======================================================================================================================
-# common/client_modes.py
-# ======================================================================================================================
+# ======== common/client_modes.py ========
 """When the client shows nobody a question."""
 
+ATTENDED = "CLAUDE_CODE_SESSION_ATTENDED"  # 1, or 0 where nobody can answer a question
 # In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
 UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
 
@@ -11767,9 +11521,7 @@ def client_protects(path: str) -> bool:
     return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
 
 
-# ======================================================================================================================
-# guard/verdict.py
-# ======================================================================================================================
+# ======== guard/verdict.py ========
 """The rules that a call meets, and what is said of each."""
 
 
@@ -11781,18 +11533,22 @@ class Hit:
         self.stake, self.way_on = stake, way_on
         self.would = outcome  # if the rule were not on trial
 
-    def reason(self) -> str:
-        """The screen shows about two lines, so what is at stake in this call comes first."""
-        rule = self.rule
-        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), rule.reason, self.way_on]
-        if rule.owner:
-            sentences.append(f"Owner: {rule.owner}.")
-        said = " ".join(filter(None, sentences))
+    def reason(self, attended: str = "") -> str:
+        """A person reads a question and the model a denial, and the screen shows about two lines.
+
+        The client says "1" if somebody attends, and "0" if the model gets the questions too. Another may say nothing.
+        """
+        rule, why = self.rule, self.rule.reason
+        if attended == "1" and self.outcome in ("ask", "unasked") and why == BUILT_IN.get(rule.id):
+            why = why.partition(". ")[0] + "."  # the rest is advice for the model
+        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), why, self.way_on]
+        said = " ".join(filter(None, [*sentences, rule.owner and f"Owner: {rule.owner}."]))
         if rule.unless_approved and self.outcome == "deny":
-            return f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
+            return f"{said} {NOBODY_THERE}" if attended == "0" else f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
         return said
 
 
+NOBODY_THERE = "It needs a person's approval, and nobody attends this run."
 ONLY_A_PERSON = "Only a person can approve it: ask them to run the line above in their own terminal, with their TICKET."
 
 
@@ -11824,8 +11580,8 @@ class Verdict:
     def outcomes(self) -> dict[str, str]:
         return {hit.rule.id: hit.outcome for hit in self.hits}
 
-    def reasons(self, *outcomes: str) -> str:
-        return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
+    def reasons(self, *outcomes: str, attended: str = "") -> str:
+        return "\n".join(hit.reason(attended) for hit in self.hits if hit.outcome in outcomes)
 
     def hint(self) -> str:
         """How to be spared a question that stands alone. Nobody is advised to leave the hooks open to change."""
@@ -11835,9 +11591,7 @@ class Verdict:
         return f"\nTo stop being asked for a while, run in your own terminal: {approve_line(asking[0])}"
 
 
-# ======================================================================================================================
-# guard/decide.py
-# ======================================================================================================================
+# ======== guard/decide.py ========
 """From a call's effects to the strictest answer of the rules."""
 
 
@@ -11882,9 +11636,7 @@ def without_question(hit: Hit, mode: str) -> Hit:
     return Hit(hit.rule, "deny", hit.stake, HOW_TO_GO_ON.format(mode=UNASKING_MODES[mode]))
 
 
-# ======================================================================================================================
-# guard/commands/explain.py
-# ======================================================================================================================
+# ======== guard/commands/explain.py ========
 """`explain`, `rules` and `check`."""
 
 
@@ -11995,9 +11747,7 @@ def leads_somewhere(glob: str, world: World) -> bool:
     return False
 
 
-# ======================================================================================================================
-# guard/commands/replay.py
-# ======================================================================================================================
+# ======== guard/commands/replay.py ========
 """`replay`."""
 
 
@@ -12109,9 +11859,7 @@ def calls_in(line: str) -> list[Json]:
         return []  # an entry of another kind
 
 
-# ======================================================================================================================
-# guard/commands/arguments.py
-# ======================================================================================================================
+# ======== guard/commands/arguments.py ========
 """The command line, for people."""
 
 
@@ -12157,9 +11905,7 @@ def chosen_policy(given: Namespace) -> Policy | PolicyError:
     return policy_with(given.policy)
 
 
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
+# ======== common/process.py ========
 """How a script ends."""
 
 
@@ -12174,9 +11920,7 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
-# ======================================================================================================================
-# guard/repair.py
-# ======================================================================================================================
+# ======== guard/repair.py ========
 """The verdict while a policy is broken."""
 
 
@@ -12199,9 +11943,7 @@ def is_plain_access(effect: Effect) -> bool:
     return isinstance(effect, (Read, Write, Mention))
 
 
-# ======================================================================================================================
-# guard/hook.py
-# ======================================================================================================================
+# ======== guard/hook.py ========
 """An event in, and a decision out. Any failure blocks the call."""
 
 
@@ -12219,7 +11961,7 @@ def run_hook() -> NoReturn:
         if would := {hit.rule.id: hit.would for hit in verdict.hits if hit.outcome == "observed"}:
             record["would"] = would
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
-        if reply := answer(verdict):
+        if reply := answer(verdict, trace.world.environment.get(ATTENDED, "")):
             print(json.dumps(reply), flush=True)
     except BaseException as error:
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
@@ -12251,14 +11993,15 @@ def read_event() -> Json:
     return event
 
 
-def answer(verdict: Verdict) -> Json:
+def answer(verdict: Verdict, attended: str) -> Json:
     output = {}
     reply: Json = {}
     if advice := verdict.reasons("advise"):
         output["additionalContext"] = advice
     if verdict.decision != "pass":
         output["permissionDecision"] = verdict.decision
-        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked") + verdict.hint()
+        hint = "" if attended == "0" else verdict.hint()
+        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked", attended=attended) + hint
     if unasked := verdict.reasons("unasked"):
         reply["systemMessage"] = f"Review this edit, which this mode may not ask about: {unasked}"
     if output:
@@ -12273,9 +12016,7 @@ def log_decision(event: Json, record: Json, policies: list[Json] | None, began: 
     append_log("guard", {"event": "PreToolUse", **identity, **record}, details, policies)
 
 
-# ======================================================================================================================
-# guard/main.py
-# ======================================================================================================================
+# ======== guard/main.py ========
 """The script's entry."""
 
 

@@ -1,9 +1,26 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/install/ by `make scripts`. Edit it there.
+# @generated from hooks/src/install/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """Install the hooks in repositories, for a user or for a machine; upgrade them, check them for drift, or remove them.
 
-Every change is planned before any is made, so a repository that can't be handled stops the run with nothing written.
-Only this product's own scripts and settings entries are touched; a policy and the logs never are.
+Events    None: a person runs it, from a clone. It is not copied.
+Decides   Every change is planned before any is made, so a place that can't be handled stops the run with none made.
+Reads     The settings, the installed scripts, installed.json, the policy's checks.
+Writes    Our entries in the settings. In hooks/ beside those: our scripts, their __pycache__/, installed.json, and a
+          copy of a script that was edited. Never a policy's text or a log.
+Runs      With --doctor, Python, for doctor.py. Git, offline, to read its own clone: cat-file rev-parse.
+Fails     With a cause on stderr, and exit 2.
+Off       Nothing runs it unasked.
+
+No network. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git install/main
+  to write   install/write
+  to read    common/files common/checkouts common/places common/settings_file install/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -16,6 +33,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
 
 import argparse
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -33,17 +51,13 @@ from py_compile import PycInvalidationMode
 from typing import NamedTuple
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -70,9 +84,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/our_lines.py
-# ======================================================================================================================
+# ======== common/our_lines.py ========
 """Tells the lines that wire our scripts."""
 
 WORD = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s;"'])+"""  # for a shell
@@ -102,9 +114,7 @@ def is_in_repository(line: re.Match[str]) -> bool:
     return bool(re.match(r'"?\$\{?CLAUDE_PROJECT_DIR', line["folder"]))
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -119,9 +129,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -155,9 +163,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -217,9 +223,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -234,9 +238,7 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/settings_file.py
-# ======================================================================================================================
+# ======== common/settings_file.py ========
 """Reads one of the client's settings files."""
 
 
@@ -255,9 +257,7 @@ def read_settings_file(path: Path) -> Json:
     return value
 
 
-# ======================================================================================================================
-# common/client_tools.py
-# ======================================================================================================================
+# ======== common/client_tools.py ========
 """The client's own tools."""
 
 TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
@@ -271,9 +271,7 @@ SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
 
 
-# ======================================================================================================================
-# install/wiring.py
-# ======================================================================================================================
+# ======== install/wiring.py ========
 """The lines and entries that wire the scripts."""
 
 ALWAYS = ("guard", "audit", "doctor")
@@ -406,9 +404,7 @@ def rewired(settings: Json, wanted: list[tuple[str, Json]], *, replace_bash: boo
     return {key: value for key, value in settings.items() if key != "hooks" or not emptied}
 
 
-# ======================================================================================================================
-# install/coverage.py
-# ======================================================================================================================
+# ======== install/coverage.py ========
 """Tells whether a client that starts in a sub-folder is guarded."""
 
 PLUGIN = "guard-hooks"
@@ -449,14 +445,25 @@ def coverage() -> str:
     return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
 
 
-# ======================================================================================================================
-# install/place.py
-# ======================================================================================================================
+# ======== common/manifest.py ========
+"""installed.json: the release and the commit that the scripts came from, and the digest of each."""
+
+MANIFEST = "installed.json"
+
+
+def digest(script: bytes) -> str:
+    """Git may have changed the line ends, which is no edit."""
+    return hashlib.sha256(script.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def digests_in(manifest: Json) -> Json:
+    return {name: value for name, value in manifest.items() if name.endswith(".py")}
+
+
+# ======== install/place.py ========
 """Where one install lies."""
 
 SOURCE = Path(__file__).resolve().parent
-
-MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 
 class InstallError(Exception):
@@ -536,9 +543,67 @@ def same_place(one: Path, other: Path) -> bool:
     return one.name == other.name and one != one.parent and same_place(one.parent, other.parent)
 
 
-# ======================================================================================================================
-# install/plan.py
-# ======================================================================================================================
+# ======== common/tables.py ========
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# ======== common/git.py ========
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other is refused. Those of them that can also write are called only in their forms that read.
+READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
+    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
+
+
+def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
+    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
+    import subprocess
+
+    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
+        raise RuntimeError("git may only be asked")
+    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
+    try:
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
+
+
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
+
+
+# ======== install/plan.py ========
 """What must change in one place."""
 
 
@@ -557,9 +622,20 @@ def in_style_of(path: Path, value: Json) -> bytes:
     return text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
 
 
-def digest(path: Path) -> str:
-    """Git may have changed the line ends, which is no edit."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+def digest_at(path: Path) -> str:
+    return digest(path.read_bytes())
+
+
+@functools.cache
+def origin() -> Json:
+    """The commit is that of the clone which this installer lies in, if it lies in one."""
+    commit = (ask_git(str(SOURCE), ["rev-parse", "--verify", "HEAD"], 10) or "").strip()
+    names = [f"{name}.py" for name in ALWAYS + OPT_INS if (SOURCE / f"{name}.py").exists()]
+    held = {name: run_git(str(SOURCE), ["cat-file", "blob", f"HEAD:./{name}"], 10) for name in names if commit}
+    if not any(held.values()):
+        return {"version": VERSION, "commit": None}
+    changed = [name for name in names if digest(held[name] or b"") != digest_at(SOURCE / name)]
+    return {"version": VERSION, "commit": commit} | ({"uncommitted": changed} if changed else {})
 
 
 def version_in(script: Path) -> tuple[int, ...]:
@@ -608,7 +684,7 @@ class Plan:
         if new != settings:
             self.changes[place.settings] = in_style_of(place.settings, new)
         self.remove_scripts(set(ALWAYS + OPT_INS) - scripts, new)
-        self.update_manifest(scripts)
+        self.update_manifest(scripts, only_checks=given.check)
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
         if "undo" in self.present - scripts:
             self.note_copies()
@@ -643,10 +719,14 @@ class Plan:
         for name in sorted(scripts):
             self.remove_script(f"{name}.py", remaining)
 
-    def update_manifest(self, scripts: set[str]) -> None:
-        manifest = {f"{name}.py": digest(SOURCE / f"{name}.py") for name in sorted(scripts)}
-        if manifest != self.manifest:
-            self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if manifest else None
+    def update_manifest(self, scripts: set[str], *, only_checks: bool) -> None:
+        """Another commit with the same scripts is no drift. An origin that can't be checked gives way to a better."""
+        digests = {f"{name}.py": digest_at(SOURCE / f"{name}.py") for name in sorted(scripts)}
+        is_checkable = self.manifest.get("commit") and "uncommitted" not in self.manifest
+        if digests == digests_in(self.manifest) and (is_checkable or only_checks or not digests):
+            return
+        if (manifest := origin() | digests) != self.manifest:
+            self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if digests else None
 
     def check_versions(self, *, allow_downgrade: bool) -> None:
         paths = [self.folder / f"{name}.py" for name in self.installed]
@@ -684,7 +764,7 @@ class Plan:
         path = self.folder / name
         if path.exists() and not self.is_ours(path):
             raise InstallError(f"{path}: another script has this name; rename it first")
-        if not path.exists() or digest(path) != digest(SOURCE / name):
+        if not path.exists() or digest_at(path) != digest_at(SOURCE / name):
             self.keep_local_edit(path)
             self.changes[path] = (SOURCE / name).read_bytes()
 
@@ -699,8 +779,8 @@ class Plan:
             self.changes[path] = None
 
     def keep_local_edit(self, path: Path) -> None:
-        if path.exists() and digest(path) not in (self.manifest.get(path.name), digest(SOURCE / path.name)):
-            copy = path.with_name(f"{path.name}.local-{digest(path)[:8]}")
+        if path.exists() and digest_at(path) not in (self.manifest.get(path.name), digest_at(SOURCE / path.name)):
+            copy = path.with_name(f"{path.name}.local-{digest_at(path)[:8]}")
             self.changes[copy] = path.read_bytes()
             self.notes.append(f"{path.name} has a local edit, which goes to {copy.name}")
 
@@ -710,9 +790,7 @@ def open_mode(path: Path) -> int:
     return stat.S_IMODE(path.stat().st_mode) | (0o555 if path.is_dir() else 0o444)
 
 
-# ======================================================================================================================
-# install/write.py
-# ======================================================================================================================
+# ======== install/write.py ========
 """Carries a plan out."""
 
 
@@ -781,9 +859,7 @@ def compile_scripts(plan: Plan) -> None:
         path.chmod(open_mode(path))
 
 
-# ======================================================================================================================
-# install/main.py
-# ======================================================================================================================
+# ======== install/main.py ========
 """The script's entry, and its command line."""
 
 

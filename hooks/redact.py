@@ -1,15 +1,26 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/redact/ by `make scripts`. Edit it there.
+# @generated from hooks/src/redact/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """Opt-in hook: replace personal data and secrets with placeholders. Fails closed where the client lets it.
 
-    PreToolUse          rewrites prose that leaves for outside services, asks about data, denies storing a placeholder
-    PostToolUse         rewrites what the model is shown
-    PostToolUseFailure  can rewrite nothing, so it tells the user what the model saw
+Events    PreToolUse, PostToolUse, and PostToolUseFailure, where it can only tell the user what the model saw.
+Decides   It rewrites what the model is shown, and prose that leaves for outside services, and says so. It asks about
+          other data that leaves. It denies Monitor, and storing a placeholder. Never `allow` or `defer`.
+Reads     The input and output of calls; the policies' "redact"; a file that a call is about to overwrite.
+Writes    In .claude/runtime/: guard.jsonl, with the kinds and numbers of what was replaced, and its older logs, which
+          it expires. Beside itself, __pycache__/.
+Runs      Nothing.
+Fails     Closed: before a call, a cause on stderr and exit 2; after one, the output is withheld. Never exit 1.
+Off       install.py --without redact, or delete its entries in settings.json.
 
-An answer is one JSON object and exit 0. A failure before a call is one line on stderr and exit 2; after a call, the
-output is withheld. Never exit 1, which lets the call run. Never JSON with exit 2. Never `allow`.
-
-Set up in the "redact" section of each policy.json. The guard's log gets the kinds and numbers of what was replaced.
+No network. Only these modules, each under its banner below, reach outside the process:
+  to write   common/state common/log common/process
+  to read    common/files common/checkouts common/places common/policy_files common/policies redact/before redact/main
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -31,9 +42,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -48,9 +57,7 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/deadline.py
-# ======================================================================================================================
+# ======== common/deadline.py ========
 """Ends work that takes too long."""
 
 
@@ -69,17 +76,13 @@ def set_deadline(seconds: int, error: Exception) -> None:
     signal.alarm(seconds)
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/describe.py
-# ======================================================================================================================
+# ======== common/describe.py ========
 """What a script says to a person who starts it by hand."""
 
 
@@ -89,9 +92,7 @@ def describe_script() -> int:
     return 0
 
 
-# ======================================================================================================================
-# common/lock.py
-# ======================================================================================================================
+# ======== common/lock.py ========
 """A lock between the hooks' processes. The kernel frees it when its holder dies."""
 
 
@@ -114,9 +115,7 @@ def wait_for_lock(file: int, seconds: float) -> bool:
     return False
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -131,9 +130,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -167,9 +164,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -229,9 +224,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/policy_layers.py
-# ======================================================================================================================
+# ======== common/policy_layers.py ========
 """A section of the policy, as each layer adjusts it."""
 
 
@@ -246,9 +239,7 @@ def section_of(policies: list[Json], name: str) -> Json:
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
-# ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
+# ======== common/pseudonym.py ========
 """A name for a conversation that can't be traced to it."""
 
 
@@ -258,9 +249,7 @@ def pseudonym(session: object) -> str:
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
+# ======== common/state.py ========
 """Writes the hooks' own files."""
 
 
@@ -288,9 +277,7 @@ def discard(path: str) -> None:
         return
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -317,9 +304,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/log.py
-# ======================================================================================================================
+# ======== common/log.py ========
 """The logs: appending, rotating and expiring. No line holds content."""
 
 ROTATE_BYTES = 8_000_000
@@ -428,9 +413,7 @@ def details_of(event: Json) -> Json:
     return {"tool": tool[:200] if isinstance(tool, str) else "unknown", "session": pseudonym(event.get("session_id"))}
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -476,9 +459,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -521,9 +502,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# common/policy_keys.py
-# ======================================================================================================================
+# ======== common/policy_keys.py ========
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
@@ -535,9 +514,7 @@ def known_keys(value: object, shape: Any, place: str) -> Json:
     return value
 
 
-# ======================================================================================================================
-# common/policies.py
-# ======================================================================================================================
+# ======== common/policies.py ========
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
@@ -554,9 +531,7 @@ def read_policies() -> dict[str, Json]:
     return {path: read_policy(path) for path in policy_files()}
 
 
-# ======================================================================================================================
-# common/log_with_policy.py
-# ======================================================================================================================
+# ======== common/log_with_policy.py ========
 """A log line, for a script that has not read the policy itself."""
 
 
@@ -569,9 +544,7 @@ def log(name: str, key: Json, details: Json) -> None:
     append_log(name, key, details, policies)
 
 
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
+# ======== common/process.py ========
 """How a script ends."""
 
 
@@ -586,9 +559,7 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
-# ======================================================================================================================
-# redact/numbers.py
-# ======================================================================================================================
+# ======== redact/numbers.py ========
 """Finds CPFs, CNPJs and cards."""
 
 Span = tuple[int, int, str]  # start, end, kind
@@ -673,9 +644,7 @@ def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
     return True
 
 
-# ======================================================================================================================
-# redact/secrets.py
-# ======================================================================================================================
+# ======== redact/secrets.py ========
 """Finds tokens, passwords and keys."""
 
 # How tokens begin, and what follows. A pattern is compiled only if its beginning is in the text.
@@ -881,9 +850,7 @@ def find_private_keys(text: str) -> Iterator[Span]:
         yield line.start(), first.end(), "token"  # the text begins inside a key
 
 
-# ======================================================================================================================
-# redact/redactor.py
-# ======================================================================================================================
+# ======== redact/redactor.py ========
 """Replaces what is found, as the policy's section says."""
 
 MAX_SCANNED_CHARS = 32_000_000
@@ -1024,9 +991,7 @@ def rewrite_fields(fields: Json, redactor: Redactor) -> Json:
     return made
 
 
-# ======================================================================================================================
-# redact/after.py
-# ======================================================================================================================
+# ======== redact/after.py ========
 """After a call: what the model is shown."""
 
 STRUCTURE = ("type", "mode", "filePath", "filenames", "persistedOutputPath", "backgroundTaskId")
@@ -1067,11 +1032,10 @@ def withheld(tool: str, response: object, cause: str) -> Json:
     return {"systemMessage": said, "hookSpecificOutput": {"updatedToolOutput": blank}}
 
 
-# ======================================================================================================================
-# common/client_modes.py
-# ======================================================================================================================
+# ======== common/client_modes.py ========
 """When the client shows nobody a question."""
 
+ATTENDED = "CLAUDE_CODE_SESSION_ATTENDED"  # 1, or 0 where nobody can answer a question
 # In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
 UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
 
@@ -1087,9 +1051,7 @@ def client_protects(path: str) -> bool:
     return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
 
 
-# ======================================================================================================================
-# redact/prose.py
-# ======================================================================================================================
+# ======== redact/prose.py ========
 """Tells prose, in which a placeholder does no harm, from data."""
 
 # What the words in a tool's name say that it does.
@@ -1180,9 +1142,7 @@ def addresses_in(prose: str) -> str:
     return " ".join(word for word in prose.split() if "://" in word)
 
 
-# ======================================================================================================================
-# redact/before.py
-# ======================================================================================================================
+# ======== redact/before.py ========
 """Before a call: what may leave, and what may be stored."""
 
 WRITTEN_FIELDS = {"Write": "content", "Edit": "new_string", "NotebookEdit": "new_source"}
@@ -1239,7 +1199,8 @@ def question(event: Json, stake: str) -> Json:
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )
-    return decision("ask", f"{stake} A placeholder there would change the call. Agree if this tool may have the data.")
+    way_on = "Leave the data out." if os.environ.get(ATTENDED) == "0" else "Agree if this tool may have the data."
+    return decision("ask", f"{stake} A placeholder there would change the call. {way_on}")
 
 
 def paths_in(fields: Json) -> Iterator[str]:
@@ -1293,9 +1254,7 @@ def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, red
     return bool(paths)
 
 
-# ======================================================================================================================
-# redact/main.py
-# ======================================================================================================================
+# ======== redact/main.py ========
 """The script's entry: an event in, and an answer out."""
 
 DEADLINE_SECONDS = 8

@@ -1,17 +1,33 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/undo/ by `make scripts`. Edit it there.
+# @generated from hooks/src/undo/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """Opt-in hook: keep copies of unsaved work, say when some has gone, and bring it back. Fails open, visibly.
 
     undo.py list                    what is kept, the newest last
-    undo.py restore                 bring back the last loss
-    undo.py restore PATH...         bring back what these were before their last change
-    undo.py restore ID [PATH...]    bring back an older version
+    undo.py restore [ID] [PATH...]  bring back the last loss or that one, or what these were before their last change
     undo.py forget                  erase this repository's copies
 
-A restore first keeps what it replaces, and replaces unsaved work only at a PATH that it is given.
+Events    PreToolUse, PostToolUse and PostToolUseFailure, for each tool that may write. It judges no commands.
+Decides   Nothing. It tells the user and the model of a loss.
+Reads     The call; the policies; all unsaved files in the repository, SECRETS TOO; its branches and stashes.
+Writes    Unencrypted copies of those in ~/.claude/runtime/claude-undo/, which it expires, and to which it moves any in
+          .git/claude-undo/. Also .git/claude-undo-id, marks in .claude/runtime/ and, beside itself, __pycache__/.
+          Only `restore` writes the project's files and refs: it first keeps what it replaces, and replaces unsaved work
+          only at a PATH that it is given.
+Runs      Only git, offline and with no hook or filter, to read: cat-file config for-each-ref log ls-files ls-tree
+          pack-objects rev-list rev-parse status. With `restore`, also to write: unpack-objects update-ref.
+Fails     Open: a message to the user, and exit 0.
+Off       install.py --without undo, or delete its entries in settings.json. The copies stay until `forget`.
 
-It judges no commands: it looks at the working tree before and after each call. The copies lie in runtime/claude-undo/
-in the client's folder. An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
+No network. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git
+  to write   common/state common/process undo/store undo/look undo/tidy undo/inherit undo/hook undo/restore
+  to read    common/files common/checkouts common/places common/policy_files common/policies common/build_output undo/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -31,17 +47,13 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/describe.py
-# ======================================================================================================================
+# ======== common/describe.py ========
 """What a script says to a person who starts it by hand."""
 
 
@@ -51,9 +63,7 @@ def describe_script() -> int:
     return 0
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -80,9 +90,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -97,9 +105,7 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/digest.py
-# ======================================================================================================================
+# ======== common/digest.py ========
 """Git's name for some contents."""
 
 
@@ -110,9 +116,7 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -127,9 +131,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# undo/disk.py
-# ======================================================================================================================
+# ======== undo/disk.py ========
 """Files as they are on the disk."""
 
 Parts = dict[str, os.stat_result]
@@ -195,9 +197,7 @@ def read_version(path: str, parts: Parts) -> tuple[str, bytes]:
     return f"{mode:o} {digest_of(data)} {len(data)}{lengths}", data
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -231,22 +231,49 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/git.py
-# ======================================================================================================================
+# ======== common/tables.py ========
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# ======== common/git.py ========
 """The one way in which git is started. It runs nothing of the repository's."""
 
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other is refused. Those of them that can also write are called only in their forms that read.
+READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
+    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
 
 
-def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
-    """What git prints, or None if it fails or takes too long."""
+def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
+    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
     import subprocess
 
-    argv = [*GIT, "-C", folder, *arguments]
+    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
+        raise RuntimeError("git may only be asked")
+    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
     try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
 
@@ -264,9 +291,7 @@ def without_filters(folder: str, seconds: float) -> list[str]:
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
-# ======================================================================================================================
-# undo/repository.py
-# ======================================================================================================================
+# ======== undo/repository.py ========
 """What undo asks of git."""
 
 OLDEST_GIT = "2.18"
@@ -287,8 +312,8 @@ def listing(folder: str, *arguments: str) -> list[str]:
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
-def feed_git(folder: str, data: bytes, *arguments: str) -> bytes:
-    output = run_git(folder, arguments, GIT_SECONDS, data)
+def feed_git(folder: str, data: bytes, *arguments: str, also: str = "") -> bytes:
+    output = run_git(folder, arguments, GIT_SECONDS, data, also=also)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed")
     return output
@@ -337,9 +362,7 @@ def is_clone_of(origin: Json, top: str) -> bool:
     )
 
 
-# ======================================================================================================================
-# common/lock.py
-# ======================================================================================================================
+# ======== common/lock.py ========
 """A lock between the hooks' processes. The kernel frees it when its holder dies."""
 
 
@@ -362,9 +385,7 @@ def wait_for_lock(file: int, seconds: float) -> bool:
     return False
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -424,9 +445,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -472,9 +491,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -517,9 +534,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# common/policy_keys.py
-# ======================================================================================================================
+# ======== common/policy_keys.py ========
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
@@ -531,9 +546,7 @@ def known_keys(value: object, shape: Any, place: str) -> Json:
     return value
 
 
-# ======================================================================================================================
-# common/policies.py
-# ======================================================================================================================
+# ======== common/policies.py ========
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
@@ -550,9 +563,7 @@ def read_policies() -> dict[str, Json]:
     return {path: read_policy(path) for path in policy_files()}
 
 
-# ======================================================================================================================
-# common/policy_layers.py
-# ======================================================================================================================
+# ======== common/policy_layers.py ========
 """A section of the policy, as each layer adjusts it."""
 
 
@@ -567,9 +578,7 @@ def section_of(policies: list[Json], name: str) -> Json:
     return {key: value for policy in unlocked(policies) for key, value in policy.get(name, {}).items()}
 
 
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
+# ======== common/state.py ========
 """Writes the hooks' own files."""
 
 
@@ -597,9 +606,7 @@ def discard(path: str) -> None:
         return
 
 
-# ======================================================================================================================
-# undo/versions.py
-# ======================================================================================================================
+# ======== undo/versions.py ========
 """Paths and versions, as the store writes them."""
 
 # A path runs from the top of a working tree, with forward slashes. A repository in that tree is its prefix: "" or
@@ -668,9 +675,7 @@ def name_for(text: str) -> str:
     return f"{int.from_bytes(text.encode(errors='backslashreplace'), 'big') % 0xC96C5795D7870F43:016x}"
 
 
-# ======================================================================================================================
-# undo/store.py
-# ======================================================================================================================
+# ======== undo/store.py ========
 """The store of copies and records."""
 
 DEFAULT_BOUNDS = {"days": 7, "total_mb": 1000, "file_mb": 50}
@@ -791,34 +796,7 @@ class Store:
         return float(min(self.ledger["bounds"]["total_mb"] * 1e6, max((free + self.ledger["bytes"]) / 2, 1e6)))
 
 
-# ======================================================================================================================
-# common/tables.py
-# ======================================================================================================================
-"""Facts are written as tables of text."""
-
-
-def table(text: str) -> dict[str, str]:
-    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
-    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
-    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
-
-
-def kinds(text: str) -> dict[str, str]:
-    """The same table the other way round: the kind of each word."""
-    return {word: kind for kind, words in table(text).items() for word in words.split()}
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def listed(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
-
-
-# ======================================================================================================================
-# common/build_output.py
-# ======================================================================================================================
+# ======== common/build_output.py ========
 """What tools can make again."""
 
 # Only tools write these, so git is not asked about them.
@@ -861,9 +839,7 @@ def is_cache(folder: str) -> bool:
     return os.path.isfile(f"{folder}/CACHEDIR.TAG") and not os.path.exists(f"{folder}/pyvenv.cfg")
 
 
-# ======================================================================================================================
-# undo/survey.py
-# ======================================================================================================================
+# ======== undo/survey.py ========
 """Finds the unsaved work."""
 
 Batches = Iterator[list[str]]
@@ -1038,9 +1014,7 @@ class Survey:
                 self.tips[f"{prefix}.git/stash/{commit}"] = f"{commit} autostash"
 
 
-# ======================================================================================================================
-# undo/look.py
-# ======================================================================================================================
+# ======== undo/look.py ========
 """One look at a working tree."""
 
 COPY_SECONDS = 0.4  # what is left waits for the next look
@@ -1194,9 +1168,7 @@ def covers(outer: str, state: Json, top: str) -> bool:
     return any(os.path.normpath(f"{outer}/{prefix}") == top for prefix in state.get("indexes", ()))
 
 
-# ======================================================================================================================
-# undo/fates.py
-# ======================================================================================================================
+# ======== undo/fates.py ========
 """What became of the versions that have gone."""
 
 RECENT_COMMITS = 100  # searched for contents that seem lost
@@ -1359,9 +1331,7 @@ class Fates:
         return {path for path in paths if is_within(path, places)}
 
 
-# ======================================================================================================================
-# undo/ownership.py
-# ======================================================================================================================
+# ======== undo/ownership.py ========
 """Whose store it is: one clone's, at one place."""
 
 STORES = "claude-undo"  # the guard takes all that lies in a folder of this name for a secret
@@ -1384,9 +1354,7 @@ def store_folder(top: str) -> str:
     return os.path.join(stores_dir(), f"{name_for(common)}-{name_in(f'{common}/{CLONE_FILE}')}")
 
 
-# ======================================================================================================================
-# undo/tidy.py
-# ======================================================================================================================
+# ======== undo/tidy.py ========
 """Keeps the stores within their bounds."""
 
 RESERVE_BYTES = 65_536
@@ -1463,9 +1431,7 @@ def erase(folder: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)  # Windows keeps the lock file
 
 
-# ======================================================================================================================
-# undo/changes.py
-# ======================================================================================================================
+# ======== undo/changes.py ========
 """Takes a look, and records how it differs from the last one."""
 
 
@@ -1542,9 +1508,7 @@ def note_makers(look: Look, change: Json) -> None:
             look.made[path] = name_for(str(look.ended.get("session_id")))
 
 
-# ======================================================================================================================
-# undo/choice.py
-# ======================================================================================================================
+# ======== undo/choice.py ========
 """Which versions a restore is asked for."""
 
 
@@ -1635,9 +1599,7 @@ def look_at(top: str, look: Look) -> Look:
     return look if top == look.top else take_look(look.store, top)
 
 
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
+# ======== common/process.py ========
 """How a script ends."""
 
 
@@ -1652,9 +1614,7 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
-# ======================================================================================================================
-# undo/inherit.py
-# ======================================================================================================================
+# ======== undo/inherit.py ========
 """Takes over the copies of 2.0.0's store, or of an earlier clone."""
 
 
@@ -1751,9 +1711,7 @@ def take_over(store: Store, source: Store) -> None:
     discard(f"{store.folder}/due")
 
 
-# ======================================================================================================================
-# undo/hook.py
-# ======================================================================================================================
+# ======== undo/hook.py ========
 """An event in, and a notice out."""
 
 
@@ -1896,9 +1854,7 @@ def run_hook() -> NoReturn:
     leave(0)
 
 
-# ======================================================================================================================
-# undo/restore.py
-# ======================================================================================================================
+# ======== undo/restore.py ========
 """Puts versions back."""
 
 
@@ -1949,17 +1905,17 @@ def put_tip(store: Store, top: str, path: str, version: str) -> str:
     repository, kind, name = tip_in(path)
     folder, (commit, _, _, title) = f"{top}/{repository}", version.split(" ", 3)
     with suppress(ValueError):  # git may still have the commits
-        feed_git(folder, store.copy_of(version), "unpack-objects", "-q")
+        change_git(folder, store.copy_of(version), "unpack-objects", "-q")
     if not git(folder, "rev-list", "--objects", "--count", commit, "--not", "--all", "--"):
         raise ValueError("git no longer has its commits, and no sound copy is kept")
     if kind == "stash":
         if commit not in git(folder, "rev-list", "--walk-reflogs", "refs/stash", "--"):
-            feed_git(folder, b"", "update-ref", "--create-reflog", "-m", title or "restored", "refs/stash", commit)
+            change_git(folder, b"", "update-ref", "--create-reflog", "-m", title or "restored", "refs/stash", commit)
         return label(path)
     if git(folder, "rev-parse", "--quiet", "--verify", f"refs/heads/{name}").strip() not in ("", commit):
         name += f"-restored-{commit[:8]}"
     if not git(folder, "rev-parse", "--quiet", "--verify", f"refs/heads/{name}"):
-        feed_git(folder, b"", "update-ref", f"refs/heads/{name}", commit, "")
+        change_git(folder, b"", "update-ref", f"refs/heads/{name}", commit, "")
     return label(f"{repository}.git/branch/{name}")
 
 
@@ -2036,9 +1992,12 @@ class Restore:
         print(printable(f"restored {path}"))
 
 
-# ======================================================================================================================
-# undo/main.py
-# ======================================================================================================================
+def change_git(folder: str, data: bytes, command: str, *arguments: str) -> None:
+    """The only way in which any script writes to a repository."""
+    feed_git(folder, data, command, *arguments, also=command)
+
+
+# ======== undo/main.py ========
 """The script's entry, and its command line."""
 
 

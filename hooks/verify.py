@@ -1,17 +1,30 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/verify/ by `make scripts`. Edit it there.
+# @generated from hooks/src/verify/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
 """Opt-in hook: run the policy's "verify" checks when their files have changed. Fails open, visibly.
 
-    SessionStart    notes the state of each check's files, and deletes its own old state
-    PostToolBatch   runs the "batch" checks, and tells the model of a failure
-    Stop            runs any check that is due, and sends the model back to work on a failure, a few times at most
+Events    SessionStart notes the state of each check's files. PostToolBatch runs the "batch" checks, and Stop any that
+          is due.
+Decides   It tells the model of a failure, with the end of the check's output, and blocks a stop, three times at most.
+Reads     The policy beside it, and git's view of the files. A central copy also reads the user's policy, unless the
+          user has a verify.py, and never a repository's.
+Writes    In .claude/runtime/: verify/, which it expires. Beside itself, __pycache__/.
+Runs      ANY COMMAND that is a check's "run" in those policies, in the agent's worktree, with your rights and the
+          network: review them as code. It gives them to sh (on Windows with no sh, to cmd), and ends them with pkill or
+          taskkill. Python, for redact.py. Git, offline and with no hook or filter, to read: config diff-files
+          hash-object ls-files.
+Fails     Open: a message to the user, and exit 0.
+Off       install.py --without verify, or delete its entries in settings.json.
 
-A copy runs the checks of the policy beside it, so a repository's checks run only through its own wiring. A plugin's or
-a company's copy also runs the user's, unless the user has a verify.py. They run in the worktree that the agent is in.
-
-A check is a line for sh. On Windows that is the sh on PATH or beside git; where there is none, cmd runs the line.
-
-An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
+No network of its own. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git verify/process verify/output
+  to write   common/state common/process verify/memory
+  to read    common/files common/checkouts common/places common/policy_files common/policies verify/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -33,9 +46,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 
-# ======================================================================================================================
-# common/files.py
-# ======================================================================================================================
+# ======== common/files.py ========
 """Reads a file that may be anything, or nothing."""
 
 
@@ -50,9 +61,7 @@ def start_of(path: str, size: int = 1_000_000) -> bytes:
         return b""
 
 
-# ======================================================================================================================
-# common/checkouts.py
-# ======================================================================================================================
+# ======== common/checkouts.py ========
 """Git's pointer files, which tie a working tree to its repository."""
 
 
@@ -86,9 +95,7 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======================================================================================================================
-# common/client_tools.py
-# ======================================================================================================================
+# ======== common/client_tools.py ========
 """The client's own tools."""
 
 TOOLS = """Bash PowerShell Monitor Read Write Edit NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill LSP
@@ -102,17 +109,13 @@ SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion TodoWrite".split()
 
 
-# ======================================================================================================================
-# common/version.py
-# ======================================================================================================================
+# ======== common/version.py ========
 """The release that these scripts belong to."""
 
-VERSION = "2.0.0"
+VERSION = "3.0.0"
 
 
-# ======================================================================================================================
-# common/describe.py
-# ======================================================================================================================
+# ======== common/describe.py ========
 """What a script says to a person who starts it by hand."""
 
 
@@ -122,9 +125,7 @@ def describe_script() -> int:
     return 0
 
 
-# ======================================================================================================================
-# common/places.py
-# ======================================================================================================================
+# ======== common/places.py ========
 """Where the scripts, the user's folder, the project and the hooks' state lie."""
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -184,9 +185,7 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======================================================================================================================
-# common/types.py
-# ======================================================================================================================
+# ======== common/types.py ========
 """Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
 
 __all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
@@ -201,9 +200,7 @@ else:
 Json = dict[str, Any]
 
 
-# ======================================================================================================================
-# common/policy_shape.py
-# ======================================================================================================================
+# ======== common/policy_shape.py ========
 """The keys of policy.json, and what each takes."""
 
 ACTIONS = ("deny", "ask", "advise", "off")  # the strictest first
@@ -249,9 +246,7 @@ def keys_of(shape: Any) -> list[str]:
     return [key.rstrip("!") for key in (shape[0] if isinstance(shape, list) else shape)]
 
 
-# ======================================================================================================================
-# common/wording.py
-# ======================================================================================================================
+# ======== common/wording.py ========
 """Words for people."""
 
 
@@ -278,9 +273,7 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
-# ======================================================================================================================
-# common/policy_files.py
-# ======================================================================================================================
+# ======== common/policy_files.py ========
 """Finds the policies that count."""
 
 
@@ -323,9 +316,7 @@ def is_our_script(path: str) -> bool:
     return b"needs Python 3.9 or later; 3.7 shows this line" in start_of(path, 20_000)
 
 
-# ======================================================================================================================
-# common/policy_keys.py
-# ======================================================================================================================
+# ======== common/policy_keys.py ========
 """Checks the part of a policy that a script uses. `guard.py check` validates the whole."""
 
 
@@ -337,9 +328,7 @@ def known_keys(value: object, shape: Any, place: str) -> Json:
     return value
 
 
-# ======================================================================================================================
-# common/policies.py
-# ======================================================================================================================
+# ======== common/policies.py ========
 """Reads the policies, as far as the scripts other than the guard need them."""
 
 
@@ -356,9 +345,7 @@ def read_policies() -> dict[str, Json]:
     return {path: read_policy(path) for path in policy_files()}
 
 
-# ======================================================================================================================
-# common/state.py
-# ======================================================================================================================
+# ======== common/state.py ========
 """Writes the hooks' own files."""
 
 
@@ -386,9 +373,7 @@ def discard(path: str) -> None:
         return
 
 
-# ======================================================================================================================
-# common/process.py
-# ======================================================================================================================
+# ======== common/process.py ========
 """How a script ends."""
 
 
@@ -403,9 +388,7 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
-# ======================================================================================================================
-# common/pseudonym.py
-# ======================================================================================================================
+# ======== common/pseudonym.py ========
 """A name for a conversation that can't be traced to it."""
 
 
@@ -415,9 +398,7 @@ def pseudonym(session: object) -> str:
     return f"{number * 0x9E3779B97F4A7C15 % (2**61 - 1):016x}"
 
 
-# ======================================================================================================================
-# common/digest.py
-# ======================================================================================================================
+# ======== common/digest.py ========
 """Git's name for some contents."""
 
 
@@ -428,22 +409,49 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-# ======================================================================================================================
-# common/git.py
-# ======================================================================================================================
+# ======== common/tables.py ========
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# ======== common/git.py ========
 """The one way in which git is started. It runs nothing of the repository's."""
 
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other is refused. Those of them that can also write are called only in their forms that read.
+READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
+    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
 
 
-def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
-    """What git prints, or None if it fails or takes too long."""
+def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
+    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
     import subprocess
 
-    argv = [*GIT, "-C", folder, *arguments]
+    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
+        raise RuntimeError("git may only be asked")
+    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
     try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
 
@@ -461,9 +469,7 @@ def without_filters(folder: str, seconds: float) -> list[str]:
     return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
 
 
-# ======================================================================================================================
-# verify/files.py
-# ======================================================================================================================
+# ======== verify/files.py ========
 """What a check's files hold, as git sees them."""
 
 GIT_SECONDS = 50
@@ -593,9 +599,7 @@ class Tree:
         return self.seen[specs]
 
 
-# ======================================================================================================================
-# verify/memory.py
-# ======================================================================================================================
+# ======== verify/memory.py ========
 """What is remembered between events."""
 
 MAX_BLOCKS = 3  # in a row; the client overrules the ninth without a word
@@ -697,9 +701,7 @@ class Memory:
             self.note(f"its state can't be saved ({error.strerror}), so checks run more often than they need to")
 
 
-# ======================================================================================================================
-# verify/output.py
-# ======================================================================================================================
+# ======== verify/output.py ========
 """What the model is shown of a check's output."""
 
 OUTPUT_BYTES = 4000
@@ -760,9 +762,7 @@ def describe_failure(check: Json, failure: str, output: bytes, shown_bytes: int)
     return f"The check {plain(check['id'])} (`{command}`) {failure}. The end of its output:\n{end}"
 
 
-# ======================================================================================================================
-# verify/process.py
-# ======================================================================================================================
+# ======== verify/process.py ========
 """Runs one check, and ends it."""
 
 # Runs $1 beside a watcher, which reads a pipe that only this hook holds. A line dismisses the watcher. If the pipe
@@ -849,9 +849,7 @@ def run_check(command: str, folder: str, seconds: float) -> tuple[str, bytes]:
     return failure, bytes(output)
 
 
-# ======================================================================================================================
-# verify/runner.py
-# ======================================================================================================================
+# ======== verify/runner.py ========
 """Which checks run, and how often."""
 
 DEFAULT_TIMEOUT_SECONDS = 300
@@ -930,9 +928,7 @@ class Runner:
         self.memory.carry_over(name, before, self.left[name])
 
 
-# ======================================================================================================================
-# verify/worktree.py
-# ======================================================================================================================
+# ======== verify/worktree.py ========
 """The worktree in which the checks run."""
 
 
@@ -950,9 +946,7 @@ def worktree_at(cwd: str | None) -> str:
     return os.path.normpath(os.path.join(folder, os.path.relpath(project, top)))
 
 
-# ======================================================================================================================
-# verify/main.py
-# ======================================================================================================================
+# ======== verify/main.py ========
 """The script's entry: an event in, and an answer out."""
 
 

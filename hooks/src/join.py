@@ -12,8 +12,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent
-HEAD = "#!/usr/bin/env python3\n# @generated from hooks/src/{script}/ by `make scripts`. Edit it there.\n"
-RULE = "# " + "=" * 118
+HEAD = """#!/usr/bin/env python3
+# @generated from hooks/src/{script}/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# fmt: off
+# ruff: noqa
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: ignore-errors
+"""
 
 
 class Module:
@@ -96,7 +103,7 @@ def joined(script: str) -> str:
     refuse_shared_names(modules)
     parts = [HEAD.format(script=script), path_of(f"{script}.opening").read_text("utf-8"), "\n", import_lines(modules)]
     for module in modules:
-        parts += (f"\n\n{RULE}\n# {module.name.replace('.', '/')}.py\n{RULE}\n", module.without_imports())
+        parts += (f"\n\n# ======== {module.name.replace('.', '/')}.py ========\n", module.without_imports())
     return "".join(parts)
 
 

@@ -1,6 +1,6 @@
 """Where the client would drop a question, the guard denies."""
 
-from tests.support import RepoTest, put
+from tests.support import RepoTest, load, put
 
 DROPPED = [
     "git push; mkdir .idea",
@@ -40,3 +40,25 @@ class Modes(RepoTest):
         self.assertEqual(done.decision, "ask")
         self.assertIn("Review this edit", done.reply["systemMessage"])
         self.assertEqual(self.repo.log("guard")[0]["rules"], {"hook-config": "unasked"})
+
+
+class Readers(RepoTest):
+    def told(self, command, attended):
+        call = self.repo.call("Bash", {"command": command})
+        return self.repo.send("guard", call, CLAUDE_CODE_SESSION_ATTENDED=attended).output["permissionDecisionReason"]
+
+    def test_a_person_gets_the_stake_and_the_line_and_the_model_the_safer_way(self):
+        person, model = (self.told("rm -r ideas", attended) for attended in "10")
+        self.assertRegex(person, r"^\[delete-unsaved\] Deletes ideas/next.md, [^`]*\n.* approve delete-unsaved .*$")
+        self.assertRegex(model, r"^\[delete-unsaved\] Deletes ideas/next.md, .*`git status --short --ignored`\.$")
+
+    def test_no_first_sentence_is_advice(self):
+        for reason in load("guard").ASKING.values():
+            self.assertNotRegex(reason.partition(". ")[0], r"`|Show|Leave")
+
+    def test_a_teams_reason_is_whole_and_a_denial_is_for_the_model(self):
+        ship = {"id": "ship", "action": "deny", "command": "ship", "unless_approved": True}
+        self.repo.policy(rules=[{"id": "git-push", "reason": "Main is frozen. Ask ops."}, ship])
+        self.assertIn("Main is frozen. Ask ops.", self.told("git push", "1"))
+        self.assertIn("git pull --rebase", self.told("git push -f", "1"))
+        self.assertEqual(["guard.py approve" in self.told("ship", attended) for attended in "10"], [True, False])

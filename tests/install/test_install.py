@@ -161,3 +161,44 @@ class Install(RepoTest):
         os.chown(self.repo.settings, 3456, 4567)
         self.repo.install("context")
         self.assertEqual(owners()[self.repo.settings], (3456, 4567))
+
+
+class Origin(RepoTest):
+    opt_ins = None
+
+    def setUp(self):
+        super().setUp()
+        self.clone = self.repo.base / "clone"
+        for path in HOOKS.glob("*.py"):
+            put(self.clone / "hooks" / path.name, path.read_bytes())
+
+    def commit(self):
+        for arguments in (["init"], ["add", "-A"], ["commit", "--allow-empty", "-m", "Release"]):
+            self.repo.git("-C", self.clone, *arguments)
+        return self.repo.git("-C", self.clone, "rev-parse", "HEAD").strip()
+
+    def install(self, *options):
+        done = self.repo.run("python3", self.clone / "hooks/install.py", *options, self.repo.root)
+        manifest = json.loads((self.repo.hooks / "installed.json").read_bytes())
+        return done.returncode, manifest["commit"], manifest.get("uncommitted")
+
+    def test_it_is_recorded_and_another_commit_with_the_same_scripts_is_no_drift(self):
+        self.assertEqual(self.install(), (0, None, None))
+        first = self.commit()
+        self.assertEqual([self.install("--check"), self.install()], [(0, None, None), (0, first, None)])
+        second = self.commit()
+        self.assertEqual([self.install("--check"), self.install()], [(0, first, None)] * 2)
+        put(self.clone / "hooks/audit.py", (HOOKS / "audit.py").read_bytes() + b"# more\n")
+        self.assertEqual([self.install("--check")[0], self.install()], [1, (0, second, ["audit.py"])])
+
+    def test_the_doctor_finds_an_edit_and_bytecode_in_git(self):
+        self.install()
+        shutil.rmtree(self.clone)
+        script = self.repo.hooks / "audit.py"
+        put(script, script.read_bytes().replace(b"\n", b"\r\n"))
+        self.assertEqual(self.repo.script("doctor").returncode, 0)
+        put(script, script.read_bytes() + b"# more\n")
+        self.repo.git("add", "--force", ".claude/hooks/__pycache__")
+        done = self.repo.script("doctor")
+        self.assertRegex(done.stdout, r"(?s)error: \S*audit.py: it was edited.*error: \S*\.pyc: git tracks it")
+        self.assertEqual(done.returncode, 1)

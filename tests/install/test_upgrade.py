@@ -5,7 +5,7 @@ import os
 import pty
 import subprocess
 
-from tests.support import CPF, HOOKS, ROOT, RepoTest, put
+from tests.support import CPF, HOOKS, ROOT, RepoTest, load, put
 
 RULES = [
     {"id": "deploy", "action": "deny", "command": "make deploy", "unless_approved": True, "reason": "Get approval."},
@@ -15,9 +15,9 @@ RULES = [
 DECISIONS = {"make deploy": "pass", "make seed": "deny", "npm publish": "pass", "git push --force": "deny"}
 
 
-class Upgrade(RepoTest):
+class From1(RepoTest):
     opt_ins = None
-    earlier = "f29930c"
+    earlier, earlier_opt_ins = "f29930c", "redact context verify"
 
     def setUp(self):
         super().setUp()
@@ -34,7 +34,7 @@ class Upgrade(RepoTest):
         archive = subprocess.run(["git", "archive", self.earlier, "hooks"], cwd=ROOT, capture_output=True, check=True)
         self.repo.run("tar", "-xf", "-", stdin=archive.stdout, cwd=self.repo.base)
         installer = self.repo.base / "hooks/install.py"
-        done = self.repo.run("python3", installer, "--with", "redact context verify", self.repo.root)
+        done = self.repo.run("python3", installer, "--with", self.earlier_opt_ins, self.repo.root)
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def approve(self, rule):
@@ -70,13 +70,17 @@ class Upgrade(RepoTest):
         done = self.repo.installer()
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertNotIn("note:", done.stdout)
-        self.assertNotRegex(self.repo.settings.read_text(), "import guard;")
+        self.assertNotRegex(self.repo.settings.read_text(), "import guard;|<#")
+        self.assertEqual(
+            json.loads((self.repo.hooks / "installed.json").read_bytes())["version"], load("guard").VERSION
+        )
         self.assertEqual(self.repo.installer("--check").returncode, 0)
         self.everything_works()
 
     def test_the_earlier_settings_run_the_new_scripts(self):
         for script in self.repo.hooks.glob("*.py"):
             put(script, (HOOKS / script.name).read_bytes())
+        (self.repo.hooks / "installed.json").unlink()  # as for any copy by hand
         self.everything_works()
 
     def test_an_entry_that_the_team_changed_is_reset_with_a_note(self):
@@ -84,3 +88,16 @@ class Upgrade(RepoTest):
         self.assertRegex(
             self.repo.installer().stdout, r"^.*\n  note: an entry of verify.py is reset.*61.*\nSub-folders.*\n$"
         )
+
+
+class From2(From1):
+    earlier, earlier_opt_ins = "543e9da", "redact context verify undo"
+
+    def test_a_loss_from_before_the_upgrade_comes_back(self):
+        call = self.repo.call("Bash", {"command": "./tidy"})
+        self.repo.send("undo", call)
+        (self.repo.root / "ideas/next.md").unlink()
+        self.repo.send("undo", call | {"hook_event_name": "PostToolUse"})
+        self.repo.install()
+        self.assertEqual(self.repo.script("undo", "restore").returncode, 0)
+        self.assertEqual((self.repo.root / "ideas/next.md").read_text(), "Next\n")

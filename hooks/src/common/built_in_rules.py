@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from common.tables import table
 
+# A reason's first sentence is all that a person is shown of it.
 # The test for a built-in: would the user lose or leak something that they can't get back? A command between backticks
 # is a safer way, and passes. No reason names a way round the guard.
 DENYING = table("""
@@ -24,7 +25,8 @@ self-approval      Only a person can approve, in their own terminal. Pass the li
 ASKING = table("""
 git-discard        This throws away work, or git's means of recovering it. Show the user what would go, with `git status
                    --short` or `git log --oneline`.
-delete-unsaved     Leave them, or show the user what would go with `git status --short --ignored`.
+delete-unsaved     This deletes unsaved work. Leave it, or show the user what would go, with
+                   `git status --short --ignored`.
 delete-outside     This deletes outside the project, or a target that can't be known in advance. Show the user what
                    would go, as in `ls -A ~/Documents/old`.
 database-drop      This drops or empties stored data. Show the user what would go, as in `psql -c 'select count(*) from

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 
+ATTENDED = "CLAUDE_CODE_SESSION_ATTENDED"  # 1, or 0 where nobody can answer a question
 # In these modes, the client shows nobody a hook's question about a call that writes one of the paths below.
 UNASKING_MODES = {"bypassPermissions": "bypass", "auto": "auto", "plan": "plan"}
 

@@ -5,17 +5,25 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from common.tables import names
+
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other is refused. Those of them that can also write are called only in their forms that read.
+READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
+    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
 
 
-def run_git(folder: str, arguments: Sequence[str], seconds: float, data: bytes = b"") -> bytes | None:
-    """What git prints, or None if it fails or takes too long."""
+def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
+    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
     import subprocess
 
-    argv = [*GIT, "-C", folder, *arguments]
+    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
+        raise RuntimeError("git may only be asked")
+    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
     try:
-        return subprocess.run(argv, input=data, capture_output=True, timeout=seconds, check=True).stdout
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
 

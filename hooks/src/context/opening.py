@@ -1,11 +1,18 @@
 """Opt-in hook: tell the model the team's rules and the policy's "context" entries. Fails open, visibly.
 
-    SessionStart, SubagentStart     the rules, and each entry that has no "prompt"; again after compaction
-    UserPromptSubmit                each entry whose "prompt" matches; slash commands come through here too
+Events    SessionStart and SubagentStart, for the rules and each entry with no "prompt"; again after compaction.
+          UserPromptSubmit, for each entry whose "prompt" matches; slash commands come through there too.
+Decides   Nothing. It adds up to 10,000 characters of context, always as JSON, since a subagent sees no plain text.
+Reads     The prompt; the policies, and the files that they name inside their own folders; the user's settings, since
+          a repository's copy stays silent where the user's own is wired.
+Writes    Beside itself, __pycache__/.
+Runs      Nothing.
+Fails     Open: a message to the user, and exit 0.
+Off       install.py --without context, or delete its entries in settings.json.
 
-It reads every policy, so a repository's copy stays silent where the user's own copy is wired.
-
-The answer is always JSON, since a subagent never sees plain text. A failure is a message to the user, and exit 0.
+No network. Only these modules, each under its banner below, reach outside the process:
+  to write   common/state common/process
+  to read    common/files common/checkouts common/places common/policy_files common/policies context/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later

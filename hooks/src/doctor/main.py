@@ -13,6 +13,7 @@ from common.places import HERE
 from common.types import Json
 from common.version import VERSION
 from common.wording import printable
+from doctor.copies import check_bytecode, check_copies
 from doctor.findings import Finding
 from doctor.machine import check_client, check_clones, check_interpreter, check_runtime, last_real_run
 from doctor.others import review
@@ -44,7 +45,7 @@ def examine() -> Json:
         findings += check_hooks(prober)
     hand_over_bytecode()
     findings += (*check_client(), *check_loosened(hooks), *check_clones(hooks), *check_runtime())
-    findings += check_foreign_policies()
+    findings += (*check_foreign_policies(), *check_copies(hooks), *check_bytecode(hooks))
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),

@@ -1,8 +1,19 @@
 """Would a client that starts in this folder have its hooks, and do they block?
 
-Our own hooks are sent probes, exactly as they are wired. Everyone else's are read and never run, and so are a
-repository's when this copy is a central one.
-Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard itself protects nothing.
+Events    None: a person or CI runs it.
+Decides   Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard protects nothing.
+Reads     The client's settings, the policies, the guard's log, installed.json, our scripts and other hooks' scripts.
+Writes    A temp folder, which it removes. As root, it gives __pycache__/ back to the hooks' owner.
+Runs      Our own hooks, on probes, with sh and exactly as they are wired, but a repository's only if this is that
+          repository's copy. Never anyone else's. Python, for guard.py and undo.py; `claude --version`; `git init` in
+          the temp folder. Git, offline and with no hook or filter, to read: cat-file check-ignore ls-files.
+Fails     With a non-zero exit.
+Off       Nothing runs it unasked.
+
+No network. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git doctor/places
+  to write   doctor/main doctor/probes doctor/ours
+  to read    common/files common/checkouts common/places common/policy_files common/settings_file doctor/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later

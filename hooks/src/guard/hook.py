@@ -7,6 +7,7 @@ import os
 import sys
 import time
 
+from common.client_modes import ATTENDED
 from common.deadline import set_deadline
 from common.log import append_log, details_of
 from common.process import leave
@@ -35,7 +36,7 @@ def run_hook() -> NoReturn:
         if would := {hit.rule.id: hit.would for hit in verdict.hits if hit.outcome == "observed"}:
             record["would"] = would
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())  # the decision stands; this one is for the log
-        if reply := answer(verdict):
+        if reply := answer(verdict, trace.world.environment.get(ATTENDED, "")):
             print(json.dumps(reply), flush=True)
     except BaseException as error:
         set_deadline(DEADLINE_SECONDS // 2, TimeoutError())
@@ -67,14 +68,15 @@ def read_event() -> Json:
     return event
 
 
-def answer(verdict: Verdict) -> Json:
+def answer(verdict: Verdict, attended: str) -> Json:
     output = {}
     reply: Json = {}
     if advice := verdict.reasons("advise"):
         output["additionalContext"] = advice
     if verdict.decision != "pass":
         output["permissionDecision"] = verdict.decision
-        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked") + verdict.hint()
+        hint = "" if attended == "0" else verdict.hint()
+        output["permissionDecisionReason"] = verdict.reasons(verdict.decision, "unasked", attended=attended) + hint
     if unasked := verdict.reasons("unasked"):
         reply["systemMessage"] = f"Review this edit, which this mode may not ask about: {unasked}"
     if output:

@@ -1,24 +1,23 @@
 """PreToolUse hook: deny a tool call, ask about it, advise on it, or stay silent. Fails closed.
 
-    event -> commands -> effects -> what is at stake -> rules -> strictest decision -> JSON
+Events    PreToolUse, for every tool. For people: `guard.py --help`.
+Decides   deny, ask, or advice for the model. Never `allow` or `defer`, and it never changes a call.
+Reads     The call and the environment; policies and approvals; the names of files, and what these hold: a script that
+          the call starts, a secret file that a search would hit, a file to compare with its copy, the hooks' own files,
+          .npmrc, a kubeconfig, the transcript's start. With `replay`, transcripts. A reason names paths and commands.
+Writes    In .claude/runtime/: guard.jsonl, with no command, path or content in it, and older logs, which it expires.
+          With `approve` and `revoke`, approvals/ there. Beside itself, __pycache__/.
+Runs      Nothing of the project's. Only git, offline and with no hook or filter, to read: cat-file check-ignore config
+          diff-index diff-tree for-each-ref grep hash-object ls-files merge-base rev-list rev-parse symbolic-ref.
+Fails     Closed: a cause on stderr and exit 2, at the latest after 8 seconds. Never exit 1, which lets the call run.
+Off       A rule: "action": "off" in policy.json. All: delete its entry in settings.json, or install.py --uninstall.
 
-A decision is one JSON object and exit 0. No opinion is no output. A failure is one line on stderr and exit 2.
-Never exit 1, which lets the call run. Never JSON with exit 2, and nothing else on stdout. Never `allow` or `defer`.
-Nothing of the project's is ever run. Teams put their own rules in policy.json. For people, see `guard.py --help`.
-
-    section                    its job                                         uses, beside 1
-    1  Contract and types      values, commands, effects, globs
-    2  The hook and deciding   event in, decision out                          3 4 5 6 10
-    3  Tools to effects        what one tool call would do                     4 6 7 8 9
-    4  Rules                   which effects meet which rule                   6
-    5  Policy                  policy.json, and a team's own rules             4 6 8 9
-    6  The world               files, git, the environment and the clock       10
-    7  Readers                 shell, PowerShell, SQL and other code           12
-    8  Shell evaluation        nodes to commands                               6 7 9
-    9  Programs                commands to effects, by the catalogue           6 7 8 12
-    10 Log                     the plumbing that other scripts have too
-    11 Command line            explain, rules, check, replay, approve          all
-    12 Catalogue               all that is known of each program, as data
+No network. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git
+  to write   common/state common/log common/process guard/commands/approve
+  to call C  guard/world/transcript (when a file was made) guard/commands/approve (is this a Windows console)
+  to read    common/files common/checkouts common/places common/policy_files common/build_output guard/world/
+             guard/policy/layers guard/commands/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 
+from common.built_in_rules import BUILT_IN
 from common.places import HERE, is_central, way_down
 from common.wording import printable
 from guard.policy.rule import Rule
@@ -20,18 +21,22 @@ class Hit:
         self.stake, self.way_on = stake, way_on
         self.would = outcome  # if the rule were not on trial
 
-    def reason(self) -> str:
-        """The screen shows about two lines, so what is at stake in this call comes first."""
-        rule = self.rule
-        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), rule.reason, self.way_on]
-        if rule.owner:
-            sentences.append(f"Owner: {rule.owner}.")
-        said = " ".join(filter(None, sentences))
+    def reason(self, attended: str = "") -> str:
+        """A person reads a question and the model a denial, and the screen shows about two lines.
+
+        The client says "1" if somebody attends, and "0" if the model gets the questions too. Another may say nothing.
+        """
+        rule, why = self.rule, self.rule.reason
+        if attended == "1" and self.outcome in ("ask", "unasked") and why == BUILT_IN.get(rule.id):
+            why = why.partition(". ")[0] + "."  # the rest is advice for the model
+        sentences = [f"[{rule.id}]", printable(without_marks(self.stake, "<unknown>")), why, self.way_on]
+        said = " ".join(filter(None, [*sentences, rule.owner and f"Owner: {rule.owner}."]))
         if rule.unless_approved and self.outcome == "deny":
-            return f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
+            return f"{said} {NOBODY_THERE}" if attended == "0" else f"{approve_line(rule)}\n{said} {ONLY_A_PERSON}"
         return said
 
 
+NOBODY_THERE = "It needs a person's approval, and nobody attends this run."
 ONLY_A_PERSON = "Only a person can approve it: ask them to run the line above in their own terminal, with their TICKET."
 
 
@@ -63,8 +68,8 @@ class Verdict:
     def outcomes(self) -> dict[str, str]:
         return {hit.rule.id: hit.outcome for hit in self.hits}
 
-    def reasons(self, *outcomes: str) -> str:
-        return "\n".join(hit.reason() for hit in self.hits if hit.outcome in outcomes)
+    def reasons(self, *outcomes: str, attended: str = "") -> str:
+        return "\n".join(hit.reason(attended) for hit in self.hits if hit.outcome in outcomes)
 
     def hint(self) -> str:
         """How to be spared a question that stands alone. Nobody is advised to leave the hooks open to change."""

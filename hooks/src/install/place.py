@@ -9,12 +9,11 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from common.manifest import MANIFEST
 from common.places import user_dir
 from install.wiring import IN_REPOSITORY, shell_word
 
 SOURCE = Path(__file__).resolve().parent
-
-MANIFEST = "installed.json"  # a digest of each script as it was installed, which tells a local edit from an old release
 
 
 class InstallError(Exception):

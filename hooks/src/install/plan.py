@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import hashlib
+import functools
 import json
 import os
 import re
@@ -11,13 +11,15 @@ import stat
 import sys
 from pathlib import Path
 
+from common.git import ask_git, run_git
+from common.manifest import MANIFEST, digest, digests_in
 from common.our_lines import our_line, text_of_word
 from common.places import user_dir
 from common.settings_file import read_settings_file
 from common.types import Json
 from common.version import VERSION
 from common.wording import printable
-from install.place import MANIFEST, SOURCE, InstallError, Place
+from install.place import SOURCE, InstallError, Place
 from install.wiring import (
     ALWAYS,
     INTERPRETER,
@@ -47,9 +49,20 @@ def in_style_of(path: Path, value: Json) -> bytes:
     return text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
 
 
-def digest(path: Path) -> str:
-    """Git may have changed the line ends, which is no edit."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+def digest_at(path: Path) -> str:
+    return digest(path.read_bytes())
+
+
+@functools.cache
+def origin() -> Json:
+    """The commit is that of the clone which this installer lies in, if it lies in one."""
+    commit = (ask_git(str(SOURCE), ["rev-parse", "--verify", "HEAD"], 10) or "").strip()
+    names = [f"{name}.py" for name in ALWAYS + OPT_INS if (SOURCE / f"{name}.py").exists()]
+    held = {name: run_git(str(SOURCE), ["cat-file", "blob", f"HEAD:./{name}"], 10) for name in names if commit}
+    if not any(held.values()):
+        return {"version": VERSION, "commit": None}
+    changed = [name for name in names if digest(held[name] or b"") != digest_at(SOURCE / name)]
+    return {"version": VERSION, "commit": commit} | ({"uncommitted": changed} if changed else {})
 
 
 def version_in(script: Path) -> tuple[int, ...]:
@@ -98,7 +111,7 @@ class Plan:
         if new != settings:
             self.changes[place.settings] = in_style_of(place.settings, new)
         self.remove_scripts(set(ALWAYS + OPT_INS) - scripts, new)
-        self.update_manifest(scripts)
+        self.update_manifest(scripts, only_checks=given.check)
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
         if "undo" in self.present - scripts:
             self.note_copies()
@@ -133,10 +146,14 @@ class Plan:
         for name in sorted(scripts):
             self.remove_script(f"{name}.py", remaining)
 
-    def update_manifest(self, scripts: set[str]) -> None:
-        manifest = {f"{name}.py": digest(SOURCE / f"{name}.py") for name in sorted(scripts)}
-        if manifest != self.manifest:
-            self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if manifest else None
+    def update_manifest(self, scripts: set[str], *, only_checks: bool) -> None:
+        """Another commit with the same scripts is no drift. An origin that can't be checked gives way to a better."""
+        digests = {f"{name}.py": digest_at(SOURCE / f"{name}.py") for name in sorted(scripts)}
+        is_checkable = self.manifest.get("commit") and "uncommitted" not in self.manifest
+        if digests == digests_in(self.manifest) and (is_checkable or only_checks or not digests):
+            return
+        if (manifest := origin() | digests) != self.manifest:
+            self.changes[self.folder / MANIFEST] = in_style_of(self.folder / MANIFEST, manifest) if digests else None
 
     def check_versions(self, *, allow_downgrade: bool) -> None:
         paths = [self.folder / f"{name}.py" for name in self.installed]
@@ -174,7 +191,7 @@ class Plan:
         path = self.folder / name
         if path.exists() and not self.is_ours(path):
             raise InstallError(f"{path}: another script has this name; rename it first")
-        if not path.exists() or digest(path) != digest(SOURCE / name):
+        if not path.exists() or digest_at(path) != digest_at(SOURCE / name):
             self.keep_local_edit(path)
             self.changes[path] = (SOURCE / name).read_bytes()
 
@@ -189,8 +206,8 @@ class Plan:
             self.changes[path] = None
 
     def keep_local_edit(self, path: Path) -> None:
-        if path.exists() and digest(path) not in (self.manifest.get(path.name), digest(SOURCE / path.name)):
-            copy = path.with_name(f"{path.name}.local-{digest(path)[:8]}")
+        if path.exists() and digest_at(path) not in (self.manifest.get(path.name), digest_at(SOURCE / path.name)):
+            copy = path.with_name(f"{path.name}.local-{digest_at(path)[:8]}")
             self.changes[copy] = path.read_bytes()
             self.notes.append(f"{path.name} has a local edit, which goes to {copy.name}")
 

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from common.client_modes import UNASKING_MODES, client_protects
+from common.client_modes import ATTENDED, UNASKING_MODES, client_protects
 from common.types import Json
 from common.wording import printable
 from redact.after import told
@@ -68,7 +68,8 @@ def question(event: Json, stake: str) -> Json:
         return decision(
             "deny", f"{stake} Nobody may be asked in this mode: have the user leave it, or do this by hand."
         )
-    return decision("ask", f"{stake} A placeholder there would change the call. Agree if this tool may have the data.")
+    way_on = "Leave the data out." if os.environ.get(ATTENDED) == "0" else "Agree if this tool may have the data."
+    return decision("ask", f"{stake} A placeholder there would change the call. {way_on}")
 
 
 def paths_in(fields: Json) -> Iterator[str]:

@@ -1,13 +1,18 @@
 """Opt-in hook: replace personal data and secrets with placeholders. Fails closed where the client lets it.
 
-    PreToolUse          rewrites prose that leaves for outside services, asks about data, denies storing a placeholder
-    PostToolUse         rewrites what the model is shown
-    PostToolUseFailure  can rewrite nothing, so it tells the user what the model saw
+Events    PreToolUse, PostToolUse, and PostToolUseFailure, where it can only tell the user what the model saw.
+Decides   It rewrites what the model is shown, and prose that leaves for outside services, and says so. It asks about
+          other data that leaves. It denies Monitor, and storing a placeholder. Never `allow` or `defer`.
+Reads     The input and output of calls; the policies' "redact"; a file that a call is about to overwrite.
+Writes    In .claude/runtime/: guard.jsonl, with the kinds and numbers of what was replaced, and its older logs, which
+          it expires. Beside itself, __pycache__/.
+Runs      Nothing.
+Fails     Closed: before a call, a cause on stderr and exit 2; after one, the output is withheld. Never exit 1.
+Off       install.py --without redact, or delete its entries in settings.json.
 
-An answer is one JSON object and exit 0. A failure before a call is one line on stderr and exit 2; after a call, the
-output is withheld. Never exit 1, which lets the call run. Never JSON with exit 2. Never `allow`.
-
-Set up in the "redact" section of each policy.json. The guard's log gets the kinds and numbers of what was replaced.
+No network. Only these modules, each under its banner below, reach outside the process:
+  to write   common/state common/log common/process
+  to read    common/files common/checkouts common/places common/policy_files common/policies redact/before redact/main
 """
 
 from __future__ import annotations  # needs Python 3.9 or later

@@ -28,8 +28,8 @@ def listing(folder: str, *arguments: str) -> list[str]:
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
-def feed_git(folder: str, data: bytes, *arguments: str) -> bytes:
-    output = run_git(folder, arguments, GIT_SECONDS, data)
+def feed_git(folder: str, data: bytes, *arguments: str, also: str = "") -> bytes:
+    output = run_git(folder, arguments, GIT_SECONDS, data, also=also)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed")
     return output

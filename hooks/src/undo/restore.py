@@ -66,17 +66,17 @@ def put_tip(store: Store, top: str, path: str, version: str) -> str:
     repository, kind, name = tip_in(path)
     folder, (commit, _, _, title) = f"{top}/{repository}", version.split(" ", 3)
     with suppress(ValueError):  # git may still have the commits
-        feed_git(folder, store.copy_of(version), "unpack-objects", "-q")
+        change_git(folder, store.copy_of(version), "unpack-objects", "-q")
     if not git(folder, "rev-list", "--objects", "--count", commit, "--not", "--all", "--"):
         raise ValueError("git no longer has its commits, and no sound copy is kept")
     if kind == "stash":
         if commit not in git(folder, "rev-list", "--walk-reflogs", "refs/stash", "--"):
-            feed_git(folder, b"", "update-ref", "--create-reflog", "-m", title or "restored", "refs/stash", commit)
+            change_git(folder, b"", "update-ref", "--create-reflog", "-m", title or "restored", "refs/stash", commit)
         return label(path)
     if git(folder, "rev-parse", "--quiet", "--verify", f"refs/heads/{name}").strip() not in ("", commit):
         name += f"-restored-{commit[:8]}"
     if not git(folder, "rev-parse", "--quiet", "--verify", f"refs/heads/{name}"):
-        feed_git(folder, b"", "update-ref", f"refs/heads/{name}", commit, "")
+        change_git(folder, b"", "update-ref", f"refs/heads/{name}", commit, "")
     return label(f"{repository}.git/branch/{name}")
 
 
@@ -151,3 +151,8 @@ class Restore:
         os.makedirs(top, exist_ok=True)
         put_file(target, version, store.copy_of(version))
         print(printable(f"restored {path}"))
+
+
+def change_git(folder: str, data: bytes, command: str, *arguments: str) -> None:
+    """The only way in which any script writes to a repository."""
+    feed_git(folder, data, command, *arguments, also=command)

@@ -1,15 +1,22 @@
 """Opt-in hook: run the policy's "verify" checks when their files have changed. Fails open, visibly.
 
-    SessionStart    notes the state of each check's files, and deletes its own old state
-    PostToolBatch   runs the "batch" checks, and tells the model of a failure
-    Stop            runs any check that is due, and sends the model back to work on a failure, a few times at most
+Events    SessionStart notes the state of each check's files. PostToolBatch runs the "batch" checks, and Stop any that
+          is due.
+Decides   It tells the model of a failure, with the end of the check's output, and blocks a stop, three times at most.
+Reads     The policy beside it, and git's view of the files. A central copy also reads the user's policy, unless the
+          user has a verify.py, and never a repository's.
+Writes    In .claude/runtime/: verify/, which it expires. Beside itself, __pycache__/.
+Runs      ANY COMMAND that is a check's "run" in those policies, in the agent's worktree, with your rights and the
+          network: review them as code. It gives them to sh (on Windows with no sh, to cmd), and ends them with pkill or
+          taskkill. Python, for redact.py. Git, offline and with no hook or filter, to read: config diff-files
+          hash-object ls-files.
+Fails     Open: a message to the user, and exit 0.
+Off       install.py --without verify, or delete its entries in settings.json.
 
-A copy runs the checks of the policy beside it, so a repository's checks run only through its own wiring. A plugin's or
-a company's copy also runs the user's, unless the user has a verify.py. They run in the worktree that the agent is in.
-
-A check is a line for sh. On Windows that is the sh on PATH or beside git; where there is none, cmd runs the line.
-
-An answer is one JSON object and exit 0. Its own failure is a message to the user, and exit 0.
+No network of its own. Only these modules, each under its banner below, reach outside the process:
+  to run     common/git verify/process verify/output
+  to write   common/state common/process verify/memory
+  to read    common/files common/checkouts common/places common/policy_files common/policies verify/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from guard.command import Command, Script, Site, all_operands
 from guard.effects import Harm, Run
@@ -15,7 +16,8 @@ from guard.shell.words import pack
 from guard.text.globs import wildcard
 from guard.text.values import FETCHED, ITEM, TOKEN, UNKNOWN, Glob, WholeFile, as_pattern, is_known, marks
 from guard.trace.trace import Trace
-from guard.world.secrets import is_secret, variables_in
+from guard.world.disk import read_text
+from guard.world.secrets import is_secret
 
 
 def change_directory(shell: Shell, command: Command) -> str:
@@ -126,7 +128,7 @@ def source(shell: Shell, command: Command) -> str:
     path = trace.locate(command, command.inner[0])
     if is_secret(trace.world, path):
         shell.export(ENV_FILE, posixpath.basename(path))
-        for variable in variables_in(path):
+        for variable in re.findall(r"(?m)^(?:export )?(\w+)=", read_text(path)):
             shell.set(variable, TOKEN)
     if text := trace.text_written(command, command.inner[0]):
         return run_here(shell, command, text)

@@ -17,11 +17,12 @@ class Finder:
     """What find visits is a glob, `folder/**/name`, which each test since the last outer `-o` has narrowed."""
 
     NAME_TESTS = names("-name -iname -path -ipath -wholename -regex -iregex")
+    SWITCH = "-[-HLPEXdfsx]*"  # these stand before the folders, of which BSD's `-f` names one
     ACTIONS = names("-exec -execdir -ok -okdir")
     NEUTRAL = names("-type -depth -mindepth -maxdepth -xdev -print -print0")  # these leave `find .` as wide as it was
 
     def __init__(self, shell: Shell, command: Command) -> None:
-        words = list(itertools.dropwhile(is_find_switch, command.words[1:]))
+        words = list(itertools.dropwhile(re.compile(self.SWITCH).fullmatch, command.words[1:]))
         self.shell, self.command = shell, command
         self.folders = list(itertools.takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
         self.words = iter(words[len(self.folders) :])
@@ -88,11 +89,6 @@ class Finder:
 
     def listing(self) -> str:
         return "".join(f"{glob}\n" for glob in self.found())
-
-
-def is_find_switch(word: str) -> bool:
-    """These stand before the folders. BSD's `-f` names one."""
-    return word.startswith("-") and not word.strip("-HLPEXdfsx")
 
 
 def below_path(path: str, name: str) -> str:

@@ -34,7 +34,7 @@ def git_alias(shell: Shell, command: Command) -> str | None:
     trace = shell.trace
     key = f"alias.{command.inner[0]}"
     settings = trace.journal.git_settings | dict(setting.partition("=")[::2] for setting in command.given("config"))
-    meaning = (settings.get(key) or trace.world.git_setting(key)).strip()
+    meaning = (settings.get(key) or trace.world.git(trace.world.project, "config", "--get", key) or "").strip()
     if not meaning:
         return None
     line = meaning[1:] if meaning.startswith("!") else f"{quote(command.words[0])} {meaning}"

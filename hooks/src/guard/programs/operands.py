@@ -14,7 +14,6 @@ from guard.text.values import FETCHED, PACKED, SECRET, UNKNOWN, Glob, is_known
 from guard.trace.trace import Trace
 from guard.world.secrets import is_in_a_store, secrets_under
 from guard.world.system import is_device
-from guard.world.world import World
 
 # An unlisted option with one of these in its name uses or skips a file, and does not show it.
 USING_WORDS = "env key cert identity config credential netrc secret pass token auth exclude ignore title message out"
@@ -78,8 +77,9 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
         return command.site.stdin
     if role == "mention":
         word = path_in(word, in_revision=command.means("revisions"))
-    if " " in word and is_prose(trace.locate(command, word), trace.world):
-        return ""
+    path = trace.locate(command, word) if " " in word else ""
+    if path and not trace.world.exists(path) and not is_in_a_store(trace.world, path):
+        return ""  # it is prose
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
@@ -92,10 +92,6 @@ def packed_secrets(trace: Trace, command: Command, word: str) -> str:
     packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
     packed = [path for path in packed if not command.means("skips") or not trace.world.is_ignored(path)]
     return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
-
-
-def is_prose(path: str, world: World) -> bool:
-    return not world.exists(path) and not is_in_a_store(world, path)
 
 
 def path_in(word: str, *, in_revision: bool) -> str:

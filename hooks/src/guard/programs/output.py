@@ -74,13 +74,9 @@ def told(trace: Trace, command: Command, text: str) -> str:
 
 
 def echo(shell: Shell, command: Command) -> str:
-    flags = list(itertools.takewhile(is_echo_flag, command.operands))
+    flags = list(itertools.takewhile(re.compile("-[-neErl]+").fullmatch, command.operands))
     text = " ".join(command.operands[len(flags) :]) + "\n"
     return told(shell.trace, command, unescape(text) if "e" in "".join(flags) else text)
-
-
-def is_echo_flag(word: str) -> bool:
-    return word.startswith("-") and word != "-" and not word.strip("-neErl")
 
 
 def printf(shell: Shell, command: Command) -> str:

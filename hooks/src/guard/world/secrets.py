@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 
 from guard.effects import File, Search
 from guard.limits import MAX_MATCHES
@@ -100,10 +99,6 @@ def search_shows(world: World, search: Search, top: str, path: str) -> bool:
     if search.wanted or "ignored" not in search.skips:
         return True
     return not world.is_ignored(path)
-
-
-def variables_in(path: str) -> list[str]:
-    return re.findall(r"(?m)^(?:export )?(\w+)=", read_text(path))
 
 
 def secret_variables(world: World) -> str:

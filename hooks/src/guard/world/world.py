@@ -151,6 +151,3 @@ class World(Disk):
 
     def ask(self, folder: str, *arguments: str) -> str | None:
         return ask_git(native(folder), arguments, GIT_SECONDS)
-
-    def git_setting(self, key: str) -> str:
-        return self.git(self.project, "config", "--get", key) or ""
