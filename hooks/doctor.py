@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-# @generated from hooks/src/doctor/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# @generated from hooks/src/doctor/ of guard-hooks, by `make scripts`. Edit it there.
+# The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
 # flake8: noqa

@@ -13,7 +13,8 @@ from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent
 HEAD = """#!/usr/bin/env python3
-# @generated from hooks/src/{script}/ by `make scripts`. Edit it there. These keep a project's own tools off it:
+# @generated from hooks/src/{script}/ of guard-hooks, by `make scripts`. Edit it there.
+# The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
 # flake8: noqa

@@ -114,6 +114,14 @@ class Bench:
         self.hook("guard", "chain, installed for the user", self.bash(CHAIN), peer=True, line=line)
         self.repo.run("python3", str(HOOKS / "install.py"), "--uninstall", str(self.repo.home))
 
+    def for_a_machine(self):
+        """With no way to write bytecode, as in a read-only folder."""
+        managed = self.repo.base / "managed"
+        self.repo.run("python3", str(HOOKS / "install.py"), "--managed", str(managed))
+        line = json.loads((managed / "managed-settings.json").read_bytes())["hooks"]["PreToolUse"][0]["hooks"][0]
+        name = "chain, managed and read-only"
+        self.hook("guard", name, self.bash(CHAIN), peer=True, line=line["command"].replace(" -IS ", " -BIS "))
+
     def state(self, files):
         """Calls that read scripts or ask git, in a repository of this many files."""
         self.repo.write({f"src/pkg{n // 50}/part{n // 10}/file{n}.py": f"a = {n}\n" for n in range(files)})
@@ -194,6 +202,7 @@ def main():
         print("| hook | input | ms | floor ms | of the floor | faster than the peer | peak MB |\n" + "|---" * 7 + "|")
         bench.guard()
         bench.for_the_user()
+        bench.for_a_machine()
         bench.others()
         bench.behind_a_long_log()
         bench.state(1300)

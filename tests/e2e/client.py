@@ -83,7 +83,7 @@ class Conversation:
             json.dumps(request["messages"]) + json.dumps(request.get("system")) for request in server.requests
         ]
         self.received = "\n".join(self.requests)
-        self.shown_to_user = done.stdout
+        self.shown_to_user, self.status = done.stdout, done.returncode
 
 
 def node_folder():

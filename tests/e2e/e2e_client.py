@@ -1,9 +1,11 @@
 """Each hook in the real client, judged by what ran and by what the model received. terraform and npm are stand-ins."""
 
 import json
+import os
 import re
 
 from tests.e2e.client import Conversation, use
+from tests.project.test_docs import MANUAL, blocks
 from tests.support import CPF, ROOT, RepoTest, put
 
 
@@ -35,15 +37,18 @@ class Guard(RepoTest):
 
     def test_a_broken_guard_blocks(self):
         put(self.repo.hooks / "guard.py", "")
-        self.assertIn("]: guard.py is missing or damaged", Conversation(self.repo, bash("terraform plan")).received)
+        self.assertIn("or to be installed again", Conversation(self.repo, bash("terraform plan")).received)
         self.assertEqual(self.record.read_text(), "")
 
-    def test_cut_off_bytecode_blocks_nothing(self):
-        self.repo.bash("ls")
-        (cached,) = self.repo.hooks.glob("__pycache__/guard.*.pyc")
-        put(cached, cached.read_bytes()[:5000])
-        Conversation(self.repo, bash("terraform plan"), bash("terraform apply"))
-        self.assertEqual(self.record.read_text(), "plan\n")
+    def test_with_nobody_there_the_model_gets_the_safer_way_and_no_line(self):
+        received = Conversation(self.repo, bash("npm publish")).received
+        self.assertEqual(("npm publish --dry-run" in received, "approve publish" in received), (True, False))
+
+    def test_the_manuals_job_fails_when_a_call_was_refused(self):
+        put(self.repo.bin / "claude", '#!/bin/sh\nexec "$CLIENT" "$@" --allowedTools Bash\n').chmod(0o755)
+        job = ["env", f"CLIENT={os.environ['CLAUDE_BIN']}", "TASK=Begin", "bash", "-c", blocks(MANUAL, "bash")[0]]
+        calls = ("npm test", "npm publish", "terraform apply")
+        self.assertEqual([Conversation(self.repo, bash(call), wrapper=job).status for call in calls], [0, 1, 1])
 
     def test_advice_reaches_the_model(self):
         self.repo.policy(rules=[{"id": "tip", "action": "advise", "command": "npm", "reason": "Prefer pnpm."}])

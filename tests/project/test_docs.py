@@ -6,7 +6,8 @@ import shlex
 
 from tests.support import HOOKS, ROOT, RepoTest, load, put
 
-README, MANUAL = ((folder / "README.md").read_text("utf-8") for folder in (ROOT, HOOKS))
+README = (ROOT / "README.md").read_text("utf-8")
+MANUAL = "".join((HOOKS / f"{page}.md").read_text("utf-8") for page in ("README", "policy", "company", "opt-ins"))
 
 
 def blocks(text, language):
@@ -49,6 +50,22 @@ class Docs(RepoTest):
             line = line.replace("/var/log/claude/", ".claude/runtime")
             done = self.repo.run("/bin/sh", "-c", f"exec < {os.ttyname(terminal)}; {line}")
             self.assertEqual(done.returncode, 0, line + done.stderr)
+
+    def test_the_wiring_is_the_one_that_is_explained(self):
+        self.assertEqual(blocks(MANUAL, "wiring"), [self.repo.wired("guard", "PreToolUse") + "\n"])
+
+    def test_the_reviewers_first_command_finds_an_edit(self):
+        self.repo.root.with_name("guard-hooks").symlink_to(ROOT)
+        line = blocks(README, "sh")[1].splitlines()[0]
+        self.assertEqual(self.repo.run("/bin/sh", "-c", line).returncode, 0)
+        put(self.repo.hooks / "audit.py", (HOOKS / "audit.py").read_bytes() + b"# more")
+        self.assertEqual(self.repo.run("/bin/sh", "-c", line).returncode, 1)
+
+    def test_each_link_leads_somewhere(self):
+        for page in (ROOT / "README.md", *HOOKS.rglob("*.md")):
+            for path, anchor in re.findall(r"\]\(([^#)]*)#?([^)]*)\)", page.read_text("utf-8")):
+                text = (page.parent / (path or page.name)).read_text("utf-8")
+                self.assertTrue(not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower(), anchor)
 
     def test_the_tables_are_complete(self):
         guard = load("guard")
