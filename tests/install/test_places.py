@@ -150,7 +150,7 @@ class Doctor(Places):
         python.chmod(0o755)
         put(self.repo.settings, self.repo.settings.read_text().replace("in python3", f"in {python}"))
         code, said = self.doctor(self.user / "hooks")
-        self.assertEqual((code, "scripts were not run" in said, ran.exists()), (0, True, False))
+        self.assertEqual((code, "scripts were not run" in said, ran.exists()), (1, True, False))  # 1: they are edited
         (self.repo.hooks / "guard.py").unlink()
         self.assertEqual(self.doctor(self.user / "hooks")[0], 2)
 

@@ -142,7 +142,7 @@ class ByItsDeeds(RepoTest):
         self.assertEqual(self.faults("undo", deeds, drafts), [])
         restoring = self.deeds("undo", "restore")
         self.assertIn("update-ref", "".join(self.faults("undo", restoring)))
-        self.assertEqual(self.faults("undo", restoring, [self.repo.root / "ideas"], may_change_git=True), [])
+        self.assertEqual(self.faults("undo", restoring, [self.repo.root], may_change_git=True), [])
 
     def test_the_doctor_and_the_installer(self):
         self.repo.env["TMPDIR"] = str(temp := self.repo.base / "temp")
