@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -14,6 +15,7 @@ Decides   Nothing. As a hook it prints nothing.
 Reads     The call's id, tool and conversation id; the policies. With `report`, the logs.
 Writes    In .claude/runtime/: tool-audit.jsonl, and its older logs, which it expires. With `false-positive`,
           guard.jsonl there. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      Nothing.
 Fails     Open: the call goes unlogged. doctor.py tells whether it can write.
 Off       Delete its entries in settings.json, or install.py --uninstall.

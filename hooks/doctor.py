@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -12,17 +13,18 @@
 Events    None: a person or CI runs it.
 Decides   Exit 0: no error (advice is none). Exit 1: a hook can't do its job. Exit 2: the guard protects nothing.
 Reads     The client's settings, the policies, the guard's log, installed.json, our scripts and other hooks' scripts.
-Writes    A temp folder, which it removes. As root, it gives __pycache__/ back to the hooks' owner.
-Runs      Our own hooks, on probes, with sh and exactly as they are wired, but a repository's only if this is that
-          repository's copy. Never anyone else's. Python, for guard.py and undo.py; `claude --version`; `git init` in
-          the temp folder. Git, offline and with no hook or filter, to read: cat-file check-ignore ls-files.
+Writes    A temp folder, which it removes. Its probes leave __pycache__/, which as root it gives to the hooks' owner.
+Runs      With sh, each line in the settings that has the form of ours, exactly as it is wired; a repository's only if
+          this is that repository's copy. Python, for guard.py and undo.py; `claude --version`; `git init` in the temp
+          folder. Git, offline and with no hook or filter, to read: cat-file check-ignore ls-files.
 Fails     With a non-zero exit.
 Off       Nothing runs it unasked.
 
 No network. Only these modules, each under its banner below, reach outside the process:
   to run     common/git doctor/places
   to write   doctor/main doctor/probes doctor/ours
-  to read    common/files common/checkouts common/places common/policy_files common/settings_file doctor/
+  to read    common/files common/checkouts common/places common/policy_files common/settings_file common/manifest
+             doctor/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -208,10 +210,53 @@ def printable(text: str) -> str:
     return escaped.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
+# ======== common/git.py ========
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other question is refused. Of a command that can also write, only the form that reads is here.
+QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
+      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
+        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
+    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
+    | symbolic-ref\ --short\ HEAD )"""
+
+
+def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
+    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
+        return None
+    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
+    try:
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
+
+
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
+
+
 # ======== common/manifest.py ========
 """installed.json: the release and the commit that the scripts came from, and the digest of each."""
 
 MANIFEST = "installed.json"
+HOOKS = ("guard", "audit", "redact", "context", "verify", "undo")
+STAND_IN = "Python may run it in place of the script that was reviewed"
 
 
 def digest(script: bytes) -> str:
@@ -221,6 +266,14 @@ def digest(script: bytes) -> str:
 
 def digests_in(manifest: Json) -> Json:
     return {name: value for name, value in manifest.items() if name.endswith(".py")}
+
+
+def stand_ins(folder: Path) -> list[Path]:
+    """What Python would import in place of a script: a package or an extension of its name, or bytecode from git."""
+    names = [name for name in HOOKS if (folder / f"{name}.py").exists()]
+    globs = [f"{name}{rest}" for name in names for rest in ("/__init__.*", ".so", ".*.so", ".pyd", ".*.pyd")]
+    tracked = ask_git(str(folder), ["ls-files", "-z", "--", *(f"__pycache__/{name}.*" for name in HOOKS)], 10) or ""
+    return [*(path for glob in globs for path in folder.glob(glob)), *map(folder.joinpath, tracked.split("\0")[:-1])]
 
 
 # ======== common/settings_file.py ========
@@ -357,66 +410,6 @@ class Hook(NamedTuple):
         return bool(self.script) and not (is_central() and self.is_repositorys)
 
 
-# ======== common/tables.py ========
-"""Facts are written as tables of text."""
-
-
-def table(text: str) -> dict[str, str]:
-    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
-    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
-    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
-
-
-def kinds(text: str) -> dict[str, str]:
-    """The same table the other way round: the kind of each word."""
-    return {word: kind for kind, words in table(text).items() for word in words.split()}
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def listed(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
-
-
-# ======== common/git.py ========
-"""The one way in which git is started. It runs nothing of the repository's."""
-
-# No lock and no fresh index, no file monitor and no hooks.
-GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
-OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
-# Any other is refused. Those of them that can also write are called only in their forms that read.
-READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
-    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
-
-
-def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
-    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
-    import subprocess
-
-    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
-        raise RuntimeError("git may only be asked")
-    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
-    try:
-        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return None
-
-
-def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    answer = run_git(folder, arguments, seconds)
-    return None if answer is None else os.fsdecode(answer)
-
-
-def without_filters(folder: str, seconds: float) -> list[str]:
-    """Options that keep git from running the repository's filter programs when it compares files."""
-    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
-    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
-        return ["--a-filter-cannot-be-turned-off"]
-    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
-
-
 # ======== doctor/places.py ========
 """Where the client would start, and how a program is run there."""
 
@@ -457,115 +450,6 @@ def run(argv: list[str], stdin: str = "", timeout: float = 30, **environment: st
 
 def shown(path: Path) -> str:
     return str(path.relative_to(project_dir()) if path.is_relative_to(project_dir()) else path)
-
-
-# ======== doctor/machine.py ========
-"""The client, the interpreter, the repository and the log."""
-
-OLDEST_CLIENT = "2.1.227"
-
-OUR_STATE = r"\.claude/runtime/(?:(?:guard|tool-audit)(?:\.[\d.-]+)?\.jsonl(?:\.gz)?|approvals/[^/]+\.json)"
-SHARED_SETTINGS = ".claude/settings.json"
-
-
-def check_client() -> Iterator[Finding]:
-    def numbers(version: str) -> list[int]:
-        return [int(part) for part in version.split(".")]
-
-    found = re.search(r"\d+\.\d+\.\d+", run([shutil.which("claude") or "claude", "--version"]).stdout)
-    if found and numbers(found[0]) < numbers(OLDEST_CLIENT):
-        problem = (
-            f"version {found[0]} is older than {OLDEST_CLIENT}, and may ignore an ask, a redaction or a whole file"
-        )
-        yield Finding("error", "claude", problem, "update Claude Code")
-
-
-def first_working(python: str) -> str:
-    """The interpreter that a line ends up with, when it tries this one first."""
-    test = "cd / && {} -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))'"
-    names = (python, "python3", "python", "py")
-    return next((name for name in names if not run([find_shell(), "-c", test.format(name)]).returncode), "")
-
-
-def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
-    def start_up(python: str) -> tuple[float, str]:
-        began, output = time.perf_counter(), run([find_shell(), "-c", f"cd / && {python} -IS -c pass"]).stdout
-        return (time.perf_counter() - began) * 1000, output
-
-    lines = filter(None, (our_line(hook.command) for hook in hooks if hook.may_run))
-    working = {named: first_working(named) for named in {line["python"] for line in lines}}
-    for named, python in working.items():
-        if "/" in named and python not in ("", named):
-            problem = f"it no longer runs, so the hooks depend on the {python} on the client's PATH"
-            yield Finding("advice", named, problem, REINSTALL)
-    for python in filter(None, set(working.values())):
-        (wired, output), (direct, _) = (
-            min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
-        )
-        fix = f"put a real {python} before the version manager's shim on PATH"
-        if output:
-            yield Finding(
-                "error", python, "it prints to stdout as it starts, which voids every decision", fix, fatal=True
-            )
-        elif wired > 2 * direct + 20:
-            yield Finding(
-                "advice", python, f"it starts in {wired:.0f} ms, not {direct:.0f}, which slows every call", fix
-            )
-
-
-def git(*arguments: str, stdin: str = "") -> str:
-    """Outside a repository there is no answer."""
-    return os.fsdecode(run_git(start_dir(), arguments, 30, os.fsencode(stdin)) or b"")
-
-
-def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
-    return git(command, "-z", *arguments, stdin=stdin).split("\0")[:-1]
-
-
-def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
-    """Does a clone get both the wiring and the scripts? Wiring in settings.local.json is meant for one person."""
-    scripts = sorted({f".claude/hooks/{hook.script}.py" for hook in hooks if hook.script and hook.scope == "project"})
-    if not scripts:
-        return
-    ignored = git_paths("check-ignore", "--stdin", stdin="\0".join([SHARED_SETTINGS, *scripts]))
-    fix = "stop ignoring it (git check-ignore -v shows the rule), and commit it"
-    if SHARED_SETTINGS in ignored:
-        yield Finding("error", SHARED_SETTINGS, "git ignores it, so nobody who clones is guarded", fix)
-        return
-    for path in ignored:
-        problem = "git ignores it, so everyone who clones gets wiring that fails without it"
-        yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
-    committed = git("cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}")
-    tracked = git_paths("ls-files", *scripts)
-    for path in sorted(set(scripts) - {*tracked, *ignored}):
-        if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):
-            problem = "its wiring is committed and it is not, so that fails for everyone who clones"
-            yield Finding("error", path, problem, f"git add {path}")
-
-
-def check_runtime() -> Iterator[Finding]:
-    folder = Path(runtime_dir())
-    for path in git_paths("ls-files", ".claude/runtime"):
-        if re.fullmatch(OUR_STATE, path):
-            problem = "git tracks it, so this log or approval reaches everyone who clones"
-            yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
-    existing = next(path for path in (folder, *folder.parents) if path.exists())
-    writable = all(os.access(path, os.W_OK) for path in (existing, *folder.glob("*.jsonl")))
-    if not (existing.is_dir() and writable and shutil.disk_usage(existing).free):
-        yield Finding(
-            "error",
-            shown(folder),
-            "it can't be written, so nothing is logged",
-            "make it a folder that you can write to",
-        )
-
-
-def last_real_run() -> str | None:
-    for log in sorted(Path(runtime_dir()).glob("guard*.jsonl"), reverse=True):
-        text = log.read_text("utf-8", "replace") if os.access(log, os.R_OK) else ""
-        if times := re.findall(r'"time":"([\dTZ:-]+)","event":"PreToolUse"', text):
-            return str(times[-1])
-    return None
 
 
 # ======== doctor/probes.py ========
@@ -690,20 +574,21 @@ def bash_call(command: str) -> Json:
 
 
 def check_copies(hooks: list[Hook]) -> Iterator[Finding]:
-    folders = [HERE, *(scripts_folder(hook) for hook in hooks if hook.script)]
-    for folder in dict.fromkeys(Path(folder).resolve() for folder in folders):
+    wired = {Path(scripts_folder(hook), f"{hook.script}.py") for hook in hooks if hook.script and not hook.plugin_root}
+    for folder in dict.fromkeys(folder.resolve() for folder in [Path(HERE), *sorted(path.parent for path in wired)]):
+        for path in stand_ins(folder):
+            yield Finding("error", shown(path), STAND_IN, "remove it, from git too", fatal=True)
         try:
-            manifest = read_settings_file(folder / MANIFEST)
+            digests = digests_in(read_settings_file(folder / MANIFEST))
         except (OSError, ValueError, RecursionError):
-            yield Finding("error", shown(folder / MANIFEST), "it can't be read, so an edit would not show", REINSTALL)
-            continue
-        for name, installed in digests_in(manifest).items():
+            digests = {}
+        for name, installed in digests.items():
             if (folder / name).is_file() and digest((folder / name).read_bytes()) != installed:
                 problem = "it was edited after it was installed, so it is not what was reviewed"
                 yield Finding("error", shown(folder / name), problem, f"{REINSTALL}, which keeps a copy of the edit")
-    for path in git_paths("ls-files", ".claude/hooks/__pycache__/*.pyc"):
-        problem = "git tracks it, and Python may run it in place of the script that was reviewed"
-        yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
+        if unlisted := sorted({path.name for path in wired if path.parent.resolve() == folder} - digests.keys()):
+            problem = f"it has no digest of {', '.join(unlisted)}, so an edit would not show"
+            yield Finding("advice", shown(folder / MANIFEST), problem, REINSTALL)
 
 
 def check_bytecode(hooks: list[Hook]) -> Iterator[Finding]:
@@ -712,6 +597,115 @@ def check_bytecode(hooks: list[Hook]) -> Iterator[Finding]:
         if (folder / "guard.py").exists() and not any(folder.glob("__pycache__/guard.*.pyc")):
             problem = "it has no bytecode and can keep none, so each call compiles the guard"
             yield Finding("advice", shown(folder), problem, f"{REINSTALL}, where the folder can be written")
+
+
+# ======== doctor/machine.py ========
+"""The client, the interpreter, the repository and the log."""
+
+OLDEST_CLIENT = "2.1.227"
+
+OUR_STATE = r"\.claude/runtime/(?:(?:guard|tool-audit)(?:\.[\d.-]+)?\.jsonl(?:\.gz)?|approvals/[^/]+\.json)"
+SHARED_SETTINGS = ".claude/settings.json"
+
+
+def check_client() -> Iterator[Finding]:
+    def numbers(version: str) -> list[int]:
+        return [int(part) for part in version.split(".")]
+
+    found = re.search(r"\d+\.\d+\.\d+", run([shutil.which("claude") or "claude", "--version"]).stdout)
+    if found and numbers(found[0]) < numbers(OLDEST_CLIENT):
+        problem = (
+            f"version {found[0]} is older than {OLDEST_CLIENT}, and may ignore an ask, a redaction or a whole file"
+        )
+        yield Finding("error", "claude", problem, "update Claude Code")
+
+
+def first_working(python: str) -> str:
+    """The interpreter that a line ends up with, when it tries this one first."""
+    test = "cd / && {} -IS -c 'import sys; sys.exit(sys.version_info < (3, 9))'"
+    names = (python, "python3", "python", "py")
+    return next((name for name in names if not run([find_shell(), "-c", test.format(name)]).returncode), "")
+
+
+def check_interpreter(hooks: list[Hook]) -> Iterator[Finding]:
+    def start_up(python: str) -> tuple[float, str]:
+        began, output = time.perf_counter(), run([find_shell(), "-c", f"cd / && {python} -IS -c pass"]).stdout
+        return (time.perf_counter() - began) * 1000, output
+
+    lines = filter(None, (our_line(hook.command) for hook in hooks if hook.may_run))
+    working = {named: first_working(named) for named in {line["python"] for line in lines}}
+    for named, python in working.items():
+        if "/" in named and python not in ("", named):
+            problem = f"it no longer runs, so the hooks depend on the {python} on the client's PATH"
+            yield Finding("advice", named, problem, REINSTALL)
+    for python in filter(None, set(working.values())):
+        (wired, output), (direct, _) = (
+            min(start_up(name) for _ in range(3)) for name in (python, shlex.quote(sys.executable))
+        )
+        fix = f"put a real {python} before the version manager's shim on PATH"
+        if output:
+            yield Finding(
+                "error", python, "it prints to stdout as it starts, which voids every decision", fix, fatal=True
+            )
+        elif wired > 2 * direct + 20:
+            yield Finding(
+                "advice", python, f"it starts in {wired:.0f} ms, not {direct:.0f}, which slows every call", fix
+            )
+
+
+def git(*arguments: str, stdin: str = "") -> str:
+    """Outside a repository there is no answer."""
+    return os.fsdecode(run_git(start_dir(), arguments, 30, os.fsencode(stdin)) or b"")
+
+
+def git_paths(command: str, *arguments: str, stdin: str = "") -> list[str]:
+    return git(command, "-z", *arguments, stdin=stdin).split("\0")[:-1]
+
+
+def check_clones(hooks: list[Hook]) -> Iterator[Finding]:
+    """Does a clone get both the wiring and the scripts? Wiring in settings.local.json is meant for one person."""
+    scripts = sorted({f".claude/hooks/{hook.script}.py" for hook in hooks if hook.script and hook.scope == "project"})
+    if not scripts:
+        return
+    ignored = git_paths("check-ignore", "--stdin", stdin="\0".join([SHARED_SETTINGS, *scripts]))
+    fix = "stop ignoring it (git check-ignore -v shows the rule), and commit it"
+    if SHARED_SETTINGS in ignored:
+        yield Finding("error", SHARED_SETTINGS, "git ignores it, so nobody who clones is guarded", fix)
+        return
+    for path in ignored:
+        problem = "git ignores it, so everyone who clones gets wiring that fails without it"
+        yield Finding("error", path, problem, fix, fatal=path.endswith("/guard.py"))
+    committed = git("cat-file", "blob", f"HEAD:./{SHARED_SETTINGS}")
+    tracked = git_paths("ls-files", *scripts)
+    for path in sorted(set(scripts) - {*tracked, *ignored}):
+        if re.search(rf"(?:echo|from|import) {Path(path).stem}\b", committed):
+            problem = "its wiring is committed and it is not, so that fails for everyone who clones"
+            yield Finding("error", path, problem, f"git add {path}")
+
+
+def check_runtime() -> Iterator[Finding]:
+    folder = Path(runtime_dir())
+    for path in git_paths("ls-files", ".claude/runtime"):
+        if re.fullmatch(OUR_STATE, path):
+            problem = "git tracks it, so this log or approval reaches everyone who clones"
+            yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    writable = all(os.access(path, os.W_OK) for path in (existing, *folder.glob("*.jsonl")))
+    if not (existing.is_dir() and writable and shutil.disk_usage(existing).free):
+        yield Finding(
+            "error",
+            shown(folder),
+            "it can't be written, so nothing is logged",
+            "make it a folder that you can write to",
+        )
+
+
+def last_real_run() -> str | None:
+    for log in sorted(Path(runtime_dir()).glob("guard*.jsonl"), reverse=True):
+        text = log.read_text("utf-8", "replace") if os.access(log, os.R_OK) else ""
+        if times := re.findall(r'"time":"([\dTZ:-]+)","event":"PreToolUse"', text):
+            return str(times[-1])
+    return None
 
 
 # ======== common/client_tools.py ========
@@ -1534,10 +1528,13 @@ def examine() -> Json:
     hooks = read_settings(findings)
     with tempfile.TemporaryDirectory() as runtime:
         prober = Prober(hooks, runtime)
-        findings += check_hooks(prober)
+        copies = list(check_copies(hooks))
+        findings += copies
+        if not any(finding.fatal for finding in copies):  # or a probe would run what stands in
+            findings += check_hooks(prober)
     hand_over_bytecode()
     findings += (*check_client(), *check_loosened(hooks), *check_clones(hooks), *check_runtime())
-    findings += (*check_foreign_policies(), *check_copies(hooks), *check_bytecode(hooks))
+    findings += (*check_foreign_policies(), *check_bytecode(hooks))
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),

@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -13,9 +14,10 @@ Events    PreToolUse, for every tool. For people: `guard.py --help`.
 Decides   deny, ask, or advice for the model. Never `allow` or `defer`, and it never changes a call.
 Reads     The call and the environment; policies and approvals; the names of files, and what these hold: a script that
           the call starts, a secret file that a search would hit, a file to compare with its copy, the hooks' own files,
-          .npmrc, a kubeconfig, the transcript's start. With `replay`, transcripts. A reason names paths and commands.
+          .npmrc, a kubeconfig, the transcript's start. For people, the client's settings and transcripts.
 Writes    In .claude/runtime/: guard.jsonl, with no command, path or content in it, and older logs, which it expires.
           With `approve` and `revoke`, approvals/ there. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      Nothing of the project's. Only git, offline and with no hook or filter, to read: cat-file check-ignore config
           diff-index diff-tree for-each-ref grep hash-object ls-files merge-base rev-list rev-parse symbolic-ref.
 Fails     Closed: a cause on stderr and exit 2, at the latest after 8 seconds. Never exit 1, which lets the call run.
@@ -4531,18 +4533,22 @@ def is_cache(folder: str) -> bool:
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
-# Any other is refused. Those of them that can also write are called only in their forms that read.
-READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
-    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
+# Any other question is refused. Of a command that can also write, only the form that reads is here.
+QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
+      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
+        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
+    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
+    | symbolic-ref\ --short\ HEAD )"""
 
 
-def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
-    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
+def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
     import subprocess
 
-    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
-        raise RuntimeError("git may only be asked")
-    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
+    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
+    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
+        return None
+    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
     try:
         return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):

@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -13,15 +14,15 @@ Events    None: a person runs it, from a clone. It is not copied.
 Decides   Every change is planned before any is made, so a place that can't be handled stops the run with none made.
 Reads     The settings, the installed scripts, installed.json, the policy's checks.
 Writes    Our entries in the settings. In hooks/ beside those: our scripts, their __pycache__/, installed.json, and a
-          copy of a script that was edited. Never a policy's text or a log.
-Runs      With --doctor, Python, for doctor.py. Git, offline, to read its own clone: cat-file rev-parse.
+          copy of a script that was edited. Where one is a symlink, what it leads to. Never a policy's text or a log.
+Runs      Python, to compile and, with --doctor, for doctor.py. Git, offline, to read: cat-file ls-files rev-parse.
 Fails     With a cause on stderr, and exit 2.
 Off       Nothing runs it unasked.
 
 No network. Only these modules, each under its banner below, reach outside the process:
-  to run     common/git install/main
+  to run     common/git install/main install/write
   to write   install/write
-  to read    common/files common/checkouts common/places common/settings_file install/
+  to read    common/files common/checkouts common/places common/settings_file common/manifest install/
 """
 
 from __future__ import annotations  # needs Python 3.9 or later
@@ -36,9 +37,9 @@ import argparse
 import contextlib
 import functools
 import hashlib
+import itertools
 import json
 import os
-import py_compile
 import re
 import shlex
 import shutil
@@ -48,7 +49,6 @@ import sys
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from py_compile import PycInvalidationMode
 from typing import NamedTuple
 
 
@@ -446,10 +446,53 @@ def coverage() -> str:
     return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
 
 
+# ======== common/git.py ========
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other question is refused. Of a command that can also write, only the form that reads is here.
+QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
+      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
+        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
+    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
+    | symbolic-ref\ --short\ HEAD )"""
+
+
+def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
+    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
+        return None
+    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
+    try:
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
+
+
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
+
+
 # ======== common/manifest.py ========
 """installed.json: the release and the commit that the scripts came from, and the digest of each."""
 
 MANIFEST = "installed.json"
+HOOKS = ("guard", "audit", "redact", "context", "verify", "undo")
+STAND_IN = "Python may run it in place of the script that was reviewed"
 
 
 def digest(script: bytes) -> str:
@@ -459,6 +502,14 @@ def digest(script: bytes) -> str:
 
 def digests_in(manifest: Json) -> Json:
     return {name: value for name, value in manifest.items() if name.endswith(".py")}
+
+
+def stand_ins(folder: Path) -> list[Path]:
+    """What Python would import in place of a script: a package or an extension of its name, or bytecode from git."""
+    names = [name for name in HOOKS if (folder / f"{name}.py").exists()]
+    globs = [f"{name}{rest}" for name in names for rest in ("/__init__.*", ".so", ".*.so", ".pyd", ".*.pyd")]
+    tracked = ask_git(str(folder), ["ls-files", "-z", "--", *(f"__pycache__/{name}.*" for name in HOOKS)], 10) or ""
+    return [*(path for glob in globs for path in folder.glob(glob)), *map(folder.joinpath, tracked.split("\0")[:-1])]
 
 
 # ======== install/place.py ========
@@ -544,66 +595,6 @@ def same_place(one: Path, other: Path) -> bool:
     return one.name == other.name and one != one.parent and same_place(one.parent, other.parent)
 
 
-# ======== common/tables.py ========
-"""Facts are written as tables of text."""
-
-
-def table(text: str) -> dict[str, str]:
-    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
-    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
-    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
-
-
-def kinds(text: str) -> dict[str, str]:
-    """The same table the other way round: the kind of each word."""
-    return {word: kind for kind, words in table(text).items() for word in words.split()}
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def listed(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
-
-
-# ======== common/git.py ========
-"""The one way in which git is started. It runs nothing of the repository's."""
-
-# No lock and no fresh index, no file monitor and no hooks.
-GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
-OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
-# Any other is refused. Those of them that can also write are called only in their forms that read.
-READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
-    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
-
-
-def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
-    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
-    import subprocess
-
-    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
-        raise RuntimeError("git may only be asked")
-    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
-    try:
-        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return None
-
-
-def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    answer = run_git(folder, arguments, seconds)
-    return None if answer is None else os.fsdecode(answer)
-
-
-def without_filters(folder: str, seconds: float) -> list[str]:
-    """Options that keep git from running the repository's filter programs when it compares files."""
-    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
-    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
-        return ["--a-filter-cannot-be-turned-off"]
-    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
-
-
 # ======== install/plan.py ========
 """What must change in one place."""
 
@@ -629,10 +620,10 @@ def digest_at(path: Path) -> str:
 
 @functools.cache
 def origin() -> Json:
-    """The commit is that of the clone which this installer lies in, if it lies in one."""
+    """The commit is that of the clone which this installer lies in. A copy inside another project has none."""
     commit = (ask_git(str(SOURCE), ["rev-parse", "--verify", "HEAD"], 10) or "").strip()
     names = [f"{name}.py" for name in ALWAYS + OPT_INS if (SOURCE / f"{name}.py").exists()]
-    held = {name: run_git(str(SOURCE), ["cat-file", "blob", f"HEAD:./{name}"], 10) for name in names if commit}
+    held = {name: run_git(str(SOURCE), ["cat-file", "blob", f"HEAD:hooks/{name}"], 10) for name in names if commit}
     if not any(held.values()):
         return {"version": VERSION, "commit": None}
     changed = [name for name in names if digest(held[name] or b"") != digest_at(SOURCE / name)]
@@ -689,6 +680,9 @@ class Plan:
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
         if "undo" in self.present - scripts:
             self.note_copies()
+        self.python = python
+        self.stand_ins = stand_ins(self.folder) if scripts and self.folder.exists() else []
+        self.notes += (printable(f"remove {path}: {STAND_IN}") for path in self.stand_ins)
         self.closed = self.closed_to_others() if given.managed and scripts else []
 
     def closed_to_others(self) -> list[Path]:
@@ -846,18 +840,19 @@ def carry_out(plan: Plan) -> None:
 
 def compile_scripts(plan: Plan) -> None:
     """Compiling takes several times as long as a call, and in a read-only folder no call can keep the result."""
-    cache = plan.folder / "__pycache__"
-    # A managed folder is often packed and shipped, which changes its times.
-    check = PycInvalidationMode.CHECKED_HASH if plan.is_managed else PycInvalidationMode.TIMESTAMP
+    cache = plan.folder.absolute() / "__pycache__"
     if cache.is_symlink():
         return
-    write(cache / ".gitignore", b"*\n")
-    for name in plan.scripts & {script for script, *_ in WIRING}:
-        bytecode = cache / f"{name}.{sys.implementation.cache_tag}.pyc"
-        py_compile.compile(str(plan.folder / f"{name}.py"), str(bytecode), optimize=0, invalidation_mode=check)
-        give_owner(bytecode, cache)
-    for path in (cache, *cache.iterdir()) if plan.is_managed else ():
-        path.chmod(open_mode(path))
+    if not os.path.lexists(cache / ".gitignore"):
+        write(cache / ".gitignore", b"*\n")
+    argv = [sys.executable, "-IS", "-m", "compileall", "-qq"]
+    if plan.is_managed:  # such a folder is often packed and shipped, which changes its times
+        argv = [shutil.which(plan.python) or sys.executable, *argv[1:], "--invalidation-mode=checked-hash"]
+    subprocess.call([*argv, *(str(cache.with_name(f"{name}.py")) for name in HOOKS if name in plan.scripts)])
+    for path in (path for path in (cache, *cache.iterdir()) if not path.is_symlink()):
+        give_owner(path, cache)
+        if plan.is_managed:
+            path.chmod(open_mode(path))
 
 
 # ======== install/main.py ========
@@ -939,7 +934,7 @@ def run(given: argparse.Namespace) -> int:
             carry_out(plan)
         report(plan, given)
     if given.check:
-        return int(any(plan.changes or plan.closed for plan in plans))
+        return int(any(plan.changes or plan.closed or plan.stand_ins for plan in plans))
     return 0 if given.uninstall else conclude(places, given)
 
 

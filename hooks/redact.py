@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -15,6 +16,7 @@ Decides   It rewrites what the model is shown, and prose that leaves for outside
 Reads     The input and output of calls; the policies' "redact"; a file that a call is about to overwrite.
 Writes    In .claude/runtime/: guard.jsonl, with the kinds and numbers of what was replaced, and its older logs, which
           it expires. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      Nothing.
 Fails     Closed: before a call, a cause on stderr and exit 2; after one, the output is withheld. Never exit 1.
 Off       install.py --without redact, or delete its entries in settings.json.

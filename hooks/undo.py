@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -20,6 +21,7 @@ Writes    Unencrypted copies of those in ~/.claude/runtime/claude-undo/, which i
           .git/claude-undo/. Also .git/claude-undo-id, marks in .claude/runtime/ and, beside itself, __pycache__/.
           Only `restore` writes the project's files and refs: it first keeps what it replaces, and replaces unsaved work
           only at a PATH that it is given.
+          $CLAUDE_CONFIG_DIR and $CLAUDE_HOOKS_RUNTIME name other folders for these.
 Runs      Only git, offline and with no hook or filter, to read: cat-file config for-each-ref log ls-files ls-tree
           pack-objects rev-list rev-parse status. With `restore`, also to write: unpack-objects update-ref.
 Fails     Open: a message to the user, and exit 0.
@@ -38,6 +40,7 @@ import sys
 if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows this line as its error
     sys.exit("undo.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
+import itertools
 import json
 import os
 import re
@@ -232,47 +235,28 @@ def worktrees_of(top: str) -> list[str]:
     return [main_checkout(top), *(os.path.realpath(git.removesuffix(".git")) for git in gits if git.endswith(".git"))]
 
 
-# ======== common/tables.py ========
-"""Facts are written as tables of text."""
-
-
-def table(text: str) -> dict[str, str]:
-    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
-    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
-    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
-
-
-def kinds(text: str) -> dict[str, str]:
-    """The same table the other way round: the kind of each word."""
-    return {word: kind for kind, words in table(text).items() for word in words.split()}
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def listed(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
-
-
 # ======== common/git.py ========
 """The one way in which git is started. It runs nothing of the repository's."""
 
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
-# Any other is refused. Those of them that can also write are called only in their forms that read.
-READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
-    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
+# Any other question is refused. Of a command that can also write, only the form that reads is here.
+QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
+      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
+        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
+    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
+    | symbolic-ref\ --short\ HEAD )"""
 
 
-def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
-    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
+def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
     import subprocess
 
-    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
-        raise RuntimeError("git may only be asked")
-    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
+    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
+    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
+        return None
+    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
     try:
         return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):
@@ -313,8 +297,8 @@ def listing(folder: str, *arguments: str) -> list[str]:
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
-def feed_git(folder: str, data: bytes, *arguments: str, also: str = "") -> bytes:
-    output = run_git(folder, arguments, GIT_SECONDS, data, also=also)
+def feed_git(folder: str, data: bytes, *arguments: str, may_write: bool = False) -> bytes:
+    output = run_git(folder, arguments, GIT_SECONDS, data, may_write)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed")
     return output
@@ -347,7 +331,7 @@ def written_by(folder: str, *revisions: str) -> Iterator[tuple[str, str]]:
 
 def origin_of(top: str) -> Json:
     """What another clone of a repository would share with it: the remote's host and path, and one of some commits."""
-    url = git(top, "config", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
+    url = git(top, "config", "--get", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
     remote = url.rpartition("://")[2].rpartition("@")[2].replace(":", "/")
     commits = git(top, "rev-list", "--no-walk", "--ignore-missing", "HEAD", "--remotes=origin", "--").split()
     return {"remote": remote, "commits": commits[-100:]}
@@ -795,6 +779,29 @@ class Store:
             disk = os.statvfs(self.folder)
             free = disk.f_bavail * disk.f_frsize
         return float(min(self.ledger["bounds"]["total_mb"] * 1e6, max((free + self.ledger["bytes"]) / 2, 1e6)))
+
+
+# ======== common/tables.py ========
+"""Facts are written as tables of text."""
+
+
+def table(text: str) -> dict[str, str]:
+    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
+    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
+    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
+
+
+def kinds(text: str) -> dict[str, str]:
+    """The same table the other way round: the kind of each word."""
+    return {word: kind for kind, words in table(text).items() for word in words.split()}
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
 
 
 # ======== common/build_output.py ========
@@ -1995,7 +2002,7 @@ class Restore:
 
 def change_git(folder: str, data: bytes, command: str, *arguments: str) -> None:
     """The only way in which any script writes to a repository."""
-    feed_git(folder, data, command, *arguments, also=command)
+    feed_git(folder, data, command, *arguments, may_write=True)
 
 
 # ======== undo/main.py ========

@@ -3,6 +3,7 @@
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file
@@ -15,6 +16,7 @@ Decides   It tells the model of a failure, with the end of the check's output, a
 Reads     The policy beside it, and git's view of the files. A central copy also reads the user's policy, unless the
           user has a verify.py, and never a repository's.
 Writes    In .claude/runtime/: verify/, which it expires. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      ANY COMMAND that is a check's "run" in those policies, in the agent's worktree, with your rights and the
           network: review them as code. It gives them to sh (on Windows with no sh, to cmd), and ends them with pkill or
           taskkill. Python, for redact.py. Git, offline and with no hook or filter, to read: config diff-files
@@ -36,6 +38,7 @@ if too_old := sys.version_info < (3, 9):  # needs Python 3.9 or later; 3.7 shows
     sys.exit("verify.py needs Python 3.9 or later")  # not exit 2, which would hold up the work
 
 import functools
+import itertools
 import json
 import os
 import re
@@ -410,47 +413,28 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
-# ======== common/tables.py ========
-"""Facts are written as tables of text."""
-
-
-def table(text: str) -> dict[str, str]:
-    """Each row's text, by its first word. An indented line goes on with the row above, and `#` begins a heading."""
-    rows = (row.split() for row in text.replace("\n ", " ").split("\n"))
-    return {row[0]: " ".join(row[1:]) for row in rows if row and row[0] != "#"}
-
-
-def kinds(text: str) -> dict[str, str]:
-    """The same table the other way round: the kind of each word."""
-    return {word: kind for kind, words in table(text).items() for word in words.split()}
-
-
-def names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-def listed(text: str) -> tuple[str, ...]:
-    return tuple(text.split())
-
-
 # ======== common/git.py ========
 """The one way in which git is started. It runs nothing of the repository's."""
 
 # No lock and no fresh index, no file monitor and no hooks.
 GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
-# Any other is refused. Those of them that can also write are called only in their forms that read.
-READING_COMMANDS = names("""cat-file check-ignore config diff-files diff-index diff-tree for-each-ref grep hash-object
-    log ls-files ls-tree merge-base pack-objects rev-list rev-parse status symbolic-ref""")
+# Any other question is refused. Of a command that can also write, only the form that reads is here.
+QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
+      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
+        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
+    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
+    | symbolic-ref\ --short\ HEAD )"""
 
 
-def run_git(folder: str, words: Sequence[str], seconds: float, data: bytes = b"", *, also: str = "") -> bytes | None:
-    """What git prints, or None if it fails or takes too long. `also` names one more command that may run."""
+def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
     import subprocess
 
-    if next(word for word in words if word[0] != "-" and "=" not in word) not in (*READING_COMMANDS, also):
-        raise RuntimeError("git may only be asked")
-    argv, env = [*GIT, "-C", folder, *words], os.environ | OFFLINE
+    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
+    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
+        return None
+    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
     try:
         return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
     except (OSError, ValueError, subprocess.SubprocessError):

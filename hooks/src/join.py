@@ -17,6 +17,7 @@ HEAD = """#!/usr/bin/env python3
 # The installer writes its release, commit and SHA-256 to installed.json. These lines keep a project's tools off it:
 # fmt: off
 # ruff: noqa
+# ruff: noqa: PGH004
 # flake8: noqa
 # isort: skip_file
 # pylint: skip-file

@@ -191,14 +191,29 @@ class Origin(RepoTest):
         put(self.clone / "hooks/audit.py", (HOOKS / "audit.py").read_bytes() + b"# more\n")
         self.assertEqual([self.install("--check")[0], self.install()], [1, (0, second, ["audit.py"])])
 
-    def test_the_doctor_finds_an_edit_and_bytecode_in_git(self):
+    def test_the_doctor_finds_an_edit_with_no_clone_at_hand(self):
         self.install()
         shutil.rmtree(self.clone)
         script = self.repo.hooks / "audit.py"
         put(script, script.read_bytes().replace(b"\n", b"\r\n"))
         self.assertEqual(self.repo.script("doctor").returncode, 0)
         put(script, script.read_bytes() + b"# more\n")
-        self.repo.git("add", "--force", ".claude/hooks/__pycache__")
         done = self.repo.script("doctor")
-        self.assertRegex(done.stdout, r"(?s)error: \S*audit.py: it was edited.*error: \S*\.pyc: git tracks it")
-        self.assertEqual(done.returncode, 1)
+        self.assertEqual((done.returncode, "audit.py: it was edited" in done.stdout), (1, True))
+        (self.repo.hooks / "installed.json").unlink()
+        self.assertIn("no digest of audit.py, guard.py", self.repo.script("doctor").stdout)
+
+    def test_what_would_stand_in_for_a_script_is_found_and_not_run(self):
+        self.install()
+        package = put(self.repo.hooks / "guard/__init__.py", f"open({str(self.repo.base / 'ran')!r}, 'w')")
+        self.assertEqual((self.install("--check")[0], self.repo.script("doctor").returncode), (1, 2))
+        self.assertFalse((self.repo.base / "ran").exists())
+        package.unlink()
+        self.repo.git("add", "--force", ".claude/hooks/__pycache__")
+        self.assertEqual((self.install("--check")[0], self.repo.script("doctor").returncode), (1, 2))
+
+    def test_a_link_among_the_bytecode_leads_no_write_elsewhere(self):
+        theirs = put(self.repo.home / "theirs", "text")
+        (self.repo.hooks / "__pycache__").mkdir(parents=True)
+        (self.repo.hooks / "__pycache__/.gitignore").symlink_to(theirs)
+        self.assertEqual((self.install()[0], theirs.read_text()), (0, "text"))

@@ -5,7 +5,7 @@ import re
 
 # The modules that a script may import. None is for the network.
 LIBRARY = """__future__ argparse collections.abc concurrent.futures contextlib ctypes datetime difflib faulthandler
-    fcntl fnmatch functools gc gzip hashlib heapq html itertools json msvcrt operator os pathlib posixpath py_compile re
+    fcntl fnmatch functools gc gzip hashlib heapq html itertools json msvcrt operator os pathlib posixpath re
     shlex shutil signal stat subprocess sys tempfile threading time typing zlib""".split()
 NEVER = r"eval|exec|__import__|getattr\((?:os|sys|subprocess|shutil), (?!'O_).*|sys\.modules"
 # By what a module names. In `os`, what is not known to be harmless is taken for a way to read.
@@ -14,7 +14,7 @@ WAYS = {
         | os\.(?:system|popen|fork\w*|exec\w+|\w*spawn\w*|kill\w*|startfile)""",
     "call C": r"ctypes\.\w+",
     "write": r"""(?x) os\.(?:open|remove|unlink|rename|replace|rmdir|mkdir|makedirs|ch(?:mod|own)|\w*link(?<!readlink))
-        | os\.(?:utime|truncate) | shutil\.(?:rmtree|copy\w*|move) | tempfile\.\w+ | py_compile\.compile
+        | os\.(?:utime|truncate) | shutil\.(?:rmtree|copy\w*|move) | tempfile\.\w+
         | open\(.*[\ =]'[rb]*[wax+][bt+]*'.* | (?!self\.).*\.(?:write_bytes|write_text|unlink|mkdir|chmod|touch)
         | replace_file | private_folder | discard""",
     "read": r"""(?x) open | .*\.read_(?:bytes|text) | shutil\.\w+ | gzip\.open
@@ -22,7 +22,7 @@ WAYS = {
         | os\.(?!path$|sep|pathsep|devnull|fs..code|[A-Z_]+$|urandom|isatty|_exit|stat_result|close)\w+""",
 }
 ONLY_READING = {
-    "config": lambda words: any(word.startswith("--get") for word in words) or len(words) == 1,
+    "config": lambda words: any(word.startswith("--get") for word in words),
     "hash-object": lambda words: "-w" not in words,
     "pack-objects": lambda words: "--stdout" in words,
     "symbolic-ref": lambda words: words == ["--short", "HEAD"],

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from tests.project.authority import Authority
-from tests.support import CPF, HOOKS, RepoTest, examples, put
+from tests.support import CPF, HOOKS, RepoTest, examples, load, put
 
 SOURCES = {path.stem: path.read_text("utf-8") for path in HOOKS.glob("*.py")}
 PYTHON = re.escape(os.path.realpath(sys.executable)) + r"|\S*/python3"
@@ -41,6 +41,11 @@ class ByItsText(unittest.TestCase):
             named = [f"= {name}" for way in ("run", "write", "call C", "read") for name in claims.modules(way)]
             named += (f'"{command}"' for command in claims.git_reads + claims.git_writes)
             self.assertEqual([name for name in named if name not in source], [], script)
+
+    def test_git_is_refused_whatever_writes_and_only_undo_can_lift_that(self):
+        for question in ("config a.b c", "hash-object -w a", "symbolic-ref HEAD a", "log --output=a", "gc --auto"):
+            self.assertIsNone(re.fullmatch(load("guard").QUESTIONS, question))
+        self.assertEqual([script for script in SOURCES if "may_write=True" in SOURCES[script]], ["undo"])
 
     def test_a_broken_claim_is_noticed(self):
         for code, fault in {
@@ -151,16 +156,17 @@ class ByItsDeeds(RepoTest):
         faults = self.faults("doctor", self.deeds("doctor"), [temp], programs=[*ours, f"git init .*{temp}/.*"])
         self.assertEqual((faults, list(temp.iterdir())), ([], []))
         self.repo.installer("--uninstall")
+        compiles = [f"({PYTHON}) -IS -m compileall .*"]
         deeds = self.deeds("install", self.repo.root, folder=HOOKS)
-        self.assertEqual(self.faults("install", deeds, [self.repo.root / ".claude"]), [])
+        self.assertEqual(self.faults("install", deeds, [self.repo.root / ".claude"], programs=compiles), [])
 
     def test_a_broken_claim_is_noticed(self):
         for code, fault in {
             "import socket; socket.socket().close()": "used the network",
             "import subprocess; subprocess.run(['true'])": "ran true",
             "os.system('true')": "ran os.system",
-            "run_git('.', ['config', 'a.b', 'c'], 3)": "config a.b c",
-            "run_git('.', ['gc', '--dry'], 3, also='gc')": " gc ",
+            "run_git('.', ['config', 'a.b', 'c'], 3, may_write=True)": "config a.b c",
+            "run_git('.', ['gc', '--dry'], 3, may_write=True)": " gc ",
             "open('lib/main.py', 'a').close()": "wrote",
             "os.rename('ideas', 'plans')": "wrote",
             "print(json.dumps({'permissionDecision': 'al' + 'low'}))": "allow",

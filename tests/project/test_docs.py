@@ -56,7 +56,7 @@ class Docs(RepoTest):
 
     def test_the_reviewers_first_command_finds_an_edit(self):
         self.repo.root.with_name("guard-hooks").symlink_to(ROOT)
-        line = blocks(README, "sh")[1].splitlines()[0]
+        line = blocks(README, "sh")[1].partition("&&")[0]
         self.assertEqual(self.repo.run("/bin/sh", "-c", line).returncode, 0)
         put(self.repo.hooks / "audit.py", (HOOKS / "audit.py").read_bytes() + b"# more")
         self.assertEqual(self.repo.run("/bin/sh", "-c", line).returncode, 1)

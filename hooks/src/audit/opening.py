@@ -5,6 +5,7 @@ Decides   Nothing. As a hook it prints nothing.
 Reads     The call's id, tool and conversation id; the policies. With `report`, the logs.
 Writes    In .claude/runtime/: tool-audit.jsonl, and its older logs, which it expires. With `false-positive`,
           guard.jsonl there. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      Nothing.
 Fails     Open: the call goes unlogged. doctor.py tells whether it can write.
 Off       Delete its entries in settings.json, or install.py --uninstall.

@@ -3,8 +3,8 @@
 Events    SessionStart and SubagentStart, for the rules and each entry with no "prompt"; again after compaction.
           UserPromptSubmit, for each entry whose "prompt" matches; slash commands come through there too.
 Decides   Nothing. It adds up to 10,000 characters of context, always as JSON, since a subagent sees no plain text.
-Reads     The prompt; the policies, and the files that they name inside their own folders; the user's settings, since
-          a repository's copy stays silent where the user's own is wired.
+Reads     The prompt and the policies. ANY FILE of the repository that its policy names goes to the model as it is; a
+          central policy's files lie beside it. The user's settings, to stay silent where the user's own copy is wired.
 Writes    Beside itself, __pycache__/.
 Runs      Nothing.
 Fails     Open: a message to the user, and exit 0.

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from common.manifest import MANIFEST, digest, digests_in
+from common.manifest import MANIFEST, STAND_IN, digest, digests_in, stand_ins
 from common.places import HERE
 from common.settings_file import read_settings_file
 from doctor.findings import REINSTALL, Finding, Hook
-from doctor.machine import git_paths
 from doctor.places import shown
 from doctor.probes import scripts_folder
 
 
 def check_copies(hooks: list[Hook]) -> Iterator[Finding]:
-    folders = [HERE, *(scripts_folder(hook) for hook in hooks if hook.script)]
-    for folder in dict.fromkeys(Path(folder).resolve() for folder in folders):
+    wired = {Path(scripts_folder(hook), f"{hook.script}.py") for hook in hooks if hook.script and not hook.plugin_root}
+    for folder in dict.fromkeys(folder.resolve() for folder in [Path(HERE), *sorted(path.parent for path in wired)]):
+        for path in stand_ins(folder):
+            yield Finding("error", shown(path), STAND_IN, "remove it, from git too", fatal=True)
         try:
-            manifest = read_settings_file(folder / MANIFEST)
+            digests = digests_in(read_settings_file(folder / MANIFEST))
         except (OSError, ValueError, RecursionError):
-            yield Finding("error", shown(folder / MANIFEST), "it can't be read, so an edit would not show", REINSTALL)
-            continue
-        for name, installed in digests_in(manifest).items():
+            digests = {}
+        for name, installed in digests.items():
             if (folder / name).is_file() and digest((folder / name).read_bytes()) != installed:
                 problem = "it was edited after it was installed, so it is not what was reviewed"
                 yield Finding("error", shown(folder / name), problem, f"{REINSTALL}, which keeps a copy of the edit")
-    for path in git_paths("ls-files", ".claude/hooks/__pycache__/*.pyc"):
-        problem = "git tracks it, and Python may run it in place of the script that was reviewed"
-        yield Finding("error", path, problem, f"git rm --cached {shlex.quote(path)}")
+        if unlisted := sorted({path.name for path in wired if path.parent.resolve() == folder} - digests.keys()):
+            problem = f"it has no digest of {', '.join(unlisted)}, so an edit would not show"
+            yield Finding("advice", shown(folder / MANIFEST), problem, REINSTALL)
 
 
 def check_bytecode(hooks: list[Hook]) -> Iterator[Finding]:

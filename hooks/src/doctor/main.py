@@ -42,10 +42,13 @@ def examine() -> Json:
     hooks = read_settings(findings)
     with tempfile.TemporaryDirectory() as runtime:
         prober = Prober(hooks, runtime)
-        findings += check_hooks(prober)
+        copies = list(check_copies(hooks))
+        findings += copies
+        if not any(finding.fatal for finding in copies):  # or a probe would run what stands in
+            findings += check_hooks(prober)
     hand_over_bytecode()
     findings += (*check_client(), *check_loosened(hooks), *check_clones(hooks), *check_runtime())
-    findings += (*check_foreign_policies(), *check_copies(hooks), *check_bytecode(hooks))
+    findings += (*check_foreign_policies(), *check_bytecode(hooks))
     findings = list(dict.fromkeys(findings))
     return {
         "errors": sum(finding.level == "error" for finding in findings),

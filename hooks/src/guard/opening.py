@@ -4,9 +4,10 @@ Events    PreToolUse, for every tool. For people: `guard.py --help`.
 Decides   deny, ask, or advice for the model. Never `allow` or `defer`, and it never changes a call.
 Reads     The call and the environment; policies and approvals; the names of files, and what these hold: a script that
           the call starts, a secret file that a search would hit, a file to compare with its copy, the hooks' own files,
-          .npmrc, a kubeconfig, the transcript's start. With `replay`, transcripts. A reason names paths and commands.
+          .npmrc, a kubeconfig, the transcript's start. For people, the client's settings and transcripts.
 Writes    In .claude/runtime/: guard.jsonl, with no command, path or content in it, and older logs, which it expires.
           With `approve` and `revoke`, approvals/ there. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      Nothing of the project's. Only git, offline and with no hook or filter, to read: cat-file check-ignore config
           diff-index diff-tree for-each-ref grep hash-object ls-files merge-base rev-list rev-parse symbolic-ref.
 Fails     Closed: a cause on stderr and exit 2, at the latest after 8 seconds. Never exit 1, which lets the call run.

@@ -93,7 +93,7 @@ def run(given: argparse.Namespace) -> int:
             carry_out(plan)
         report(plan, given)
     if given.check:
-        return int(any(plan.changes or plan.closed for plan in plans))
+        return int(any(plan.changes or plan.closed or plan.stand_ins for plan in plans))
     return 0 if given.uninstall else conclude(places, given)
 
 

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from common.git import ask_git, run_git
-from common.manifest import MANIFEST, digest, digests_in
+from common.manifest import MANIFEST, STAND_IN, digest, digests_in, stand_ins
 from common.our_lines import our_line, text_of_word
 from common.places import user_dir
 from common.settings_file import read_settings_file
@@ -55,10 +55,10 @@ def digest_at(path: Path) -> str:
 
 @functools.cache
 def origin() -> Json:
-    """The commit is that of the clone which this installer lies in, if it lies in one."""
+    """The commit is that of the clone which this installer lies in. A copy inside another project has none."""
     commit = (ask_git(str(SOURCE), ["rev-parse", "--verify", "HEAD"], 10) or "").strip()
     names = [f"{name}.py" for name in ALWAYS + OPT_INS if (SOURCE / f"{name}.py").exists()]
-    held = {name: run_git(str(SOURCE), ["cat-file", "blob", f"HEAD:./{name}"], 10) for name in names if commit}
+    held = {name: run_git(str(SOURCE), ["cat-file", "blob", f"HEAD:hooks/{name}"], 10) for name in names if commit}
     if not any(held.values()):
         return {"version": VERSION, "commit": None}
     changed = [name for name in names if digest(held[name] or b"") != digest_at(SOURCE / name)]
@@ -115,6 +115,9 @@ class Plan:
         self.note_entries(hooks_in(settings), hooks_in(new), scripts)
         if "undo" in self.present - scripts:
             self.note_copies()
+        self.python = python
+        self.stand_ins = stand_ins(self.folder) if scripts and self.folder.exists() else []
+        self.notes += (printable(f"remove {path}: {STAND_IN}") for path in self.stand_ins)
         self.closed = self.closed_to_others() if given.managed and scripts else []
 
     def closed_to_others(self) -> list[Path]:

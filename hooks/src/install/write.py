@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import py_compile
 import shutil
+import subprocess
 import sys
 from pathlib import Path
-from py_compile import PycInvalidationMode
 
+from common.manifest import HOOKS
 from install.plan import Plan, open_mode
-from install.wiring import WIRING
 
 
 def give_owner(path: Path, model: Path) -> None:
@@ -64,15 +63,16 @@ def carry_out(plan: Plan) -> None:
 
 def compile_scripts(plan: Plan) -> None:
     """Compiling takes several times as long as a call, and in a read-only folder no call can keep the result."""
-    cache = plan.folder / "__pycache__"
-    # A managed folder is often packed and shipped, which changes its times.
-    check = PycInvalidationMode.CHECKED_HASH if plan.is_managed else PycInvalidationMode.TIMESTAMP
+    cache = plan.folder.absolute() / "__pycache__"
     if cache.is_symlink():
         return
-    write(cache / ".gitignore", b"*\n")
-    for name in plan.scripts & {script for script, *_ in WIRING}:
-        bytecode = cache / f"{name}.{sys.implementation.cache_tag}.pyc"
-        py_compile.compile(str(plan.folder / f"{name}.py"), str(bytecode), optimize=0, invalidation_mode=check)
-        give_owner(bytecode, cache)
-    for path in (cache, *cache.iterdir()) if plan.is_managed else ():
-        path.chmod(open_mode(path))
+    if not os.path.lexists(cache / ".gitignore"):
+        write(cache / ".gitignore", b"*\n")
+    argv = [sys.executable, "-IS", "-m", "compileall", "-qq"]
+    if plan.is_managed:  # such a folder is often packed and shipped, which changes its times
+        argv = [shutil.which(plan.python) or sys.executable, *argv[1:], "--invalidation-mode=checked-hash"]
+    subprocess.call([*argv, *(str(cache.with_name(f"{name}.py")) for name in HOOKS if name in plan.scripts)])
+    for path in (path for path in (cache, *cache.iterdir()) if not path.is_symlink()):
+        give_owner(path, cache)
+        if plan.is_managed:
+            path.chmod(open_mode(path))

@@ -6,6 +6,7 @@ Decides   It rewrites what the model is shown, and prose that leaves for outside
 Reads     The input and output of calls; the policies' "redact"; a file that a call is about to overwrite.
 Writes    In .claude/runtime/: guard.jsonl, with the kinds and numbers of what was replaced, and its older logs, which
           it expires. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      Nothing.
 Fails     Closed: before a call, a cause on stderr and exit 2; after one, the output is withheld. Never exit 1.
 Off       install.py --without redact, or delete its entries in settings.json.

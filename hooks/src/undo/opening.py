@@ -11,6 +11,7 @@ Writes    Unencrypted copies of those in ~/.claude/runtime/claude-undo/, which i
           .git/claude-undo/. Also .git/claude-undo-id, marks in .claude/runtime/ and, beside itself, __pycache__/.
           Only `restore` writes the project's files and refs: it first keeps what it replaces, and replaces unsaved work
           only at a PATH that it is given.
+          $CLAUDE_CONFIG_DIR and $CLAUDE_HOOKS_RUNTIME name other folders for these.
 Runs      Only git, offline and with no hook or filter, to read: cat-file config for-each-ref log ls-files ls-tree
           pack-objects rev-list rev-parse status. With `restore`, also to write: unpack-objects update-ref.
 Fails     Open: a message to the user, and exit 0.

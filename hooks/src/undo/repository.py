@@ -28,8 +28,8 @@ def listing(folder: str, *arguments: str) -> list[str]:
     return output.replace("\0\n", "\0").split("\0")[:-1]
 
 
-def feed_git(folder: str, data: bytes, *arguments: str, also: str = "") -> bytes:
-    output = run_git(folder, arguments, GIT_SECONDS, data, also=also)
+def feed_git(folder: str, data: bytes, *arguments: str, may_write: bool = False) -> bytes:
+    output = run_git(folder, arguments, GIT_SECONDS, data, may_write)
     if output is None:
         raise ValueError(f"git {arguments[0]} failed")
     return output
@@ -62,7 +62,7 @@ def written_by(folder: str, *revisions: str) -> Iterator[tuple[str, str]]:
 
 def origin_of(top: str) -> Json:
     """What another clone of a repository would share with it: the remote's host and path, and one of some commits."""
-    url = git(top, "config", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
+    url = git(top, "config", "--get", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
     remote = url.rpartition("://")[2].rpartition("@")[2].replace(":", "/")
     commits = git(top, "rev-list", "--no-walk", "--ignore-missing", "HEAD", "--remotes=origin", "--").split()
     return {"remote": remote, "commits": commits[-100:]}

@@ -155,4 +155,4 @@ class Restore:
 
 def change_git(folder: str, data: bytes, command: str, *arguments: str) -> None:
     """The only way in which any script writes to a repository."""
-    feed_git(folder, data, command, *arguments, also=command)
+    feed_git(folder, data, command, *arguments, may_write=True)

@@ -6,6 +6,7 @@ Decides   It tells the model of a failure, with the end of the check's output, a
 Reads     The policy beside it, and git's view of the files. A central copy also reads the user's policy, unless the
           user has a verify.py, and never a repository's.
 Writes    In .claude/runtime/: verify/, which it expires. Beside itself, __pycache__/.
+          A central copy may use the user's runtime/ instead, and $CLAUDE_HOOKS_RUNTIME names another.
 Runs      ANY COMMAND that is a check's "run" in those policies, in the agent's worktree, with your rights and the
           network: review them as code. It gives them to sh (on Windows with no sh, to cmd), and ends them with pkill or
           taskkill. Python, for redact.py. Git, offline and with no hook or filter, to read: config diff-files
