@@ -768,7 +768,6 @@ test [ [[:
     style no-options
     handler test
 command:
-    looks
     like builtin
     flags -p -v -V
     handler joined_path if -v|-V
@@ -953,7 +952,6 @@ fly|flyctl:
     database-drop if postgres|pg import --clean
     database-drop if litefs-cloud|lfsc import|restore
     ssh console:
-        aims-elsewhere if @shell
         flags -s
         shell -C --command
         elsewhere
@@ -2298,7 +2296,6 @@ npm-run-all npm-run-all2 run-s run-p:
     each-is-a-script
 # As concurrently names a script.
 npm:* pnpm:* yarn:* bun:* node:*:
-    style no-options
     handler package_script
     scripts (after-colon)
 turbo:
@@ -2313,7 +2310,6 @@ publish:
     publish
 make|gmake:
     counts -j -l --jobs --load-average --max-load
-    joins -O --output-sync --debug --shuffle
     flags --warn-undefined-variables --print-directory
     flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
     takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new

@@ -103,6 +103,9 @@ class OnOneLine(SceneTest):
             git branch -f old try && git branch -D try
             git switch old && git reset --hard try && git branch -D try
             [git-discard]
+            git merge try && git reset --hard HEAD~0
+            git cherry-pick try && git reset --hard HEAD~0
+            git stash apply && git restore manual
             git merge --ff-only try; git branch -D try
             git merge --squash try && git branch -D try
             git tag -d try && git branch -D try

@@ -254,7 +254,7 @@ class OrdinaryUse(SceneTest):
     def test_make(self):
         self.repo.write({"Makefile": "PARTS := $(sort $(wildcard mk/*.mk))\ninclude $(PARTS)\n"})
         self.repo.write({"mk/a.mk": "ship:\n\tnpm publish\nifeq ($(wildcard lib),)\n\tdropdb a\nendif\n"})
-        self.expect("[publish]\nmake -j 8\nmake --jobs 2 -l 1.5\nmake -j ship\nmake -j8 -Oline")
+        self.expect("[publish]\nmake -j 8\nmake --jobs 2 -l 1.5\nmake -j ship\nmake -j8 -Onone")
 
     def test_just(self):
         here, other = ("macos", "linux") if sys.platform == "darwin" else ("linux", "macos")

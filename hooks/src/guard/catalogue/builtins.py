@@ -91,7 +91,6 @@ test [ [[:
     style no-options
     handler test
 command:
-    looks
     like builtin
     flags -p -v -V
     handler joined_path if -v|-V

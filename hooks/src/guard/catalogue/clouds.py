@@ -169,7 +169,6 @@ fly|flyctl:
     database-drop if postgres|pg import --clean
     database-drop if litefs-cloud|lfsc import|restore
     ssh console:
-        aims-elsewhere if @shell
         flags -s
         shell -C --command
         elsewhere

@@ -220,7 +220,6 @@ npm-run-all npm-run-all2 run-s run-p:
     each-is-a-script
 # As concurrently names a script.
 npm:* pnpm:* yarn:* bun:* node:*:
-    style no-options
     handler package_script
     scripts (after-colon)
 turbo:
@@ -235,7 +234,6 @@ publish:
     publish
 make|gmake:
     counts -j -l --jobs --load-average --max-load
-    joins -O --output-sync --debug --shuffle
     flags --warn-undefined-variables --print-directory
     flags -[bBdeikLmprRsSw] --always-make --environment-overrides --ignore-errors --keep-going --silent --quiet --trace
     takes -[EIoW] --eval --include-dir --old-file --assume-old --what-if --new-file --assume-new
