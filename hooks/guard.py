@@ -3939,7 +3939,8 @@ def record_of(name: str) -> str:
 def family_record_of(name: str) -> str:
     """The first record with a glob that fits, such as `*ctl`. The last one fits every name."""
     families = (entry for heading, entry in catalogue().items() if "*" in heading)
-    return next(entry for entry in families if any(wildcard(glob, name) for glob in names_in(entry)))
+    likely = ((glob, entry) for entry in families for glob in names_in(entry) if glob.strip("*") in name)
+    return next(entry for glob, entry in likely if wildcard(glob, name))
 
 
 @functools.cache
