@@ -7549,7 +7549,7 @@ class PowerShellReader(Reader):
         name = variable_name(self.take(r"\$[\w:]+"))
         self.take(r"(?i)\s+in\b")
         items = Node("word", kids=[self.block("(")])
-        return Node("for", name, [self.body(), items])
+        return Node("for", "(not kept)" if name in READ_ONLY else name, [self.body(), items])
 
     def assignment(self, targets: str) -> Node:
         """Every value is an array. A member or an item is not kept, nor a value that several targets share out."""
