@@ -3937,10 +3937,10 @@ def record_of(name: str) -> str:
 
 
 def family_record_of(name: str) -> str:
-    """The first record with a glob that fits, such as `*ctl`. The last one fits every name."""
+    """The first record with a glob that fits, such as `*ctl`. The last one fits every name. Few need compiling."""
     families = (entry for heading, entry in catalogue().items() if "*" in heading)
-    likely = ((glob, entry) for entry in families for glob in names_in(entry) if glob.strip("*") in name)
-    return next(entry for glob, entry in likely if wildcard(glob, name))
+    globs = ((glob, entry) for entry in families for glob in names_in(entry))
+    return next(entry for glob, entry in globs if max(glob.split("*"), key=len) in name and wildcard(glob, name))
 
 
 @functools.cache

@@ -14,7 +14,12 @@ class Install(RepoTest):
     opt_ins = None
 
     def files(self):
-        return {path: path.read_bytes() for path in (self.repo.root / ".claude").rglob("*") if path.is_file()}
+        """Bytecode is not the same from one run of Python to the next."""
+        return {
+            path: path.suffix == ".pyc" or path.read_bytes()
+            for path in (self.repo.root / ".claude").rglob("*")
+            if path.is_file()
+        }
 
     def settings(self):
         return json.loads(self.repo.settings.read_bytes())
