@@ -41,7 +41,9 @@ class Guard(RepoTest):
         self.assertEqual(self.record.read_text(), "")
 
     def test_with_nobody_there_the_model_gets_the_safer_way_and_no_line(self):
-        received = Conversation(self.repo, bash("npm publish")).received
+        received = Conversation(self.repo, bash("echo is=$CLAUDE_CODE_SESSION_ATTENDED."), bash("npm publish")).received
+        if "is=0." not in received:
+            self.skipTest("this client does not say whether somebody attends")
         self.assertEqual(("npm publish --dry-run" in received, "approve publish" in received), (True, False))
 
     def test_the_manuals_job_fails_when_a_call_was_refused(self):
