@@ -255,7 +255,8 @@ def without_filters(folder: str, seconds: float) -> list[str]:
 """installed.json: the release and the commit that the scripts came from, and the digest of each."""
 
 MANIFEST = "installed.json"
-HOOKS = ("guard", "audit", "redact", "context", "verify", "undo")
+OPT_INS = ("redact", "context", "verify", "undo")
+HOOKS = ("guard", "audit", *OPT_INS)
 STAND_IN = "Python may run it in place of the script that was reviewed"
 
 

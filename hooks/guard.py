@@ -4277,6 +4277,12 @@ class DropWorktree(Effect):
         self.path, self.forced = path, forced
 
 
+class DropStash(Effect):
+    def __init__(self, command: Command, stash: str) -> None:
+        super().__init__(command)
+        self.stash = stash
+
+
 class File:
     """An absolute path as it is `named`, and the `path` that it leads to, which may be a Glob."""
 
@@ -4334,12 +4340,6 @@ class Search:
 
 
 NO_FILES = "(no files)"  # a revision that holds nothing
-
-
-class DropStash(Effect):
-    def __init__(self, command: Command, stash: str) -> None:
-        super().__init__(command)
-        self.stash = stash
 
 
 # ======== guard/text/names.py ========
@@ -4492,7 +4492,7 @@ TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .my
 COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
 BUILD_FOLDERS = names("""dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results""")
-IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
+IF_IGNORED = names("bin cache log logs temp vendor cdk.out")  # ... and these if it ignores them too
 LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + listed(""".temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl
@@ -4514,7 +4514,7 @@ ENVIRONMENT_PARTS = {
 
 def is_part_of_environment(path: str) -> bool:
     """At the top of a repository, a folder such as `bin` may as well be the project's own."""
-    parts = ((marker, re.match(rf"(?x)(.*?) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
+    parts = ((marker, re.match(rf"(?x)(.*?) / (?:{some}) /?$", path)) for marker, some in ENVIRONMENT_PARTS.items())
     tops = (part[1] for marker, part in parts if part and os.path.exists(f"{part[1]}/{marker}"))
     return any(top != os.path.dirname(path.rstrip("/")) or not os.path.exists(f"{top}/.git") for top in tops)
 
@@ -4849,6 +4849,8 @@ CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .n
     appdata/local/node-gyp appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
 
+DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's
+
 
 def is_device(path: str) -> bool:
     return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
@@ -4868,9 +4870,6 @@ def in_hive(path: str) -> str:
     if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
         return path
     return f"/{HIVES.get(hive, hive)}/{rest}"
-
-
-DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's
 
 
 # ======== guard/world/world.py ========
@@ -5894,8 +5893,8 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
         return "Deletes what can't be known in advance." if is_sweep else ""
     if world.zone(delete.path)[0] == "project":
         return ""
-    is_marked = any(world.exists(f"{delete.path}/{marker}") for marker in (*ENVIRONMENT_PARTS, "CACHEDIR.TAG"))
-    if delete.tree and (not is_marked or losses_of(trace).under(delete.path)):
+    markers = (f"{delete.path}/{marker}" for marker in (*ENVIRONMENT_PARTS, "CACHEDIR.TAG"))
+    if delete.tree and (not any(map(world.exists, markers)) or losses_of(trace).under(delete.path)):
         return about("Deletes all of {}.", [delete.path], world)
     return files_lost(delete, trace)
 
@@ -6840,7 +6839,9 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
-    return text + packed_secrets(trace, command, word) if role == "archive" and SECRET not in text else text
+    if role != "archive" or SECRET in text or command.site.host:
+        return text
+    return text + packed_secrets(trace, command, word)
 
 
 def packed_secrets(trace: Trace, command: Command, word: str) -> str:
@@ -6848,7 +6849,7 @@ def packed_secrets(trace: Trace, command: Command, word: str) -> str:
     left_out = [f"**/{glob.removeprefix('./').rstrip('/')}" for glob in command.given("exclude")]
     packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
     packed = [path for path in packed if not command.means("skips") or not trace.world.is_ignored(path)]
-    return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
+    return trace.learn(command, PACKED, packed) if packed else ""
 
 
 def path_in(word: str, *, in_revision: bool) -> str:
@@ -10292,8 +10293,8 @@ class Finder:
     def found(self) -> list[Glob]:
         """Links, pipes and sockets hold no work, but a system needs its own."""
         trace = self.shell.trace
-        zones = {trace.world.zone(trace.locate(self.command, folder))[0] for folder in self.folders}
-        holds_nothing = self.kind in ("l", "p", "s") and zones <= {"project", "temp"}
+        zones = (trace.world.zone(trace.locate(self.command, folder))[0] for folder in self.folders)
+        holds_nothing = self.kind in ("l", "p", "s") and set(zones) <= {"project", "temp"}
         return globs_below(self.folders, self.wanted or ([] if holds_nothing else self.anything))
 
     def listing(self) -> str:
@@ -11061,9 +11062,9 @@ def make(shell: Shell, command: Command) -> None:
 def just(shell: Shell, command: Command) -> None:
     trace = shell.trace
     usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"))
-    path = trace.locate(command, next(iter(command.given("recipe-file")), usual))
-    folder = command.site.cwd if command.has("@chdir") else posixpath.dirname(path)
-    run_recipes(shell, command, Justfile(folder, *file_access(trace, command)), command.given("recipe-file") or [usual])
+    paths = command.given("recipe-file") or [usual]
+    folder = command.site.cwd if command.has("@chdir") else posixpath.dirname(trace.locate(command, paths[0]))
+    run_recipes(shell, command, Justfile(folder, *file_access(trace, command)), paths)
 
 
 def file_access(trace: Trace, command: Command) -> tuple[Callable[[str], list[str]], Callable[[str], str]]:
@@ -11522,7 +11523,8 @@ CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer 
 
 def client_protects(path: str) -> bool:
     parts = f"/{path.lower()}/".replace("/.claude/worktrees/", "/")
-    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
+    likely = (name for name in CLIENT_PROTECTS.split() if name.partition("*")[0] in parts)  # few need compiling
+    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in likely)
 
 
 # ======== guard/verdict.py ========

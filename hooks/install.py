@@ -52,6 +52,88 @@ from pathlib import Path
 from typing import NamedTuple
 
 
+# ======== common/git.py ========
+"""The one way in which git is started. It runs nothing of the repository's."""
+
+# No lock and no fresh index, no file monitor and no hooks.
+GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
+# Any other question is refused. Of a command that can also write, only the form that reads is here.
+QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
+      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
+        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
+    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
+    | symbolic-ref\ --short\ HEAD )"""
+
+
+def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
+    """What git prints, or None if it fails or takes too long."""
+    import subprocess
+
+    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
+    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
+        return None
+    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
+    try:
+        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
+    answer = run_git(folder, arguments, seconds)
+    return None if answer is None else os.fsdecode(answer)
+
+
+def without_filters(folder: str, seconds: float) -> list[str]:
+    """Options that keep git from running the repository's filter programs when it compares files."""
+    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
+    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
+        return ["--a-filter-cannot-be-turned-off"]
+    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
+
+
+# ======== common/types.py ========
+"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
+
+__all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+    from subprocess import Popen
+    from typing import Any, Final, NoReturn
+else:
+    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
+
+Json = dict[str, Any]
+
+
+# ======== common/manifest.py ========
+"""installed.json: the release and the commit that the scripts came from, and the digest of each."""
+
+MANIFEST = "installed.json"
+OPT_INS = ("redact", "context", "verify", "undo")
+HOOKS = ("guard", "audit", *OPT_INS)
+STAND_IN = "Python may run it in place of the script that was reviewed"
+
+
+def digest(script: bytes) -> str:
+    """Git may have changed the line ends, which is no edit."""
+    return hashlib.sha256(script.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def digests_in(manifest: Json) -> Json:
+    return {name: value for name, value in manifest.items() if name.endswith(".py")}
+
+
+def stand_ins(folder: Path) -> list[Path]:
+    """What Python would import in place of a script: a package or an extension of its name, or bytecode from git."""
+    names = [name for name in HOOKS if (folder / f"{name}.py").exists()]
+    globs = [f"{name}{rest}" for name in names for rest in ("/__init__.*", ".so", ".*.so", ".pyd", ".*.pyd")]
+    tracked = ask_git(str(folder), ["ls-files", "-z", "--", *(f"__pycache__/{name}.*" for name in HOOKS)], 10) or ""
+    return [*(path for glob in globs for path in folder.glob(glob)), *map(folder.joinpath, tracked.split("\0")[:-1])]
+
+
 # ======== common/version.py ========
 """The release that these scripts belong to."""
 
@@ -224,21 +306,6 @@ def managed_dir() -> str:
     return folders.get(sys.platform, "/etc/claude-code")
 
 
-# ======== common/types.py ========
-"""Names for annotations. Start-up is the whole cost of a call, and importing `typing` would add a fifth to it."""
-
-__all__ = ["Any", "ArgumentParser", "Final", "Json", "Namespace", "NoReturn", "Popen"]
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
-    from subprocess import Popen
-    from typing import Any, Final, NoReturn
-else:
-    Any = ArgumentParser = Final = Namespace = NoReturn = Popen = object
-
-Json = dict[str, Any]
-
-
 # ======== common/settings_file.py ========
 """Reads one of the client's settings files."""
 
@@ -276,7 +343,6 @@ ONLY_READING = "Read Grep Glob LSP WebFetch WebSearch ToolSearch AskUserQuestion
 """The lines and entries that wire the scripts."""
 
 ALWAYS = ("guard", "audit", "doctor")
-OPT_INS = ("redact", "context", "verify", "undo")
 BASH_ORIGINAL = r"""(?:bash )?[^\s;&|]*/(?:guard-bash|audit-tool-use)\.sh["']?(?: \|\| exit 2)?"""
 INTERPRETER = r"\w[\w.+-]*"
 PYTHONS = ("python3", "python", "py")
@@ -444,72 +510,6 @@ def coverage() -> str:
     if any(map(guards_every_project, [user, *company])):
         return "Sub-folders are covered on this machine, by its central install."
     return "Sub-folders are not covered on this machine. To guard a client that starts in one: make install DEST=~"
-
-
-# ======== common/git.py ========
-"""The one way in which git is started. It runs nothing of the repository's."""
-
-# No lock and no fresh index, no file monitor and no hooks.
-GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
-OFFLINE = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}  # a partial clone would fetch what it lacks
-# Any other question is refused. Of a command that can also write, only the form that reads is here.
-QUESTIONS = r"""(?xs) (?:--literal-pathspecs\ )? (?!(?:(?!\ --\ ).)*\ --output) (?:
-      (?: cat-file | check-ignore | diff-files | diff-index | diff-tree | for-each-ref | grep\ -le | log | ls-files
-        | ls-tree | merge-base | rev-list | rev-parse | status ) \ .*
-    | config\ (?:--bool\ |--name-only\ )?--get.* | hash-object\ (?:--no-filters\ )?--\ .* | pack-objects\ --stdout\ .*
-    | symbolic-ref\ --short\ HEAD )"""
-
-
-def run_git(top: str, words: Sequence[str], seconds: float, data: bytes = b"", may_write: bool = False) -> bytes | None:
-    """What git prints, or None if it fails or takes too long."""
-    import subprocess
-
-    question = itertools.dropwhile(lambda word: word == "-c" or "=" in word, words)  # after its settings
-    if not may_write and not re.fullmatch(QUESTIONS, " ".join(question)):
-        return None
-    argv, env = [*GIT, "-C", top, *words], os.environ | OFFLINE
-    try:
-        return subprocess.run(argv, input=data, env=env, capture_output=True, timeout=seconds, check=True).stdout
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return None
-
-
-def ask_git(folder: str, arguments: Sequence[str], seconds: float) -> str | None:
-    answer = run_git(folder, arguments, seconds)
-    return None if answer is None else os.fsdecode(answer)
-
-
-def without_filters(folder: str, seconds: float) -> list[str]:
-    """Options that keep git from running the repository's filter programs when it compares files."""
-    keys = ask_git(folder, ["config", "--name-only", "--get-regexp", r"^filter\."], seconds) or ""
-    if "=" in keys:  # `-c` can't name such a filter, so git is made to refuse the question
-        return ["--a-filter-cannot-be-turned-off"]
-    return [option for key in keys.splitlines() for option in ("-c", f"{key}=")]
-
-
-# ======== common/manifest.py ========
-"""installed.json: the release and the commit that the scripts came from, and the digest of each."""
-
-MANIFEST = "installed.json"
-HOOKS = ("guard", "audit", "redact", "context", "verify", "undo")
-STAND_IN = "Python may run it in place of the script that was reviewed"
-
-
-def digest(script: bytes) -> str:
-    """Git may have changed the line ends, which is no edit."""
-    return hashlib.sha256(script.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def digests_in(manifest: Json) -> Json:
-    return {name: value for name, value in manifest.items() if name.endswith(".py")}
-
-
-def stand_ins(folder: Path) -> list[Path]:
-    """What Python would import in place of a script: a package or an extension of its name, or bytecode from git."""
-    names = [name for name in HOOKS if (folder / f"{name}.py").exists()]
-    globs = [f"{name}{rest}" for name in names for rest in ("/__init__.*", ".so", ".*.so", ".pyd", ".*.pyd")]
-    tracked = ask_git(str(folder), ["ls-files", "-z", "--", *(f"__pycache__/{name}.*" for name in HOOKS)], 10) or ""
-    return [*(path for glob in globs for path in folder.glob(glob)), *map(folder.joinpath, tracked.split("\0")[:-1])]
 
 
 # ======== install/place.py ========

@@ -595,7 +595,7 @@ DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 def without_escapes(text: str) -> str:
     """The same length, so that places agree."""
     has_any = "\\" in text or "%" in text or "\x1b" in text
-    return re.compile(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
+    return re.sub(ESCAPE, lambda match: " " * len(match[0]), text) if has_any else text
 
 
 def find_numbers(text: str) -> Iterator[Span]:
@@ -617,9 +617,9 @@ def is_an_id(text: str, start: int, end: int) -> bool:
         return False
     before = text[max(start - 200, 0) : start].rpartition("\n")[2]
     nearby, word = before[-60:], before.rpartition(" ")[2]
-    if not nearby.strip("0123456789,; ") or re.compile(PERSONAL_NAME).search(nearby):
+    if not nearby.strip("0123456789,; ") or re.search(PERSONAL_NAME, nearby):
         return False
-    return bool(re.compile(ID_NAME).search(nearby) or ("/" in word and re.compile(ADDRESS).search(word)))
+    return bool(re.search(ID_NAME, nearby) or ("/" in word and re.search(ADDRESS, word)))
 
 
 def kind_of_number(number: str) -> str:
@@ -629,13 +629,13 @@ def kind_of_number(number: str) -> str:
     if len(plain) == 11:
         return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
     if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
-        return "" if re.compile(TIMESTAMP).fullmatch(number) else "cnpj"
+        return "" if re.fullmatch(TIMESTAMP, number) else "cnpj"
     return "card" if is_a_card(plain) else ""
 
 
 def is_a_card(plain: bytes) -> bool:
     luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
-    return luhn % 10 == 0 and re.compile(CARD).fullmatch(plain.decode()) is not None
+    return luhn % 10 == 0 and re.fullmatch(CARD, plain.decode()) is not None
 
 
 def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:
@@ -730,19 +730,19 @@ PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----
 
 def find_tokens(text: str) -> Iterator[Span]:
     for start, rest in ((start, rest) for starts, rest in TOKENS.items() for start in starts.split() if start in text):
-        for match in re.compile(re.escape(start) + rest).finditer(text):
+        for match in re.finditer(re.escape(start) + rest, text):
             in_a_word = text[match.start() - 1 : match.start()].isalnum()
             if not in_a_word and len(set(match[0].removeprefix(start))) > 4:  # ghp_xxxx... is a sample
                 yield *match.span(), "token"
     if "Q~" in text:
-        yield from ((*match.span(), "token") for match in re.compile(ENTRA_SECRET).finditer(text))
+        yield from ((*match.span(), "token") for match in re.finditer(ENTRA_SECRET, text))
 
 
 def find_aws_secrets(text: str) -> Iterator[Span]:
     """The secret has no prefix, and in a table or a call no name either."""
     if "AKIA" not in text and "ASIA" not in text:
         return
-    for key_id in re.compile(AWS_KEY_ID).finditer(text):
+    for key_id in re.finditer(AWS_KEY_ID, text):
         for match in re.compile(AWS_SECRET).finditer(
             text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH
         ):
@@ -762,7 +762,7 @@ def name_before(text: str, end: int) -> str:
 def find_named_values(text: str) -> Iterator[Span]:
     lower = in_lower_case(text)
     for name in (name for name in NAMED if name in lower):
-        for match in re.compile(name + NAMED[name]).finditer(lower):
+        for match in re.finditer(name + NAMED[name], lower):
             is_secret = names_a_secret(name_before(text, match.start()), name)
             if is_secret and looks_random(text[match.start(1) : match.end(1)]):
                 yield *match.span(1), "token"
@@ -792,29 +792,29 @@ def find_passwords(text: str) -> Iterator[Span]:
 def is_a_password(name: str, setting: re.Match[str]) -> bool:
     """The more a line could be code, the more its value has to look like a password."""
     value = setting["quoted"] or setting["bare"] or setting["element"]
-    if re.compile(OTHER_NAME).search(name) or is_a_sample(value):
+    if re.search(OTHER_NAME, name) or is_a_sample(value):
         return False
     if setting["element"] or setting["loose"]:
         return is_paired(name, value, setting)
     if name.isupper() and setting["sign"] == "=":  # the environment
-        return not re.compile(ARGUMENT).fullmatch(value)
-    if setting["bare"] and re.compile(CODE).fullmatch(value):
+        return not re.fullmatch(ARGUMENT, value)
+    if setting["bare"] and re.fullmatch(CODE, value):
         return False
-    if re.compile(IDENTIFIER).fullmatch(value):
+    if re.fullmatch(IDENTIFIER, value):
         return False
-    return is_configuration(name, setting) or re.compile(MIXED).fullmatch(value) is not None
+    return is_configuration(name, setting) or re.fullmatch(MIXED, value) is not None
 
 
 def is_paired(name: str, value: str, setting: re.Match[str]) -> bool:
     """With no `=` or `:`, a name and a value may be mere neighbours, in a sentence or a list."""
     before = setting.string[max(setting.start() - 100, 0) : setting.start()]
-    if setting["loose"] == " " and not re.compile(BEFORE_A_SPACE).search(before):
+    if setting["loose"] == " " and not re.search(BEFORE_A_SPACE, before):
         return False
     if setting["element"] and not before.endswith(f"<{name}"):
         return False
     if setting["loose"] and setting["loose"].strip("\"' ") == "," and not (name.isupper() and "_" in name):
         return False
-    return not re.compile(f"{IDENTIFIER}|{CODE}").fullmatch(value) and re.compile(MIXED).fullmatch(value) is not None
+    return not re.fullmatch(f"{IDENTIFIER}|{CODE}", value) and re.fullmatch(MIXED, value) is not None
 
 
 def is_configuration(name: str, setting: re.Match[str]) -> bool:
@@ -825,26 +825,26 @@ def is_configuration(name: str, setting: re.Match[str]) -> bool:
 
 
 def is_a_sample(value: str) -> bool:
-    return bool(re.compile(SAMPLE_PASSWORD).fullmatch(value) or re.compile(NOT_A_PASSWORD).fullmatch(value))
+    return bool(re.fullmatch(SAMPLE_PASSWORD, value) or re.fullmatch(NOT_A_PASSWORD, value))
 
 
 def looks_random(value: str) -> bool:
     """A random value changes between digits, capitals and small letters far more often than names and paths do."""
-    runs = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value[:100])
     return len(runs) >= 0.3 * len("".join(runs)) > 0 and value.count(".") < 3 and "://" not in value
 
 
 def find_url_passwords(text: str) -> Iterator[Span]:
-    for match in re.compile(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
-        if match[2] != match[1] and not re.compile(SAMPLE_PASSWORD).fullmatch(match[2]):
+    for match in re.finditer(URL_PASSWORD, text) if "://" in text and "@" in text else ():
+        if match[2] != match[1] and not re.fullmatch(SAMPLE_PASSWORD, match[2]):
             yield *match.span(2), "token"
 
 
 def find_private_keys(text: str) -> Iterator[Span]:
     if "PRIVATE KEY" not in text:
         return
-    yield from ((*match.span(), "token") for match in re.compile(PRIVATE_KEY).finditer(text))
-    first = re.compile(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
+    yield from ((*match.span(), "token") for match in re.finditer(PRIVATE_KEY, text))
+    first = re.search(f"-----(BEGIN|END) {KEY_LABEL}", text)
     if (
         first
         and first[1] == "END"
@@ -921,12 +921,12 @@ class Redactor:
             (*match.span(), name) for name, pattern in self.patterns for match in pattern.finditer(text) if match[0]
         ]
         if "email" in self.kinds and "@" in text:
-            spans += ((*match.span(), "email") for match in re.compile(EMAIL).finditer(text))
+            spans += ((*match.span(), "email") for match in re.finditer(EMAIL, text))
         return spans + [span for span in find_in_field(text, field, self.kinds) if span[2] in self.kinds]
 
     def redact(self, text: str, field: str = "") -> str:
         """Lines keep their numbers, and spans that overlap become one placeholder."""
-        joined = re.compile(UTF_16).sub(lambda match: match[0][::2], text) if "\0" in text else text
+        joined = re.sub(UTF_16, lambda match: match[0][::2], text) if "\0" in text else text
         pieces: list[str] = []
         done = 0
         for start, end, kind in sorted(self.spans(joined, field)):
@@ -1051,7 +1051,8 @@ CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer 
 
 def client_protects(path: str) -> bool:
     parts = f"/{path.lower()}/".replace("/.claude/worktrees/", "/")
-    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
+    likely = (name for name in CLIENT_PROTECTS.split() if name.partition("*")[0] in parts)  # few need compiling
+    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in likely)
 
 
 # ======== redact/prose.py ========
@@ -1092,7 +1093,7 @@ QUERY_LANGUAGE = r"""(?isx) \s* (?: [{(\[] | -- | /\* | (?:query|mutation|subscr
 
 
 def words_in(name: str) -> list[str]:
-    return [word.lower() for word in re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall(name)]
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def is_about(words: list[str], topic: set[str]) -> bool:
@@ -1119,10 +1120,10 @@ class Tool:
 
     def is_prose(self, path: tuple[str, ...], text: str) -> bool:
         field = words_in(path[-1])[-1:]
-        if re.compile(DATA_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
+        if re.match(DATA_TEXT, text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
             return False
         if self.searches and is_about(field, SEARCHES):
-            return not self.name.startswith("mcp__") or not re.compile(QUERY_LANGUAGE).match(text)
+            return not self.name.startswith("mcp__") or not re.match(QUERY_LANGUAGE, text)
         if self.keeps_records:
             return False
         if self.talks:
@@ -1208,7 +1209,7 @@ def question(event: Json, stake: str) -> Json:
 
 def paths_in(fields: Json) -> Iterator[str]:
     for key, value in fields.items():
-        is_path = re.compile(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
+        is_path = re.fullmatch(PATH_FIELD, key) or (key == "destination" and "source" in fields)
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 yield from paths_in(item)
@@ -1242,7 +1243,7 @@ def stores_placeholder(event: Json, redactor: Redactor) -> bool:
 
 def only_looks(command: str) -> bool:
     bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", re.sub(QUOTED_MESSAGE, "", command))
-    return all(re.compile(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
+    return all(re.fullmatch(LOOKING, part) for part in re.split(r"[|;&\n]+", bare.strip()))
 
 
 def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, redactor: Redactor) -> bool:

@@ -15,7 +15,7 @@ TOOL_MADE = names("""node_modules bower_components __pycache__ .pytest_cache .my
 COMPILED_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".tsbuildinfo")  # of files, and never of folders
 # These are safe to lose where git tracks nothing in them.
 BUILD_FOLDERS = names("""dist build out target obj coverage tmp .tmp .cache .output .build _build _site test-results""")
-IF_IGNORED = frozenset("bin cache log logs temp vendor cdk.out".split())  # ... and these if it ignores them too
+IF_IGNORED = names("bin cache log logs temp vendor cdk.out")  # ... and these if it ignores them too
 LEFTOVER_ENDINGS = (*COMPILED_ENDINGS, ".log", ".tmp", ".pid", ".swp")
 # Files that are seldom worth a question. A person may have written one, so undo keeps them all the same.
 BUILD_ENDINGS = LEFTOVER_ENDINGS + listed(""".temp ~ .orig .rej .out .prof .test .so .a .dylib .dll .pdb .exe .map .whl
@@ -37,7 +37,7 @@ ENVIRONMENT_PARTS = {
 
 def is_part_of_environment(path: str) -> bool:
     """At the top of a repository, a folder such as `bin` may as well be the project's own."""
-    parts = ((marker, re.match(rf"(?x)(.*?) / (?:{names}) /?$", path)) for marker, names in ENVIRONMENT_PARTS.items())
+    parts = ((marker, re.match(rf"(?x)(.*?) / (?:{some}) /?$", path)) for marker, some in ENVIRONMENT_PARTS.items())
     tops = (part[1] for marker, part in parts if part and os.path.exists(f"{part[1]}/{marker}"))
     return any(top != os.path.dirname(path.rstrip("/")) or not os.path.exists(f"{top}/.git") for top in tops)
 

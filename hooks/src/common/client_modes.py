@@ -17,4 +17,5 @@ CLIENT_PROTECTS = """.git .config/git .vscode .idea .husky .cargo .devcontainer 
 
 def client_protects(path: str) -> bool:
     parts = f"/{path.lower()}/".replace("/.claude/worktrees/", "/")
-    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in CLIENT_PROTECTS.split())
+    likely = (name for name in CLIENT_PROTECTS.split() if name.partition("*")[0] in parts)  # few need compiling
+    return any(fnmatch.fnmatchcase(parts, f"*/{name}/*") for name in likely)

@@ -9,7 +9,8 @@ from common.git import ask_git
 from common.types import Json
 
 MANIFEST = "installed.json"
-HOOKS = ("guard", "audit", "redact", "context", "verify", "undo")
+OPT_INS = ("redact", "context", "verify", "undo")
+HOOKS = ("guard", "audit", *OPT_INS)
 STAND_IN = "Python may run it in place of the script that was reviewed"
 
 

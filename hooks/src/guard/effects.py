@@ -112,6 +112,12 @@ class DropWorktree(Effect):
         self.path, self.forced = path, forced
 
 
+class DropStash(Effect):
+    def __init__(self, command: Command, stash: str) -> None:
+        super().__init__(command)
+        self.stash = stash
+
+
 class File:
     """An absolute path as it is `named`, and the `path` that it leads to, which may be a Glob."""
 
@@ -169,9 +175,3 @@ class Search:
 
 
 NO_FILES = "(no files)"  # a revision that holds nothing
-
-
-class DropStash(Effect):
-    def __init__(self, command: Command, stash: str) -> None:
-        super().__init__(command)
-        self.stash = stash

@@ -9,12 +9,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+from common.manifest import OPT_INS
 from common.version import VERSION
 from common.wording import printable
 from install.coverage import coverage
 from install.place import InstallError, Place, place_for
 from install.plan import Plan
-from install.wiring import INTERPRETER, OPT_INS
+from install.wiring import INTERPRETER
 from install.write import carry_out
 
 

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from common.git import ask_git, run_git
-from common.manifest import MANIFEST, STAND_IN, digest, digests_in, stand_ins
+from common.manifest import MANIFEST, OPT_INS, STAND_IN, digest, digests_in, stand_ins
 from common.our_lines import our_line, text_of_word
 from common.places import user_dir
 from common.settings_file import read_settings_file
@@ -23,7 +23,6 @@ from install.place import SOURCE, InstallError, Place
 from install.wiring import (
     ALWAYS,
     INTERPRETER,
-    OPT_INS,
     PYTHONS,
     hooks_in,
     is_bash_original,

@@ -6,11 +6,11 @@ import re
 import shlex
 
 from common.client_tools import ONLY_READING
+from common.manifest import OPT_INS
 from common.our_lines import our_line
 from common.types import Json
 
 ALWAYS = ("guard", "audit", "doctor")
-OPT_INS = ("redact", "context", "verify", "undo")
 BASH_ORIGINAL = r"""(?:bash )?[^\s;&|]*/(?:guard-bash|audit-tool-use)\.sh["']?(?: \|\| exit 2)?"""
 INTERPRETER = r"\w[\w.+-]*"
 PYTHONS = ("python3", "python", "py")

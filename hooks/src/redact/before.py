@@ -74,7 +74,7 @@ def question(event: Json, stake: str) -> Json:
 
 def paths_in(fields: Json) -> Iterator[str]:
     for key, value in fields.items():
-        is_path = re.compile(PATH_FIELD).fullmatch(key) or (key == "destination" and "source" in fields)
+        is_path = re.fullmatch(PATH_FIELD, key) or (key == "destination" and "source" in fields)
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 yield from paths_in(item)
@@ -108,7 +108,7 @@ def stores_placeholder(event: Json, redactor: Redactor) -> bool:
 
 def only_looks(command: str) -> bool:
     bare = re.sub(r"""'[^']*'|"[^"`$]*"|2>&1|2> ?/dev/null""", "", re.sub(QUOTED_MESSAGE, "", command))
-    return all(re.compile(LOOKING).fullmatch(part) for part in re.split(r"[|;&\n]+", bare.strip()))
+    return all(re.fullmatch(LOOKING, part) for part in re.split(r"[|;&\n]+", bare.strip()))
 
 
 def may_hold(paths: list[str], placeholders: set[str], replaced: str | None, redactor: Redactor) -> bool:

@@ -36,7 +36,7 @@ DISTANCES = bytes((code - ord("0")) % 256 for code in range(256))
 def without_escapes(text: str) -> str:
     """The same length, so that places agree."""
     has_any = "\\" in text or "%" in text or "\x1b" in text
-    return re.compile(ESCAPE).sub(lambda match: " " * len(match[0]), text) if has_any else text
+    return re.sub(ESCAPE, lambda match: " " * len(match[0]), text) if has_any else text
 
 
 def find_numbers(text: str) -> Iterator[Span]:
@@ -58,9 +58,9 @@ def is_an_id(text: str, start: int, end: int) -> bool:
         return False
     before = text[max(start - 200, 0) : start].rpartition("\n")[2]
     nearby, word = before[-60:], before.rpartition(" ")[2]
-    if not nearby.strip("0123456789,; ") or re.compile(PERSONAL_NAME).search(nearby):
+    if not nearby.strip("0123456789,; ") or re.search(PERSONAL_NAME, nearby):
         return False
-    return bool(re.compile(ID_NAME).search(nearby) or ("/" in word and re.compile(ADDRESS).search(word)))
+    return bool(re.search(ID_NAME, nearby) or ("/" in word and re.search(ADDRESS, word)))
 
 
 def kind_of_number(number: str) -> str:
@@ -70,13 +70,13 @@ def kind_of_number(number: str) -> str:
     if len(plain) == 11:
         return "cpf" if plain.isdigit() and has_check_digits(plain, (11, 10, 9, 8, 7, 6, 5, 4, 3, 2)) else ""
     if len(plain) == 14 and has_check_digits(plain, (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)):
-        return "" if re.compile(TIMESTAMP).fullmatch(number) else "cnpj"
+        return "" if re.fullmatch(TIMESTAMP, number) else "cnpj"
     return "card" if is_a_card(plain) else ""
 
 
 def is_a_card(plain: bytes) -> bool:
     luhn = sum(plain[-1::-2]) + sum(plain[-2::-2].translate(DOUBLED)) - ord("0") * len(plain)
-    return luhn % 10 == 0 and re.compile(CARD).fullmatch(plain.decode()) is not None
+    return luhn % 10 == 0 and re.fullmatch(CARD, plain.decode()) is not None
 
 
 def has_check_digits(plain: bytes, weights: tuple[int, ...]) -> bool:

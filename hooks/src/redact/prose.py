@@ -42,7 +42,7 @@ QUERY_LANGUAGE = r"""(?isx) \s* (?: [{(\[] | -- | /\* | (?:query|mutation|subscr
 
 
 def words_in(name: str) -> list[str]:
-    return [word.lower() for word in re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall(name)]
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
 def is_about(words: list[str], topic: set[str]) -> bool:
@@ -69,10 +69,10 @@ class Tool:
 
     def is_prose(self, path: tuple[str, ...], text: str) -> bool:
         field = words_in(path[-1])[-1:]
-        if re.compile(DATA_TEXT).match(text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
+        if re.match(DATA_TEXT, text) or is_about(words_in(" ".join(path[:-1])), RECORD_FIELDS):
             return False
         if self.searches and is_about(field, SEARCHES):
-            return not self.name.startswith("mcp__") or not re.compile(QUERY_LANGUAGE).match(text)
+            return not self.name.startswith("mcp__") or not re.match(QUERY_LANGUAGE, text)
         if self.keeps_records:
             return False
         if self.talks:

@@ -84,12 +84,12 @@ class Redactor:
             (*match.span(), name) for name, pattern in self.patterns for match in pattern.finditer(text) if match[0]
         ]
         if "email" in self.kinds and "@" in text:
-            spans += ((*match.span(), "email") for match in re.compile(EMAIL).finditer(text))
+            spans += ((*match.span(), "email") for match in re.finditer(EMAIL, text))
         return spans + [span for span in find_in_field(text, field, self.kinds) if span[2] in self.kinds]
 
     def redact(self, text: str, field: str = "") -> str:
         """Lines keep their numbers, and spans that overlap become one placeholder."""
-        joined = re.compile(UTF_16).sub(lambda match: match[0][::2], text) if "\0" in text else text
+        joined = re.sub(UTF_16, lambda match: match[0][::2], text) if "\0" in text else text
         pieces: list[str] = []
         done = 0
         for start, end, kind in sorted(self.spans(joined, field)):

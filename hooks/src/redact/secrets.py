@@ -87,19 +87,19 @@ PRIVATE_KEY = rf"-----BEGIN {KEY_LABEL}(?:{KEY_GAP}{KEY_LINE})+(?:{KEY_GAP}-----
 
 def find_tokens(text: str) -> Iterator[Span]:
     for start, rest in ((start, rest) for starts, rest in TOKENS.items() for start in starts.split() if start in text):
-        for match in re.compile(re.escape(start) + rest).finditer(text):
+        for match in re.finditer(re.escape(start) + rest, text):
             in_a_word = text[match.start() - 1 : match.start()].isalnum()
             if not in_a_word and len(set(match[0].removeprefix(start))) > 4:  # ghp_xxxx... is a sample
                 yield *match.span(), "token"
     if "Q~" in text:
-        yield from ((*match.span(), "token") for match in re.compile(ENTRA_SECRET).finditer(text))
+        yield from ((*match.span(), "token") for match in re.finditer(ENTRA_SECRET, text))
 
 
 def find_aws_secrets(text: str) -> Iterator[Span]:
     """The secret has no prefix, and in a table or a call no name either."""
     if "AKIA" not in text and "ASIA" not in text:
         return
-    for key_id in re.compile(AWS_KEY_ID).finditer(text):
+    for key_id in re.finditer(AWS_KEY_ID, text):
         for match in re.compile(AWS_SECRET).finditer(
             text, max(key_id.start() - AWS_REACH, 0), key_id.end() + AWS_REACH
         ):
@@ -119,7 +119,7 @@ def name_before(text: str, end: int) -> str:
 def find_named_values(text: str) -> Iterator[Span]:
     lower = in_lower_case(text)
     for name in (name for name in NAMED if name in lower):
-        for match in re.compile(name + NAMED[name]).finditer(lower):
+        for match in re.finditer(name + NAMED[name], lower):
             is_secret = names_a_secret(name_before(text, match.start()), name)
             if is_secret and looks_random(text[match.start(1) : match.end(1)]):
                 yield *match.span(1), "token"
@@ -149,29 +149,29 @@ def find_passwords(text: str) -> Iterator[Span]:
 def is_a_password(name: str, setting: re.Match[str]) -> bool:
     """The more a line could be code, the more its value has to look like a password."""
     value = setting["quoted"] or setting["bare"] or setting["element"]
-    if re.compile(OTHER_NAME).search(name) or is_a_sample(value):
+    if re.search(OTHER_NAME, name) or is_a_sample(value):
         return False
     if setting["element"] or setting["loose"]:
         return is_paired(name, value, setting)
     if name.isupper() and setting["sign"] == "=":  # the environment
-        return not re.compile(ARGUMENT).fullmatch(value)
-    if setting["bare"] and re.compile(CODE).fullmatch(value):
+        return not re.fullmatch(ARGUMENT, value)
+    if setting["bare"] and re.fullmatch(CODE, value):
         return False
-    if re.compile(IDENTIFIER).fullmatch(value):
+    if re.fullmatch(IDENTIFIER, value):
         return False
-    return is_configuration(name, setting) or re.compile(MIXED).fullmatch(value) is not None
+    return is_configuration(name, setting) or re.fullmatch(MIXED, value) is not None
 
 
 def is_paired(name: str, value: str, setting: re.Match[str]) -> bool:
     """With no `=` or `:`, a name and a value may be mere neighbours, in a sentence or a list."""
     before = setting.string[max(setting.start() - 100, 0) : setting.start()]
-    if setting["loose"] == " " and not re.compile(BEFORE_A_SPACE).search(before):
+    if setting["loose"] == " " and not re.search(BEFORE_A_SPACE, before):
         return False
     if setting["element"] and not before.endswith(f"<{name}"):
         return False
     if setting["loose"] and setting["loose"].strip("\"' ") == "," and not (name.isupper() and "_" in name):
         return False
-    return not re.compile(f"{IDENTIFIER}|{CODE}").fullmatch(value) and re.compile(MIXED).fullmatch(value) is not None
+    return not re.fullmatch(f"{IDENTIFIER}|{CODE}", value) and re.fullmatch(MIXED, value) is not None
 
 
 def is_configuration(name: str, setting: re.Match[str]) -> bool:
@@ -182,26 +182,26 @@ def is_configuration(name: str, setting: re.Match[str]) -> bool:
 
 
 def is_a_sample(value: str) -> bool:
-    return bool(re.compile(SAMPLE_PASSWORD).fullmatch(value) or re.compile(NOT_A_PASSWORD).fullmatch(value))
+    return bool(re.fullmatch(SAMPLE_PASSWORD, value) or re.fullmatch(NOT_A_PASSWORD, value))
 
 
 def looks_random(value: str) -> bool:
     """A random value changes between digits, capitals and small letters far more often than names and paths do."""
-    runs = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+").findall(value[:100])
+    runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+", value[:100])
     return len(runs) >= 0.3 * len("".join(runs)) > 0 and value.count(".") < 3 and "://" not in value
 
 
 def find_url_passwords(text: str) -> Iterator[Span]:
-    for match in re.compile(URL_PASSWORD).finditer(text) if "://" in text and "@" in text else ():
-        if match[2] != match[1] and not re.compile(SAMPLE_PASSWORD).fullmatch(match[2]):
+    for match in re.finditer(URL_PASSWORD, text) if "://" in text and "@" in text else ():
+        if match[2] != match[1] and not re.fullmatch(SAMPLE_PASSWORD, match[2]):
             yield *match.span(2), "token"
 
 
 def find_private_keys(text: str) -> Iterator[Span]:
     if "PRIVATE KEY" not in text:
         return
-    yield from ((*match.span(), "token") for match in re.compile(PRIVATE_KEY).finditer(text))
-    first = re.compile(f"-----(BEGIN|END) {KEY_LABEL}").search(text)
+    yield from ((*match.span(), "token") for match in re.finditer(PRIVATE_KEY, text))
+    first = re.search(f"-----(BEGIN|END) {KEY_LABEL}", text)
     if (
         first
         and first[1] == "END"

@@ -83,8 +83,8 @@ class Finder:
     def found(self) -> list[Glob]:
         """Links, pipes and sockets hold no work, but a system needs its own."""
         trace = self.shell.trace
-        zones = {trace.world.zone(trace.locate(self.command, folder))[0] for folder in self.folders}
-        holds_nothing = self.kind in ("l", "p", "s") and zones <= {"project", "temp"}
+        zones = (trace.world.zone(trace.locate(self.command, folder))[0] for folder in self.folders)
+        holds_nothing = self.kind in ("l", "p", "s") and set(zones) <= {"project", "temp"}
         return globs_below(self.folders, self.wanted or ([] if holds_nothing else self.anything))
 
     def listing(self) -> str:

@@ -83,7 +83,9 @@ def read_file(trace: Trace, command: Command, role: str, word: str) -> str:
     text = trace.read(command, word, tree=role == "archive") if word else ""
     if command.means("moves"):
         trace.delete(command, word, "move", tree=True)
-    return text + packed_secrets(trace, command, word) if role == "archive" and SECRET not in text else text
+    if role != "archive" or SECRET in text or command.site.host:
+        return text
+    return text + packed_secrets(trace, command, word)
 
 
 def packed_secrets(trace: Trace, command: Command, word: str) -> str:
@@ -91,7 +93,7 @@ def packed_secrets(trace: Trace, command: Command, word: str) -> str:
     left_out = [f"**/{glob.removeprefix('./').rstrip('/')}" for glob in command.given("exclude")]
     packed = [path for path in found if not any(covers(glob, path) for glob in left_out)]
     packed = [path for path in packed if not command.means("skips") or not trace.world.is_ignored(path)]
-    return trace.learn(command, PACKED, packed) if packed and not command.site.host else ""
+    return trace.learn(command, PACKED, packed) if packed else ""
 
 
 def path_in(word: str, *, in_revision: bool) -> str:

@@ -109,9 +109,9 @@ def make(shell: Shell, command: Command) -> None:
 def just(shell: Shell, command: Command) -> None:
     trace = shell.trace
     usual = nearest_file(trace.world, trace.locate(command, "."), command.says("usual-files"))
-    path = trace.locate(command, next(iter(command.given("recipe-file")), usual))
-    folder = command.site.cwd if command.has("@chdir") else posixpath.dirname(path)
-    run_recipes(shell, command, Justfile(folder, *file_access(trace, command)), command.given("recipe-file") or [usual])
+    paths = command.given("recipe-file") or [usual]
+    folder = command.site.cwd if command.has("@chdir") else posixpath.dirname(trace.locate(command, paths[0]))
+    run_recipes(shell, command, Justfile(folder, *file_access(trace, command)), paths)
 
 
 def file_access(trace: Trace, command: Command) -> tuple[Callable[[str], list[str]], Callable[[str], str]]:

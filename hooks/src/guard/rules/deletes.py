@@ -64,8 +64,8 @@ def deletes_outside(delete: Delete, trace: Trace) -> str:
         return "Deletes what can't be known in advance." if is_sweep else ""
     if world.zone(delete.path)[0] == "project":
         return ""
-    is_marked = any(world.exists(f"{delete.path}/{marker}") for marker in (*ENVIRONMENT_PARTS, "CACHEDIR.TAG"))
-    if delete.tree and (not is_marked or losses_of(trace).under(delete.path)):
+    markers = (f"{delete.path}/{marker}" for marker in (*ENVIRONMENT_PARTS, "CACHEDIR.TAG"))
+    if delete.tree and (not any(map(world.exists, markers)) or losses_of(trace).under(delete.path)):
         return about("Deletes all of {}.", [delete.path], world)
     return files_lost(delete, trace)
 

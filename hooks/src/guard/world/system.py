@@ -30,6 +30,8 @@ CACHES_IN_HOME = """.cache library/caches library/developer/xcode/deriveddata .n
     appdata/local/node-gyp appdata/local/cypress/cache appdata/local/crashdumps scoop/cache""".split()
 DATABASE_ENDINGS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".accdb", ".rdb", ".realm", "-wal")
 
+DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's
+
 
 def is_device(path: str) -> bool:
     return (path.startswith("/dev/") and not path[5:].startswith(HARMLESS_DEVICES)) or path == "/proc/sysrq-trigger"
@@ -49,6 +51,3 @@ def in_hive(path: str) -> str:
     if ":" not in path or not (hive in HIVES or hive in HIVES.values()):
         return path
     return f"/{HIVES.get(hive, hive)}/{rest}"
-
-
-DEVICE_DATA = ("/sdcard", "/storage/emulated", "/data/data", "/data/user")  # Android's
